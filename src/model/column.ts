@@ -1,0 +1,33 @@
+import * as z from 'zod';
+
+export const COLUMN_TYPES = ['text', 'number', 'boolean', 'date', 'datetime'] as const;
+export type ColumnType = (typeof COLUMN_TYPES)[number];
+
+export const numberFormatSchema = z.object({
+  /** `duration` reads the value as seconds; `bare` has no grouping, for years and codes. */
+  style: z.enum(['plain', 'bare', 'currency', 'percent', 'duration']),
+  /** The sign to show, such as `$` or `CHF`. */
+  currency: z.string().max(8).optional(),
+  decimals: z.int().min(0).max(10).optional(),
+  compact: z.boolean().optional(),
+});
+export type NumberFormat = z.infer<typeof numberFormatSchema>;
+
+/** `c1`, `c2`, …: given by the database and never reused, so a rename touches no row or widget. */
+export type ColumnId = string;
+
+export interface Column {
+  id: ColumnId;
+  name: string;
+  type: ColumnType;
+  format?: NumberFormat;
+  /** Makes this a computed column, which stores no cells. It names other columns by id. */
+  formula?: string;
+}
+
+/** A column that no dataset has yet. */
+export type ColumnDraft = Omit<Column, 'id'>;
+
+export function isTemporal(type: ColumnType): type is 'date' | 'datetime' {
+  return type === 'date' || type === 'datetime';
+}

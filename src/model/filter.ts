@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { TIME_UNITS } from './calendar.ts';
+import type { ColumnId } from './column.ts';
+import type { Cell } from './row.ts';
+
+const unit = z.enum(TIME_UNITS);
+const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+
+export const dateRangeSchema = z.discriminatedUnion('kind', [
+  /** The whole unit that holds now: today, this month. */
+  z.object({ kind: z.literal('this'), unit }),
+  /** The whole unit before that: yesterday, last month. */
+  z.object({ kind: z.literal('previous'), unit }),
+  /** The current unit and the `count - 1` before it. */
+  z.object({ kind: z.literal('last'), count: z.int().min(1).max(10_000), unit }),
+  /** Calendar days, both included. */
+  z.object({ kind: z.literal('between'), from: z.iso.date(), to: z.iso.date() }),
+  /** The unit that starts at this cell: the rows behind one mark of a chart. */
+  z.object({ kind: z.literal('bucket'), start: z.string(), unit }),
+]);
+export type DateRange = z.infer<typeof dateRangeSchema>;
+
+export const COMPARISONS = [
+  'is',
+  'is-not',
+  'contains',
+  'not-contains',
+  'starts-with',
+  'gt',
+  'gte',
+  'lt',
+  'lte',
+] as const;
+export type Comparison = (typeof COMPARISONS)[number];
+
+/**
+ * A blank cell meets only `blank`, `is-not`, `not-contains`, and the list tests where null is
+ * (or is not) listed. `contains` and `starts-with` ignore case; the others do not.
+ */
+export type Condition =
+  | { column: ColumnId; op: Comparison; value: Cell }
+  | { column: ColumnId; op: 'in' | 'not-in'; values: Cell[] }
+  | { column: ColumnId; op: 'blank' | 'not-blank' }
+  | { column: ColumnId; op: 'within'; range: DateRange };
+
+/** An empty `all` or `any` lets every row through. */
+export type Filter = Condition | { all: Filter[] } | { any: Filter[] };
+
+const column = z.string();
+
+export const conditionSchema: z.ZodType<Condition> = z.union([
+  z.object({ column, op: z.enum(COMPARISONS), value: cell }),
+  z.object({ column, op: z.enum(['in', 'not-in']), values: z.array(cell) }),
+  z.object({ column, op: z.enum(['blank', 'not-blank']) }),
+  z.object({ column, op: z.literal('within'), range: dateRangeSchema }),
+]);
+
+export const filterSchema: z.ZodType<Filter> = z.lazy(() =>
+  z.union([
+    conditionSchema,
+    z.object({ all: z.array(filterSchema) }),
+    z.object({ any: z.array(filterSchema) }),
+  ]),
+);
+
+export function allOf(...filters: (Filter | undefined)[]): Filter {
+  return { all: filters.filter((filter) => filter !== undefined) };
+}
+
+export function conditionsOf(filter: Filter): Condition[] {
+  if ('all' in filter) return filter.all.flatMap(conditionsOf);
+  if ('any' in filter) return filter.any.flatMap(conditionsOf);
+  return [filter];
+}

@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import { TIME_UNITS } from './calendar.ts';
+import type { ColumnId } from './column.ts';
+import { dateRangeSchema, filterSchema, type Filter } from './filter.ts';
+
+const column = z.string();
+
+/** Blanks are skipped. With nothing to measure, a count is 0 and anything else is blank. */
+export const measureSchema = z.discriminatedUnion('op', [
+  z.object({ op: z.literal('count') }),
+  z.object({ op: z.enum(['distinct', 'sum', 'mean', 'min', 'max', 'median']), column }),
+  /** Interpolated, like PostgreSQL's `percentile_cont`. */
+  z.object({ op: z.literal('percentile'), column, percent: z.number().min(0).max(100) }),
+  /** The value in the row with the greatest `by`; ties, and no `by`, go to the newest row. */
+  z.object({ op: z.literal('latest'), column, by: column.optional() }),
+  /** The fraction of rows that meet a condition. */
+  z.object({ op: z.literal('share'), where: filterSchema }),
+  /** One column's sum over another's. */
+  z.object({ op: z.literal('ratio'), column, per: column }),
+]);
+export type Measure = z.infer<typeof measureSchema>;
+
+export const groupingSchema = z.object({
+  column,
+  /** For dates and times. `auto` takes the finest unit that gives a readable number of marks. */
+  unit: z.enum([...TIME_UNITS, 'auto']).optional(),
+  /** Keeps the groups with the greatest first measure (the least, if ordered by it ascending). */
+  top: z.int().min(1).max(1000).optional(),
+  /** Measures the groups that `top` left out as one more, named "Other". */
+  other: z.boolean().optional(),
+});
+export type Grouping = z.infer<typeof groupingSchema>;
+
+export const periodSchema = z.object({ column, range: dateRangeSchema });
+export type Period = z.infer<typeof periodSchema>;
+
+export const sortSchema = z.object({ column, descending: z.boolean() });
+export type Sort = z.infer<typeof sortSchema>;
+
+export interface SummaryQuery {
+  kind: 'summary';
+  measures: Measure[];
+  /** None for a single figure, one for marks along an axis, two to split them into series. */
+  groupBy: Grouping[];
+  filter?: Filter;
+  period?: Period;
+  /** Also measures the period before, and both only as far as this one has elapsed. */
+  compare?: boolean;
+  /** Of the first grouping; by key, ascending, unless given. Blanks and "Other" come last. */
+  order?: { by: 'key' | 'measure'; descending: boolean };
+}
+
+export interface PointsQuery {
+  kind: 'points';
+  x: ColumnId;
+  y: ColumnId;
+  series?: ColumnId;
+  filter?: Filter;
+}
+
+export interface RowsQuery {
+  kind: 'rows';
+  filter?: Filter;
+  /** Keeps rows in which any cell contains this, ignoring case. */
+  search?: string;
+  /** Blanks come last either way; ties, and no sort, go by row id. */
+  sort?: Sort[];
+  offset: number;
+  limit: number;
+}
+
+export type Query = SummaryQuery | PointsQuery | RowsQuery;

@@ -1,0 +1,69 @@
+import type { TimeUnit } from './calendar.ts';
+import type { Query } from './query.ts';
+import type { Cell, Row, RowId } from './row.ts';
+
+/** About as many marks as a chart can draw; a result with more says that it was reduced. */
+export const MAX_MARKS = 1000;
+
+/** One group of one grouping. A time bucket's key is its start, as a cell of the column's type. */
+export interface Group {
+  key: Cell;
+  /** Set on the group that stands for everything `top` left out. */
+  other?: true;
+  /** One value per measure, over all the group's rows. */
+  values: Cell[];
+}
+
+export interface Mark extends Group {
+  /** With a second grouping: the measures for each of the result's `series`; null has no rows. */
+  bySeries?: (Cell[] | null)[];
+  /** A time bucket with no rows, which is there so that a gap can differ from zero. */
+  empty?: true;
+}
+
+export interface SummaryResult {
+  kind: 'summary';
+  /** One value per measure, over every row that matched. */
+  totals: Cell[];
+  rowCount: number;
+  /** The first grouping's groups. Time buckets run unbroken over the period, or else the data. */
+  marks: Mark[];
+  /** The second grouping's groups. */
+  series: Group[];
+  /** The unit that the first grouping used, which is coarser than asked if it had to be. */
+  unit?: TimeUnit;
+  /** How many groups the first grouping has, shown or not. */
+  groupCount: number;
+  /** Whether `MAX_MARKS` forced groups out or the unit up. */
+  reduced: boolean;
+  /** The period's bounds and the clock, in milliseconds since the epoch; `end` is excluded. */
+  period?: { start: number; end: number; now: number };
+  /** With `compare`: the totals of each period over the same elapsed time. */
+  comparison?: { current: Cell[]; previous: Cell[] };
+}
+
+export interface PointsResult {
+  kind: 'points';
+  points: { id: RowId; x: Cell; y: Cell; series?: Cell }[];
+  /** How many points there are; `points` is a stable sample when this passes `MAX_MARKS`. */
+  rowCount: number;
+}
+
+export interface RowsResult {
+  kind: 'rows';
+  offset: number;
+  /** With their computed cells. */
+  rows: Row[];
+  /** How many rows matched. */
+  rowCount: number;
+}
+
+export interface QueryProblem {
+  kind: 'problem';
+  cause: 'missing-column' | 'wrong-type' | 'bad-formula';
+  column: string;
+  message: string;
+}
+
+export type Result = SummaryResult | PointsResult | RowsResult;
+export type ResultOf<Q extends Query> = Extract<Result, { kind: Q['kind'] }>;

@@ -1,0 +1,22 @@
+import type { ColumnId } from './column.ts';
+
+/** A `date` is `YYYY-MM-DD`, a `datetime` is UTC ISO with milliseconds, and a blank is null. */
+export type Cell = string | number | boolean | null;
+
+/** A whole row leaves its blanks out. In a patch, null clears a cell and absence leaves it alone. */
+export type Cells = Partial<Record<ColumnId, Cell>>;
+
+/**
+ * Ids rise in the order rows were added. Rows that the database has not confirmed yet take
+ * theirs from `FIRST_DRAFT_ROW_ID` up, so they sort last.
+ */
+export type RowId = number;
+export const FIRST_DRAFT_ROW_ID = 2 ** 52;
+
+export type Row = [id: RowId, cells: Cells];
+
+/** Whole rows rather than patches, so that applying a change twice is harmless. */
+export interface RowChange {
+  put?: Row[];
+  remove?: RowId[];
+}
