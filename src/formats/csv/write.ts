@@ -1,0 +1,26 @@
+import type { Cell } from '../../model/row.ts';
+import { encode } from '../encoding.ts';
+import type { Chunks, ExportSource } from '../types.ts';
+import { quoteCell } from './split.ts';
+
+/** Without it, Excel takes UTF-8 for the system's legacy encoding. */
+const BYTE_ORDER_MARK = '\ufeff';
+
+/** A spreadsheet would run these as formulas, quoted or not; an apostrophe keeps them text. */
+const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
+
+function cellText(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  const text = FORMULA.test(cell) ? `'${cell}` : cell;
+  // Semicolons and tabs too: where they are the separator, a formula could start after one.
+  return /[",;|\t\r\n]/.test(text) ? quoteCell(text) : text;
+}
+
+function lineOf(row: Cell[]): string {
+  return `${row.map(cellText).join(',')}\r\n`;
+}
+
+export async function* write({ columns, batches }: ExportSource): Chunks {
+  yield encode(BYTE_ORDER_MARK + lineOf(columns.map(({ name }) => name)));
+  for await (const rows of batches) yield encode(rows.map(lineOf).join(''));
+}

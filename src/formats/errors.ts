@@ -1,0 +1,100 @@
+import { formatBytes, formatCount } from '../model/format.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { ReadOptions } from './options.ts';
+
+export type RefusalCode =
+  | 'empty'
+  | 'unsupported'
+  | 'old-xls'
+  | 'encrypted'
+  | 'damaged'
+  | 'unclosed-quote'
+  | 'bad-json'
+  | 'too-deep'
+  | 'too-large'
+  | 'bad-option'
+  | 'ambiguous'
+  | 'misfit';
+
+export interface Refusal {
+  code: RefusalCode;
+  /** What is wrong, as a sentence that includes the line. */
+  problem: string;
+  /** What to do about it, as a sentence. */
+  advice: string;
+  line?: number;
+  column?: string;
+  value?: string;
+  /** The reading option that would settle it. */
+  option?: keyof ReadOptions;
+}
+
+/** Why a file cannot be read or written. `refusal` is plain data, so it can leave a worker. */
+export class FormatError extends Error {
+  override readonly name = 'FormatError';
+  readonly refusal: Refusal;
+
+  constructor(refusal: Refusal) {
+    super(`${refusal.problem} ${refusal.advice}`);
+    this.refusal = refusal;
+  }
+}
+
+/** A user's text, short enough for a message. */
+export function quote(text: string): string {
+  const line = text.slice(0, 61).replace(/[\s\p{Cc}]+/gu, ' ');
+  return `"${text.length > 60 ? `${line.slice(0, 57)}…` : line}"`;
+}
+
+function tooLarge(problem: string, advice: string, line?: number): FormatError {
+  return new FormatError({ code: 'too-large', problem, advice, line });
+}
+
+/** Takes the size alone, so that a caller can refuse a file before loading it. */
+export function checkFileSize(bytes: number): void {
+  if (bytes <= LIMITS.fileBytes) return;
+  throw tooLarge(
+    `The file is larger than the limit of ${formatBytes(LIMITS.fileBytes)}.`,
+    'Split it into smaller files and append them.',
+  );
+}
+
+export function tooManyRows(): FormatError {
+  return tooLarge(
+    `The file has more than the limit of ${formatCount(LIMITS.rows, 'row')}.`,
+    'Filter or summarise it first.',
+  );
+}
+
+export function tooManyColumns(line: number): FormatError {
+  return tooLarge(
+    `Line ${line} goes past the limit of ${formatCount(LIMITS.columns, 'column')}.`,
+    'Remove the columns that you do not need.',
+    line,
+  );
+}
+
+export function cellTooLong(line: number): FormatError {
+  return tooLarge(
+    `A cell on line ${line} is longer than the limit of ${formatCount(LIMITS.cellCharacters, 'character')}.`,
+    'Shorten it or remove its column.',
+    line,
+  );
+}
+
+export function emptyFile(): FormatError {
+  return new FormatError({
+    code: 'empty',
+    problem: 'The file is empty.',
+    advice: 'Check that it was saved with its data.',
+  });
+}
+
+export function noSuchSheet(name: string, names: string[]): FormatError {
+  return new FormatError({
+    code: 'bad-option',
+    problem: `The file has no sheet or list named ${quote(name)}.`,
+    advice: names.length > 0 ? `Choose one of ${names.map(quote).join(', ')}.` : 'Choose none.',
+    option: 'sheet',
+  });
+}

@@ -1,0 +1,132 @@
+import type { ColumnDraft, NumberFormat } from '../model/column.ts';
+import { LIMITS } from '../model/limits.ts';
+import { tooManyRows } from './errors.ts';
+import type { Detected, Notice, Question } from './types.ts';
+
+/** A cell before it has a type. A blank is `''`; null or undefined is a cell that is not there. */
+export type RawCell = string | number | boolean | null | undefined;
+export type RawRow = RawCell[];
+
+/** A stretch of a file, kept as bytes and parsed again whenever it is needed. */
+export interface Block {
+  rows: RawRow[];
+  lines: number[];
+  reload: () => RawRow[];
+  /** How much of the file has been read, from 0 to 1. */
+  progress: number;
+}
+
+/** What a format's parser hands over. */
+export interface Source {
+  grid: Grid;
+  detected: Omit<Detected, 'timeZone'>;
+  /** Set when the format names its columns itself, and so has no header row. */
+  names?: string[];
+  /** Whether a cell that is not there differs from a blank one. */
+  sparse?: boolean;
+  /** How a workbook shows each column's numbers. */
+  formats?: (NumberFormat | undefined)[];
+  /** What one of our own exports says about itself. */
+  declared?: { columns: ColumnDraft[]; timeZone?: string };
+  notices?: Notice[];
+  questions?: Question[];
+}
+
+export function textOf(cell: RawCell): string {
+  return typeof cell === 'string' ? cell.trim() : String(cell ?? '');
+}
+
+export function isFilled(cell: RawCell): boolean {
+  return textOf(cell) !== '';
+}
+
+/**
+ * A file's rows that are not empty. Only one block is held as cells at a time, since as strings
+ * on the heap a file takes ten times its size.
+ */
+export class Grid {
+  /** The line of each row reached so far. */
+  readonly lines: number[] = [];
+  progress = 0;
+  readonly #unread: Iterator<Block>;
+  readonly #blocks: { start: number; reload: () => RawRow[] }[] = [];
+  #held: { start: number; rows: RawRow[] } = { start: 0, rows: [] };
+
+  constructor(blocks: Iterable<Block>) {
+    this.#unread = blocks[Symbol.iterator]();
+  }
+
+  /** Undefined past the end. Quick when rows are read in order. */
+  row(index: number): RawRow | undefined {
+    while (index >= this.lines.length) if (!this.#advance()) return undefined;
+    return this.#held.rows[index - this.#held.start] ?? this.#reload(index);
+  }
+
+  line(index: number): number {
+    return this.lines[index] ?? 0;
+  }
+
+  head(count: number): RawRow[] {
+    return Array.from({ length: count }, (_, index) => this.row(index)).filter((row) => !!row);
+  }
+
+  #advance(): boolean {
+    const next = this.#unread.next();
+    if (next.done) return false;
+    const { rows, lines, reload, progress } = next.value;
+    const start = this.lines.length;
+    this.#blocks.push({ start, reload });
+    this.#held = { start, rows };
+    for (const line of lines) this.lines.push(line);
+    this.progress = progress;
+    return true;
+  }
+
+  #reload(index: number): RawRow | undefined {
+    const block = this.#blocks.findLast(({ start }) => start <= index);
+    if (!block) return undefined;
+    this.#held = { start: block.start, rows: block.reload() };
+    return this.#held.rows[index - block.start];
+  }
+}
+
+const PACKED_CELLS = 16_384;
+/** Room for titles and footnotes; the exact limit is checked once those are known. */
+const SPARE_ROWS = 1000;
+
+/** Builds a grid for a format that can only be parsed from start to end. */
+export class GridBuilder {
+  rowCount = 0;
+  readonly #packed: { bytes: Uint8Array; lines: number[] }[] = [];
+  #rows: RawRow[] = [];
+  #lines: number[] = [];
+  #cells = 0;
+
+  add(row: RawRow, line: number): void {
+    if (++this.rowCount > LIMITS.rows + SPARE_ROWS) throw tooManyRows();
+    this.#rows.push(row);
+    this.#lines.push(line);
+    this.#cells += row.length;
+    if (this.#cells >= PACKED_CELLS) this.#pack();
+  }
+
+  finish(): Grid {
+    this.#pack();
+    return new Grid(this.#blocks());
+  }
+
+  #pack(): void {
+    const bytes = new TextEncoder().encode(JSON.stringify(this.#rows));
+    this.#packed.push({ bytes, lines: this.#lines });
+    this.#rows = [];
+    this.#lines = [];
+    this.#cells = 0;
+  }
+
+  *#blocks(): Generator<Block> {
+    for (const [index, { bytes, lines }] of this.#packed.entries()) {
+      const reload = (): RawRow[] => JSON.parse(new TextDecoder().decode(bytes)) as RawRow[];
+      yield { rows: reload(), lines, reload, progress: (index + 1) / this.#packed.length };
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import type { ColumnDraft, ColumnType, NumberFormat } from '../../model/column.ts';
+import type { Source } from '../grid.ts';
+import { nameKey, uniqueNames } from '../names.ts';
+import type { NumberStyle, ReadOptions } from '../options.ts';
+import type { Conversion, Question, TableColumn } from '../types.ts';
+import { Profile } from './profile.ts';
+import type { Body } from './scan.ts';
+import {
+  conversionTo,
+  evidenceIn,
+  inferType,
+  questionAbout,
+  spellingOf,
+  type Spelling,
+} from './typing.ts';
+
+/** A column, with what it takes to read its cells. */
+export interface ColumnPlan {
+  column: TableColumn;
+  /** Its place in the grid's rows. */
+  position: number;
+  profile: Profile;
+  spelling: Spelling;
+  question?: Question;
+}
+
+function displayFormat(
+  name: string,
+  profile: Profile,
+  style: NumberStyle,
+): NumberFormat | undefined {
+  const [unit, otherUnit] = profile.units;
+  const decimals = Math.min(profile.decimals[style], 10);
+  if (unit && !otherUnit) {
+    return unit === '%'
+      ? { style: 'percent', decimals }
+      : { style: 'currency', currency: unit, decimals };
+  }
+  const year = profile.onlyYears && /year|yr|jahr|ann[ée]e|a[ñn]o|jaar|season/i.test(name);
+  const code = /(?:^|[\s_.])(?:id|no\.?|nr\.?|code|zip)$/i.test(name) || /[a-z]I[dD]$/.test(name);
+  return year || code ? { style: 'bare' } : undefined;
+}
+
+/** One program wrote the whole file, so its number columns vouch for each other's decimal mark. */
+function sharedNumberStyle(profiles: Profile[]): NumberStyle | undefined {
+  const styles = new Set(
+    profiles
+      .filter((profile) => inferType(profile, spellingOf(profile, {})).type === 'number')
+      .flatMap((profile) => evidenceIn(profile).numberStyle ?? []),
+  );
+  return styles.size === 1 ? [...styles][0] : undefined;
+}
+
+/** The one with exactly this name, or else with the same but for case and spacing. */
+function named<T extends ColumnDraft>(
+  columns: T[] | undefined,
+  name: string,
+  taken: string[],
+): T | undefined {
+  return (
+    columns?.find((column) => column.name === name) ??
+    columns?.find(
+      (column) => nameKey(column.name) === nameKey(name) && !taken.includes(column.name),
+    )
+  );
+}
+
+function conversionsOf(profile: Profile, spelling: Spelling): Record<ColumnType, Conversion> {
+  const to = (type: ColumnType): Conversion => conversionTo(type, profile, spelling);
+  return {
+    text: to('text'),
+    number: to('number'),
+    boolean: to('boolean'),
+    date: to('date'),
+    datetime: to('datetime'),
+  };
+}
+
+export function planColumns(
+  source: Source,
+  headings: string[],
+  body: Body,
+  options: ReadOptions,
+): ColumnPlan[] {
+  const width = Math.max(headings.length, body.profiles.length);
+  const sources = uniqueNames(Array.from({ length: width }, (_, index) => headings[index] ?? ''));
+  const settings = sources.map((name) => options.columns?.find((it) => it.source === name));
+  const names = uniqueNames(sources.map((name, index) => settings[index]?.name?.trim() || name));
+  const preferences = {
+    numberStyle: options.numberStyle ?? sharedNumberStyle(body.profiles),
+    dateOrder: options.dateOrder,
+  };
+
+  return names.flatMap((name, position) => {
+    const profile = body.profiles[position] ?? new Profile();
+    if (!headings[position] && profile.count === 0) return [];
+
+    const { type: chosen, omit = false } = settings[position] ?? {};
+    const spelling = spellingOf(profile, preferences);
+    const known = named(options.known, name, names);
+    const declared = source.declared?.columns.find((it) => it.name === headings[position]);
+    // An export may have been edited since, so its word counts only while its values fit.
+    const trusted =
+      declared && conversionTo(declared.type, profile, spelling, true).misfits.count === 0;
+    const given = known?.type ?? chosen ?? (trusted ? declared.type : undefined);
+    const { type, nearly } = given
+      ? { type: given, nearly: undefined }
+      : inferType(profile, spelling);
+    const byDataset = known && chosen !== known.type;
+    const shown = source.formats?.[position] ?? displayFormat(name, profile, spelling.numberStyle);
+    const format = trusted ? declared.format : shown;
+
+    const column: TableColumn = {
+      name: known?.name ?? name,
+      type,
+      ...(type === 'number' && format && { format }),
+      source: sources[position] ?? name,
+      typedBy: byDataset ? 'dataset' : chosen ? 'option' : 'values',
+      omitted: omit,
+      blanks: body.rows.length - profile.count,
+      ...conversionTo(type, profile, spelling, byDataset),
+      conversions: conversionsOf(profile, spelling),
+      ...(nearly && { nearly }),
+    };
+    return [
+      {
+        column,
+        position,
+        profile,
+        spelling,
+        question: questionAbout(column, profile, preferences),
+      },
+    ];
+  });
+}

@@ -1,0 +1,81 @@
+import { LIMITS } from '../../model/limits.ts';
+import { cellTooLong } from '../errors.ts';
+import type { RawCell } from '../grid.ts';
+import type { Values } from '../types.ts';
+import { decimalsOf, type WrittenNumber } from '../values/number.ts';
+import { shapeOf } from '../values/shape.ts';
+
+export const MAX_EXAMPLES = 5;
+/** Categories and dates repeat, so the first few thousand are worth remembering. */
+const REMEMBERED_SHAPES = 2000;
+const YEAR = /^(?:19|20)\d\d$/;
+
+/** What one column holds, gathered in one pass and true under any options. */
+export class Profile {
+  /** Percent and currency signs seen. */
+  readonly units = new Set<string>();
+  /** The most decimals on a value with a unit, under each mark. */
+  readonly decimals = { point: 0, comma: 0 };
+  onlyYears = true;
+  readonly #byShape = new Map<number, Values>();
+  readonly #remembered = new Map<string | number | boolean, Values>();
+  #repeats = 0;
+
+  add(cell: RawCell, line: number): void {
+    const value = typeof cell === 'string' ? cell.trim() : cell;
+    if (value == null || value === '') return;
+    const values = this.#recall(value) ?? this.#classify(value, line);
+    if (values.count++ < MAX_EXAMPLES) values.examples.push({ line, value: String(value) });
+  }
+
+  /** The values whose shape passes a test. */
+  where(test: (shape: number) => boolean | number): Values {
+    const groups = [...this.#byShape].filter(([shape]) => test(shape)).map(([, values]) => values);
+    return {
+      count: groups.reduce((sum, { count }) => sum + count, 0),
+      examples: groups
+        .flatMap(({ examples }) => examples)
+        .sort((a, b) => a.line - b.line)
+        .slice(0, MAX_EXAMPLES),
+    };
+  }
+
+  get count(): number {
+    return this.where(() => true).count;
+  }
+
+  /** A copy that can take more values without changing this one. */
+  clone(): Profile {
+    const copy = new Profile();
+    for (const [shape, values] of this.#byShape) copy.#byShape.set(shape, structuredClone(values));
+    for (const unit of this.units) copy.units.add(unit);
+    Object.assign(copy.decimals, this.decimals);
+    copy.onlyYears = this.onlyYears;
+    return copy;
+  }
+
+  #recall(value: string | number | boolean): Values | undefined {
+    const full = this.#remembered.size >= REMEMBERED_SHAPES;
+    if (full && this.#repeats < REMEMBERED_SHAPES) return undefined;
+    const values = this.#remembered.get(value);
+    if (values) this.#repeats++;
+    return values;
+  }
+
+  #classify(value: string | number | boolean, line: number): Values {
+    if (typeof value === 'string' && value.length > LIMITS.cellCharacters) throw cellTooLong(line);
+    const shape = shapeOf(value, this.#noteUnit);
+    this.onlyYears &&= YEAR.test(String(value));
+    let values = this.#byShape.get(shape);
+    if (!values) this.#byShape.set(shape, (values = { count: 0, examples: [] }));
+    if (this.#remembered.size < REMEMBERED_SHAPES) this.#remembered.set(value, values);
+    return values;
+  }
+
+  readonly #noteUnit = ({ unit, digits }: WrittenNumber): void => {
+    if (!unit) return;
+    this.units.add(unit);
+    this.decimals.point = Math.max(this.decimals.point, decimalsOf(digits, 'point'));
+    this.decimals.comma = Math.max(this.decimals.comma, decimalsOf(digits, 'comma'));
+  };
+}

@@ -1,0 +1,138 @@
+import { isTemporal, type ColumnType } from '../../model/column.ts';
+import { quote } from '../errors.ts';
+import type { DateOrder, NumberStyle, ReadOptions } from '../options.ts';
+import type { Conversion, Question, TableColumn, Values } from '../types.ts';
+import { parseDate } from '../values/date.ts';
+import { parseNumber } from '../values/number.ts';
+import { Shape } from '../values/shape.ts';
+import type { Profile } from './profile.ts';
+
+/** How a column spells numbers and dates. */
+export interface Spelling {
+  numberStyle: NumberStyle;
+  dateOrder: DateOrder;
+}
+
+type Preferences = Pick<ReadOptions, 'numberStyle' | 'dateOrder'>;
+
+const NONE: Values = { count: 0, examples: [] };
+/** The share of values that must fit for a type to be worth offering. */
+const NEARLY = 0.75;
+
+/** The one of two spellings that more values fit. */
+function better<T extends NumberStyle | DateOrder>(profile: Profile, a: T, b: T): T | undefined {
+  const fitting = (name: T): number => profile.where((shape) => shape & Shape[name]).count;
+  const lead = fitting(a) - fitting(b);
+  if (lead === 0) return undefined;
+  return lead > 0 ? a : b;
+}
+
+/** What a column's own values prove. */
+export function evidenceIn(profile: Profile): Partial<Spelling> {
+  return {
+    numberStyle: better(profile, 'point', 'comma'),
+    dateOrder: better(profile, 'dmy', 'mdy'),
+  };
+}
+
+export function spellingOf(profile: Profile, { numberStyle, dateOrder }: Preferences): Spelling {
+  const evidence = evidenceIn(profile);
+  // 24/03/09 reads well day first, so no value can prove that the year comes first.
+  const yearFirst =
+    dateOrder === 'ymd' &&
+    profile.where((shape) => shape & (Shape.dmy | Shape.mdy) && !(shape & Shape.ymd)).count === 0;
+  const order = dateOrder === 'ymd' ? undefined : dateOrder;
+  return {
+    numberStyle: evidence.numberStyle ?? numberStyle ?? 'point',
+    dateOrder: yearFirst ? 'ymd' : (evidence.dateOrder ?? order ?? 'dmy'),
+  };
+}
+
+/** The shape that a value needs to fit a type, and the one with which it fits only on request. */
+function needs(type: Exclude<ColumnType, 'text'>, spelling: Spelling): [number, number] {
+  if (type === 'number') return [Shape[spelling.numberStyle], Shape.numberOnRequest];
+  if (type === 'boolean') return [Shape.boolean, Shape.booleanOnRequest];
+  return [Shape[spelling.dateOrder], Shape.dateOnRequest];
+}
+
+/** When `strict`, a time of day does not fit a date rather than being dropped. */
+export function conversionTo(
+  type: ColumnType,
+  profile: Profile,
+  spelling: Spelling,
+  strict = false,
+): Conversion {
+  if (type === 'text') return { misfits: NONE, lossy: NONE };
+  const [needed] = needs(type, spelling);
+  const lost = { number: Shape.numberOnRequest, date: Shape.time, datetime: 0, boolean: 0 }[type];
+  const barred = strict && type === 'date' ? lost : 0;
+  const fits = (shape: number): boolean => Boolean(shape & needed) && !(shape & barred);
+  return {
+    misfits: profile.where((shape) => !fits(shape) && shape !== Shape.marker),
+    lossy: profile.where((shape) => fits(shape) && shape & lost),
+  };
+}
+
+export function inferType(
+  profile: Profile,
+  spelling: Spelling,
+): Pick<TableColumn, 'type' | 'nearly'> {
+  const present = profile.where((shape) => shape !== Shape.marker).count;
+  const timed = profile.where((shape) => shape & (Shape.time | Shape.offset)).count > 0;
+
+  for (const type of ['number', 'boolean', timed ? 'datetime' : 'date'] as const) {
+    const [needed, onRequest] = needs(type, spelling);
+    const fitting = profile.where((shape) => shape & needed && !(shape & onRequest)).count;
+    if (fitting === 0) continue;
+    if (fitting === present) return { type };
+
+    const { misfits, lossy } = conversionTo(type, profile, spelling);
+    const few = fitting >= present * NEARLY || (misfits.count === 1 && fitting > present / 2);
+    if (few && misfits.count > 0 && lossy.count === 0) {
+      return { type: 'text', nearly: { type, misfits } };
+    }
+  }
+  return { type: 'text' };
+}
+
+function dayLabel(day: string | undefined): string {
+  return new Date(day ?? 0).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
+}
+
+function choicesFor(option: keyof Spelling, value: string): Question['choices'] {
+  if (option === 'numberStyle') {
+    const number = parseNumber(value);
+    return [
+      { value: 'point', label: `${number?.point} (decimal point)` },
+      { value: 'comma', label: `${number?.comma} (decimal comma)` },
+    ];
+  }
+  const days = parseDate(value)?.days;
+  return [
+    { value: 'dmy', label: `${dayLabel(days?.dmy)} (day first)` },
+    { value: 'mdy', label: `${dayLabel(days?.mdy)} (month first)` },
+  ];
+}
+
+export function questionAbout(
+  { name, type }: Pick<TableColumn, 'name' | 'type'>,
+  profile: Profile,
+  preferences: Preferences,
+): Question | undefined {
+  if (type !== 'number' && !isTemporal(type)) return undefined;
+  const option = type === 'number' ? 'numberStyle' : 'dateOrder';
+  const answered =
+    preferences[option] === 'ymd'
+      ? spellingOf(profile, preferences).dateOrder === 'ymd'
+      : preferences[option];
+  if (answered || evidenceIn(profile)[option]) return undefined;
+
+  const twoWays = type === 'number' ? Shape.twoNumbers : Shape.twoDates;
+  const [example] = profile.where((shape) => shape & twoWays).examples;
+  if (!example) return undefined;
+  const choices = choicesFor(option, example.value);
+  const message =
+    `${quote(example.value)} in column ${quote(name)} on line ${example.line} is ambiguous: ` +
+    `it could be ${choices.map(({ label }) => label).join(' or ')}.`;
+  return { option, message, choices, column: name, ...example };
+}

@@ -1,0 +1,132 @@
+import type { ColumnDraft, ColumnType } from '../model/column.ts';
+import type { Cell } from '../model/row.ts';
+import type {
+  DateOrder,
+  Encoding,
+  FormatId,
+  NumberStyle,
+  ReadOptions,
+  Separator,
+} from './options.ts';
+
+/** Called with the fraction done, from 0 to 1. */
+export type OnProgress = (fraction: number) => void;
+
+export interface Example {
+  line: number;
+  value: string;
+}
+
+/** Some of a column's values: how many, and the first few. */
+export interface Values {
+  count: number;
+  examples: Example[];
+}
+
+/** What reading a column as one type does to its values. */
+export interface Conversion {
+  /** Values that do not fit, and so become blank. */
+  misfits: Values;
+  /** Values that fit but lose something: leading zeros, or the time of day. */
+  lossy: Values;
+}
+
+export interface TableColumn extends ColumnDraft, Conversion {
+  /** Its name in the file, which `ReadOptions.columns` goes by. */
+  source: string;
+  /** Where its type came from: the values, `ReadOptions.columns` or `ReadOptions.known`. */
+  typedBy: 'values' | 'option' | 'dataset';
+  omitted: boolean;
+  blanks: number;
+  /** What choosing each type would do. */
+  conversions: Record<ColumnType, Conversion>;
+  /** Set on a text column that only a few values keep from being this type: "convert anyway". */
+  nearly?: { type: ColumnType; misfits: Values };
+}
+
+export interface Detected {
+  format: FormatId;
+  sheet?: string;
+  /** A workbook's sheets, or the lists inside a JSON object. */
+  sheets: { name: string; hidden: boolean }[];
+  /** Absent for JSON objects, whose keys are the names. */
+  headerRow?: number | 'none';
+  encoding?: Encoding;
+  separator?: Separator;
+  /** Absent when no column depends on it. */
+  numberStyle?: NumberStyle;
+  /** Absent when no column depends on it. */
+  dateOrder?: DateOrder;
+  timeZone: string;
+}
+
+/** Something that the reader decided and the user should know. */
+export interface Notice {
+  code:
+    | 'title-lines'
+    | 'no-header'
+    | 'repeated-header'
+    | 'extra-cells'
+    | 'totals-row'
+    | 'footnotes'
+    | 'encoding'
+    | 'other-sheets'
+    | 'uncalculated'
+    | 'mixed-units'
+    | 'nearly';
+  message: string;
+  /** The option that changes the decision. */
+  option?: keyof ReadOptions;
+}
+
+/**
+ * Something that the file leaves open. Until `{ ...options, [option]: choice.value }` answers it,
+ * the rows follow the first choice.
+ */
+export interface Question {
+  option: 'dateOrder' | 'numberStyle' | 'encoding';
+  message: string;
+  choices: { value: DateOrder | NumberStyle | Encoding; label: string }[];
+  column?: string;
+  line?: number;
+  value?: string;
+}
+
+/** Everything about a reading but its rows. Plain data, so it can leave a worker. */
+export interface TableSummary {
+  options: ReadOptions;
+  detected: Detected;
+  /** The columns that the rows have. */
+  columns: TableColumn[];
+  /** The same, with the omitted ones in their places. */
+  allColumns: TableColumn[];
+  notices: Notice[];
+  questions: Question[];
+  rowCount: number;
+}
+
+/** Rows are typed as they are asked for, so read a large table a range at a time. */
+export interface Table extends TableSummary {
+  /** One cell for each of `columns`. `end` is excluded; the default is every row. */
+  rows(start?: number, end?: number): Cell[][];
+  /** Like `rows`, but a key that a JSON object lacks is undefined rather than null. */
+  patches(start?: number, end?: number): (Cell | undefined)[][];
+  /** The line of the file, or the row of the sheet, on which a row starts. */
+  line(row: number): number;
+  /** The same file under other options, doing only the work that they change. */
+  reread(options: ReadOptions, onProgress?: OnProgress): Promise<Table>;
+}
+
+export interface ExportSource {
+  /** Names the sheet. */
+  name: string;
+  columns: ColumnDraft[];
+  /** Lets a format with a row limit refuse before it starts. */
+  rowCount: number;
+  /** The rows, some thousands at a time. Each is asked for only when the last is written. */
+  batches: Iterable<Cell[][]> | AsyncIterable<Cell[][]>;
+  /** Spreadsheets have no time zones, so they show times on this zone's clock. */
+  timeZone: string;
+}
+
+export type Chunks = AsyncIterable<Uint8Array<ArrayBuffer>>;

@@ -1,0 +1,65 @@
+import type { ColumnType } from '../../model/column.ts';
+import type { Cell } from '../../model/row.ts';
+import type { DateOrder, NumberStyle } from '../options.ts';
+import { isIsoDay, parseDate, parseDateOnRequest } from './date.ts';
+import { parseNumber } from './number.ts';
+import { isPlainNumber, parseBoolean } from './shape.ts';
+import { DAY, fromWallClock, toWallClock } from './zone.ts';
+
+/** Everything needed to turn one column's text into cells. */
+export interface Reading {
+  type: ColumnType;
+  numberStyle: NumberStyle;
+  dateOrder: DateOrder;
+  timeZone: string;
+}
+
+function readNumber(text: string, { numberStyle }: Reading): number | undefined {
+  // Adding zero turns -0 into 0.
+  if (numberStyle === 'point' && isPlainNumber(text)) return Number(text) + 0;
+  return parseNumber(text)?.[numberStyle];
+}
+
+function isoString(instant: number): string | undefined {
+  const text = new Date(instant).toISOString();
+  return text.length === 24 ? text : undefined;
+}
+
+function readMoment(text: string, { type, dateOrder, timeZone }: Reading): string | undefined {
+  if (type === 'date' && isIsoDay(text)) return text;
+  const date = parseDate(text) ?? parseDateOnRequest(text);
+  const day = date?.days[dateOrder];
+  if (!date || !day) return undefined;
+
+  const { time, offset } = date;
+  const written = Date.parse(day) + time;
+  if (type === 'datetime') {
+    return isoString(offset === undefined ? fromWallClock(written, timeZone) : written - offset);
+  }
+  // Programs write a plain day as its midnight in UTC, which must not become the day before.
+  if (offset === undefined || time % DAY === 0) return day;
+  return isoString(toWallClock(written - offset, timeZone))?.slice(0, 10);
+}
+
+/** Takes trimmed text that is not empty. Undefined if it does not fit. */
+export function readValue(value: string | number | boolean, reading: Reading): Cell | undefined {
+  switch (reading.type) {
+    case 'text':
+      return String(value);
+    case 'number':
+      return typeof value === 'number' ? value : readNumber(String(value), reading);
+    case 'boolean':
+      return parseBoolean(String(value));
+    case 'date':
+    case 'datetime':
+      return readMoment(String(value), reading);
+  }
+}
+
+export const TYPE_NOUNS: Record<ColumnType, string> = {
+  text: 'text',
+  number: 'a number',
+  boolean: 'yes or no',
+  date: 'a date',
+  datetime: 'a date and time',
+};

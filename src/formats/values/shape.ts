@@ -1,0 +1,137 @@
+import { couldBeDate, isIsoDay, parseDate, parseDateOnRequest, type WrittenDate } from './date.ts';
+import { parseNumber, type WrittenNumber } from './number.ts';
+
+/**
+ * A value's shape is the set of these that hold for it. It depends on no option, so a count of
+ * each column's shapes answers every question about types without another pass over the file.
+ */
+export const Shape = {
+  /** A number, with this decimal mark. */
+  point: 1 << 0,
+  comma: 1 << 1,
+  boolean: 1 << 2,
+  /** A date, in this order. */
+  dmy: 1 << 3,
+  mdy: 1 << 4,
+  ymd: 1 << 5,
+  /** The marks, or the orders, give different values. */
+  twoNumbers: 1 << 6,
+  twoDates: 1 << 7,
+  /** Has a time other than midnight. */
+  time: 1 << 8,
+  offset: 1 << 9,
+  /** Fits that type when it is asked for, but does not suggest it. */
+  numberOnRequest: 1 << 10,
+  booleanOnRequest: 1 << 11,
+  dateOnRequest: 1 << 12,
+  /** Stands for a missing value. */
+  marker: 1 << 13,
+} as const;
+
+const NUMBER = Shape.point | Shape.comma;
+const DATE = Shape.dmy | Shape.mdy | Shape.ymd;
+
+const MARKERS = new Set([
+  ...'n/a na n.a. null nan - -- – — .. \\n #n/a #nv #n/d #n/b'.split(' '),
+  ...'#div/0! #value! #ref! #name? #num! #null!'.split(' '),
+  // How the accounting format shows nothing.
+  ...'$- £- €- -€'.split(' '),
+]);
+
+const BOOLEAN_PAIRS =
+  'true/false yes/no wahr/falsch vrai/faux verdadero/falso verdadeiro/falso vero/falso waar/onwaar ja/nein oui/non';
+
+function booleans(pairs: string): Map<string, boolean> {
+  const words = pairs.split(/[ /]/);
+  return new Map(words.map((word, index) => [word, index % 2 === 0]));
+}
+
+const BOOLEANS = booleans(BOOLEAN_PAIRS);
+const BOOLEANS_ON_REQUEST = booleans('1/0 y/n t/f on/off');
+const LONGEST_WORD = 10;
+
+export function parseBoolean(text: string): boolean | undefined {
+  const word = text.toLowerCase();
+  return BOOLEANS.get(word) ?? BOOLEANS_ON_REQUEST.get(word);
+}
+
+export function isMarker(text: string): boolean {
+  return text.length < 20 && MARKERS.has(text.toLowerCase().replaceAll(' ', ''));
+}
+
+function wordShape(text: string): number {
+  if (text.length <= LONGEST_WORD) {
+    const word = text.toLowerCase();
+    if (BOOLEANS.has(word)) return Shape.boolean;
+    if (BOOLEANS_ON_REQUEST.has(word)) return Shape.boolean | Shape.booleanOnRequest;
+  }
+  return isMarker(text) ? Shape.marker : 0;
+}
+
+function otherUses(value: number): number {
+  if (value === 0 || value === 1) return Shape.boolean | Shape.booleanOnRequest;
+  return couldBeDate(value) ? DATE | Shape.dateOnRequest : 0;
+}
+
+function numberShape({ point, comma, codeLike }: WrittenNumber): number {
+  return (
+    (point === undefined ? 0 : Shape.point) |
+    (comma === undefined ? 0 : Shape.comma) |
+    (point !== undefined && comma !== undefined && point !== comma ? Shape.twoNumbers : 0) |
+    (codeLike ? Shape.numberOnRequest : 0)
+  );
+}
+
+function dateShape({ days: { dmy, mdy, ymd }, time, offset }: WrittenDate): number {
+  return (
+    (dmy ? Shape.dmy : 0) |
+    (mdy ? Shape.mdy : 0) |
+    (ymd ? Shape.ymd : 0) |
+    (dmy && mdy && dmy !== mdy ? Shape.twoDates : 0) |
+    (time === 0 ? 0 : Shape.time) |
+    (offset === undefined ? 0 : Shape.offset)
+  );
+}
+
+const INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
+/** Leaves out `1.234`, whose point could be grouping. */
+const DECIMAL = /^-?(?:0\.\d+|[1-9]\d{0,14}\.(?:\d\d?|\d{4,}))$/;
+/** No number or date starts like `ORD-1042` and has no other break. */
+const CODE = /^(?:[A-Za-z]{1,2}|[A-Za-z]{4,})[-_]?\d{5,}$|^[A-Za-z]+[-_]\d{5,}$/;
+
+/** Takes trimmed text. `onNumber` is told of numbers that have more to them than digits. */
+export function shapeOf(
+  value: string | number | boolean,
+  onNumber?: (number: WrittenNumber) => void,
+): number {
+  if (typeof value === 'boolean') return Shape.boolean;
+  if (typeof value === 'number') return NUMBER | otherUses(value);
+  if (INTEGER.test(value)) return NUMBER | otherUses(Number(value));
+  if (DECIMAL.test(value))
+    return Shape.point | (couldBeDate(Number(value)) ? DATE | Shape.dateOnRequest : 0);
+  if (isIsoDay(value)) return DATE;
+  if (!/\d/.test(value) || value.startsWith('#')) return wordShape(value);
+  if (CODE.test(value)) return 0;
+
+  const number = parseNumber(value);
+  if (number) {
+    onNumber?.(number);
+    return numberShape(number);
+  }
+  const date = parseDate(value);
+  if (date) return dateShape(date);
+  return parseDateOnRequest(value) ? DATE | Shape.dateOnRequest : 0;
+}
+
+/** What a value looks like on its own. */
+export function kindOf(shape: number): 'number' | 'date' | 'boolean' | 'marker' | 'text' {
+  if (shape & NUMBER) return 'number';
+  if (shape & (Shape.dmy | Shape.mdy) && !(shape & Shape.dateOnRequest)) return 'date';
+  if (shape & Shape.boolean && !(shape & Shape.booleanOnRequest)) return 'boolean';
+  return shape & Shape.marker ? 'marker' : 'text';
+}
+
+/** Whether `Number` reads this as a decimal point would. */
+export function isPlainNumber(text: string): boolean {
+  return INTEGER.test(text) || DECIMAL.test(text);
+}

@@ -1,0 +1,16 @@
+/** The part of saxen that we use; it ships no types. */
+declare module 'saxen' {
+  type Decode = (text: string) => string;
+
+  export class Parser {
+    on(
+      event: 'openTag',
+      handler: (name: string, attributes: () => Record<string, string>, decode: Decode) => void,
+    ): this;
+    on(event: 'closeTag' | 'cdata', handler: (text: string) => void): this;
+    on(event: 'text', handler: (text: string, decode: Decode) => void): this;
+    on(event: 'error', handler: (error: Error) => void): this;
+    write(xml: string): this;
+    end(): void;
+  }
+}

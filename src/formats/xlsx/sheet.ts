@@ -1,0 +1,127 @@
+import type { NumberFormat } from '../../model/column.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { cellTooLong, tooManyColumns } from '../errors.ts';
+import { GridBuilder, isFilled, type RawCell, type RawRow } from '../grid.ts';
+import { EXCEL_EPOCH } from '../values/date.ts';
+import { DAY } from '../values/zone.ts';
+import { damaged, type Attributes, type XmlHandlers } from './archive.ts';
+import type { CellStyle } from './number-format.ts';
+import { StringCollector } from './strings.ts';
+import type { Workbook } from './workbook.ts';
+
+const DAYS_FROM_1900_TO_1904 = 1462;
+const LAST_SERIAL = 2_958_465;
+
+/** From 0, for a reference such as `AB12`. */
+function columnOf(reference: string): number {
+  let column = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++) {
+    column = column * 26 + (reference.charCodeAt(at) & 31);
+  }
+  return column - 1;
+}
+
+/** Serials drift by a few milliseconds, and 10:00 must not become 09:59:59. */
+function millisecondsOf(days: number, exact: boolean): number {
+  const milliseconds = Math.round(days * DAY);
+  const second = Math.round(milliseconds / 1000) * 1000;
+  return !exact && Math.abs(milliseconds - second) < 5 ? second : milliseconds;
+}
+
+function clockText(days: number): string {
+  const seconds = Math.round((Math.abs(days) * DAY) / 1000);
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  return (days < 0 ? '-' : '') + parts.map((part) => String(part).padStart(2, '0')).join(':');
+}
+
+function dateText(serial: number, { from1904, declared }: Workbook): string {
+  // Excel counts a 29 February 1900 that never was.
+  const shift = from1904 ? DAYS_FROM_1900_TO_1904 : Number(serial < 60);
+  const time = EXCEL_EPOCH + shift * DAY + millisecondsOf(serial, declared !== undefined);
+  return new Date(time).toISOString().replace(/T00:00:00.000Z|(?:\.000)?Z/, '');
+}
+
+/** Dates become the text that a CSV file would have, and are typed like it. */
+function numberCell(value: number, style: CellStyle | undefined, workbook: Workbook): RawCell {
+  if (!style || style.kind === 'number') return value;
+  if (style.kind === 'padded') {
+    return Number.isInteger(value) && value >= 0
+      ? String(value).padStart(style.digits, '0')
+      : value;
+  }
+  if (style.kind === 'elapsed' || (value >= 0 && value < 1 && !workbook.from1904))
+    return clockText(value);
+  if (style.kind === 'clock' && value < 366) return clockText(value);
+  return value < 0 || value >= LAST_SERIAL + 1 ? value : dateText(value, workbook);
+}
+
+export class SheetReader implements XmlHandlers {
+  readonly builder = new GridBuilder();
+  /** The first currency or percent format in each column. */
+  readonly formats: (NumberFormat | undefined)[] = [];
+  /** The rows of formulas that were saved without a result. */
+  readonly uncalculated: number[] = [];
+  readonly #workbook: Workbook;
+  readonly #strings = new StringCollector();
+  #row: RawRow = [];
+  #line = 0;
+  #column = -1;
+  #cell: Attributes = {};
+  #hasFormula = false;
+
+  constructor(workbook: Workbook) {
+    this.#workbook = workbook;
+  }
+
+  readonly open = (name: string, attributes: () => Attributes): void => {
+    this.#strings.open(name);
+    if (name === 'c') {
+      this.#cell = attributes();
+      this.#column = this.#cell.r ? columnOf(this.#cell.r) : this.#column + 1;
+      this.#hasFormula = false;
+    } else if (name === 'f') {
+      this.#hasFormula = true;
+    } else if (name === 'row') {
+      this.#line = Number(attributes().r ?? this.#line + 1);
+      this.#row = [];
+      this.#column = -1;
+    }
+  };
+
+  readonly text = (text: string): void => this.#strings.add(text);
+
+  readonly close = (name: string): void => {
+    this.#strings.close(name);
+    if (name === 'c') this.#closeCell(this.#strings.take());
+    else if (name === 'row' && this.#row.some(isFilled)) this.builder.add(this.#row, this.#line);
+  };
+
+  #closeCell(text: string): void {
+    if (text === '') {
+      if (this.#hasFormula && this.#cell.t !== 'str') this.uncalculated.push(this.#line);
+      return;
+    }
+    if (this.#column >= LIMITS.columns) throw tooManyColumns(this.#line);
+    const value = this.#valueOf(text);
+    if (typeof value === 'string' && value.length > LIMITS.cellCharacters)
+      throw cellTooLong(this.#line);
+    this.#row[this.#column] = value;
+  }
+
+  #valueOf(text: string): RawCell {
+    const { t: type = 'n', s: styleId = 0 } = this.#cell;
+    if (type === 's') {
+      const shared = this.#workbook.strings[Number(text)];
+      if (shared === undefined) throw damaged();
+      return shared;
+    }
+    if (type === 'b') return text === '1' || text === 'true';
+    if (type === 'd') return text.replace(/Z$/, '');
+    const value = Number(text);
+    if (type !== 'n' || !Number.isFinite(value)) return text;
+
+    const style = this.#workbook.styles[Number(styleId)];
+    if (style?.kind === 'number') this.formats[this.#column] ??= style.format;
+    return numberCell(value, style, this.#workbook);
+  }
+}

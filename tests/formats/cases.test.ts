@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { assertSettled, readTable } from '../../src/formats/index.ts';
+
+// Each folder holds an invented file and its model-labelled reading, or a pattern for its refusal.
+const FIXTURES = join(import.meta.dirname, 'fixtures');
+
+const cases = readdirSync(FIXTURES, { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => {
+    const folder = join(FIXTURES, name);
+    const input = readdirSync(folder).find((file) => file.startsWith('input.'));
+    const expected = JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8'));
+    return { name, bytes: readFileSync(join(folder, input)), ...expected };
+  });
+
+async function read(bytes) {
+  const table = await readTable(bytes);
+  assertSettled(table);
+  return { columns: table.columns.map(({ name, type }) => ({ name, type })), rows: table.rows() };
+}
+
+test.each(cases.filter(({ refuse }) => !refuse))(
+  'reads $name',
+  async ({ bytes, columns, rows }) => {
+    expect(await read(bytes)).toEqual({ columns, rows });
+  },
+);
+
+test.each(cases.filter(({ refuse }) => refuse))('refuses $name', async ({ bytes, refuse }) => {
+  await expect(read(bytes)).rejects.toThrow(new RegExp(refuse, 'i'));
+});
