@@ -1,0 +1,46 @@
+/** Positions of rows in the store's arrays. */
+export type Slots = Uint32Array;
+
+type NumberArray = Uint8Array | Uint32Array | Float32Array | Float64Array;
+
+/** The array itself if it holds `length` items, or else a copy with room to spare. */
+export function withRoom<T extends NumberArray>(array: T, length: number, fill = 0): T {
+  if (length <= array.length) return array;
+  const Type = array.constructor as new (length: number) => T;
+  const grown = new Type(Math.max(length, Math.ceil(array.length * 1.25), 16));
+  grown.set(array);
+  if (fill !== 0) grown.fill(fill, array.length);
+  return grown;
+}
+
+export function keep(slots: Slots, test: (slot: number) => boolean): Slots {
+  const kept = new Uint32Array(slots.length);
+  let count = 0;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index]!;
+    if (test(slot)) kept[count++] = slot;
+  }
+  return kept.subarray(0, count);
+}
+
+/** `slots` less `part`, which holds some of them in the same order. */
+export function without(slots: Slots, part: Slots): Slots {
+  if (part.length === 0) return slots;
+  let next = 0;
+  return keep(slots, (slot) => {
+    if (next === part.length || slot !== part[next]) return true;
+    next++;
+    return false;
+  });
+}
+
+/** The first index below `length` that passes a test which, once passed, stays passed. */
+export function firstIndex(length: number, test: (index: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,0 +1,181 @@
+import type { Clock } from '../model/calendar.ts';
+import type { Column } from '../model/column.ts';
+import type { Query } from '../model/query.ts';
+import type { QueryProblem, Result, ResultOf } from '../model/result.ts';
+import type { Cells, RowChange, RowId } from '../model/row.ts';
+import { LiveQuery, signatureOf, windowOf, type Answer } from './live-query.ts';
+import { NONE } from './store/interner.ts';
+import { readCells, type RowStoreState } from './store/row-store.ts';
+import { Table } from './table.ts';
+
+/** Raise this when the store's layout or a hash changes. */
+export const SNAPSHOT_VERSION = 1;
+/** How many one-off rows queries stay sorted, for their next page. */
+const RECENT_QUERIES = 2;
+
+export interface EngineSnapshot {
+  version: number;
+  columns: Column[];
+  store: RowStoreState;
+}
+
+interface Watch {
+  query: Query;
+  signature: string;
+  /** What the last result handed out rested on. */
+  sent?: Omit<Answer, 'result'>;
+}
+
+/** One dataset's rows and the queries on them. It does no I/O and never reads the clock. */
+export class DatasetEngine {
+  readonly #table = new Table();
+  readonly #watches = new Map<string, Watch>();
+  /** By signature: the watched queries and the recent ones. */
+  readonly #queries = new Map<string, LiveQuery>();
+  #recent: string[] = [];
+  #lastClock: Clock | undefined;
+
+  constructor(columns: Column[]) {
+    this.setColumns(columns);
+  }
+
+  /** Takes over the snapshot's arrays. Throws if its version is not `SNAPSHOT_VERSION`. */
+  static fromSnapshot({ version, columns, store }: EngineSnapshot): DatasetEngine {
+    if (version !== SNAPSHOT_VERSION) {
+      throw new Error(`This snapshot has version ${version}, not ${SNAPSHOT_VERSION}.`);
+    }
+    const engine = new DatasetEngine(columns);
+    engine.#table.store.load(store);
+    return engine;
+  }
+
+  get columns(): Column[] {
+    return this.#table.columns;
+  }
+
+  get rowCount(): number {
+    return this.#table.store.ids.size;
+  }
+
+  /** A stored column's type must not change: that takes a fresh engine. */
+  setColumns(columns: Column[]): void {
+    const cellsChanged = this.#table.setColumns(columns);
+    for (const query of this.#queries.values()) {
+      if (cellsChanged) query.reset();
+      else query.forgetProblem();
+    }
+  }
+
+  /** Removes, then puts. Unknown row ids in `remove` and cells of unknown columns are ignored. */
+  apply({ put = [], remove = [] }: RowChange): void {
+    const { store } = this.#table;
+    const removed = store.slotsOf(remove);
+    const edited = removed.length === 0 ? store.columnsChangedBy(put) : undefined;
+    const affected = [...this.#queries.values()].filter((it) => !edited || it.dependsOn(edited));
+
+    const leaving = store.slotsOf([...remove, ...put.map(([id]) => id)]);
+    for (const query of affected) query.update('remove', leaving);
+    this.#table.remove(removed);
+    const arriving = this.#table.put(put);
+    for (const query of affected) query.update('add', arriving);
+  }
+
+  /** A row's stored cells, without its blanks. */
+  row(id: RowId): Cells | undefined {
+    const { ids, vectors } = this.#table.store;
+    const slot = ids.find(id);
+    return slot === NONE ? undefined : readCells(vectors, slot);
+  }
+
+  /** Replaces the query under `key`. The next `results` includes it. */
+  watch(key: string, query: Query): void {
+    const signature = signatureOf(query);
+    this.#watches.set(key, { query, signature });
+    this.#dropUnused();
+  }
+
+  unwatch(key: string): void {
+    this.#watches.delete(key);
+    this.#dropUnused();
+  }
+
+  /** The watched results that are new, or may have changed since the last call. */
+  results(clock: Clock): Map<string, Result | QueryProblem> {
+    this.#advanceTo(clock);
+    const results = new Map<string, Result | QueryProblem>();
+    for (const [key, watch] of this.#watches) {
+      const live = this.#liveQuery(watch.query, watch.signature);
+      if (watch.sent?.version === live.version && watch.sent.lifetime.covers(clock)) {
+        live.keepAlive();
+        continue;
+      }
+      const { result, ...sent } = live.answer(windowOf(watch.query), clock);
+      watch.sent = sent;
+      results.set(key, result);
+    }
+    return results;
+  }
+
+  /** When a watched result next changes with no write: on the minute, and after `clock.now`. */
+  nextChangeAt(clock: Clock): number | undefined {
+    this.#advanceTo(clock);
+    let next = Infinity;
+    for (const { query, signature, sent } of this.#watches.values()) {
+      const { lifetime } = sent?.lifetime.covers(clock)
+        ? sent
+        : this.#liveQuery(query, signature).answer(windowOf(query), clock);
+      next = Math.min(next, lifetime.end);
+    }
+    return next === Infinity ? undefined : next;
+  }
+
+  /** Answers once. A rows query stays sorted for a while, so that its next page is cheap. */
+  query<Q extends Query>(query: Q, clock: Clock): ResultOf<Q> | QueryProblem {
+    this.#advanceTo(clock);
+    const signature = signatureOf(query);
+    if (query.kind === 'rows') {
+      const others = this.#recent.filter((it) => it !== signature);
+      this.#recent = [signature, ...others].slice(0, RECENT_QUERIES);
+    }
+    const { result } = this.#liveQuery(query, signature).answer(windowOf(query), clock);
+    this.#dropUnused();
+    return result as ResultOf<Q> | QueryProblem;
+  }
+
+  /**
+   * A row's position among all that the rows query under `key` matches, in or out of its window.
+   * The clock defaults to the one last given.
+   */
+  positionOf(key: string, id: RowId, clock = this.#lastClock): number | undefined {
+    const watch = this.#watches.get(key);
+    const slot = this.#table.store.ids.find(id);
+    if (!watch || !clock || slot === NONE) return undefined;
+    this.#advanceTo(clock);
+    return this.#liveQuery(watch.query, watch.signature).positionOf(slot, clock);
+  }
+
+  /** A copy of the columns and stored cells, fit for `structuredClone` and IndexedDB. */
+  snapshot(): EngineSnapshot {
+    return { version: SNAPSHOT_VERSION, columns: this.columns, store: this.#table.store.save() };
+  }
+
+  #advanceTo(clock: Clock): void {
+    this.#lastClock = clock;
+    const expiredColumns = this.#table.expire(clock);
+    for (const query of this.#queries.values()) query.expire(clock, expiredColumns);
+  }
+
+  #liveQuery(query: Query, signature: string): LiveQuery {
+    const live = this.#queries.get(signature) ?? new LiveQuery(query, this.#table);
+    this.#queries.set(signature, live);
+    return live;
+  }
+
+  #dropUnused(): void {
+    const watched = [...this.#watches.values()].map(({ signature }) => signature);
+    const used = new Set([...watched, ...this.#recent]);
+    for (const signature of this.#queries.keys()) {
+      if (!used.has(signature)) this.#queries.delete(signature);
+    }
+  }
+}

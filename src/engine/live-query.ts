@@ -1,0 +1,120 @@
+import type { Clock } from '../model/calendar.ts';
+import type { ColumnId } from '../model/column.ts';
+import type { Query } from '../model/query.ts';
+import type { QueryProblem, Result } from '../model/result.ts';
+import type { Slots } from './arrays.ts';
+import { PointsView } from './points-view.ts';
+import { QueryError } from './problem.ts';
+import { RowsView } from './rows-view.ts';
+import { Scope, type ColumnSource, type Lifetime } from './scope.ts';
+import { SummaryView } from './summary/summary-view.ts';
+import type { View, Window } from './view.ts';
+
+/** Past both of these, building a view afresh costs less than following the changes. */
+const REBUILD_ROWS = 1000;
+const REBUILD_SHARE = 0.25;
+
+export interface Answer {
+  result: Result | QueryProblem;
+  lifetime: Lifetime;
+  version: number;
+}
+
+/** Queries that differ only in their window have one signature, and share their state. */
+export function signatureOf(query: Query): string {
+  if (query.kind !== 'rows') return JSON.stringify(query);
+  return JSON.stringify([query.filter, query.search || '', query.sort ?? []]);
+}
+
+export function windowOf(query: Query): Window {
+  return query.kind === 'rows' ? query : { offset: 0, limit: Infinity };
+}
+
+function createView(query: Query, scope: Scope): View {
+  switch (query.kind) {
+    case 'summary':
+      return new SummaryView(query, scope);
+    case 'points':
+      return new PointsView(query, scope);
+    case 'rows':
+      return new RowsView(query, scope);
+  }
+}
+
+/** A query's view: built when first read, fed with changes, and dropped when it cannot follow. */
+export class LiveQuery {
+  /** Rises whenever the rows may have changed the result. */
+  version = 0;
+  readonly #query: Query;
+  readonly #table: ColumnSource;
+  #built: { view: View | QueryProblem; scope: Scope } | undefined;
+  #unreadRows = 0;
+
+  constructor(query: Query, table: ColumnSource) {
+    this.#query = query;
+    this.#table = table;
+  }
+
+  reset(): void {
+    this.#built = undefined;
+    this.version++;
+  }
+
+  /** Drops the view if the clock has outrun it, or a computed column that it reads. */
+  expire(clock: Clock, expiredColumns: ColumnId[]): void {
+    const scope = this.#built?.scope;
+    if (!scope) return;
+    if (!scope.covers(clock) || expiredColumns.some((id) => scope.inputs.has(id))) this.reset();
+  }
+
+  /** After columns were renamed or moved, which changes only what a problem says. */
+  forgetProblem(): void {
+    if (this.#built && 'cause' in this.#built.view) this.reset();
+  }
+
+  /** Whether an edit to these stored columns of existing rows can change the result. */
+  dependsOn(columns: Set<ColumnId>): boolean {
+    if (this.#query.kind === 'rows') return columns.size > 0;
+    return [...columns].some((column) => this.#built?.scope.inputs.has(column));
+  }
+
+  update(change: 'add' | 'remove', slots: Slots): void {
+    const view = this.#built?.view;
+    if (!view || 'cause' in view || slots.length === 0) return;
+    this.#unreadRows += slots.length;
+    const worthFollowing = Math.max(REBUILD_ROWS, this.#table.store.ids.size * REBUILD_SHARE);
+    if (this.#unreadRows > worthFollowing) this.reset();
+    else if (view[change](slots)) this.version++;
+  }
+
+  /** Says that the last answer is still in use, so the view is worth keeping up. */
+  keepAlive(): void {
+    this.#unreadRows = 0;
+  }
+
+  answer(window: Window, clock: Clock): Answer {
+    const { view, scope: built } = this.#buildFor(clock);
+    const scope = new Scope(this.#table, clock);
+    scope.endBy(built.end);
+    const result = 'cause' in view ? view : view.result(scope, window);
+    return { result, lifetime: scope, version: this.version };
+  }
+
+  positionOf(slot: number, clock: Clock): number | undefined {
+    const { view } = this.#buildFor(clock);
+    return view instanceof RowsView ? view.positionOf(slot) : undefined;
+  }
+
+  #buildFor(clock: Clock): { view: View | QueryProblem; scope: Scope } {
+    this.keepAlive();
+    if (this.#built) return this.#built;
+    const scope = new Scope(this.#table, clock);
+    try {
+      this.#built = { view: createView(this.#query, scope), scope };
+    } catch (error) {
+      if (!(error instanceof QueryError)) throw error;
+      this.#built = { view: error.problem, scope };
+    }
+    return this.#built;
+  }
+}

@@ -1,0 +1,89 @@
+import type { Clock } from '../model/calendar.ts';
+import type { Column, ColumnId, ColumnType } from '../model/column.ts';
+import type { DateRange } from '../model/filter.ts';
+import { resolveRange, type ResolvedRange } from '../model/period.ts';
+import { floorTo } from '../model/timeline.ts';
+import { MINUTE } from '../model/zone.ts';
+import { QueryError } from './problem.ts';
+import type { RowStore } from './store/row-store.ts';
+import type { Vector } from './store/vector.ts';
+
+const HOLDS: Record<ColumnType, string> = {
+  text: 'text',
+  number: 'numbers',
+  boolean: 'yes or no',
+  date: 'dates',
+  datetime: 'times',
+};
+
+export const TIMES: ColumnType[] = ['date', 'datetime'];
+export const QUANTITIES: ColumnType[] = ['number', ...TIMES];
+
+/** Where a scope finds columns, stored or computed. */
+export interface ColumnSource {
+  readonly store: RowStore;
+  column(id: ColumnId): Column;
+  soundColumns(): Column[];
+  vector(id: ColumnId, reader: Scope): Vector;
+}
+
+/** How long something worked out at one reading of the clock stays true. */
+export class Lifetime {
+  readonly clock: Clock;
+  #end = Infinity;
+
+  constructor(clock: Clock) {
+    this.clock = { ...clock };
+  }
+
+  get end(): number {
+    return this.#end;
+  }
+
+  endBy(time: number): void {
+    this.#end = Math.min(this.#end, time);
+  }
+
+  /** A clock that was set back ends it too, if the clock mattered at all. */
+  covers({ now, timeZone, weekStart }: Clock): boolean {
+    if (timeZone !== this.clock.timeZone || weekStart !== this.clock.weekStart) return false;
+    return this.#end === Infinity || (now >= floorTo(this.clock.now, MINUTE) && now < this.#end);
+  }
+}
+
+/** Lends columns and the clock to whatever is being built, and notes what it came to rely on. */
+export class Scope extends Lifetime {
+  readonly table: ColumnSource;
+  /** The columns read, directly or through formulas. */
+  readonly inputs = new Set<ColumnId>();
+
+  constructor(table: ColumnSource, clock: Clock) {
+    super(clock);
+    this.table = table;
+  }
+
+  vector(id: ColumnId, types?: ColumnType[]): Vector {
+    const vector = this.table.vector(id, this);
+    if (!types || types.includes(vector.type)) return vector;
+    const wanted = new Intl.ListFormat('en', { type: 'disjunction' });
+    throw this.wrongType(id, `but this needs ${wanted.format(types.map((type) => HOLDS[type]))}`);
+  }
+
+  /** Every column but those whose formula is wrong. */
+  allVectors(): [ColumnId, Vector][] {
+    return this.table.soundColumns().map(({ id }) => [id, this.vector(id)]);
+  }
+
+  range(id: ColumnId, range: DateRange): ResolvedRange {
+    const resolved = resolveRange(range, this.clock);
+    if (!resolved) throw this.wrongType(id, 'but the range does not name a valid date');
+    this.endBy(resolved.movesAt);
+    return resolved;
+  }
+
+  wrongType(id: ColumnId, objection: string): QueryError {
+    const holds = HOLDS[this.vector(id).type];
+    const { name } = this.table.column(id);
+    return new QueryError('wrong-type', id, `“${name}” holds ${holds}, ${objection}.`);
+  }
+}

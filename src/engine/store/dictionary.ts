@@ -1,0 +1,147 @@
+import { withRoom } from '../arrays.ts';
+import { hashBytes } from './hash.ts';
+import { Interner, NONE, type InternerState } from './interner.ts';
+
+export const MAX_ASCII = 0x7f;
+/** Enough for a column of categories; a column of keys is decoded when it is read. */
+const DECODED_CODES = 4096;
+const SHORT_TEXT_BYTES = 12;
+const MIN_GARBAGE_BYTES = 4096;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+export interface DictionaryState extends InternerState {
+  bytes: Uint8Array;
+  starts: Uint32Array;
+  lengths: Uint32Array;
+  garbage: number;
+}
+
+/** Gives each distinct text a code. The texts lie end to end in one array, as UTF-8. */
+export class Dictionary extends Interner {
+  bytes: Uint8Array = new Uint8Array(0);
+  starts: Uint32Array = new Uint32Array(0);
+  lengths: Uint32Array = new Uint32Array(0);
+  #used = 0;
+  #garbage = 0;
+  readonly #decoded: (string | undefined)[] = [];
+
+  text(code: number): string {
+    if (code >= DECODED_CODES) return this.#decode(code);
+    return (this.#decoded[code] ??= this.#decode(code));
+  }
+
+  /** The text's code, or `NONE`. */
+  find(text: string): number {
+    return this.table[this.#probe(this.#stage(text))]!;
+  }
+
+  /** Counts one more use of a text and gives its code. */
+  intern(text: string): number {
+    const length = this.#stage(text);
+    const position = this.#probe(length);
+    const known = this.table[position]!;
+    if (known !== NONE) return this.retain(known);
+
+    const code = this.claim(position);
+    this.starts = withRoom(this.starts, this.end);
+    this.lengths = withRoom(this.lengths, this.end);
+    this.starts[code] = this.#used;
+    this.lengths[code] = length;
+    this.#used += length;
+    this.growIfCrowded();
+    return code;
+  }
+
+  override release(code: number): boolean {
+    if (!super.release(code)) return false;
+    if (code < DECODED_CODES) this.#decoded[code] = undefined;
+    this.#garbage += this.lengths[code]!;
+    if (this.#garbage > Math.max(this.#used / 2, this.end, MIN_GARBAGE_BYTES)) this.#compact();
+    return true;
+  }
+
+  save(): DictionaryState {
+    return {
+      ...this.saveIndexes(),
+      bytes: this.bytes.slice(0, this.#used),
+      starts: this.starts.slice(0, this.end),
+      lengths: this.lengths.slice(0, this.end),
+      garbage: this.#garbage,
+    };
+  }
+
+  load(state: DictionaryState): void {
+    this.loadIndexes(state);
+    this.bytes = state.bytes;
+    this.starts = state.starts;
+    this.lengths = state.lengths;
+    this.#used = state.bytes.length;
+    this.#garbage = state.garbage;
+  }
+
+  protected hashAt(code: number): number {
+    return hashBytes(this.bytes, this.starts[code]!, this.lengths[code]!);
+  }
+
+  /** Writes a text after the last one, where it stays if it is new, and gives its length. */
+  #stage(text: string): number {
+    const bytes = (this.bytes = withRoom(this.bytes, this.#used + text.length * 3));
+    const start = this.#used;
+    for (let index = 0; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      if (unit > MAX_ASCII) return encoder.encodeInto(text, bytes.subarray(start)).written;
+      bytes[start + index] = unit;
+    }
+    return text.length;
+  }
+
+  #probe(length: number): number {
+    const mask = this.table.length - 1;
+    const hash = hashBytes(this.bytes, this.#used, length);
+    for (let position = hash & mask; ; position = (position + 1) & mask) {
+      const code = this.table[position]!;
+      if (code === NONE || this.#isStaged(code, length)) return position;
+    }
+  }
+
+  #isStaged(code: number, length: number): boolean {
+    if (this.lengths[code] !== length) return false;
+    const { bytes } = this;
+    const start = this.starts[code]!;
+    // From the end, because keys tend to share their beginning.
+    for (let index = length - 1; index >= 0; index--) {
+      if (bytes[start + index] !== bytes[this.#used + index]) return false;
+    }
+    return true;
+  }
+
+  #decode(code: number): string {
+    const start = this.starts[code]!;
+    const end = start + this.lengths[code]!;
+    // Calling the decoder costs more than spelling out a short text.
+    let text = '';
+    let index = start;
+    if (end - start <= SHORT_TEXT_BYTES) {
+      while (index < end && this.bytes[index]! <= MAX_ASCII) {
+        text += String.fromCharCode(this.bytes[index++]!);
+      }
+    }
+    return index === end ? text : decoder.decode(this.bytes.subarray(start, end));
+  }
+
+  #compact(): void {
+    const bytes = new Uint8Array(this.#used - this.#garbage);
+    let used = 0;
+    for (const code of this.indexes()) {
+      const start = this.starts[code]!;
+      const end = start + this.lengths[code]!;
+      this.starts[code] = used;
+      for (let index = start; index < end; index++) bytes[used++] = this.bytes[index]!;
+    }
+    this.bytes = bytes;
+    this.#used = used;
+    this.#garbage = 0;
+  }
+}

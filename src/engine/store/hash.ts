@@ -1,0 +1,22 @@
+const float = new Float64Array(1);
+const words = new Int32Array(float.buffer);
+
+/** Spreads every bit of a word over all the others. */
+function mix(word: number): number {
+  const first = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
+  return second ^ (second >>> 16);
+}
+
+export function hashNumber(value: number): number {
+  float[0] = value;
+  return mix(Math.imul(words[0]!, 0x9e3779b1) ^ words[1]!);
+}
+
+export function hashBytes(bytes: Uint8Array, start: number, length: number): number {
+  let hash = length;
+  for (let index = start; index < start + length; index++) {
+    hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
+  }
+  return mix(hash);
+}

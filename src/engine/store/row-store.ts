@@ -1,0 +1,92 @@
+import type { Column, ColumnId } from '../../model/column.ts';
+import type { Cells, Row, RowId } from '../../model/row.ts';
+import type { Slots } from '../arrays.ts';
+import { NONE } from './interner.ts';
+import { NumberIndex, type NumberIndexState } from './number-index.ts';
+import { Vector, type VectorState } from './vector.ts';
+
+export interface RowStoreState {
+  ids: NumberIndexState;
+  vectors: Map<ColumnId, VectorState>;
+}
+
+export function readCells(vectors: Iterable<[ColumnId, Vector]>, slot: number): Cells {
+  const cells: Cells = {};
+  for (const [id, vector] of vectors) {
+    const cell = vector.cellAt(slot);
+    if (cell !== null) cells[id] = cell;
+  }
+  return cells;
+}
+
+/** The stored cells. A row keeps one slot while it exists; slots are in no particular order. */
+export class RowStore {
+  /** A row's slot is the index of its id. */
+  readonly ids = new NumberIndex();
+  #vectors = new Map<ColumnId, Vector>();
+
+  get vectors(): ReadonlyMap<ColumnId, Vector> {
+    return this.#vectors;
+  }
+
+  setColumns(columns: Column[]): void {
+    const stored = columns.filter((column) => column.formula == null);
+    this.#vectors = new Map(
+      stored.map(({ id, type }) => [id, this.#vectors.get(id) ?? new Vector(type, this.ids.end)]),
+    );
+  }
+
+  /** The slots of those of these rows that exist, each once. */
+  slotsOf(ids: RowId[]): Slots {
+    const slots = new Set(ids.map((id) => this.ids.find(id)));
+    slots.delete(NONE);
+    return Uint32Array.from(slots);
+  }
+
+  /** The columns in which these rows differ from the stored ones; undefined if one is new. */
+  columnsChangedBy(rows: Row[]): Set<ColumnId> | undefined {
+    const changed = new Set<ColumnId>();
+    for (const [id, cells] of rows) {
+      const slot = this.ids.find(id);
+      if (slot === NONE) return undefined;
+      for (const [column, vector] of this.#vectors) {
+        if (changed.has(column)) continue;
+        if (vector.cellAt(slot) !== (cells[column] ?? null)) changed.add(column);
+      }
+    }
+    return changed;
+  }
+
+  remove(slots: Slots): void {
+    for (const slot of slots) {
+      for (const vector of this.#vectors.values()) vector.setCell(slot, null);
+      this.ids.release(slot);
+    }
+  }
+
+  /** Gives the slots written, each once. */
+  put(rows: Row[]): Slots {
+    const slots = new Uint32Array(rows.length);
+    rows.forEach(([id], index) => (slots[index] = this.ids.intern(id)));
+    const rewritten = slots.filter((slot) => this.ids.uses(slot) > 1 && !this.ids.release(slot));
+
+    for (const [column, vector] of this.#vectors) {
+      vector.reserve(this.ids.end);
+      for (let index = 0; index < rows.length; index++) {
+        vector.setCell(slots[index]!, rows[index]![1][column]);
+      }
+    }
+    return rewritten.length > 0 ? Uint32Array.from(new Set(slots)) : slots;
+  }
+
+  save(): RowStoreState {
+    const vectors = new Map<ColumnId, VectorState>();
+    for (const [id, vector] of this.#vectors) vectors.set(id, vector.save(this.ids.end));
+    return { ids: this.ids.save(), vectors };
+  }
+
+  load(state: RowStoreState): void {
+    this.ids.load(state.ids);
+    for (const [id, vector] of state.vectors) this.#vectors.get(id)?.load(vector);
+  }
+}

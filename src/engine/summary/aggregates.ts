@@ -1,0 +1,163 @@
+import { withRoom, type Slots } from '../arrays.ts';
+import type { SortKey } from '../order/sort-key.ts';
+import { SortedList } from '../order/sorted-list.ts';
+import type { Selector } from '../selector.ts';
+import { NumberIndex } from '../store/number-index.ts';
+import type { Vector } from '../store/vector.ts';
+import { ExactSums } from './exact-sums.ts';
+
+/** More than there can be rows, so that two indexes pack into one exact number. */
+export const INDEX_LIMIT = 2 ** 26;
+
+/** Rows that arrive (`sign` 1) or leave (-1), with the group of each. */
+export interface Batch {
+  slots: Slots;
+  groups: Uint32Array;
+  /** Every group's index is below this. */
+  groupEnd: number;
+  sign: 1 | -1;
+}
+
+/** Some figures per group, kept up to date from batches. */
+export interface Aggregate {
+  update(batch: Batch): void;
+}
+
+/** How many of each group's rows a selector keeps. */
+export class Counts implements Aggregate {
+  readonly #select: Selector;
+  #counts = new Uint32Array(0);
+
+  constructor(select: Selector) {
+    this.#select = select;
+  }
+
+  count(group: number): number {
+    return this.#counts[group]!;
+  }
+
+  update(batch: Batch): void {
+    this.countIn(batch);
+  }
+
+  /** Gives the rows counted. */
+  protected countIn({ slots, groups, groupEnd, sign }: Batch): Slots {
+    const counts = (this.#counts = withRoom(this.#counts, groupEnd));
+    const selected = this.#select(slots);
+    for (let index = 0, next = 0; next < selected.length; index++) {
+      if (slots[index] !== selected[next]) continue;
+      counts[groups[index]!]! += sign;
+      next++;
+    }
+    return selected;
+  }
+}
+
+export class Sums implements Aggregate {
+  readonly #vector: Vector;
+  readonly #sums = new ExactSums();
+  #counts = new Uint32Array(0);
+
+  constructor(vector: Vector) {
+    this.#vector = vector;
+  }
+
+  count(group: number): number {
+    return this.#counts[group]!;
+  }
+
+  /** NaN if the group has no values. */
+  sum(group: number): number {
+    return this.count(group) > 0 ? this.#sums.get(group) : NaN;
+  }
+
+  update({ slots, groups, groupEnd, sign }: Batch): void {
+    const { values } = this.#vector;
+    const counts = (this.#counts = withRoom(this.#counts, groupEnd));
+    this.#sums.reserve(groupEnd);
+    for (let index = 0; index < slots.length; index++) {
+      const value = values[slots[index]!]!;
+      if (Number.isNaN(value)) continue;
+      counts[groups[index]!]! += sign;
+      this.#sums.add(groups[index]!, sign * value);
+    }
+  }
+}
+
+export class DistinctCounts implements Aggregate {
+  readonly #vector: Vector;
+  /** Makes values small enough to pack. A dictionary's codes are that already. */
+  readonly #values: NumberIndex | undefined;
+  readonly #pairs = new NumberIndex();
+  #counts = new Uint32Array(0);
+
+  constructor(vector: Vector) {
+    this.#vector = vector;
+    this.#values = vector.dictionary ? undefined : new NumberIndex();
+  }
+
+  count(group: number): number {
+    return this.#counts[group]!;
+  }
+
+  update({ slots, groups, groupEnd, sign }: Batch): void {
+    const { values } = this.#vector;
+    this.#counts = withRoom(this.#counts, groupEnd);
+    for (let index = 0; index < slots.length; index++) {
+      const value = values[slots[index]!]!;
+      if (Number.isNaN(value)) continue;
+      if (sign > 0) this.#add(groups[index]!, value);
+      else this.#remove(groups[index]!, value);
+    }
+  }
+
+  #add(group: number, value: number): void {
+    const code = this.#values?.intern(value) ?? value;
+    const pair = this.#pairs.intern(group * INDEX_LIMIT + code);
+    if (this.#pairs.uses(pair) === 1) this.#counts[group]!++;
+  }
+
+  #remove(group: number, value: number): void {
+    const code = this.#values?.find(value) ?? value;
+    if (this.#pairs.release(this.#pairs.find(group * INDEX_LIMIT + code))) this.#counts[group]!--;
+    this.#values?.release(code);
+  }
+}
+
+/** How rows fall into groups. */
+export interface Partition {
+  keyOf: (slot: number) => number;
+  keyAt: (group: number) => number;
+}
+
+/** Each group's rows in order. All groups share one list, so a group costs nothing by itself. */
+export class OrderedGroups extends Counts {
+  readonly #partition: Partition;
+  readonly #list: SortedList;
+
+  constructor(select: Selector, keys: SortKey[], partition: Partition) {
+    super(select);
+    this.#partition = partition;
+    this.#list = new SortedList([{ read: partition.keyOf }, ...keys]);
+  }
+
+  override update(batch: Batch): void {
+    const selected = this.countIn(batch);
+    if (batch.sign > 0) this.#list.add(selected);
+    else this.#list.remove(selected);
+  }
+
+  /** The value a fraction of the way through a group, interpolated; NaN if it has no rows. */
+  quantile(group: number, fraction: number, { values }: Vector): number {
+    const count = this.count(group);
+    if (count === 0) return NaN;
+    const { keyOf, keyAt } = this.#partition;
+    const key = keyAt(group);
+    const start = this.#list.firstPosition((slot) => keyOf(slot) >= key);
+    const position = fraction * (count - 1);
+    const below = values[this.#list.at(start + Math.floor(position))]!;
+    if (Number.isInteger(position)) return below;
+    const above = values[this.#list.at(start + Math.ceil(position))]!;
+    return below + (above - below) * (position % 1);
+  }
+}

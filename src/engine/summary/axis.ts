@@ -1,0 +1,159 @@
+import { isTemporal } from '../../model/column.ts';
+import type { Span } from '../../model/period.ts';
+import type { Grouping, Measure, SummaryQuery } from '../../model/query.ts';
+import type { Cell } from '../../model/row.ts';
+import type { Slots } from '../arrays.ts';
+import { compareItems, type SortKey } from '../order/sort-key.ts';
+import type { Scope } from '../scope.ts';
+import { NONE } from '../store/interner.ts';
+import { BLANK, type Vector } from '../store/vector.ts';
+import { GroupTable } from './group-table.ts';
+import type { Gauge } from './measures.ts';
+import { Ranking } from './ranking.ts';
+import { TimeBuckets } from './time-buckets.ts';
+
+/** NaN cannot be a key, since it does not equal itself. */
+const BLANK_KEY = Infinity;
+
+export interface AxisPlan {
+  grouping: Grouping;
+  measures: Measure[];
+  order?: SummaryQuery['order'];
+  /** The query's period, if it is on the grouping's column. */
+  period?: Span;
+}
+
+/** The groups of an axis that a result shows, in order. */
+export interface Layout {
+  /** A time bucket with no rows has the group `NONE`. */
+  entries: { key: Cell; group: number }[];
+  /** Whether some groups are left out. */
+  partial: boolean;
+  /** Whether they are to be measured as "Other". */
+  other: boolean;
+  reduced: boolean;
+}
+
+/** One grouping of a summary: its groups, their measures, and which of them to show. */
+export class Axis {
+  readonly table: GroupTable;
+  readonly buckets: TimeBuckets | undefined;
+  readonly #plan: AxisPlan;
+  readonly #vector: Vector;
+  readonly #firstMeasure: Gauge;
+  #ranking: Ranking | undefined;
+
+  constructor(plan: AxisPlan, slots: Slots, scope: Scope) {
+    const { column, unit } = plan.grouping;
+    const vector = scope.vector(column);
+    const buckets =
+      unit && isTemporal(vector.type)
+        ? new TimeBuckets(vector, unit, plan.period, slots, scope.clock)
+        : undefined;
+    const keyOf = (slot: number): number => {
+      const value = vector.values[slot]!;
+      if (Number.isNaN(value)) return BLANK_KEY;
+      return buckets ? buckets.startOf(value) : value;
+    };
+
+    this.#plan = plan;
+    this.#vector = vector;
+    this.buckets = buckets;
+    this.table = new GroupTable(keyOf, plan.measures, scope);
+    this.table.add(slots);
+    this.table.onTouch = (groups) => this.#ranking?.touch(groups);
+    this.#firstMeasure = this.table.gauges[0] ?? { read: (group) => this.table.groups.uses(group) };
+  }
+
+  add(slots: Slots): void {
+    this.buckets?.add(slots);
+    this.table.add(slots);
+  }
+
+  remove(slots: Slots): void {
+    this.buckets?.remove(slots);
+    this.table.remove(slots);
+  }
+
+  /** False once the rows have spread or shrunk so far that they call for another unit of time. */
+  hasRightUnit(rows: () => Slots): boolean {
+    return this.buckets?.stillSuits(...this.#outermostKeys(), rows) ?? true;
+  }
+
+  /** `limit` holds where the grouping has no `top` of its own. */
+  layout(limit: number, unbroken: boolean): Layout {
+    const { grouping, order } = this.#plan;
+    const coarsened = this.buckets?.reduced ?? false;
+    const inTimeOrder = unbroken && grouping.top === undefined && order?.by !== 'measure';
+    const run = inTimeOrder && this.buckets?.unbrokenRun(...this.#outermostKeys());
+    if (run) {
+      return { entries: this.#runEntries(run), partial: false, other: false, reduced: coarsened };
+    }
+
+    const { groups } = this.table;
+    const count = grouping.top ?? limit;
+    const partial = groups.size > count;
+    const shown = partial ? this.#best(count) : Array.from(groups.indexes());
+    return {
+      entries: this.#sorted(shown).map((group) => ({ key: this.#keyCell(group), group })),
+      partial,
+      other: partial && grouping.other === true,
+      reduced: coarsened || (partial && grouping.top === undefined),
+    };
+  }
+
+  #runEntries(starts: number[]): Layout['entries'] {
+    const { groups } = this.table;
+    const entries = starts.map((it) => ({ key: this.#vector.decode(it), group: groups.find(it) }));
+    if (this.#plan.order?.descending) entries.reverse();
+    const blank = groups.find(BLANK_KEY);
+    return blank === NONE ? entries : [...entries, { key: null, group: blank }];
+  }
+
+  #best(count: number): number[] {
+    const { order } = this.#plan;
+    const descending = order?.by !== 'measure' || order.descending;
+    this.#ranking ??= new Ranking(this.table, this.#firstMeasure, descending, this.#byKey(false));
+    return this.#ranking.best(count);
+  }
+
+  #sorted(groups: number[]): number[] {
+    const { by = 'key', descending = false } = this.#plan.order ?? {};
+    const keys = by === 'key' ? [this.#byKey(descending)] : this.#byMeasure(groups, descending);
+    return groups.sort((a, b) => compareItems(keys, a, b));
+  }
+
+  #byKey(descending: boolean): SortKey {
+    const { dictionary } = this.#vector;
+    return { read: (group) => this.#keyValue(group), dictionary, descending };
+  }
+
+  #byMeasure(groups: number[], descending: boolean): SortKey[] {
+    const { read, vector } = this.#firstMeasure;
+    const scores = new Map(groups.map((group) => [group, read(group)]));
+    return [
+      { read: (group) => Number(Number.isNaN(this.#keyValue(group))) },
+      { read: (group) => scores.get(group)!, dictionary: vector?.dictionary, descending },
+      this.#byKey(false),
+    ];
+  }
+
+  #keyValue(group: number): number {
+    const key = this.table.groups.keyAt(group);
+    return key === BLANK_KEY ? BLANK : key;
+  }
+
+  #keyCell(group: number): Cell {
+    return this.#vector.decode(this.#keyValue(group));
+  }
+
+  #outermostKeys(): [first: number, last: number] {
+    let [first, last] = [Infinity, -Infinity];
+    for (const group of this.table.groups.indexes()) {
+      const key = this.#keyValue(group);
+      if (key < first) first = key;
+      if (key > last) last = key;
+    }
+    return [first, last];
+  }
+}

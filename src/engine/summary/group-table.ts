@@ -1,0 +1,85 @@
+import type { Measure } from '../../model/query.ts';
+import type { Cell } from '../../model/row.ts';
+import type { Slots } from '../arrays.ts';
+import type { Scope } from '../scope.ts';
+import { NONE } from '../store/interner.ts';
+import { NumberIndex } from '../store/number-index.ts';
+import type { Aggregate, Batch } from './aggregates.ts';
+import { createGauge, type Gauge, type GaugeHost } from './measures.ts';
+
+/** Measures rows by group. A group is the index of its key, and exists while it has rows. */
+export class GroupTable {
+  readonly groups = new NumberIndex();
+  readonly gauges: Gauge[];
+  /** Told of the groups that a batch touches, while the rows that leave are still stored. */
+  onTouch: ((groups: Uint32Array) => void) | undefined;
+  readonly #keyOf: (slot: number) => number;
+  readonly #measures: Measure[];
+  readonly #aggregates = new Map<string, Aggregate>();
+
+  /** `keyOf` never gives NaN. */
+  constructor(keyOf: (slot: number) => number, measures: Measure[], scope: Scope) {
+    this.#keyOf = keyOf;
+    this.#measures = measures;
+    const host: GaugeHost = {
+      keyOf,
+      keyAt: (group) => this.groups.keyAt(group),
+      rowCount: (group) => this.groups.uses(group),
+      maintain: <T extends Aggregate>(name: string, create: () => T): T => {
+        if (!this.#aggregates.has(name)) this.#aggregates.set(name, create());
+        return this.#aggregates.get(name) as T;
+      },
+    };
+    this.gauges = measures.map((measure) => createGauge(measure, host, scope));
+  }
+
+  groupOf(slot: number): number {
+    return this.groups.find(this.#keyOf(slot));
+  }
+
+  add(slots: Slots): void {
+    const groups = new Uint32Array(slots.length);
+    for (let index = 0; index < slots.length; index++) {
+      groups[index] = this.groups.intern(this.#keyOf(slots[index]!));
+    }
+    this.#update({ slots, groups, groupEnd: this.groups.end, sign: 1 });
+  }
+
+  remove(slots: Slots): void {
+    const groups = slots.map((slot) => this.groupOf(slot));
+    this.#update({ slots, groups, groupEnd: this.groups.end, sign: -1 });
+    for (const group of groups) this.groups.release(group);
+  }
+
+  /** One value per measure. `NONE` stands for a group with no rows. */
+  values(group: number): Cell[] {
+    if (group === NONE) {
+      return this.#measures.map(({ op }) => (op === 'count' || op === 'distinct' ? 0 : null));
+    }
+    return this.gauges.map(({ read, vector }) => {
+      const value = read(group);
+      if (vector) return vector.decode(value);
+      return Number.isNaN(value) ? null : value;
+    });
+  }
+
+  #update(batch: Batch): void {
+    this.onTouch?.(batch.groups);
+    for (const aggregate of this.#aggregates.values()) aggregate.update(batch);
+  }
+}
+
+/** Measures all its rows as one group. */
+export class Totals extends GroupTable {
+  constructor(measures: Measure[], scope: Scope) {
+    super(() => 0, measures, scope);
+  }
+
+  get rowCount(): number {
+    return this.groups.size === 0 ? 0 : this.groups.uses(this.groups.find(0));
+  }
+
+  totals(): Cell[] {
+    return this.values(this.groups.find(0));
+  }
+}

@@ -1,0 +1,112 @@
+import type { Measure } from '../../model/query.ts';
+import { MAX_MARKS, type Group, type Mark, type SummaryResult } from '../../model/result.ts';
+import type { Slots } from '../arrays.ts';
+import type { Scope } from '../scope.ts';
+import { NONE } from '../store/interner.ts';
+import { Axis, type AxisPlan, type Layout } from './axis.ts';
+import { Breakdown, Fold, OTHER, Remainder } from './breakdown.ts';
+
+/** With no `top`, a result has room for at least this many series, however many marks it has. */
+const MIN_SERIES = 20;
+
+type Grouped = Pick<SummaryResult, 'marks' | 'series' | 'unit' | 'groupCount' | 'reduced'>;
+
+/**
+ * A summary's marks and series. What depends on which groups are shown ("Other", and the marks by
+ * series) is built when a result needs it, and again when a group enters or leaves the top.
+ */
+export class Groupings {
+  readonly #plans: AxisPlan[];
+  readonly #measures: Measure[];
+  readonly #rows: () => Slots;
+  readonly #scope: Scope;
+  #axes: Axis[] = [];
+  readonly #remainders = new Map<Axis, Remainder>();
+  #breakdown: Breakdown | undefined;
+
+  /** `rows` gives all the rows that the summary measures. */
+  constructor(plans: AxisPlan[], measures: Measure[], rows: () => Slots, scope: Scope) {
+    this.#plans = plans;
+    this.#measures = measures;
+    this.#rows = rows;
+    this.#scope = scope;
+  }
+
+  build(slots: Slots): void {
+    this.#axes = this.#plans.map((plan) => new Axis(plan, slots, this.#scope));
+    this.#remainders.clear();
+    this.#breakdown = undefined;
+  }
+
+  // The folded tables look groups up in the axes, so rows reach the axes first and leave them last.
+  add(slots: Slots): void {
+    for (const axis of this.#axes) axis.add(slots);
+    for (const remainder of this.#remainders.values()) remainder.add(slots);
+    this.#breakdown?.add(slots);
+  }
+
+  remove(slots: Slots): void {
+    this.#breakdown?.remove(slots);
+    for (const remainder of this.#remainders.values()) remainder.remove(slots);
+    for (const axis of this.#axes) axis.remove(slots);
+  }
+
+  result(): Grouped {
+    if (!this.#axes.every((axis) => axis.hasRightUnit(this.#rows))) this.build(this.#rows());
+    const [first, second] = this.#axes;
+    if (!first) return { marks: [], series: [], groupCount: 0, reduced: false };
+
+    const layout = first.layout(MAX_MARKS, true);
+    const result: Grouped = {
+      marks: this.#groupsOf(first, layout),
+      series: [],
+      ...(first.buckets && { unit: first.buckets.unit }),
+      groupCount: first.table.groups.size,
+      reduced: layout.reduced,
+    };
+    if (!second) return result;
+
+    const room = Math.floor(MAX_MARKS / Math.max(result.marks.length, 1));
+    const seriesLayout = second.layout(Math.max(room, MIN_SERIES), false);
+    const breakdown = this.#breakdownFor(first, layout, second, seriesLayout);
+    const series = foldedGroups(seriesLayout);
+    foldedGroups(layout).forEach((mark, index) => {
+      result.marks[index]!.bySeries = series.map((it) => breakdown.valuesAt(mark, it));
+    });
+    result.series = this.#groupsOf(second, seriesLayout);
+    result.reduced ||= seriesLayout.reduced;
+    return result;
+  }
+
+  #groupsOf(axis: Axis, layout: Layout): Mark[] {
+    const groups = layout.entries.map(({ key, group }): Mark => {
+      const values = axis.table.values(group);
+      return group === NONE ? { key, values, empty: true } : { key, values };
+    });
+    if (layout.other) groups.push(this.#otherOf(axis, layout));
+    else this.#remainders.delete(axis);
+    return groups;
+  }
+
+  #otherOf(axis: Axis, layout: Layout): Group {
+    let remainder = this.#remainders.get(axis);
+    if (!remainder?.fold.fits(layout)) {
+      remainder = new Remainder(new Fold(axis, layout), this.#measures, this.#rows(), this.#scope);
+      this.#remainders.set(axis, remainder);
+    }
+    return { key: null, other: true, values: remainder.values() };
+  }
+
+  #breakdownFor(first: Axis, marks: Layout, second: Axis, series: Layout): Breakdown {
+    if (!this.#breakdown?.marks.fits(marks) || !this.#breakdown.series.fits(series)) {
+      const folds = [new Fold(first, marks), new Fold(second, series)] as const;
+      this.#breakdown = new Breakdown(...folds, this.#measures, this.#rows(), this.#scope);
+    }
+    return this.#breakdown;
+  }
+}
+
+function foldedGroups({ entries, other }: Layout): number[] {
+  const groups = entries.map(({ group }) => group);
+  return other ? [...groups, OTHER] : groups;
+}

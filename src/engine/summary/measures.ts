@@ -1,0 +1,86 @@
+import type { ColumnId, ColumnType } from '../../model/column.ts';
+import type { Measure } from '../../model/query.ts';
+import { byCell, byRowId } from '../order/sort-key.ts';
+import { QUANTITIES, type Scope } from '../scope.ts';
+import { every, filterSelector, notBlank } from '../selector.ts';
+import type { Vector } from '../store/vector.ts';
+import {
+  Counts,
+  DistinctCounts,
+  OrderedGroups,
+  Sums,
+  type Aggregate,
+  type Partition,
+} from './aggregates.ts';
+
+/** Reads one measure of a group. */
+export interface Gauge {
+  /** NaN for a blank. */
+  read: (group: number) => number;
+  /** Set if the value is one of this column's rather than a plain number. */
+  vector?: Vector;
+}
+
+export interface GaugeHost extends Partition {
+  rowCount: (group: number) => number;
+  /** Keeps an aggregate up to date. Measures that ask under one name share it. */
+  maintain: <T extends Aggregate>(name: string, create: () => T) => T;
+}
+
+export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
+  const sumsOf = (column: ColumnId): Sums => {
+    const vector = scope.vector(column, ['number']);
+    return host.maintain(`sums ${column}`, () => new Sums(vector));
+  };
+
+  /** The value of `column` a fraction of the way through the rows, in the order of `by`. */
+  const quantile = (fraction: number, column: ColumnId, by?: ColumnId, types?: ColumnType[]) => {
+    const vector = scope.vector(column, types);
+    const order = by === undefined ? [] : [scope.vector(by)];
+    const select = every([...new Set([vector, ...order])].map(notBlank));
+    const keys = [...order.map((it) => byCell(it)), byRowId(scope.table.store)];
+    const rows = host.maintain(`rows ${column} ${by}`, () => new OrderedGroups(select, keys, host));
+    return { read: (group: number) => rows.quantile(group, fraction, vector), vector };
+  };
+
+  switch (measure.op) {
+    case 'count':
+      return { read: host.rowCount };
+    case 'distinct': {
+      const vector = scope.vector(measure.column);
+      const values = host.maintain(`distinct ${measure.column}`, () => new DistinctCounts(vector));
+      return { read: (group) => values.count(group) };
+    }
+    case 'share': {
+      const select = filterSelector(measure.where, scope);
+      const met = host.maintain(JSON.stringify(measure), () => new Counts(select));
+      return { read: (group) => met.count(group) / host.rowCount(group) };
+    }
+    case 'sum': {
+      const sums = sumsOf(measure.column);
+      return { read: (group) => finite(sums.sum(group)) };
+    }
+    case 'mean': {
+      const sums = sumsOf(measure.column);
+      return { read: (group) => finite(sums.sum(group) / sums.count(group)) };
+    }
+    case 'ratio': {
+      const [above, below] = [sumsOf(measure.column), sumsOf(measure.per)];
+      return { read: (group) => finite(above.sum(group) / below.sum(group)) };
+    }
+    case 'min':
+      return quantile(0, measure.column, measure.column, QUANTITIES);
+    case 'max':
+      return quantile(1, measure.column, measure.column, QUANTITIES);
+    case 'median':
+      return quantile(0.5, measure.column, measure.column, ['number']);
+    case 'percentile':
+      return quantile(measure.percent / 100, measure.column, measure.column, ['number']);
+    case 'latest':
+      return quantile(1, measure.column, measure.by);
+  }
+}
+
+function finite(value: number): number {
+  return Number.isFinite(value) ? value + 0 : NaN;
+}

@@ -1,0 +1,106 @@
+import { spanFor, type ResolvedRange, type Span } from '../../model/period.ts';
+import type { SummaryQuery } from '../../model/query.ts';
+import type { SummaryResult } from '../../model/result.ts';
+import { floorTo } from '../../model/timeline.ts';
+import { MINUTE } from '../../model/zone.ts';
+import type { Slots } from '../arrays.ts';
+import { Scope, TIMES } from '../scope.ts';
+import { during, filterSelector, type Selector } from '../selector.ts';
+import type { Vector } from '../store/vector.ts';
+import type { View } from '../view.ts';
+import { Comparison } from './comparison.ts';
+import { Totals } from './group-table.ts';
+import { Groupings } from './groupings.ts';
+
+interface ResolvedPeriod {
+  vector: Vector;
+  range: ResolvedRange;
+  /** The range as values of the column. */
+  span: Span;
+}
+
+function resolvePeriod({ period }: SummaryQuery, scope: Scope): ResolvedPeriod | undefined {
+  if (!period) return undefined;
+  const vector = scope.vector(period.column, TIMES);
+  const range = scope.range(period.column, period.range);
+  return { vector, range, span: spanFor(vector.type, range, scope.clock.timeZone) };
+}
+
+export class SummaryView implements View {
+  readonly #query: SummaryQuery;
+  readonly #filter: Selector;
+  readonly #period: ResolvedPeriod | undefined;
+  readonly #totals: Totals;
+  readonly #groupings: Groupings;
+  #comparison: Comparison | undefined;
+
+  constructor(query: SummaryQuery, scope: Scope) {
+    const { measures } = query;
+    this.#query = query;
+    this.#filter = filterSelector(query.filter, scope);
+    this.#period = resolvePeriod(query, scope);
+    this.#totals = new Totals(measures, scope);
+
+    const plans = query.groupBy.slice(0, 2).map((grouping, index) => ({
+      grouping,
+      measures,
+      order: index === 0 ? query.order : undefined,
+      period: grouping.column === query.period?.column ? this.#period?.span : undefined,
+    }));
+    const rows = (): Slots => this.#inPeriod(this.#filter(scope.table.store.ids.indexes()));
+    this.#groupings = new Groupings(plans, measures, rows, scope);
+
+    const slots = rows();
+    this.#groupings.build(slots);
+    this.#totals.add(slots);
+  }
+
+  add(slots: Slots): boolean {
+    return this.#update('add', slots);
+  }
+
+  remove(slots: Slots): boolean {
+    return this.#update('remove', slots);
+  }
+
+  result(scope: Scope): SummaryResult {
+    const result: SummaryResult = {
+      kind: 'summary',
+      totals: this.#totals.totals(),
+      rowCount: this.#totals.rowCount,
+      ...this.#groupings.result(),
+    };
+    if (!this.#period) return result;
+
+    const { start, end } = this.#period.range;
+    const { now } = scope.clock;
+    result.period = { start, end, now };
+    // A pace line moves for as long as the period runs.
+    if (now < end) scope.endBy(Math.max(start, floorTo(now, MINUTE) + MINUTE));
+    if (this.#query.compare) result.comparison = this.#comparisonAt(this.#period, scope).result();
+    return result;
+  }
+
+  #inPeriod(slots: Slots): Slots {
+    return this.#period ? during(this.#period.vector, this.#period.span)(slots) : slots;
+  }
+
+  #update(change: 'add' | 'remove', slots: Slots): boolean {
+    const filtered = this.#filter(slots);
+    const compared = this.#comparison?.update(change, filtered) ?? false;
+    const selected = this.#inPeriod(filtered);
+    if (selected.length === 0) return compared;
+    this.#totals[change](selected);
+    this.#groupings[change](selected);
+    return true;
+  }
+
+  #comparisonAt({ vector, range }: ResolvedPeriod, { table, clock }: Scope): Comparison {
+    if (!this.#comparison?.scope.covers(clock)) {
+      const scope = new Scope(table, clock);
+      this.#comparison = new Comparison(vector, range, this.#query.measures, scope);
+      this.#comparison.update('add', this.#filter(table.store.ids.indexes()));
+    }
+    return this.#comparison;
+  }
+}

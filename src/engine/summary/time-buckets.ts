@@ -1,0 +1,112 @@
+import { TIME_UNITS, type Calendar, type TimeUnit } from '../../model/calendar.ts';
+import type { Span } from '../../model/period.ts';
+import { MAX_MARKS } from '../../model/result.ts';
+import { isPartOfDay, Timeline } from '../../model/timeline.ts';
+import { DAY } from '../../model/zone.ts';
+import type { Slots } from '../arrays.ts';
+import type { Vector } from '../store/vector.ts';
+
+const READABLE_MARKS = 100;
+const CACHED_DAYS = 4096;
+
+/** Divides a column of dates or times into the buckets of a unit that suits their extent. */
+export class TimeBuckets {
+  readonly unit: TimeUnit;
+  /** Whether the unit is coarser than asked, to stay within `MAX_MARKS`. */
+  readonly reduced: boolean;
+  readonly #vector: Vector;
+  readonly #timeline: Timeline;
+  readonly #units: TimeUnit[];
+  readonly #maxBuckets: number;
+  readonly #period: Span | undefined;
+  /** Holds every row's time. Once an outermost row has left, it may be wider than they need. */
+  #extent: Span = { start: Infinity, end: -Infinity };
+  #extentIsLoose = false;
+  readonly #cachedDays = new Float64Array(CACHED_DAYS).fill(NaN);
+  readonly #cachedStarts = new Float64Array(CACHED_DAYS);
+  #run: number[] = [];
+
+  constructor(
+    vector: Vector,
+    asked: TimeUnit | 'auto',
+    period: Span | undefined,
+    slots: Slots,
+    calendar: Calendar,
+  ) {
+    this.#vector = vector;
+    this.#timeline = Timeline.of(vector.type, calendar);
+    this.#period = period;
+    this.#maxBuckets = asked === 'auto' ? READABLE_MARKS : MAX_MARKS;
+    this.#units = TIME_UNITS.slice(asked === 'auto' ? 0 : TIME_UNITS.indexOf(asked)).filter(
+      (unit) => vector.type === 'datetime' || !isPartOfDay(unit),
+    );
+    this.add(slots);
+    this.unit = this.#unitFor(period ?? this.#extent);
+    this.reduced = asked !== 'auto' && this.unit !== this.#units[0];
+  }
+
+  startOf(time: number): number {
+    if (isPartOfDay(this.unit)) return this.#timeline.floor(time, this.unit);
+    const day = Math.floor(this.#timeline.zone.toWall(time) / DAY);
+    const entry = day & (CACHED_DAYS - 1);
+    if (this.#cachedDays[entry] !== day) {
+      this.#cachedDays[entry] = day;
+      this.#cachedStarts[entry] = this.#timeline.floor(time, this.unit);
+    }
+    return this.#cachedStarts[entry]!;
+  }
+
+  add(slots: Slots): void {
+    const { values } = this.#vector;
+    let { start, end } = this.#extent;
+    for (let index = 0; index < slots.length; index++) {
+      const time = values[slots[index]!]!;
+      if (time < start) start = time;
+      if (time >= end) end = time + 1;
+    }
+    this.#extent = { start, end };
+  }
+
+  remove(slots: Slots): void {
+    const { values } = this.#vector;
+    const { start, end } = this.#extent;
+    this.#extentIsLoose ||= slots.some((it) => values[it] === start || values[it] === end - 1);
+  }
+
+  /** Whether the rows, whose outermost buckets start at `first` and `last`, call for this unit. */
+  stillSuits(first: number, last: number, rows: () => Slots): boolean {
+    if (this.#period) return true;
+    const widest = this.#unitFor(this.#extent);
+    if (!this.#extentIsLoose) return widest === this.unit;
+
+    // The true extent lies between these two, so the rows need a scan only if they disagree.
+    const start = first < last ? this.#timeline.end(first, this.unit) - 1 : last;
+    const narrowest = this.#unitFor({ start, end: last + 1 });
+    if (widest === this.unit && narrowest === this.unit) return true;
+    this.#extent = { start: Infinity, end: -Infinity };
+    this.#extentIsLoose = false;
+    this.add(rows());
+    return this.#unitFor(this.#extent) === this.unit;
+  }
+
+  /** Every bucket's start over the period, or else from `first` to `last`, unless too many. */
+  unbrokenRun(first: number, last: number): number[] | undefined {
+    const span = this.#period ?? { start: first, end: last + 1 };
+    if (!(span.start < span.end)) return [];
+    const [from, to] = [this.startOf(span.start), this.startOf(span.end - 1)];
+    if (this.#run[0] === from && this.#run.at(-1) === to) return this.#run;
+    if (this.#timeline.startsBetween(from, to, this.unit) >= MAX_MARKS) return undefined;
+
+    this.#run = [];
+    for (let start = from; start <= to; start = this.#timeline.end(start, this.unit)) {
+      this.#run.push(start);
+    }
+    return this.#run;
+  }
+
+  #unitFor({ start, end }: Span): TimeUnit {
+    const fits = (unit: TimeUnit): boolean =>
+      !(start < end) || this.#timeline.startsBetween(start, end - 1, unit) < this.#maxBuckets;
+    return this.#units.find(fits) ?? 'year';
+  }
+}
