@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { description, version } from '../../package.json';
+import { OperatorError } from '../server/errors.ts';
+import { serveCommand } from './serve.ts';
+
+const program = new Command('tallywall')
+  .description(description)
+  .version(version)
+  .addCommand(serveCommand);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof OperatorError ? error.message : error);
+  process.exit(1);
+}

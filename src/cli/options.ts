@@ -1,0 +1,5 @@
+import { Option } from 'commander';
+
+export function dataOption(): Option {
+  return new Option('--data <dir>', 'the data folder').default('./data');
+}

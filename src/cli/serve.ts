@@ -1,0 +1,40 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { serve } from '../server/serve.ts';
+import { readSettings } from '../server/settings.ts';
+import { dataOption } from './options.ts';
+
+interface Options {
+  port: number;
+  host?: string | true;
+  data: string;
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+}
+
+async function run({ port, host = '127.0.0.1', data }: Options): Promise<void> {
+  const server = await serve(
+    { port, data, host: host === true ? '0.0.0.0' : host },
+    readSettings(),
+  );
+  const stopRequested = new Promise((resolve) => {
+    process.on('SIGINT', resolve).on('SIGTERM', resolve);
+  });
+  const { local, network } = server.addresses;
+  const lines = network.map((address) => `On your network: ${address}`);
+  console.log([`Tallywall is ready at ${local}`, ...lines].join('\n'));
+
+  await stopRequested;
+  await server.stop();
+  // A client that never answers the closing of its socket would keep the process alive.
+  process.exit(0);
+}
+
+export const serveCommand = new Command('serve')
+  .description('run the app and its backend')
+  .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, 4280)
+  .option('--host [address]', 'listen on the network, not only on this machine')
+  .addOption(dataOption())
+  .action(run);

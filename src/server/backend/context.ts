@@ -1,0 +1,18 @@
+import type { DataFolder, Secrets } from '../data-folder.ts';
+import type { Database } from '../database/database.ts';
+import type { Settings } from '../settings.ts';
+
+/** What the supervisor tells a backend process when it starts one. */
+export interface Launch {
+  settings: Settings;
+  folder: DataFolder;
+  /** Where emailed links lead, unless the request came from another of `origins`. */
+  siteUrl: string;
+  /** Every address under which this server is known. */
+  origins: string[];
+}
+
+export interface Context extends Launch {
+  database: Database;
+  secrets: Secrets;
+}

@@ -1,0 +1,46 @@
+import { Hono } from 'hono';
+import type { Fetch } from '../lite/app.ts';
+import type { DirectRpc, RpcOutcome } from '../lite/direct-rpc.ts';
+import { createGuard } from '../lite/guard.ts';
+import { databaseFailure, failure, failureResponse, type RestError } from '../lite/rest-errors.ts';
+import { TokenError } from '../tokens.ts';
+import { RESUMABLE_PATH } from '../uploads/resumable.ts';
+import type { Context } from './context.ts';
+
+export interface Services {
+  lite: Fetch;
+  rpc: DirectRpc;
+  uploads: Fetch;
+}
+
+type Rpc = (
+  name: string,
+  args: Record<string, unknown>,
+) => Promise<{ data: unknown; error: RestError | null }>;
+
+/** What supabase-js's `rpc()` does for a visitor who is not signed in, without the HTTP. */
+export function anonymousRpc(rpc: DirectRpc): Rpc {
+  return async (name, args) => {
+    const outcome: RpcOutcome = await rpc.call(name, JSON.stringify(args), { role: 'anon' });
+    if ('error' in outcome) return { data: null, error: outcome.error };
+    return { data: JSON.parse(outcome.json ?? 'null') as unknown, error: null };
+  };
+}
+
+function errorResponse(error: Error): Response {
+  if (!(error instanceof TokenError)) return failureResponse(databaseFailure(error));
+  return failureResponse(failure(401, error.expired ? 'PGRST303' : 'PGRST301', error.message));
+}
+
+export function createRoutes(context: Context, { lite, rpc, uploads }: Services): Hono {
+  // Edge functions mount here, each as `.all('/functions/v1/<name>', (c) => handler(c.req.raw))`,
+  // with `anonymousRpc(rpc)` as their way to the database.
+  return new Hono()
+    .on(['POST', 'GET', 'PATCH', 'DELETE', 'OPTIONS'], `${RESUMABLE_PATH}/*`, (c) =>
+      // Hono routes HEAD as GET. A real GET would download the unfinished file.
+      c.req.raw.method === 'GET' ? c.notFound() : uploads(c.req.raw),
+    )
+    .route('/', createGuard(context, lite, rpc))
+    .notFound((c) => c.json({ message: `No route for ${c.req.method} ${c.req.path}` }, 404))
+    .onError(errorResponse);
+}

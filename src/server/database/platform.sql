@@ -1,0 +1,115 @@
+-- What a Supabase project has before its first migration, beyond Lite's auth and storage tables.
+-- Runs at every start. As on hosted projects, nothing in `public` is granted by default.
+
+do $$
+declare
+  api_role text;
+begin
+  foreach api_role in array array['anon', 'authenticated', 'service_role'] loop
+    if to_regrole(api_role) is null then
+      execute format(
+        'create role %I nologin noinherit %s',
+        api_role,
+        case when api_role = 'service_role' then 'bypassrls' end
+      );
+    end if;
+    if not pg_has_role(api_role, 'member') then
+      execute format('grant %I to current_user', api_role);
+    end if;
+  end loop;
+end $$;
+
+create schema if not exists public;
+create schema if not exists extensions;
+create schema if not exists realtime;
+create extension if not exists pgcrypto with schema extensions;
+
+grant usage on schema public, extensions, auth, storage, realtime
+  to anon, authenticated, service_role;
+grant select, insert, update, delete on storage.objects, storage.buckets
+  to anon, authenticated, service_role;
+
+create schema if not exists supabase_migrations;
+create table if not exists supabase_migrations.schema_migrations (
+  version text primary key,
+  statements text[],
+  name text
+);
+
+-- Auth
+
+create or replace function auth.jwt() returns jsonb language sql stable
+return nullif(current_setting('request.jwt.claims', true), '')::jsonb;
+
+create or replace function auth.uid() returns uuid language sql stable
+return (auth.jwt() ->> 'sub')::uuid;
+
+create or replace function auth.role() returns text language sql stable
+return auth.jwt() ->> 'role';
+
+create or replace function auth.email() returns text language sql stable
+return auth.jwt() ->> 'email';
+
+-- Realtime
+
+-- Unlogged, because delivery is never guaranteed and a crash may as well empty the table.
+create unlogged table if not exists realtime.messages (
+  id uuid primary key default gen_random_uuid(),
+  topic text not null,
+  extension text not null,
+  event text,
+  payload jsonb,
+  private boolean default false,
+  inserted_at timestamp not null default now(),
+  updated_at timestamp not null default now()
+);
+
+alter table realtime.messages enable row level security;
+grant select, insert, update on realtime.messages to anon, authenticated, service_role;
+
+create or replace function realtime.topic() returns text language sql stable
+return nullif(current_setting('realtime.topic', true), '');
+
+-- Runs with its caller's rights and only warns when it fails, as hosted's does.
+create or replace function realtime.send(
+  payload jsonb, event text, topic text, private boolean default true
+) returns void language plpgsql set search_path = '' as $$
+declare
+  message_id uuid := gen_random_uuid();
+begin
+  perform set_config('realtime.topic', topic, true);
+  insert into realtime.messages (id, topic, extension, event, payload, private)
+  values (
+    message_id, topic, 'broadcast', event, jsonb_build_object('id', message_id) || payload, private
+  );
+  -- A notice holds only 8,000 bytes, so the gateway fetches the message by its id.
+  perform pg_notify('realtime_messages', message_id::text);
+exception when others then
+  raise warning 'ErrorSendingBroadcastMessage: %', sqlerrm;
+end $$;
+
+-- Asks the policies on realtime.messages whether the current claims may read or write an
+-- extension of a topic, by trying it on a row that is then rolled back.
+create or replace function realtime.probe(channel text, kind text, writing boolean)
+returns boolean language plpgsql set search_path = '' as $$
+declare
+  probe_id uuid := gen_random_uuid();
+  allowed boolean := false;
+begin
+  begin
+    perform set_config('realtime.topic', channel, true);
+    if writing then
+      perform set_config('role', auth.role(), true);
+    end if;
+    insert into realtime.messages (id, topic, extension) values (probe_id, channel, kind);
+    perform set_config('role', auth.role(), true);
+    allowed := writing or exists (select from realtime.messages where id = probe_id);
+    raise sqlstate 'UNDO0';
+  exception when sqlstate 'UNDO0' or insufficient_privilege then
+    return allowed;
+  end;
+end $$;
+
+-- Stated, because a migration may have changed the default for new functions.
+grant execute on all functions in schema auth, storage, realtime to public;
+revoke execute on function realtime.probe from public;

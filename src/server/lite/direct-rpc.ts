@@ -1,0 +1,110 @@
+/**
+ * Calls to functions that return one value, which is every write and every large read. Lite would
+ * parse and re-encode the arguments and the answer, round large numbers and spend a dozen queries
+ * on each call. Here JSON text passes between the request and the database untouched.
+ */
+import { asCaller, type Database, queryValue } from '../database/database.ts';
+import type { Claims } from '../tokens.ts';
+import { jsonMembers } from './json-members.ts';
+import { databaseFailure, failure, type RestFailure } from './rest-errors.ts';
+
+interface Parameter {
+  name: string;
+  quoted: string;
+  type: string;
+  optional: boolean;
+}
+
+interface Signature {
+  name: string;
+  quoted: string;
+  returnsSet: boolean;
+  returnsVoid: boolean;
+  parameters: Parameter[];
+}
+
+/** `json` is the answer's text, or null from a function that returns void. */
+export type RpcOutcome = { json: string | null } | RestFailure;
+
+export interface DirectRpc {
+  /** False for a function that returns rows, which can be filtered and are left to Lite. */
+  handles(name: string): boolean;
+  call(name: string, body: string, claims: Claims): Promise<RpcOutcome>;
+}
+
+const SIGNATURES = `
+  select proname as name, quote_ident(proname) as quoted,
+    proretset as "returnsSet", prorettype = 'void'::regtype as "returnsVoid",
+    (select coalesce(json_agg(input), '[]') from (
+      select name, quote_ident(name) as quoted, format_type(type, -1) as type,
+        row_number() over (order by place) > pronargs - pronargdefaults as optional
+      from unnest(proargnames, coalesce(proallargtypes, proargtypes::oid[]), proargmodes)
+        with ordinality as argument(name, type, mode, place)
+      where coalesce(mode, 'i') in ('i', 'b')
+    ) as input) as parameters
+  from pg_proc
+  where pronamespace = 'public'::regnamespace and prokind = 'f'
+    and prorettype <> 'trigger'::regtype`;
+
+function accepts({ parameters }: Signature, given: Map<string, string>): boolean {
+  const named = parameters.filter(({ name }) => given.has(name));
+  const isComplete = parameters.every(({ name, optional }) => optional || given.has(name));
+  return isComplete && named.length === given.size;
+}
+
+/** The SQL for an argument, and the text to bind to its placeholder. */
+function bind(type: string, json: string, placeholder: string): [string, string | null] {
+  if (json === 'null') return [`${placeholder}::text::${type}`, null];
+  if (type === 'jsonb' || type === 'json') return [`${placeholder}::${type}`, json];
+  if (type === 'text' && json.startsWith('"')) {
+    return [`${placeholder}::text`, JSON.parse(json) as string];
+  }
+  const converted = `(select v from json_to_record(${placeholder}::json) as argument(v ${type}))`;
+  return [converted, `{"v":${json}}`];
+}
+
+function statementFor(signature: Signature, given: Map<string, string>): [string, unknown[]] {
+  const values: unknown[] = [];
+  const list: string[] = [];
+  for (const { name, quoted, type } of signature.parameters) {
+    const json = given.get(name);
+    if (json === undefined) continue;
+    const [expression, value] = bind(type, json, `$${values.length + 1}`);
+    values.push(value);
+    list.push(`${quoted} => ${expression}`);
+  }
+  const call = `public.${signature.quoted}(${list.join(', ')})`;
+  return [signature.returnsVoid ? `select ${call}` : `select to_json(${call})::text`, values];
+}
+
+export async function createDirectRpc(database: Database): Promise<DirectRpc> {
+  const { rows: signatures } = await database.query<Signature>(SIGNATURES);
+
+  async function call(name: string, body: string, claims: Claims): Promise<RpcOutcome> {
+    const given = jsonMembers(body || '{}');
+    const [signature, rival] = signatures.filter((s) => s.name === name && accepts(s, given));
+    const described = `public.${name}(${[...given.keys()].sort().join(', ')})`;
+    if (!signature) {
+      return failure(
+        404,
+        'PGRST202',
+        `Could not find the function ${described} in the schema cache`,
+      );
+    }
+    if (rival) return failure(300, 'PGRST203', `Several functions match ${described}`);
+
+    const [sql, values] = statementFor(signature, given);
+    const json = await asCaller(database, claims, (tx) => queryValue<string>(tx, sql, values));
+    return { json: signature.returnsVoid ? null : (json ?? 'null') };
+  }
+
+  return {
+    handles: (name) => !signatures.some((s) => s.name === name && s.returnsSet),
+    call: (name, body, claims) =>
+      call(name, body, claims).catch((cause: unknown) =>
+        cause instanceof SyntaxError
+          ? failure(400, 'PGRST102', 'Empty or invalid json')
+          : databaseFailure(cause, claims.role),
+      ),
+  };
+}

@@ -1,0 +1,55 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { OperatorError } from './errors.ts';
+
+/** The bundle runs from dist/node. */
+const PACKAGE_ROOT = path.resolve(import.meta.dirname, '../..');
+
+const count = z.coerce.number('must be a number').int('must be a whole number').min(0);
+const webAddress = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' });
+
+const settingsSchema = z.object({
+  DATABASE_URL: z
+    .url({ protocol: /^postgres(ql)?$/, error: 'must look like postgres://user:password@host/db' })
+    .optional(),
+  SITE_URL: webAddress.transform((url) => new URL(url).origin).optional(),
+  SMTP_URL: z
+    .url({ protocol: /^smtps?$/, error: 'must look like smtp://user:password@host:587' })
+    .optional(),
+  MAIL_FROM: z.string().optional(),
+  CONFIRM_EMAIL: z.stringbool('must be true or false').default(false),
+  GITHUB_CLIENT_ID: z.string().optional(),
+  GITHUB_CLIENT_SECRET: z.string().optional(),
+  GITHUB_OAUTH_URL: webAddress.optional(),
+  GOOGLE_CLIENT_ID: z.string().optional(),
+  GOOGLE_CLIENT_SECRET: z.string().optional(),
+  GOOGLE_OAUTH_URL: webAddress.optional(),
+  TOKEN_SECONDS: count.min(1).default(3600),
+  TRUSTED_PROXIES: count.default(0),
+  RATE_LIMIT_FACTOR: count.default(1),
+  BACKUPS_KEPT: count.default(7),
+  HANG_SECONDS: count.min(2).default(60),
+  MAINTAIN_SECONDS: count.min(1).default(60),
+  LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  TALLYWALL_MIGRATIONS: z.string().default(path.join(PACKAGE_ROOT, 'supabase/migrations')),
+  TALLYWALL_WEB: z.string().default(path.join(PACKAGE_ROOT, 'dist/web')),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** Reads the environment. An empty variable counts as unset. */
+export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
+  const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== ''));
+  const { data: settings, error } = settingsSchema.safeParse(given);
+  if (error) {
+    const problems = error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+    throw new OperatorError(problems.join('\n'));
+  }
+  for (const provider of ['GITHUB', 'GOOGLE'] as const) {
+    const [id, secret] = [`${provider}_CLIENT_ID`, `${provider}_CLIENT_SECRET`] as const;
+    if (Boolean(settings[id]) !== Boolean(settings[secret])) {
+      throw new OperatorError(`Set both ${id} and ${secret}, or neither.`);
+    }
+  }
+  return settings;
+}

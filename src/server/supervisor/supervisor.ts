@@ -1,0 +1,95 @@
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Launch } from '../backend/context.ts';
+import type { Call, Endpoint, Operation } from '../backend/protocol.ts';
+import type { Secrets } from '../data-folder.ts';
+import { log } from '../log.ts';
+import type { Authority } from '../realtime/access.ts';
+import type { Rights } from '../realtime/store.ts';
+import type { Claims } from '../tokens.ts';
+import { type BackendEvents, BackendProcess } from './backend-process.ts';
+
+const WAIT_FOR_RESTART_MS = 8000;
+const LONGEST_PAUSE_MS = 10_000;
+
+/** Keeps one backend process running. */
+export class Supervisor implements Authority {
+  readonly events = new EventEmitter<BackendEvents>();
+  readonly #launch: Launch;
+  readonly #restarts = new EventEmitter<{ ready: [] }>().setMaxListeners(0);
+  #process: BackendProcess;
+  #endpoint: Endpoint | undefined;
+  #secrets: Secrets | undefined;
+  #isStopping = false;
+
+  constructor(launch: Launch) {
+    this.#launch = launch;
+    this.#process = new BackendProcess(launch, this.events);
+  }
+
+  /** Rejects, and does not try again, if the first start fails. */
+  async started(): Promise<void> {
+    try {
+      this.#adopt(await this.#process.ready);
+    } catch (error) {
+      await this.#process.ended;
+      throw error;
+    }
+    void this.#keepRunning();
+  }
+
+  get secrets(): Secrets {
+    if (!this.#secrets) throw new Error('The backend has not started');
+    return this.#secrets;
+  }
+
+  get isHealthy(): boolean {
+    return this.#process.hasDatabase;
+  }
+
+  /** Waits a little for a restart, so that a short one goes unnoticed. */
+  async endpoint(): Promise<Endpoint> {
+    const signal = this.#endpoint ? undefined : AbortSignal.timeout(WAIT_FOR_RESTART_MS);
+    while (!this.#endpoint) await once(this.#restarts, 'ready', { signal });
+    return this.#endpoint;
+  }
+
+  readonly call = (async (name: Operation, ...args: unknown[]) => {
+    await this.endpoint();
+    return this.#process.call(name, args);
+  }) as Call;
+
+  rightsOn(topic: string, claims: Claims): Promise<Rights> {
+    return this.call('rightsOn', topic, claims);
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    await this.#process.stop();
+  }
+
+  #adopt(endpoint: Endpoint): void {
+    this.#endpoint = endpoint;
+    this.#secrets = endpoint.secrets;
+    this.#restarts.emit('ready');
+  }
+
+  async #keepRunning(): Promise<void> {
+    for (let pause = 0; ;) {
+      await this.#process.ended;
+      this.#endpoint = undefined;
+      await sleep(pause);
+      if (this.#isStopping) return;
+      log.warn('Restarting the backend');
+      this.#process = new BackendProcess(this.#launch, this.events);
+      try {
+        this.#adopt(await this.#process.ready);
+        this.events.emit('missed');
+        pause = 0;
+      } catch (err) {
+        log.error({ err }, 'The backend could not start');
+        pause = Math.min(2 * pause + 500, LONGEST_PAUSE_MS);
+      }
+    }
+  }
+}

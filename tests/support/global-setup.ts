@@ -1,0 +1,5 @@
+import { buildIfStale } from '../../.ci/project.js';
+
+export default function setup() {
+  buildIfStale('node');
+}

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type UserConfig } from 'vite';
+
+const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
+
+const web: UserConfig = {
+  root: fromRoot('src/app'),
+  publicDir: fromRoot('public'),
+  plugins: [react()],
+  worker: { format: 'es' },
+  build: {
+    outDir: fromRoot('dist/web'),
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // The Content-Security-Policy allows no fonts or scripts in data: addresses.
+    assetsInlineLimit: 0,
+  },
+};
+
+/** Everything is bundled but PGlite, which loads its WebAssembly from its own folder. */
+const node: UserConfig = {
+  publicDir: false,
+  ssr: { noExternal: true, external: ['@electric-sql/pglite'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: fromRoot('dist/node'),
+    rolldownOptions: {
+      input: { cli: fromRoot('src/cli/main.ts'), backend: fromRoot('src/server/backend/main.ts') },
+      // Lite loads these only to run on SQLite.
+      external: ['pgsql-parser', '@supabase/lite/sqlite'],
+      // One flat folder, so that every chunk finds the package's files by the same path.
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => (mode === 'node' ? node : web));
