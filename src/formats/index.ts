@@ -1,6 +1,11 @@
+// The clipboard helpers are imported from clipboard.ts, as they bring the CSV parser with them.
+export * from './cells.ts';
+export * from './compare.ts';
 export { checkFileSize, FormatError, type Refusal, type RefusalCode } from './errors.ts';
-export { EXPORT_FORMATS, exportBlob, exportChunks } from './export.ts';
-export { ACCEPTED_TYPES, FORMAT_NAMES, FORMATS } from './list.ts';
+export * from './export.ts';
+export * from './keys.ts';
+export * from './list.ts';
+export * from './match.ts';
 export * from './options.ts';
-export { assertSettled, readTable, summaryOf } from './read.ts';
+export * from './read.ts';
 export type * from './types.ts';

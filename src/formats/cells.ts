@@ -1,0 +1,126 @@
+import { isTemporal, type Column, type ColumnDraft, type ColumnType } from '../model/column.ts';
+import { formatCount } from '../model/format.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Cell } from '../model/row.ts';
+import { quote } from './errors.ts';
+import type { DateOrder, NumberStyle } from './options.ts';
+import { Profile } from './table/profile.ts';
+import { conversionTo, questionAbout, spellingOf } from './table/typing.ts';
+import type { Conversion, Question } from './types.ts';
+import { readValue, TYPE_NOUNS } from './values/reading.ts';
+import { isMarker } from './values/shape.ts';
+import { wallClockText } from './values/zone.ts';
+
+/** The style and order apply only to text that could be read both ways. */
+export interface CellContext {
+  timeZone: string;
+  numberStyle?: NumberStyle;
+  dateOrder?: DateOrder;
+}
+
+type Typed = Pick<Column, 'type' | 'format'>;
+
+export type ParsedCell = { ok: true; cell: Cell } | { ok: false; reason: string };
+
+/** How someone with this locale writes; the default is the runtime's own. */
+export function localeContext(timeZone: string, locale?: string): Required<CellContext> {
+  const parts = new Intl.DateTimeFormat(locale).formatToParts(0).map(({ type }) => type);
+  const order = parts.indexOf('day') < parts.indexOf('month') ? 'dmy' : 'mdy';
+  return {
+    timeZone,
+    numberStyle: (1.5).toLocaleString(locale).includes(',') ? 'comma' : 'point',
+    dateOrder: parts.indexOf('year') < parts.indexOf('day') ? 'ymd' : order,
+  };
+}
+
+const HINTS: Record<ColumnType, string> = {
+  text: '',
+  number: 'Type one such as 1250.5, 12% or $40.',
+  boolean: 'Type yes, no, true or false.',
+  date: 'Type one such as 2024-03-09 or 9 Mar 2024, with no time.',
+  datetime: 'Type one such as 2024-03-09 14:30.',
+};
+
+/** What someone typed or pasted, as a cell of a column. */
+export function parseCell(typed: string, { type }: Typed, context: CellContext): ParsedCell {
+  const text = typed.trim();
+  if (text.length > LIMITS.cellCharacters) {
+    return {
+      ok: false,
+      reason: `A cell holds at most ${formatCount(LIMITS.cellCharacters, 'character')}.`,
+    };
+  }
+  if (text.includes('\0')) return { ok: false, reason: 'A cell cannot hold a null character.' };
+  if (text === '' || (type !== 'text' && isMarker(text))) return { ok: true, cell: null };
+
+  const profile = new Profile();
+  profile.add(text, 1);
+  const spelling = spellingOf(profile, context);
+  const cell = readValue(text, { type, ...spelling, timeZone: context.timeZone });
+  if (cell === undefined || conversionTo(type, profile, spelling, true).misfits.count > 0) {
+    return { ok: false, reason: `${quote(text)} is not ${TYPE_NOUNS[type]}. ${HINTS[type]}` };
+  }
+  const question = isTemporal(type) && questionAbout({ name: '', type }, profile, context);
+  if (!question) return { ok: true, cell };
+  const readings = question.choices.map(({ label }) => label).join(' or ');
+  return { ok: false, reason: `${quote(text)} could be ${readings}. ${HINTS[type]}` };
+}
+
+function numberText(value: number, { format }: Typed): string {
+  const [digits, exponent] = value.toExponential().split('e');
+  const percent = `${Number(`${digits}e${Number(exponent) + 2}`)}%`;
+  const reading = {
+    type: 'number',
+    numberStyle: 'point',
+    dateOrder: 'ymd',
+    timeZone: 'UTC',
+  } as const;
+  const asPercent = format?.style === 'percent' && readValue(percent, reading) === value;
+  return asPercent ? percent : String(value);
+}
+
+/** A cell in full, as text that `parseCell` reads back to the same cell. */
+export function editableText(cell: Cell | undefined, column: Typed, context: CellContext): string {
+  if (typeof cell === 'number') {
+    const text = numberText(cell, column);
+    return context.numberStyle === 'comma' ? text.replace('.', ',') : text;
+  }
+  const timed = column.type === 'datetime' && typeof cell === 'string';
+  return timed ? wallClockText(cell, context.timeZone) : String(cell ?? '');
+}
+
+/** The examples' lines count the cells that were given, from 1. */
+export interface Retyping extends Conversion {
+  /** Set when the cells can be read two ways; answer it in the context and plan again. */
+  question?: Question;
+  /** A cell that does not fit becomes blank. */
+  convert: (cell: Cell | undefined) => Cell;
+}
+
+/** What giving a stored column another type would do, judged on all its cells. */
+export function planRetyping(
+  cells: Iterable<Cell | undefined>,
+  column: ColumnDraft,
+  type: ColumnType,
+  context: CellContext,
+): Retyping {
+  const rawOf = (cell: Cell | undefined): string | number => {
+    if (type === 'number' && typeof cell === 'boolean') return Number(cell);
+    if (type === 'number' && typeof cell === 'number') return cell;
+    return editableText(cell, { type: column.type }, { timeZone: context.timeZone }).trim();
+  };
+  const profile = new Profile();
+  let line = 0;
+  for (const cell of cells) profile.add(rawOf(cell), ++line);
+
+  const spelling = spellingOf(profile, context);
+  const reading = { type, ...spelling, timeZone: context.timeZone };
+  return {
+    ...conversionTo(type, profile, spelling),
+    question: questionAbout({ name: column.name, type }, profile, context),
+    convert(cell) {
+      const raw = rawOf(cell);
+      return raw === '' ? null : (readValue(raw, reading) ?? null);
+    },
+  };
+}

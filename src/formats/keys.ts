@@ -1,0 +1,126 @@
+import type { ColumnDraft } from '../model/column.ts';
+import type { Cell } from '../model/row.ts';
+import { MAX_EXAMPLES } from './table/profile.ts';
+
+/** A `Table`, or any other rows that can be read by range. */
+export interface RowSource {
+  columns: ColumnDraft[];
+  rowCount: number;
+  rows(start: number, end: number): Cell[][];
+  line(row: number): number;
+}
+
+export interface KeyReport {
+  /** Rows in which any part of the key is blank. */
+  blanks: { count: number; lines: number[] };
+  /** Rows whose key an earlier row has, and the first such keys with the lines that share them. */
+  duplicates: { count: number; examples: { key: Cell[]; lines: number[] }[] };
+}
+
+const BATCH_ROWS = 2000;
+const MAX_KEY_COLUMNS = 3;
+/** Keeps the combinations tried to a few hundred. */
+const MAX_CANDIDATES = 12;
+/** Each check of a whole file is a pass over it. */
+const MAX_FULL_CHECKS = 3;
+
+/** Each row's key, and a value that two rows share exactly when their keys are equal. */
+function* keysOf(
+  source: RowSource,
+  positions: number[],
+): Generator<[key: Cell[], identity: string]> {
+  for (let start = 0; start < source.rowCount; start += BATCH_ROWS) {
+    for (const row of source.rows(start, start + BATCH_ROWS)) {
+      const key = positions.map((position) => row[position] ?? null);
+      // A fresh string, since a cell is a slice that would keep its whole block in memory.
+      yield [key, JSON.stringify(key)];
+    }
+  }
+}
+
+/** `names` are the key's columns. One that the rows lack counts as blank. */
+export function checkKey(source: RowSource, names: string[]): KeyReport {
+  const positions = names.map((name) => source.columns.findIndex((column) => column.name === name));
+  const blanks: KeyReport['blanks'] = { count: 0, lines: [] };
+  const firstLines = new Map<string, number>();
+  const examples = new Map<string, { key: Cell[]; lines: number[] }>();
+  let count = 0;
+  let row = 0;
+
+  for (const [key, identity] of names.length > 0 ? keysOf(source, positions) : []) {
+    const line = source.line(row++);
+    const first = firstLines.get(identity);
+    if (key.includes(null)) {
+      if (blanks.count++ < MAX_EXAMPLES) blanks.lines.push(line);
+    } else if (first === undefined) {
+      firstLines.set(identity, line);
+    } else {
+      count++;
+      const example = examples.get(identity) ?? { key, lines: [first] };
+      if (example.lines.length < MAX_EXAMPLES) example.lines.push(line);
+      if (examples.size < MAX_EXAMPLES) examples.set(identity, example);
+    }
+  }
+  return { blanks, duplicates: { count, examples: [...examples.values()] } };
+}
+
+function isKey(source: RowSource, positions: number[]): boolean {
+  const seen = new Set<string>();
+  for (const [key, identity] of keysOf(source, positions)) {
+    if (key.includes(null) || seen.has(identity)) return false;
+    seen.add(identity);
+  }
+  return true;
+}
+
+const ID_NAME =
+  /(?:^|[\s_.-])(?:id|uuid|key|sku|code|ref|reference|no|nr|number|email|isbn)\.?$|#$/i;
+const NUMBERED_THING = /^(?:order|invoice|ticket|booking|year|quarter|month|week|hour)$/i;
+const PROSE_NAME = /note|comment|description|remark|memo|message|status/i;
+
+/** Lower is likelier. Undefined for measures and remarks, which may differ without identifying. */
+function rank({ name, type, format }: ColumnDraft, cells: Cell[]): number | undefined {
+  if (cells.includes(null) || new Set(cells).size < 2 || type === 'boolean') return undefined;
+  const identifies = ID_NAME.test(name) || /[a-z]I[dD]$/.test(name);
+  if (type !== 'number') return identifies ? 0 : PROSE_NAME.test(name) ? undefined : 1;
+  if (!cells.every(Number.isInteger)) return undefined;
+  return identifies ? 0 : format?.style === 'bare' || NUMBERED_THING.test(name) ? 1 : undefined;
+}
+
+function* combinations(items: number[], size: number): Generator<number[]> {
+  if (size === 0) return yield [];
+  for (const [index, item] of items.entries()) {
+    for (const rest of combinations(items.slice(index + 1), size - 1)) yield [item, ...rest];
+  }
+}
+
+/** The names of the fewest, likeliest columns that tell every row apart; empty if none do. */
+export function suggestKey(source: RowSource): string[] {
+  const rows = source.rows(0, BATCH_ROWS);
+  const sample = { ...source, rowCount: rows.length, rows: () => rows };
+  const candidates = source.columns
+    .flatMap((column, position) => {
+      const order = rank(
+        column,
+        rows.map((row) => row[position] ?? null),
+      );
+      return order === undefined ? [] : [{ position, order }];
+    })
+    .sort((a, b) => a.order - b.order)
+    .slice(0, MAX_CANDIDATES)
+    .map(({ position }) => position);
+
+  let checks = 0;
+  for (let size = 1; size <= MAX_KEY_COLUMNS; size++) {
+    for (const positions of combinations(candidates, size)) {
+      if (!isKey(sample, positions)) continue;
+      if (isKey(source, positions)) {
+        return source.columns
+          .filter((_, index) => positions.includes(index))
+          .map(({ name }) => name);
+      }
+      if (++checks === MAX_FULL_CHECKS) return [];
+    }
+  }
+  return [];
+}
