@@ -1,0 +1,10 @@
+import type { WidgetSpec } from '../contract.ts';
+import { lineSpec } from '../line/spec.ts';
+import type { SeriesConfig } from '../logic/series-spec.ts';
+
+export const areaSpec: WidgetSpec<SeriesConfig> = {
+  ...lineSpec,
+  label: 'Area',
+  description: 'Volume over time, stacked or running',
+  defaults: (columns, sample) => ({ ...lineSpec.defaults(columns, sample), stacked: true }),
+};

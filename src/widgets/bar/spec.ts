@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import type { WidgetSpec } from '../contract.ts';
+import { breakdownColumn, columnRoles } from '../logic/column-roles.ts';
+import { rankSchema } from '../logic/grouping.ts';
+import { COUNT } from '../logic/measure.ts';
+import { seriesSchema, seriesSpec } from '../logic/series-spec.ts';
+
+const schema = seriesSchema.extend({ ...rankSchema.shape, horizontal: z.boolean().default(false) });
+export type BarConfig = z.infer<typeof schema>;
+
+export const barSpec: WidgetSpec<BarConfig> = {
+  ...seriesSpec,
+  label: 'Bar',
+  description: 'Groups side by side',
+  schema,
+  defaults(columns, sample) {
+    const roles = columnRoles(columns, sample);
+    return {
+      measures: [roles.measures[0] ?? COUNT],
+      groupBy: breakdownColumn(roles) ?? roles.times[0],
+      top: 10,
+    };
+  },
+};

@@ -1,0 +1,115 @@
+import type * as z from 'zod';
+import type { Calendar } from '../model/calendar.ts';
+import type { Column, ColumnId } from '../model/column.ts';
+import type { DateRange, Filter } from '../model/filter.ts';
+import type { Query } from '../model/query.ts';
+import type { Result } from '../model/result.ts';
+import type { Cell, Row } from '../model/row.ts';
+
+export const GRID_COLUMNS = 12;
+
+/** Flat, because the database patches it by top-level key. */
+export type WidgetConfig = Record<string, unknown>;
+
+/** Null clears a key: a stored null reads as absent. */
+export type ConfigPatch<Config = WidgetConfig> = { [Key in keyof Config]?: Config[Key] | null };
+
+/** A widget as the database holds it. Nothing about `kind` or `config` is checked there. */
+export interface StoredWidget {
+  kind: string;
+  title: string;
+  dataset_id: string | null;
+  file_id: string | null;
+  config: unknown;
+}
+
+/** In grid cells: a twelfth of the width, and rows of about 40 px with 12 px between them. */
+export interface Size {
+  w: number;
+  h: number;
+}
+
+export interface Page {
+  offset: number;
+  limit: number;
+}
+
+/** What the board adds to a widget's own question. */
+export interface Scope {
+  /** In the columns of the widget's dataset. */
+  filter?: Filter;
+  /** Applies to widgets that have a date column and no range of their own. */
+  range?: DateRange;
+  /** What the view last asked for through `onPage`. */
+  page?: Page;
+}
+
+/** The answers to a spec's queries, under the same names. */
+export type Results = Partial<Record<string, Result>>;
+
+export interface WidgetData<Config = WidgetConfig> {
+  config: Config;
+  columns: readonly Column[];
+  results: Results;
+  calendar: Calendar;
+}
+
+export interface DataTable {
+  header: string[];
+  rows: Cell[][];
+}
+
+/** Everything about a kind of widget that needs no browser. */
+export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
+  label: string;
+  description: string;
+  /** Which of `dataset_id` and `file_id` it needs. */
+  source: 'dataset' | 'image' | 'none';
+  size: Size;
+  minSize: Size;
+  schema: z.ZodType<Config>;
+  /** Stored as `config.version`. */
+  version: number;
+  /** Runs on every read of an older config, which may since have been patched with newer keys. */
+  migrate?(config: WidgetConfig, fromVersion: number): WidgetConfig;
+  /** The keys that differ from the schema's own defaults. A sample of rows improves the choice. */
+  defaults(columns: readonly Column[], sample: readonly Row[]): Partial<Config>;
+  /** What is still to be chosen before the widget can be drawn, as a sentence. */
+  unfinished?(config: Config): string | undefined;
+  title(config: Config, columns: readonly Column[]): string;
+  queries(config: Config, columns: readonly Column[], scope: Scope): Record<string, Query>;
+  usedColumns(config: Config): ColumnId[];
+  /** The results for export. Kinds that show no data leave it out. */
+  toTable?(data: WidgetData<Config>): DataTable;
+}
+
+/** A bar, slice, point or row that someone picked. */
+export interface ChosenMark {
+  /** Selects the mark's rows among the widget's own, which `widgetFilter` selects. */
+  filter: Filter;
+  label: string;
+}
+
+/** A view fills its parent, which needs a definite height, and scales with its font size. */
+export interface ViewProps<Config = WidgetConfig> extends WidgetData<Config> {
+  mode: 'app' | 'wall';
+  imageUrl?: string;
+  /** Called on click or Enter. Without it, marks are not interactive. */
+  onChoose?: (mark: ChosenMark) => void;
+  /** The filter of a mark that was chosen here; the other marks are dimmed. */
+  selected?: Filter;
+  /** A plain table asks for the rows that fit. Pass the page back as `Scope.page`. */
+  onPage?: (page: Page) => void;
+}
+
+/** A column's commonest values that contain `search`, to offer in a filter. */
+export type LoadValues = (column: ColumnId, search: string) => Promise<Cell[]>;
+
+/** The host edits the title, the dataset and the image; an editor edits `config`. */
+export interface EditorProps<Config = WidgetConfig> {
+  config: Config;
+  columns: readonly Column[];
+  calendar: Calendar;
+  onChange: (patch: ConfigPatch<Config>) => void;
+  loadValues?: LoadValues;
+}

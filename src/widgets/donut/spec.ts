@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import type { WidgetSpec } from '../contract.ts';
+import { breakdownColumn, columnRoles } from '../logic/column-roles.ts';
+import {
+  groupedTitle,
+  groupQuery,
+  groupSchema,
+  needsGrouping,
+  oneMeasureSchema,
+  topSchema,
+} from '../logic/grouping.ts';
+import { isAdditive } from '../logic/measure.ts';
+import { columnsUsed, sourceQuery, sourceSchema } from '../logic/source.ts';
+import { summaryTable } from '../logic/summary-table.ts';
+
+const schema = z.object({
+  ...sourceSchema.shape,
+  ...oneMeasureSchema.shape,
+  ...groupSchema.shape,
+  top: topSchema.default(6),
+});
+export type DonutConfig = z.infer<typeof schema>;
+
+/** One for each colour of the palette. */
+export const MAX_SLICES = 8;
+
+export const donutSpec: WidgetSpec<DonutConfig> = {
+  label: 'Donut',
+  description: 'Parts of a whole',
+  source: 'dataset',
+  size: { w: 4, h: 6 },
+  minSize: { w: 3, h: 4 },
+  schema,
+  version: 1,
+  defaults(columns, sample) {
+    const roles = columnRoles(columns, sample);
+    return { measure: roles.measures.find(isAdditive), groupBy: breakdownColumn(roles) };
+  },
+  unfinished: needsGrouping,
+  title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
+  queries: (config, columns, scope) => ({
+    main: {
+      kind: 'summary',
+      measures: [config.measure],
+      ...groupQuery(
+        { ...config, top: Math.min(config.top, MAX_SLICES), other: true, order: 'largest' },
+        columns,
+      ),
+      ...sourceQuery(config, columns, scope),
+    },
+  }),
+  usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
+  toTable: (data) => summaryTable(data, [data.config.measure], data.config.groupBy),
+};

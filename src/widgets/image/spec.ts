@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import type { WidgetSpec } from '../contract.ts';
+
+const schema = z.object({
+  fit: z.enum(['contain', 'cover']).default('contain'),
+  description: z.string().default(''),
+});
+export type ImageConfig = z.infer<typeof schema>;
+
+export const imageSpec: WidgetSpec<ImageConfig> = {
+  label: 'Image',
+  description: 'A picture from the file library',
+  source: 'image',
+  size: { w: 3, h: 4 },
+  minSize: { w: 1, h: 2 },
+  schema,
+  version: 1,
+  defaults: () => ({}),
+  title: () => 'Image',
+  queries: () => ({}),
+  usedColumns: () => [],
+};

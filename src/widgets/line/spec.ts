@@ -1,0 +1,15 @@
+import type { WidgetSpec } from '../contract.ts';
+import { columnRoles } from '../logic/column-roles.ts';
+import { COUNT } from '../logic/measure.ts';
+import { seriesSchema, seriesSpec, type SeriesConfig } from '../logic/series-spec.ts';
+
+export const lineSpec: WidgetSpec<SeriesConfig> = {
+  ...seriesSpec,
+  label: 'Line',
+  description: 'A trend over time',
+  schema: seriesSchema,
+  defaults(columns, sample) {
+    const { measures, times } = columnRoles(columns, sample);
+    return { measures: [measures[0] ?? COUNT], groupBy: times[0] };
+  },
+};

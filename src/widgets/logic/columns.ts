@@ -1,0 +1,16 @@
+import type { Column, ColumnId } from '../../model/column.ts';
+
+/** A removed column gets a stand-in, so that a label can always be made. */
+export function findColumn(columns: readonly Column[], id: ColumnId | undefined): Column {
+  return (
+    columns.find((column) => column.id === id) ?? {
+      id: id ?? '',
+      name: 'Removed column',
+      type: 'text',
+    }
+  );
+}
+
+export function columnName(columns: readonly Column[], id: ColumnId | undefined): string {
+  return findColumn(columns, id).name;
+}

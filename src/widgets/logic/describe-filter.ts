@@ -1,0 +1,93 @@
+import { isTemporal, type Column } from '../../model/column.ts';
+import type { Condition, DateRange, Filter } from '../../model/filter.ts';
+import { formatCell, formatCount } from '../../model/format.ts';
+import type { Cell } from '../../model/row.ts';
+import { findColumn } from './columns.ts';
+import { formatBucket } from './format-bucket.ts';
+
+export const BLANK_LABEL = '(blank)';
+const VALUES_NAMED = 3;
+
+const OPERATORS: Record<Condition['op'], string> = {
+  is: 'is',
+  'is-not': 'is not',
+  contains: 'contains',
+  'not-contains': 'does not contain',
+  'starts-with': 'starts with',
+  gt: '>',
+  gte: '≥',
+  lt: '<',
+  lte: '≤',
+  in: 'is any of',
+  'not-in': 'is none of',
+  blank: 'is blank',
+  'not-blank': 'is not blank',
+  within: 'is in',
+};
+const TIME_OPERATORS: Partial<typeof OPERATORS> = {
+  gt: 'is after',
+  gte: 'is on or after',
+  lt: 'is before',
+  lte: 'is on or before',
+};
+
+export function describeOperator(op: Condition['op'], column: Pick<Column, 'type'>): string {
+  return (isTemporal(column.type) ? TIME_OPERATORS[op] : undefined) ?? OPERATORS[op];
+}
+
+export function describeRange(range: DateRange, timeZone = 'UTC'): string {
+  switch (range.kind) {
+    case 'this':
+      return range.unit === 'day' ? 'Today' : `This ${range.unit}`;
+    case 'previous':
+      return range.unit === 'day' ? 'Yesterday' : `Last ${range.unit}`;
+    case 'last':
+      return `Last ${formatCount(range.count, range.unit)}`;
+    case 'bucket':
+      return formatBucket(range.start, range.unit, timeZone);
+    case 'between': {
+      const days = new Set([range.from, range.to]);
+      return [...days].map((day) => formatBucket(day, 'day', timeZone)).join(' – ');
+    }
+  }
+}
+
+/** What a range is compared with: "last month", "previous 7 days". */
+export function describePrevious(range: DateRange | undefined): string {
+  if (range?.kind === 'this') return describeRange({ ...range, kind: 'previous' }).toLowerCase();
+  if (range?.kind === 'last') return `previous ${formatCount(range.count, range.unit)}`;
+  return range?.kind === 'previous' ? `the ${range.unit} before` : 'previous period';
+}
+
+/** "Region is East and (Units > 5 or Note is blank)". A filter with no conditions gives ''. */
+export function describeFilter(
+  filter: Filter,
+  columns: readonly Column[],
+  timeZone = 'UTC',
+): string {
+  function describe(part: Filter, depth: number): string {
+    if ('column' in part)
+      return describeCondition(part, findColumn(columns, part.column), timeZone);
+    const members = ('all' in part ? part.all : part.any).filter((it) => describe(it, 0) !== '');
+    const memberDepth = members.length > 1 ? depth + 1 : depth;
+    const text = members
+      .map((it) => describe(it, memberDepth))
+      .join('all' in part ? ' and ' : ' or ');
+    return depth > 0 && members.length > 1 ? `(${text})` : text;
+  }
+  return describe(filter, 0);
+}
+
+function describeCondition(condition: Condition, column: Column, timeZone: string): string {
+  const show = (cell: Cell): string => formatCell(cell, column, timeZone) || BLANK_LABEL;
+  const start = `${column.name} ${describeOperator(condition.op, column)}`;
+  if ('range' in condition) return `${column.name}: ${describeRange(condition.range, timeZone)}`;
+  if ('value' in condition) return `${start} ${show(condition.value)}`;
+  if (!('values' in condition)) return start;
+
+  const { op, values } = condition;
+  const named = values.slice(0, VALUES_NAMED).map(show).join(', ');
+  if (values.length === 1) return `${column.name} ${op === 'in' ? 'is' : 'is not'} ${named}`;
+  const more = values.length - VALUES_NAMED;
+  return more > 0 ? `${start} ${named} and ${more} more` : `${start} ${named || 'nothing'}`;
+}

@@ -1,0 +1,51 @@
+import type { NumberFormat } from '../../model/column.ts';
+import { formatCell, formatNumber } from '../../model/format.ts';
+import type { Cell } from '../../model/row.ts';
+import type { Display } from './measure.ts';
+
+export const NO_VALUE = '–';
+
+/** From here up, cents and decimals are noise. */
+const WHOLE_FROM = 100_000;
+
+export function asNumber(cell: Cell | undefined): number | null {
+  return typeof cell === 'number' ? cell : null;
+}
+
+function fittingDecimals(values: readonly number[], { style }: NumberFormat): number | undefined {
+  const largest = Math.max(0, ...values.map(Math.abs));
+  const needed =
+    [0, 1].find((places) =>
+      values.every((value) => Number(value.toFixed(places)) === Number(value.toFixed(2))),
+    ) ?? 2;
+  if (style === 'percent')
+    return values.length > 1 && !values.every((value) => Number.isInteger(value * 100))
+      ? 1
+      : undefined;
+  if (largest >= WHOLE_FROM) return 0;
+  if (largest > 0 && largest < 1 && style === 'plain') return undefined;
+  return style === 'currency' && needed > 0 ? 2 : needed;
+}
+
+/** Formats values that are read together, all with the same decimals so that they line up. */
+export function valueFormatter(
+  display: Display,
+  values: readonly (Cell | undefined)[],
+  timeZone: string,
+): (value: Cell | undefined) => string {
+  const base = display.format ?? { style: 'plain' };
+  const numbers = values.filter((value) => typeof value === 'number');
+  const format = { ...base, decimals: base.decimals ?? fittingDecimals(numbers, base) };
+  return (value) =>
+    value == null ? NO_VALUE : formatCell(value, { ...display, format }, timeZone);
+}
+
+/** For axes and the labels on marks: 1.2M. */
+export function formatShort(value: number, { format }: Display): string {
+  return formatNumber(value, { style: 'plain', ...format, decimals: undefined, compact: true });
+}
+
+export function formatShare(fraction: number): string {
+  const size = Math.abs(fraction);
+  return formatNumber(fraction, { style: 'percent', decimals: size > 0 && size < 0.0995 ? 1 : 0 });
+}

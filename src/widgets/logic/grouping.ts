@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { TIME_UNITS } from '../../model/calendar.ts';
+import { isTemporal, numberFormatSchema, type Column, type ColumnId } from '../../model/column.ts';
+import { measureSchema, type Measure, type SummaryQuery } from '../../model/query.ts';
+import { columnName, findColumn } from './columns.ts';
+import { COUNT, nameMeasure } from './measure.ts';
+
+export const MAX_MEASURES = 8;
+
+export const oneMeasureSchema = z.object({
+  measure: measureSchema.default(COUNT),
+  format: numberFormatSchema.optional(),
+});
+
+export const measuresSchema = z.object({
+  measures: z.array(measureSchema).min(1).max(MAX_MEASURES).default([COUNT]),
+  format: numberFormatSchema.optional(),
+});
+
+export const groupSchema = z.object({
+  groupBy: z.string().optional(),
+  unit: z.enum([...TIME_UNITS, 'auto']).default('auto'),
+});
+export type Grouped = z.infer<typeof groupSchema>;
+
+export const topSchema = z.int().min(1).max(1000);
+
+export const rankSchema = z.object({
+  top: topSchema.optional(),
+  other: z.boolean().default(true),
+  order: z.enum(['largest', 'smallest', 'label']).default('largest'),
+});
+export type Ranked = z.infer<typeof rankSchema>;
+
+/** Time runs in order and unbroken, so ranking applies to other columns only. */
+export function groupQuery(
+  config: Grouped & Partial<Ranked>,
+  columns: readonly Column[],
+): Pick<SummaryQuery, 'groupBy' | 'order'> {
+  const { groupBy: column, unit, top, other, order = 'label' } = config;
+  if (column === undefined) return { groupBy: [] };
+  if (isTemporal(findColumn(columns, column).type)) return { groupBy: [{ column, unit }] };
+  return {
+    groupBy: [{ column, top, other }],
+    order: { by: order === 'label' ? 'key' : 'measure', descending: order === 'largest' },
+  };
+}
+
+export function needsGrouping({ groupBy }: { groupBy?: ColumnId }): string | undefined {
+  return groupBy === undefined ? 'Choose a column to group by.' : undefined;
+}
+
+export function groupedTitle(
+  measures: readonly Measure[],
+  groupBy: ColumnId | undefined,
+  columns: readonly Column[],
+): string {
+  const measured = measures.map((measure) => nameMeasure(measure, columns)).join(', ');
+  if (groupBy === undefined) return measured;
+  return isTemporal(findColumn(columns, groupBy).type)
+    ? `${measured} over time`
+    : `${measured} by ${columnName(columns, groupBy)}`;
+}

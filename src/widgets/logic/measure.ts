@@ -1,0 +1,86 @@
+import type { Column, ColumnId, NumberFormat } from '../../model/column.ts';
+import { conditionsOf } from '../../model/filter.ts';
+import type { Measure } from '../../model/query.ts';
+import { columnName, findColumn } from './columns.ts';
+import { describeFilter } from './describe-filter.ts';
+
+export const COUNT: Measure = { op: 'count' };
+
+const PREFIXES = {
+  distinct: 'Distinct',
+  sum: 'Total',
+  mean: 'Average',
+  min: 'Lowest',
+  max: 'Highest',
+  median: 'Median',
+  latest: 'Latest',
+};
+
+export function describeMeasure(measure: Measure, columns: readonly Column[]): string {
+  if (measure.op === 'count') return 'Count';
+  if (measure.op === 'share')
+    return `Share where ${describeFilter(measure.where, columns) || 'anything goes'}`;
+
+  const name = columnName(columns, measure.column);
+  if (measure.op === 'ratio') return `${name} per ${columnName(columns, measure.per)}`;
+  if (measure.op === 'percentile') return `P${measure.percent} ${name}`;
+  const prefix = PREFIXES[measure.op];
+  return name.toLowerCase().startsWith(prefix.toLowerCase()) ? name : `${prefix} ${name}`;
+}
+
+/** Beside a grouping a sum goes without saying: "Revenue by Region". */
+export function nameMeasure(measure: Measure, columns: readonly Column[]): string {
+  return measure.op === 'sum'
+    ? columnName(columns, measure.column)
+    : describeMeasure(measure, columns);
+}
+
+export function measureColumns(measure: Measure): ColumnId[] {
+  switch (measure.op) {
+    case 'count':
+      return [];
+    case 'share':
+      return conditionsOf(measure.where).map((condition) => condition.column);
+    case 'ratio':
+      return [measure.column, measure.per];
+    case 'latest':
+      return measure.by ? [measure.column, measure.by] : [measure.column];
+    default:
+      return [measure.column];
+  }
+}
+
+/** Whether parts add up to the whole, which stacking, running totals and pace rely on. */
+export function isAdditive(measure: Measure): boolean {
+  return measure.op === 'count' || measure.op === 'sum';
+}
+
+/** How to show a value. */
+export type Display = Pick<Column, 'type' | 'format'>;
+
+export function measureDisplay(
+  measure: Measure,
+  columns: readonly Column[],
+  chosen?: NumberFormat,
+): Display {
+  const display = naturalDisplay(measure, columns);
+  return chosen ? { ...display, format: chosen } : display;
+}
+
+function naturalDisplay(measure: Measure, columns: readonly Column[]): Display {
+  if (measure.op === 'count' || measure.op === 'distinct') return { type: 'number' };
+  if (measure.op === 'share') return { type: 'number', format: { style: 'percent' } };
+
+  const { type, format } = findColumn(columns, measure.column);
+  if (measure.op === 'ratio') {
+    const unitsCancel =
+      format &&
+      format.style !== 'plain' &&
+      format.style === findColumn(columns, measure.per).format?.style;
+    if (unitsCancel) return { type, format: { style: 'percent' } };
+  }
+  const picksOneCell = measure.op === 'min' || measure.op === 'max' || measure.op === 'latest';
+  if (picksOneCell || !format) return { type, format };
+  // The cells' decimals say nothing about how many their total or mean needs.
+  return format.style === 'bare' ? { type } : { type, format: { ...format, decimals: undefined } };
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import type { Measure } from '../../model/query.ts';
+import type { WidgetSpec } from '../contract.ts';
+import { goalSchema } from './goal.ts';
+import {
+  groupedTitle,
+  groupQuery,
+  groupSchema,
+  measuresSchema,
+  needsGrouping,
+  type Ranked,
+} from './grouping.ts';
+import { columnsUsed, sourceQuery, sourceSchema } from './source.ts';
+import { summaryTable } from './summary-table.ts';
+
+/** With "Other", as many series as a reader can tell apart. */
+const MAX_SERIES = 7;
+
+/** What line, area and bar charts have in common. */
+export const seriesSchema = z.object({
+  ...sourceSchema.shape,
+  ...measuresSchema.shape,
+  ...groupSchema.shape,
+  ...goalSchema.shape,
+  splitBy: z.string().optional(),
+  stacked: z.boolean().default(false),
+  cumulative: z.boolean().default(false),
+  /** How to draw a period that has nothing to measure. */
+  gaps: z.enum(['gap', 'zero', 'connect']).default('gap'),
+});
+export type SeriesConfig = z.infer<typeof seriesSchema>;
+
+/** A chart's series are either its measures or the values of a column, never both. */
+export function chartedMeasures({ measures, splitBy }: SeriesConfig): Measure[] {
+  return splitBy ? measures.slice(0, 1) : measures;
+}
+
+type SeriesSpec = Omit<
+  WidgetSpec<SeriesConfig & Partial<Ranked>>,
+  'label' | 'description' | 'schema' | 'defaults'
+>;
+
+export const seriesSpec: SeriesSpec = {
+  source: 'dataset',
+  size: { w: 6, h: 6 },
+  minSize: { w: 3, h: 4 },
+  version: 1,
+  unfinished: needsGrouping,
+  title: (config, columns) => groupedTitle(chartedMeasures(config), config.groupBy, columns),
+  queries(config, columns, scope) {
+    const { groupBy, order } = groupQuery(config, columns);
+    const split = config.splitBy ? [{ column: config.splitBy, top: MAX_SERIES, other: true }] : [];
+    return {
+      main: {
+        kind: 'summary',
+        measures: chartedMeasures(config),
+        groupBy: [...groupBy, ...split],
+        order,
+        ...sourceQuery(config, columns, scope),
+      },
+    };
+  },
+  usedColumns: (config) =>
+    columnsUsed(config, chartedMeasures(config), [config.groupBy, config.splitBy]),
+  toTable: (data) =>
+    summaryTable(data, chartedMeasures(data.config), data.config.groupBy, data.config.splitBy),
+};

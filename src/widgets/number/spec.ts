@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import type { Query } from '../../model/query.ts';
+import type { WidgetSpec } from '../contract.ts';
+import { columnRoles } from '../logic/column-roles.ts';
+import { thresholdsSchema } from '../logic/goal.ts';
+import { oneMeasureSchema } from '../logic/grouping.ts';
+import { describeMeasure } from '../logic/measure.ts';
+import { columnsUsed, dateColumnOf, sourceQuery, sourceSchema } from '../logic/source.ts';
+import { summaryTable } from '../logic/summary-table.ts';
+
+const schema = z.object({
+  ...sourceSchema.shape,
+  ...oneMeasureSchema.shape,
+  ...thresholdsSchema.shape,
+  sparkline: z.boolean().default(false),
+  /** With the period before, whenever the widget or its board has a date range. */
+  compare: z.boolean().default(false),
+});
+export type NumberConfig = z.infer<typeof schema>;
+
+export const numberSpec: WidgetSpec<NumberConfig> = {
+  label: 'Number',
+  description: 'One figure, with its trend',
+  source: 'dataset',
+  size: { w: 3, h: 3 },
+  minSize: { w: 2, h: 2 },
+  schema,
+  version: 1,
+  defaults: (columns, sample) => ({
+    measure: columnRoles(columns, sample).measures[0],
+    sparkline: true,
+    compare: true,
+  }),
+  title: (config, columns) => describeMeasure(config.measure, columns),
+  queries(config, columns, scope): Record<string, Query> {
+    const source = sourceQuery(config, columns, scope);
+    const base = { kind: 'summary' as const, measures: [config.measure], ...source };
+    const main = { ...base, groupBy: [], compare: config.compare && source.period !== undefined };
+    const column = dateColumnOf(config, columns);
+    if (!config.sparkline || !column) return { main };
+    return { main, trend: { ...base, groupBy: [{ column, unit: 'auto' }] } };
+  },
+  usedColumns: (config) => columnsUsed(config, [config.measure]),
+  toTable: (data) => summaryTable(data, [data.config.measure]),
+};

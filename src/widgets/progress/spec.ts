@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import type { WidgetSpec } from '../contract.ts';
+import { columnRoles } from '../logic/column-roles.ts';
+import { goalSchema } from '../logic/goal.ts';
+import { oneMeasureSchema } from '../logic/grouping.ts';
+import { isAdditive, nameMeasure } from '../logic/measure.ts';
+import { columnsUsed, sourceQuery, sourceSchema } from '../logic/source.ts';
+import { summaryTable } from '../logic/summary-table.ts';
+
+const schema = z.object({ ...sourceSchema.shape, ...oneMeasureSchema.shape, ...goalSchema.shape });
+export type ProgressConfig = z.infer<typeof schema>;
+
+export const progressSpec: WidgetSpec<ProgressConfig> = {
+  label: 'Progress',
+  description: 'How far to a goal, and whether on pace',
+  source: 'dataset',
+  size: { w: 4, h: 3 },
+  minSize: { w: 2, h: 3 },
+  schema,
+  version: 1,
+  defaults: (columns, sample) => ({
+    measure: columnRoles(columns, sample).measures.find(isAdditive),
+    pace: true,
+  }),
+  title: (config, columns) => `${nameMeasure(config.measure, columns)} goal`,
+  queries: (config, columns, scope) => ({
+    main: {
+      kind: 'summary',
+      measures: [config.measure],
+      groupBy: [],
+      ...sourceQuery(config, columns, scope),
+    },
+  }),
+  usedColumns: (config) => columnsUsed(config, [config.measure]),
+  toTable(data) {
+    const { header, rows } = summaryTable(data, [data.config.measure]);
+    return {
+      header: [...header, 'Goal'],
+      rows: rows.map((row) => [...row, data.config.goal ?? null]),
+    };
+  },
+};

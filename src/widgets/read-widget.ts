@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import type { Column, ColumnId } from '../model/column.ts';
+import type { ConfigPatch, StoredWidget, WidgetConfig, WidgetSpec } from './contract.ts';
+import { isWidgetKind, SPECS, type WidgetKind } from './specs.ts';
+
+export interface WidgetProblem {
+  cause:
+    | 'unknown-kind'
+    | 'newer-version'
+    | 'bad-config'
+    | 'no-dataset'
+    | 'no-image'
+    | 'missing-column'
+    | 'unfinished';
+  message: string;
+  /** Clears the settings at fault and keeps the rest. */
+  repair?: ConfigPatch;
+}
+
+export interface ReadWidget {
+  kind: WidgetKind;
+  spec: WidgetSpec;
+  config: WidgetConfig;
+}
+
+/** Draw the widget when there is no problem. Its editor can open whenever there is a `widget`. */
+export type Reading =
+  { widget: ReadWidget; problem?: undefined } | { widget?: ReadWidget; problem: WidgetProblem };
+
+const storedConfigSchema = z.looseObject({ version: z.int().catch(1) }).catch({ version: 1 });
+
+function clearing(keys: readonly string[]): ConfigPatch {
+  return Object.fromEntries(keys.map((key) => [key, null]));
+}
+
+function withoutNulls(config: WidgetConfig): WidgetConfig {
+  return Object.fromEntries(Object.entries(config).filter(([, value]) => value !== null));
+}
+
+/** Never throws. `columns` is undefined when the widget has no dataset, or that is gone. */
+export function readWidget(stored: StoredWidget, columns: readonly Column[] | undefined): Reading {
+  const reading = readConfig(stored);
+  if (reading.problem) return reading;
+  const problem = findProblem(reading.widget, stored, columns);
+  return problem ? { ...reading, problem } : reading;
+}
+
+/** For naming the widgets that deleting a column would break. */
+export function columnsUsedBy(stored: Pick<StoredWidget, 'kind' | 'config'>): ColumnId[] {
+  const { widget } = readConfig(stored);
+  return widget?.spec.usedColumns(widget.config) ?? [];
+}
+
+function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): Reading {
+  if (!isWidgetKind(kind)) {
+    return {
+      problem: {
+        cause: 'unknown-kind',
+        message: `This version of Tallywall has no “${kind}” widget.`,
+      },
+    };
+  }
+  const spec = SPECS[kind];
+  const { version, ...given } = storedConfigSchema.parse(config);
+  if (version > spec.version) {
+    return {
+      problem: {
+        cause: 'newer-version',
+        message: 'A newer version of Tallywall saved this widget. Reload the page.',
+      },
+    };
+  }
+
+  const present = withoutNulls(given);
+  const current = version < spec.version && spec.migrate ? spec.migrate(present, version) : present;
+  const parsed = spec.schema.safeParse(current);
+  if (parsed.success) return { widget: { kind, spec, config: parsed.data } };
+
+  // Every key is optional or has a default, so what is left always parses.
+  const faulty = [...new Set(parsed.error.issues.map((issue) => String(issue.path[0])))];
+  const repair = clearing(faulty);
+  return {
+    widget: { kind, spec, config: spec.schema.parse(withoutNulls({ ...current, ...repair })) },
+    problem: {
+      cause: 'bad-config',
+      message: `These settings cannot be read: ${faulty.join(', ')}.`,
+      repair,
+    },
+  };
+}
+
+function findProblem(
+  widget: ReadWidget,
+  stored: StoredWidget,
+  columns: readonly Column[] | undefined,
+): WidgetProblem | undefined {
+  const { spec, config } = widget;
+  if (spec.source === 'image' && !stored.file_id)
+    return { cause: 'no-image', message: 'Choose an image from the file library.' };
+  if (spec.source !== 'dataset') return undefined;
+  if (!columns)
+    return {
+      cause: 'no-dataset',
+      message: 'This widget has no dataset. It may have been deleted.',
+    };
+
+  const isGone = (id: ColumnId): boolean => !columns.some((column) => column.id === id);
+  if (spec.usedColumns(config).some(isGone)) {
+    return { cause: 'missing-column', message: 'A column that this widget uses has been removed.' };
+  }
+  const unfinished = spec.unfinished?.(config);
+  return unfinished ? { cause: 'unfinished', message: unfinished } : undefined;
+}

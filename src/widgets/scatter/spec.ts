@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import type { Query } from '../../model/query.ts';
+import type { WidgetSpec } from '../contract.ts';
+import { columnRoles } from '../logic/column-roles.ts';
+import { columnName } from '../logic/columns.ts';
+import { columnsUsed, sourceSchema, widgetFilter } from '../logic/source.ts';
+
+const column = z.string().optional();
+const schema = sourceSchema.extend({ x: column, y: column, splitBy: column });
+export type ScatterConfig = z.infer<typeof schema>;
+
+export const scatterSpec: WidgetSpec<ScatterConfig> = {
+  label: 'Scatter',
+  description: 'How two numbers relate',
+  source: 'dataset',
+  size: { w: 6, h: 6 },
+  minSize: { w: 3, h: 4 },
+  schema,
+  version: 1,
+  defaults(columns, sample) {
+    const { measures, times } = columnRoles(columns, sample);
+    return { y: measures[0]?.column, x: measures[1]?.column ?? times[0] };
+  },
+  unfinished: ({ x, y }) => (x && y ? undefined : 'Choose a column for each axis.'),
+  title: ({ x, y }, columns) =>
+    x && y ? `${columnName(columns, y)} against ${columnName(columns, x)}` : 'Scatter',
+  queries(config, columns, scope): Record<string, Query> {
+    const { x, y, splitBy } = config;
+    if (!x || !y) return {};
+    return {
+      main: { kind: 'points', x, y, series: splitBy, filter: widgetFilter(config, columns, scope) },
+    };
+  },
+  usedColumns: (config) => columnsUsed(config, [], [config.x, config.y, config.splitBy]),
+  toTable({ config, columns, results: { main } }) {
+    const shown = [config.x, config.y, config.splitBy].filter((id) => id !== undefined);
+    const points = main?.kind === 'points' ? main.points : [];
+    return {
+      header: shown.map((id) => columnName(columns, id)),
+      rows: points.map(({ x, y, series = null }) => [x, y, series].slice(0, shown.length)),
+    };
+  },
+};

@@ -1,0 +1,159 @@
+import { isTemporal, type Column } from '../model/column.ts';
+import type { Measure } from '../model/query.ts';
+import type { Row } from '../model/row.ts';
+import { GRID_COLUMNS } from './contract.ts';
+import { columnRoles, type ColumnRoles } from './logic/column-roles.ts';
+import { findColumn } from './logic/columns.ts';
+import { COUNT, isAdditive } from './logic/measure.ts';
+import { draftWidget, type WidgetDraft } from './specs.ts';
+
+export interface PlacedWidget extends WidgetDraft {
+  x: number;
+  y: number;
+}
+
+const MAX_FIGURES = 4;
+const MAX_DONUT_SLICES = 6;
+const MAX_BARS = 8;
+const FEWEST_SCATTER_POINTS = 12;
+const HEIGHTS = { figures: 3, charts: 6, table: 7 };
+
+interface Dataset extends ColumnRoles {
+  columns: readonly Column[];
+  sample: readonly Row[];
+}
+
+/**
+ * The board that a first import gets. The sample should be a few hundred rows; spread over the
+ * dataset is best, since a sorted file starts with one category only.
+ */
+export function starterWidgets(columns: readonly Column[], sample: readonly Row[]): PlacedWidget[] {
+  const dataset = { ...columnRoles(columns, sample), columns, sample };
+  const [first, second, ...rest] = [
+    ...trends(dataset),
+    ...breakdowns(dataset),
+    ...relations(dataset),
+  ];
+  const bands = [
+    { widgets: figures(dataset), h: HEIGHTS.figures },
+    { widgets: [first, second].filter((chart) => chart !== undefined), h: HEIGHTS.charts },
+    { widgets: rest.slice(0, 2), h: HEIGHTS.charts },
+  ];
+  const last = bands.findLast((band) => band.widgets.length > 0);
+  // A lone chart looks stretched across the board, so it shares its band with the table.
+  if (last === bands[2] && last?.widgets.length === 1) last.widgets.push(table(dataset));
+  else bands.push({ widgets: [table(dataset)], h: HEIGHTS.table });
+
+  let y = 0;
+  return bands.flatMap(({ widgets, h }) => {
+    const placed = placeBand(widgets, y, h);
+    if (placed.length > 0) y += h;
+    return placed;
+  });
+}
+
+/** Fills the width: evenly, except that a donut or a leaderboard gives way to a wider neighbour. */
+function placeBand(widgets: WidgetDraft[], y: number, h: number): PlacedWidget[] {
+  const [left, right] = widgets;
+  const uneven = widgets.length === 2 && left && right && left.w !== right.w;
+  let x = 0;
+  return widgets.map((widget) => {
+    const narrower = uneven && widget.w === Math.min(left.w, right.w);
+    const w = uneven ? (narrower ? 4 : 8) : GRID_COLUMNS / widgets.length;
+    x += w;
+    return { ...widget, x: x - w, y, w, h };
+  });
+}
+
+function dateColumn({ times, columns }: Dataset): string | undefined {
+  return times.find((id) => isTemporal(findColumn(columns, id).type));
+}
+
+function figures(dataset: Dataset): WidgetDraft[] {
+  const { measures, categories, labels, columns } = dataset;
+  const [lead, ...others] = measures;
+  const widest =
+    categories.toSorted((a, b) => (b.distinct ?? 0) - (a.distinct ?? 0))[0]?.id ?? labels[0];
+  const candidates = [
+    COUNT,
+    lead,
+    ...others.slice(0, 1),
+    lead && ({ op: lead.op === 'sum' ? 'mean' : 'max', column: lead.column } as const),
+    widest === undefined ? undefined : ({ op: 'distinct', column: widest } as const),
+  ];
+  const date = dateColumn(dataset);
+  return candidates
+    .filter((measure) => measure !== undefined)
+    .slice(0, MAX_FIGURES)
+    .map((measure) => {
+      const draft = draftWidget(
+        'number',
+        { measure, dateColumn: date, sparkline: true, compare: true },
+        columns,
+      );
+      return measure === COUNT ? { ...draft, title: 'Rows' } : draft;
+    });
+}
+
+function trends({ times: [groupBy], measures, columns }: Dataset): WidgetDraft[] {
+  const measure = measures[0] ?? COUNT;
+  if (!groupBy) return [];
+  return [
+    draftWidget(isAdditive(measure) ? 'area' : 'line', { measures: [measure], groupBy }, columns),
+  ];
+}
+
+function hasNegatives(measure: Measure, sample: readonly Row[]): boolean {
+  return 'column' in measure && sample.some(([, cells]) => Number(cells[measure.column]) < 0);
+}
+
+function breakdowns(dataset: Dataset): WidgetDraft[] {
+  const { categories, labels, measures, columns } = dataset;
+  const measure = measures[0] ?? COUNT;
+  const shared = { dateColumn: dateColumn(dataset) };
+  const drafts: WidgetDraft[] = [];
+  const has = (kind: string): boolean => drafts.some((draft) => draft.kind === kind);
+
+  for (const { id: groupBy, distinct = MAX_BARS } of categories.slice(0, 3)) {
+    if (distinct <= MAX_DONUT_SLICES && !has('donut')) {
+      const part = isAdditive(measure) && !hasNegatives(measure, dataset.sample) ? measure : COUNT;
+      drafts.push(draftWidget('donut', { ...shared, groupBy, measure: part }, columns));
+    } else if (distinct > MAX_BARS && !has('leaderboard')) {
+      drafts.push(draftWidget('leaderboard', { ...shared, groupBy, measure }, columns));
+    } else {
+      drafts.push(
+        draftWidget(
+          'bar',
+          { ...shared, groupBy, measures: [measure], top: MAX_BARS, horizontal: distinct > 5 },
+          columns,
+        ),
+      );
+    }
+  }
+  const [label] = labels;
+  if (label && measure !== COUNT && !has('leaderboard')) {
+    const ranking = {
+      ...shared,
+      groupBy: label,
+      measures: [measure],
+      top: MAX_BARS,
+      other: false,
+      horizontal: true,
+    };
+    drafts.push(draftWidget('bar', ranking, columns));
+  }
+  return drafts;
+}
+
+function relations({ measures: [y, x], categories, columns, sample }: Dataset): WidgetDraft[] {
+  if (!x || !y || sample.length < FEWEST_SCATTER_POINTS) return [];
+  const splitBy = categories.find(({ distinct = Infinity }) => distinct <= MAX_DONUT_SLICES)?.id;
+  return [draftWidget('scatter', { x: x.column, y: y.column, splitBy }, columns)];
+}
+
+function table(dataset: Dataset): WidgetDraft {
+  const date = dateColumn(dataset);
+  if (!date) return draftWidget('table', {}, dataset.columns);
+  const config = { dateColumn: date, sort: { column: date, descending: true } };
+  return { ...draftWidget('table', config, dataset.columns), title: 'Latest records' };
+}

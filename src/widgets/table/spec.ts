@@ -1,0 +1,81 @@
+import * as z from 'zod';
+import type { Column } from '../../model/column.ts';
+import { sortSchema } from '../../model/query.ts';
+import type { WidgetSpec } from '../contract.ts';
+import { findColumn } from '../logic/columns.ts';
+import {
+  groupedTitle,
+  groupQuery,
+  groupSchema,
+  measuresSchema,
+  rankSchema,
+} from '../logic/grouping.ts';
+import { columnsUsed, sourceQuery, sourceSchema, widgetFilter } from '../logic/source.ts';
+import { summaryTable } from '../logic/summary-table.ts';
+import { highlightSchema } from './highlight.ts';
+
+const FIRST_PAGE = { offset: 0, limit: 20 };
+const COLUMNS_BY_DEFAULT = 8;
+
+/** With `groupBy` it lists groups and their measures; without, rows. */
+const schema = z.object({
+  ...sourceSchema.shape,
+  ...groupSchema.shape,
+  ...rankSchema.shape,
+  measures: measuresSchema.shape.measures,
+  totals: z.boolean().default(true),
+  columns: z.array(z.string()).optional(),
+  sort: sortSchema.optional(),
+  highlights: z.array(highlightSchema).default([]),
+});
+export type TableConfig = z.infer<typeof schema>;
+
+export function shownColumns(config: TableConfig, columns: readonly Column[]): Column[] {
+  return (
+    config.columns?.map((id) => findColumn(columns, id)) ?? columns.slice(0, COLUMNS_BY_DEFAULT)
+  );
+}
+
+export const tableSpec: WidgetSpec<TableConfig> = {
+  label: 'Table',
+  description: 'Rows, or groups with totals',
+  source: 'dataset',
+  size: { w: 8, h: 7 },
+  minSize: { w: 3, h: 4 },
+  schema,
+  version: 1,
+  defaults: () => ({}),
+  unfinished: ({ groupBy, columns }) =>
+    !groupBy && columns?.length === 0 ? 'Choose the columns to show.' : undefined,
+  title: ({ measures, groupBy }, columns) =>
+    groupBy ? groupedTitle(measures, groupBy, columns) : 'Records',
+  queries: (config, columns, scope) => ({
+    main: config.groupBy
+      ? {
+          kind: 'summary',
+          measures: config.measures,
+          ...groupQuery(config, columns),
+          ...sourceQuery(config, columns, scope),
+        }
+      : {
+          kind: 'rows',
+          filter: widgetFilter(config, columns, scope),
+          sort: config.sort && [config.sort],
+          ...(scope.page ?? FIRST_PAGE),
+        },
+  }),
+  usedColumns: (config) =>
+    config.groupBy
+      ? columnsUsed(config, config.measures, [config.groupBy])
+      : columnsUsed(config, [], [...(config.columns ?? []), config.sort?.column]),
+  toTable(data) {
+    const { config, columns, results } = data;
+    if (config.groupBy) return summaryTable(data, config.measures, config.groupBy);
+    const shown = shownColumns(config, columns);
+    const rows = results.main?.kind === 'rows' ? results.main.rows : [];
+    return {
+      header: shown.map((column) => column.name),
+      rows: rows.map(([, cells]) => shown.map((column) => cells[column.id] ?? null)),
+    };
+  },
+};
