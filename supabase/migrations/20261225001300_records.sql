@@ -1,0 +1,95 @@
+-- One row for each version of a record. A dataset moves to a new generation with each import, and
+-- a version belongs to those from `born` up to, but not including, `died`. So:
+--   - an import writes the next generation unseen, and commits by raising one number;
+--   - an edit rewrites only the present generation, so a stream of them does not pile up;
+--   - each past generation stays as it was when the next import replaced it, ready to restore.
+create table private.record_versions (
+  -- No foreign key: it would be checked for each imported row, and would make deleting a dataset
+  -- one unbounded statement. See private.dropped_datasets.
+  dataset_id uuid,
+  record_id bigint,
+  born integer,
+  died integer,
+  key text collate "C",
+  cells jsonb not null,
+  -- What people typed, so that an import can warn before it overwrites that.
+  hand_edits jsonb,
+  primary key (dataset_id, record_id, born)
+);
+create unique index record_keys on private.record_versions (dataset_id, key, born) where key is not null;
+create index on private.record_versions (dataset_id, died) where died is not null;
+create index on private.record_versions (dataset_id, record_id) where hand_edits is not null;
+
+alter table private.record_versions enable row level security;
+create policy "A stream's readers see its records" on private.record_versions
+for select to authenticated using (dataset_id in (select id from private.streams));
+
+create function private.lives_in(generation integer, born integer, died integer)
+returns boolean language sql immutable
+return born <= generation and (died is null or died > generation);
+
+create function private.records_in(dataset uuid, generation integer)
+returns setof private.record_versions language sql stable
+begin atomic
+  select * from private.record_versions
+  where dataset_id = dataset and private.lives_in(generation, born, died);
+end;
+
+create view public.records with (security_invoker) as
+select
+  dataset_id,
+  record_id as id,
+  cells,
+  (select jsonb_object_agg(name, cells -> id) from private.column_list(columns) where not is_computed) as by_name,
+  hand_edits
+from private.record_versions
+join private.datasets on datasets.id = dataset_id
+where private.lives_in(generation, born, died);
+
+grant select on private.record_versions, public.records to authenticated;
+grant execute on function private.lives_in, private.records_in to authenticated;
+
+-- About 2 MB of records after a given id. `rows` is JSON text, [[id, cells], …], so that nothing
+-- on the way to the browser's worker has to parse it. `next` is null on the last page.
+create function public.read_records(dataset uuid, after bigint default 0)
+returns jsonb language plpgsql stable set search_path = '' as $$
+declare
+  present integer := (select generation from private.datasets where id = dataset);
+  parts text[] := '{}';
+  part text;
+  bytes integer := 0;
+  -- Starts small and grows, so that very wide rows cannot overshoot the page by much.
+  part_size integer := 16;
+begin
+  if present is null then
+    perform private.refuse(404, 'This dataset was deleted, or you have no access to it.');
+  end if;
+
+  while after is not null and bytes < 2000000 loop
+    select string_agg('[' || record_id || ',' || cells::text || ']', ',' order by record_id), max(record_id)
+    into part, after
+    from (
+      select record_id, cells from private.records_in(dataset, present)
+      where record_id > after order by record_id limit part_size
+    ) as page;
+    parts := parts || part;
+    bytes := bytes + octet_length(part);
+    part_size := least(part_size * 4, 2048);
+  end loop;
+  return jsonb_build_object('rows', '[' || array_to_string(parts, ',') || ']', 'next', after);
+end $$;
+grant execute on function public.read_records to authenticated;
+
+-- Their versions are removed a step at a time by public.maintain().
+create table private.dropped_datasets (id uuid primary key);
+alter table private.dropped_datasets enable row level security;
+
+create function private.queue_dropped_dataset()
+returns trigger language plpgsql security definer set search_path = '' as $$
+begin
+  insert into private.dropped_datasets values (old.id);
+  return null;
+end $$;
+
+create trigger queue_dropped_dataset after delete on private.datasets
+for each row execute function private.queue_dropped_dataset();

@@ -1,0 +1,138 @@
+-- Writing an import's rows into the next generation.
+create type private.staged_record as (record_id bigint, key text, cells jsonb, hand_edits jsonb);
+
+-- Records one step: `successors` take the place of their records' present versions, if any, and
+-- `removals` end theirs.
+create function private.stage_versions(import private.imports, successors private.staged_record[], removals bigint[])
+returns bigint[] language plpgsql set search_path = '' as $$
+declare
+  touched bigint[] := array(select record_id from unnest(successors)) || removals;
+  ended integer;
+begin
+  update private.record_versions set died = import.generation
+  where dataset_id = import.dataset_id and record_id = any (touched) and died is null;
+  get diagnostics ended = row_count;
+
+  insert into private.record_versions (dataset_id, record_id, born, key, cells, hand_edits)
+  select import.dataset_id, record_id, import.generation, key, cells, hand_edits from unnest(successors);
+
+  update private.imports set
+    added = added + cardinality(touched) - ended,
+    changed = changed + ended - cardinality(removals),
+    removed = removed + cardinality(removals)
+  where id = import.id;
+  return touched;
+end $$;
+
+create function private.stage_new_records(import private.imports, rows jsonb)
+returns bigint[] language plpgsql set search_path = '' as $$
+declare
+  row_total integer := jsonb_array_length(rows);
+  last_id bigint;
+begin
+  update private.datasets set last_record_id = last_record_id + row_total
+  where id = import.dataset_id
+  returning last_record_id - row_total into last_id;
+
+  insert into private.record_versions (dataset_id, record_id, born, key, cells)
+  select import.dataset_id, last_id + place, import.generation, private.key_of(cells, import.key_columns), cells
+  from jsonb_array_elements(jsonb_strip_nulls(rows)) with ordinality as incoming (cells, place);
+
+  update private.imports set added = added + row_total where id = import.id;
+  return array(select generate_series(last_id + 1, last_id + row_total));
+end $$;
+
+create function private.stage_by_key(import private.imports, rows jsonb)
+returns bigint[] language plpgsql set search_path = '' as $$
+declare
+  successors private.staged_record[];
+  unmatched jsonb;
+  first_match jsonb;
+begin
+  with paired as materialized (
+    select place, patch, existing.*, jsonb_strip_nulls(
+      case when import.mode = 'replace' then patch else existing.cells || patch end
+    ) as merged
+    from jsonb_array_elements(rows) with ordinality as incoming (patch, place)
+    left join lateral (
+      select * from private.records_in(import.dataset_id, import.generation - 1)
+      where key = private.key_of(patch, import.key_columns) limit 1
+    ) as existing on true
+  ), noted as (
+    insert into private.import_matches select import.id, record_id from paired where record_id is not null
+  )
+  select
+    array(
+      select (record_id, key, merged, hand_edits)::private.staged_record
+      from paired where merged <> cells
+    ),
+    (select coalesce(jsonb_agg(patch order by place), '[]') from paired where record_id is null),
+    (select patch from paired where record_id is not null order by place limit 1)
+  into successors, unmatched, first_match;
+
+  if import.mode = 'append' and first_match is not null then
+    perform private.refuse(409, format(
+      'The dataset already has a row with the key %s. Merge to update it.',
+      private.describe_key(first_match, import.key_columns)
+    ));
+  end if;
+  return private.stage_versions(import, successors, '{}') || private.stage_new_records(import, unmatched);
+end $$;
+
+-- A rewrite's rows carry the converted cells of the records that they name.
+create function private.stage_by_id(import private.imports, rows jsonb)
+returns bigint[] language plpgsql set search_path = '' as $$
+declare
+  retyped text[] := private.retyped_columns(import.columns_before, import.columns);
+  successors private.staged_record[] := array(
+    select (record_id, private.key_of(merged, import.key_columns), merged, hand_edits)::private.staged_record
+    from jsonb_array_elements(rows) as patch
+    cross join lateral (
+      select * from private.records_in(import.dataset_id, import.generation - 1)
+      where record_id = (patch ->> 'id')::bigint limit 1
+    ) as existing
+    cross join lateral jsonb_strip_nulls((cells - retyped) || (patch - 'id')) as merged
+  );
+begin
+  insert into private.import_matches select import.id, record_id from unnest(successors);
+  return private.stage_versions(import, successors, '{}');
+end $$;
+
+create function private.refuse_repeated_key(import private.imports) returns void language sql
+return private.refuse(409, format(
+  'Two rows have the same key (%s). Remove one, or choose a key that is unique.',
+  private.key_names(import.columns, import.key_columns)
+));
+
+-- The caller holds the dataset's lock.
+create function private.stage_batch(dataset private.datasets, import_id uuid, batch integer, rows jsonb)
+returns void language plpgsql set search_path = '' as $$
+declare
+  import private.imports := private.resume_import(dataset, import_id);
+  touched bigint[];
+begin
+  if exists (select from private.import_steps as step where step.import_id = import.id and number = batch) then
+    return;
+  end if;
+  if import.status <> 'running' or import.swept_to is distinct from 0 or import.mode = 'restore' or batch < 0 then
+    perform private.refuse(409, 'This import takes no more rows.');
+  end if;
+  perform private.check_cells(rows, import.columns);
+
+  if import.mode = 'rewrite' then
+    touched := private.stage_by_id(import, rows);
+  else
+    perform private.check_keys_present(rows, import.columns, import.key_columns);
+    touched := case
+      when import.key_columns <> '{}' and private.keeps_key(import) and dataset.row_count > 0
+        then private.stage_by_key(import, rows)
+      else private.stage_new_records(import, rows)
+    end;
+  end if;
+
+  insert into private.import_steps values (import.id, batch, touched);
+  perform private.check_row_limit(added + case when mode in ('append', 'merge') then dataset.row_count else 0 end)
+  from private.imports where id = import.id;
+exception when unique_violation then
+  perform private.refuse_repeated_key(import);
+end $$;

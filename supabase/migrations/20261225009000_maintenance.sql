@@ -1,0 +1,127 @@
+-- Clean-up. Each chore does a bounded amount and returns whether it has more to do.
+create function private.clear_stopped_imports() returns boolean language plpgsql set search_path = '' as $$
+declare
+  dataset private.datasets;
+begin
+  for dataset in
+    select * from private.datasets where import_id is not null or is_draft for no key update skip locked
+  loop
+    if private.is_importing(dataset) then
+      continue;
+    elsif not dataset.is_draft then
+      perform private.clear_stopped_import(dataset);
+      return true;
+    elsif dataset.import_id is not null or dataset.created_at < now() - interval '1 hour' then
+      perform private.drop_dataset(dataset);
+    end if;
+  end loop;
+  return false;
+end $$;
+
+create function private.clear_import_matches() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.import_matches where ctid = any (array(
+    select ctid from private.import_matches
+    where import_id not in (select id from private.imports where status = 'running')
+    limit 50000
+  ));
+  return found;
+end $$;
+
+create function private.clear_dropped_datasets() returns boolean language plpgsql set search_path = '' as $$
+declare
+  dropped uuid := (select id from private.dropped_datasets limit 1);
+begin
+  delete from private.record_versions
+  where ctid = any (array(select ctid from private.record_versions where dataset_id = dropped limit 20000));
+  if not found then
+    delete from private.dropped_datasets where id = dropped;
+  end if;
+  return dropped is not null;
+end $$;
+
+create function private.prune_generations() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.record_versions where ctid = any (array(
+    select expired.ctid
+    from private.datasets
+    cross join lateral (
+      select ctid from private.record_versions
+      where dataset_id = datasets.id and died <= generation - private.generations_kept()
+      limit 20000
+    ) as expired
+    limit 20000
+  ));
+  return found;
+end $$;
+
+-- A dataset's history lists its last 30 imports, and keeps failed ones for a day.
+create function private.prune_import_history() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.imports where id in (
+    select imports.id
+    from private.imports
+    join private.datasets on datasets.id = dataset_id
+    where imports.id is distinct from datasets.import_id and case
+      when status = 'committed' then imports.generation <= datasets.generation - 30
+      else ended_at < now() - interval '1 day'
+    end
+    limit 100
+  );
+  return found;
+end $$;
+
+-- A client that has missed more than a week, 10,000 changes or 32 MB loads afresh instead.
+create function private.prune_changes() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.changes where ctid = any (array(
+    select oldest.ctid
+    from private.streams
+    cross join lateral (
+      select ctid, seq, bytes_logged, logged_at from private.changes
+      where stream_id = streams.id order by seq limit 5000
+    ) as oldest
+    where oldest.logged_at < now() - interval '7 days'
+      or oldest.seq <= streams.seq - 10000
+      or oldest.bytes_logged < streams.bytes_logged - 32000000
+    limit 5000
+  ));
+  return found;
+end $$;
+
+create function private.prune_mutations() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.invitations where expires_at < now() - interval '90 days';
+  delete from private.mutations
+  where id in (select id from private.mutations where expires_at < now() limit 20000);
+  return found;
+end $$;
+
+create function private.list_updated_datasets() returns boolean language plpgsql set search_path = '' as $$
+begin
+  perform private.list_dataset(id)
+  from (
+    select id from private.datasets where updated_at > listed_at limit 100 for no key update skip locked
+  ) as updated;
+  return false;
+end $$;
+
+-- Run it every minute, and again at once while it answers {"more": true}. The caller removes
+-- "files" through the Storage API, which is the only way that Supabase allows.
+create function public.maintain()
+returns jsonb language plpgsql security definer set search_path = '' as $$
+declare
+  has_more boolean[] := array[
+    private.clear_stopped_imports(),
+    private.clear_import_matches(),
+    private.clear_dropped_datasets(),
+    private.prune_generations(),
+    private.prune_import_history(),
+    private.prune_changes(),
+    private.prune_mutations(),
+    private.list_updated_datasets()
+  ];
+begin
+  return jsonb_build_object('more', true = any (has_more), 'files', '[]'::jsonb);
+end $$;
+grant execute on function public.maintain to service_role;
