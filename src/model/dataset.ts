@@ -1,0 +1,33 @@
+import type { Column, ColumnDraft, ColumnId } from './column.ts';
+import type { RowChange, RowId } from './row.ts';
+import type { Change } from './stream.ts';
+
+export interface Dataset {
+  id: string;
+  workspace_id: string;
+  name: string;
+  columns: Column[];
+  key_columns: ColumnId[];
+  /** How often data is expected, if anyone has said. */
+  cadence_seconds: number | null;
+  row_count: number;
+  /** How many imports have committed. */
+  generation: number;
+  created_at: string;
+  /** When data last arrived, changed or not. */
+  updated_at: string;
+}
+
+export interface DatasetChange extends Change, RowChange {
+  /** Present when more than the rows changed. */
+  dataset?: Dataset;
+  /** The ids, in order, of the rows in `put` that are new. */
+  added?: RowId[];
+  updated_at?: string;
+}
+
+/** A draft patches the column of its name, or else adds one. Null takes a format away. */
+export type ColumnChange =
+  | ColumnDraft
+  | ({ id: ColumnId } & { [Key in keyof ColumnDraft]?: ColumnDraft[Key] | null })
+  | { id: ColumnId; removed: true };

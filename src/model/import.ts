@@ -1,0 +1,32 @@
+export const IMPORT_MODES = ['append', 'merge', 'mirror', 'replace'] as const;
+export type ImportMode = (typeof IMPORT_MODES)[number];
+
+/** How many of a dataset's latest imports can be undone; `private.generations_kept()` in SQL. */
+export const GENERATIONS_KEPT = 6;
+
+export interface ImportCounts {
+  added: number;
+  changed: number;
+  removed: number;
+  /** The dataset's rows afterwards. */
+  rows: number;
+}
+
+export interface Import extends Omit<ImportCounts, 'rows'> {
+  id: string;
+  workspace_id: string;
+  dataset_id: string;
+  /** A `rewrite` changes the key or a column's type. */
+  mode: ImportMode | 'rewrite' | 'restore';
+  status: 'running' | 'committed' | 'cancelled' | 'interrupted';
+  /** A file's name, or what was done. A restore has the source of the import that it undid. */
+  source: string;
+  /** How the file was read, as the importer left it. */
+  settings: unknown;
+  actor_id: string | null;
+  actor_name: string;
+  generation: number;
+  row_count: number | null;
+  started_at: string;
+  ended_at: string | null;
+}

@@ -1,0 +1,107 @@
+import type { Entity, EntityChange, Position } from '../model/stream.ts';
+import type { EntityPreview } from './edit.ts';
+import type { EditWatcher, Outbox } from './outbox.ts';
+import type { Replica } from './stream-follower.ts';
+import type { Transport } from './transport.ts';
+
+/** The row type of each view that a stream carries. */
+export type Views<V> = { [View in keyof V]: Entity };
+export type Entities<V> = { readonly [View in keyof V]: ReadonlyMap<string, V[View]> };
+/** For each view, the column that holds the stream's id. */
+export type ViewColumns<V> = { [View in keyof V]: keyof V[View] & string };
+
+type Tables = Record<string, ReadonlyMap<string, Entity>>;
+
+export interface EntityReplicaOptions<V> {
+  transport: Transport;
+  outbox: Outbox;
+  stream: string;
+  views: ViewColumns<V>;
+  /** A view's map, and each row in it, keeps its identity for as long as it is unchanged. */
+  onEntities: (entities: Entities<V>) => void;
+}
+
+/** The rows of a workspace or board, with the person's own unconfirmed edits on top. */
+export class EntityReplica<V extends Views<V>> implements Replica<EntityChange>, EditWatcher {
+  readonly #options: EntityReplicaOptions<V>;
+  #working: Tables = {};
+  #whole: { tables: Tables; seq: number } | undefined;
+  #unseen: EntityChange[] = [];
+
+  constructor(options: EntityReplicaOptions<V>) {
+    this.#options = options;
+  }
+
+  async seed(): Promise<void> {
+    const { transport, views, stream } = this.#options;
+    const tables = Object.entries<string>(views).map(async ([view, column]) => {
+      const rows = await transport.select({ view, column, value: stream });
+      return [view, new Map(rows.map((row) => [row.id, row]))] as const;
+    });
+    this.#working = Object.fromEntries(await Promise.all(tables));
+  }
+
+  apply(changes: EntityChange[], position: Position, isWhole: boolean): void {
+    for (const { entities } of changes) {
+      for (const [view, rows] of Object.entries(entities)) {
+        this.#working = withRows(this.#working, view, Object.entries(rows));
+      }
+    }
+    this.#unseen.push(...changes);
+    if (!isWhole || (this.#whole?.tables === this.#working && changes.length === 0)) return;
+
+    this.#whole = { tables: this.#working, seq: position.seq };
+    this.#options.outbox.confirm(this.#options.stream, position, this.#unseen.splice(0));
+    this.onEdits();
+  }
+
+  seq(): number {
+    return this.#whole?.seq ?? 0;
+  }
+
+  onEdits(): void {
+    if (!this.#whole) return;
+    const { outbox, stream, onEntities } = this.#options;
+    const previews = outbox
+      .unconfirmed(stream)
+      .flatMap((it) => ('preview' in it ? it.preview : []));
+    onEntities(previews.reduce(withPreview, this.#whole.tables) as Entities<V>);
+  }
+}
+
+function withRows(tables: Tables, view: string, rows: [string, Entity | null][]): Tables {
+  // A newer server may carry views that this client does not know.
+  if (!tables[view]) return tables;
+  const table = new Map(tables[view]);
+  for (const [id, row] of rows) {
+    if (row) table.set(id, row);
+    else table.delete(id);
+  }
+  return { ...tables, [view]: table };
+}
+
+function withPreview(tables: Tables, preview: EntityPreview): Tables {
+  if ('put' in preview) return withRows(tables, preview.view, [[preview.put.id, preview.put]]);
+  const row = tables[preview.view]?.get(preview.id);
+  if (!row) return tables;
+  const previewed = 'patch' in preview ? patched(row, preview.patch) : null;
+  return withRows(tables, preview.view, [[row.id, previewed]]);
+}
+
+function patched(row: Entity, patch: object): Entity {
+  const result: Entity & Record<string, unknown> = { ...row };
+  for (const [key, value] of Object.entries(patch)) {
+    const before = result[key];
+    result[key] =
+      isRecord(before) && isRecord(value) ? withoutNulls({ ...before, ...value }) : value;
+  }
+  return result;
+}
+
+function withoutNulls(record: object): object {
+  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null));
+}
+
+function isRecord(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,102 @@
+import type { Column } from '../model/column.ts';
+import type { ImportCounts } from '../model/import.ts';
+import { withRetries } from './retry.ts';
+
+const WAIT_FOR_LEASE_MS = 1000;
+
+export type BeginAnswer =
+  { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
+
+export type FinishAnswer =
+  { status: 'running'; progress: number } | ({ status: 'committed' } & ImportCounts);
+
+/** One import's calls, whether made by a person or with a feed key. Each is safe to repeat. */
+export interface ImportSteps {
+  begin(): Promise<BeginAnswer>;
+  writeBatch(batch: number, rows: string): Promise<unknown>;
+  finish(batches: number): Promise<FinishAnswer>;
+  cancel(): Promise<unknown>;
+}
+
+export interface Batch {
+  /** A JSON list of cells by column id. About 5,000 rows or 2 MB keeps each statement short. */
+  rows: string;
+  /** How much of the whole has been sent once this one has, from 0 to 1. */
+  progress: number;
+}
+
+export interface ImportProgress {
+  /** `waiting` is for another import into the same dataset. */
+  phase: 'waiting' | 'writing' | 'finishing';
+  progress: number;
+}
+
+export interface ImportOptions {
+  /** Called once the import holds the dataset, when all its columns have ids. */
+  batches?: (columns: Column[]) => AsyncIterable<Batch> | Iterable<Batch>;
+  onProgress?: (progress: ImportProgress) => void;
+  signal?: AbortSignal;
+}
+
+/** Runs an import to its commit. If it fails or is aborted before that, it leaves nothing behind. */
+export async function runImport(steps: ImportSteps, options: ImportOptions): Promise<ImportCounts> {
+  try {
+    const columns = await begin(steps, options);
+    return await finish(steps, await write(steps, columns, options), options);
+  } catch (error) {
+    // If this fails too, the lease runs out to the same effect.
+    await steps.cancel().catch(() => {});
+    throw error;
+  }
+}
+
+async function begin(steps: ImportSteps, { onProgress, signal }: ImportOptions): Promise<Column[]> {
+  for (;;) {
+    const answer = await withRetries(() => steps.begin(), signal);
+    if (answer.status === 'running') return answer.columns;
+    onProgress?.({ phase: 'waiting', progress: 0 });
+    if (answer.status === 'waiting') {
+      await new Promise((resolve) => setTimeout(resolve, WAIT_FOR_LEASE_MS));
+    }
+  }
+}
+
+async function write(
+  steps: ImportSteps,
+  columns: Column[],
+  { batches, onProgress, signal }: ImportOptions,
+): Promise<number> {
+  let count = 0;
+  let sending = Promise.resolve();
+  onProgress?.({ phase: 'writing', progress: 0 });
+  // One batch is in flight while the next is prepared; their order gives the rows theirs.
+  for await (const { rows, progress } of batches?.(columns) ?? []) {
+    await sending;
+    const number = count++;
+    sending = withRetries(() => steps.writeBatch(number, rows), signal).then(() =>
+      onProgress?.({ phase: 'writing', progress }),
+    );
+    // A failure is raised where it is next awaited, not as an unhandled rejection before that.
+    sending.catch(() => {});
+  }
+  await sending;
+  return count;
+}
+
+async function finish(
+  steps: ImportSteps,
+  batches: number,
+  { onProgress, signal }: ImportOptions,
+): Promise<ImportCounts> {
+  for (let progress = 0; ;) {
+    onProgress?.({ phase: 'finishing', progress });
+    // Any of these calls may be the commit, so one that is under way is never abandoned.
+    signal?.throwIfAborted();
+    const answer = await withRetries(() => steps.finish(batches));
+    if (answer.status === 'committed') {
+      const { added, changed, removed, rows } = answer;
+      return { added, changed, removed, rows };
+    }
+    progress = answer.progress;
+  }
+}
