@@ -59,10 +59,10 @@ begin
     perform private.refuse(422, 'The week starts on a day from 1 (Monday) to 7 (Sunday).');
   end if;
 
-  update private.workspaces as old set
-    name = private.checked_name(coalesce(update_workspace.name, old.name), 'workspace'),
-    time_zone = coalesce(update_workspace.time_zone, old.time_zone),
-    week_start = coalesce(update_workspace.week_start, old.week_start)
+  update private.workspaces as kept set
+    name = private.checked_name(coalesce(update_workspace.name, kept.name), 'workspace'),
+    time_zone = coalesce(update_workspace.time_zone, kept.time_zone),
+    week_start = coalesce(update_workspace.week_start, kept.week_start)
   where id = workspace;
   return private.announce(workspace, private.entities('workspaces', workspace), mutation);
 end $$;

@@ -23,9 +23,9 @@ begin
     return null;
   end if;
 
-  insert into private.profiles as old (id, name, email) values (new.id, display_name, new.email)
+  insert into private.profiles as kept (id, name, email) values (new.id, display_name, new.email)
   on conflict (id) do update set name = excluded.name, email = excluded.email
-  where (old.name, old.email) <> (excluded.name, excluded.email);
+  where (kept.name, kept.email) <> (excluded.name, excluded.email);
   if found then
     perform private.announce(workspace_id, private.entities('members', id))
     from private.members where user_id = new.id;

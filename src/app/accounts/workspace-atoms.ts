@@ -1,0 +1,38 @@
+import { atom, type Atom } from 'jotai';
+import { selectAtom } from 'jotai/utils';
+import type { Role, Workspace } from '../../model/workspace.ts';
+import { userIdAtom } from '../live/session.ts';
+import { workspaceStreamAtom, type WorkspaceViews } from '../live/workspace-stream.ts';
+
+/** The workspace that the app is showing. Pages render only once it has loaded. */
+export const workspaceIdAtom = atom('');
+
+export const liveWorkspaceAtom = atom((get) => {
+  const id = get(workspaceIdAtom);
+  return id ? get(workspaceStreamAtom(id)) : undefined;
+});
+
+/** The open workspace's rows of one view, by id. Call it once, outside any component. */
+export function workspaceViewAtom<View extends keyof WorkspaceViews>(
+  view: View,
+): Atom<ReadonlyMap<string, WorkspaceViews[View]>> {
+  const none = new Map<string, WorkspaceViews[View]>();
+  return selectAtom(liveWorkspaceAtom, (live) => live?.entities?.[view] ?? none);
+}
+
+const workspacesAtom = workspaceViewAtom('workspaces');
+export const membersAtom = workspaceViewAtom('members');
+
+export const workspaceAtom = atom((get): Workspace | undefined =>
+  get(workspacesAtom).get(get(workspaceIdAtom)),
+);
+
+export const membersByUserAtom = atom(
+  (get) => new Map([...get(membersAtom).values()].map((member) => [member.user_id, member])),
+);
+
+export const roleAtom = atom(
+  (get): Role => get(membersByUserAtom).get(get(userIdAtom) ?? '')?.role ?? 'viewer',
+);
+
+export const canEditAtom = atom((get) => get(roleAtom) !== 'viewer');

@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
+  return children;
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { DatasetHost } from './dataset-host.ts';
+
+expose(new DatasetHost());

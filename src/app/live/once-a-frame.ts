@@ -1,0 +1,29 @@
+const FRAME_MS = 16;
+
+/**
+ * Returns a function that asks for `work` to run: straight away after a quiet spell, and otherwise
+ * a frame after the last run ended. It uses timers, which unlike frames go on in a hidden tab.
+ */
+export function onceAFrame(work: () => Promise<void> | void): () => void {
+  let isBusy = false;
+  let isWanted = false;
+
+  async function run(): Promise<void> {
+    isWanted = false;
+    try {
+      await work();
+    } finally {
+      setTimeout(() => {
+        isBusy = isWanted;
+        if (isWanted) void run();
+      }, FRAME_MS);
+    }
+  }
+
+  return () => {
+    isWanted = true;
+    if (isBusy) return;
+    isBusy = true;
+    queueMicrotask(() => void run());
+  };
+}

@@ -1,0 +1,37 @@
+import { createStore, del, update, values } from 'idb-keyval';
+import type { Edit } from '../../sync/edit.ts';
+import type { OutboxStorage } from '../../sync/outbox.ts';
+
+interface KeptEdit {
+  userId: string;
+  order: number;
+  edit: Edit;
+}
+
+const keptEdits = createStore('tallywall-outbox', 'edits');
+
+let lastOrder = 0;
+
+// Without IndexedDB an edit is still sent; it just cannot outlive the page.
+const warn = (error: unknown): void => console.warn('Edits cannot be kept across a reload.', error);
+
+/** Tabs share it. Two may both send an edit, which its mutation id makes harmless. */
+export function outboxStorage(userId: string): OutboxStorage {
+  return {
+    async load() {
+      const kept = await values<KeptEdit>(keptEdits).catch(warn);
+      return (kept ?? [])
+        .filter((it) => it.userId === userId)
+        .toSorted((a, b) => a.order - b.order)
+        .map(({ edit }) => edit);
+    },
+    save(edit) {
+      const order = (lastOrder = Math.max(lastOrder + 1, Date.now()));
+      const keep = (old?: KeptEdit): KeptEdit => ({ userId, order: old?.order ?? order, edit });
+      update(edit.id, keep, keptEdits).catch(warn);
+    },
+    remove(edit) {
+      del(edit.id, keptEdits).catch(warn);
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { wrap, type Remote } from 'comlink';
+import type { DatasetHost } from './dataset-host.ts';
+
+/** Longer than the slowest honest piece of work on the largest dataset. */
+const SILENCE_LIMIT_MS = 60_000;
+const PROBE_MS = 15_000;
+
+export interface DatasetWorker {
+  host: Remote<DatasetHost>;
+  terminate(): void;
+}
+
+/** A worker that runs out of memory or hangs raises no event, so it is also asked for signs of life. */
+export function startDatasetWorker(onCrash: () => void): DatasetWorker {
+  const worker = new Worker(new URL('./dataset.worker.ts', import.meta.url), { type: 'module' });
+  const host = wrap<DatasetHost>(worker);
+  let unanswered = 0;
+
+  worker.addEventListener('error', onCrash);
+  worker.addEventListener('message', () => (unanswered = 0));
+  const probe = setInterval(() => {
+    unanswered += 1;
+    if (unanswered * PROBE_MS > SILENCE_LIMIT_MS) onCrash();
+    else void host.ping();
+  }, PROBE_MS);
+
+  return {
+    host,
+    terminate() {
+      clearInterval(probe);
+      worker.terminate();
+    },
+  };
+}

@@ -1,0 +1,4 @@
+import { createStore } from 'jotai';
+
+/** Channels and workers write here, outside React. Components only read atoms. */
+export const store = createStore();

@@ -1,0 +1,2 @@
+/** Whether this page is a wall screen rather than the app. */
+export const isWall = /^\/wall\/?$/.test(location.pathname);

@@ -1,0 +1,18 @@
+import type { Dataset } from '../../model/dataset.ts';
+import type { Import } from '../../model/import.ts';
+import type { Member, Workspace } from '../../model/workspace.ts';
+import { entityStream } from './entity-stream.ts';
+
+export interface WorkspaceViews {
+  workspaces: Workspace;
+  members: Member;
+  datasets: Dataset;
+  imports: Import;
+}
+
+export const workspaceStreamAtom = entityStream<WorkspaceViews>({
+  workspaces: 'id',
+  members: 'workspace_id',
+  datasets: 'workspace_id',
+  imports: 'workspace_id',
+});
