@@ -161,8 +161,8 @@ export class DatasetEngine {
 
   #advanceTo(clock: Clock): void {
     this.#lastClock = clock;
-    const expiredColumns = this.#table.expire(clock);
-    for (const query of this.#queries.values()) query.expire(clock, expiredColumns);
+    this.#table.expire(clock);
+    for (const query of this.#queries.values()) query.expire(clock);
   }
 
   #liveQuery(query: Query, signature: string): LiveQuery {

@@ -60,11 +60,9 @@ export class LiveQuery {
     this.version++;
   }
 
-  /** Drops the view if the clock has outrun it, or a computed column that it reads. */
-  expire(clock: Clock, expiredColumns: ColumnId[]): void {
-    const scope = this.#built?.scope;
-    if (!scope) return;
-    if (!scope.covers(clock) || expiredColumns.some((id) => scope.inputs.has(id))) this.reset();
+  /** Drops the view if the clock has outrun it. */
+  expire(clock: Clock): void {
+    if (this.#built && !this.#built.scope.covers(clock)) this.reset();
   }
 
   /** After columns were renamed or moved, which changes only what a problem says. */

@@ -3,6 +3,8 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 const MAX_CACHED_DAYS = 50_000;
+/** Not far beyond this, `Intl` throws. */
+const MAX_INSTANT = 8e15;
 
 /** A zone's offsets during one UTC day, which holds at most one change. */
 interface DayOffsets {
@@ -43,7 +45,7 @@ export class Zone {
   }
 
   offsetAt(instant: number): number {
-    if (!this.#format) return 0;
+    if (!this.#format || !(Math.abs(instant) < MAX_INSTANT)) return 0;
     const { before, after, changesAt } = this.#offsetsAround(instant);
     return instant < changesAt ? before : after;
   }

@@ -1,7 +1,22 @@
+import type { Cell } from '../../model/row.ts';
 import { DAY, HOUR, MINUTE } from '../../model/zone.ts';
 
 const MAX_CACHED_DAYS = 20_000;
 const dates = new Map<number, string>();
+
+const FIRST_TIME = Date.parse('0000-01-01');
+const LAST_TIME = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** Whether a cell can name this time: its year has four digits. */
+export function isStorableTime(time: number): boolean {
+  return time >= FIRST_TIME && time <= LAST_TIME;
+}
+
+/** NaN for a cell that is not a time. */
+export function parseTimeCell(cell: Cell | undefined): number {
+  const time = typeof cell === 'string' ? Date.parse(cell) : NaN;
+  return isStorableTime(time) ? time : NaN;
+}
 
 function pad(value: number, digits: number): string {
   return String(Math.floor(value)).padStart(digits, '0');

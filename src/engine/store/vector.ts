@@ -4,7 +4,7 @@ import { floorTo } from '../../model/timeline.ts';
 import { DAY } from '../../model/zone.ts';
 import { withRoom } from '../arrays.ts';
 import { Dictionary, type DictionaryState } from './dictionary.ts';
-import { dateCell, datetimeCell } from './time-cells.ts';
+import { dateCell, datetimeCell, parseTimeCell } from './time-cells.ts';
 
 export const BLANK = NaN;
 
@@ -59,9 +59,9 @@ export class Vector {
       case 'boolean':
         return typeof cell === 'boolean' ? Number(cell) : BLANK;
       case 'date':
-        return typeof cell === 'string' ? floorTo(Date.parse(cell), DAY) : BLANK;
+        return floorTo(parseTimeCell(cell), DAY);
       case 'datetime':
-        return typeof cell === 'string' ? Date.parse(cell) : BLANK;
+        return parseTimeCell(cell);
       case 'text':
         return BLANK;
     }

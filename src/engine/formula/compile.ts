@@ -1,0 +1,86 @@
+import { isTime, type Expression, type ValueType } from '../../model/formula/expression.ts';
+import type { FunctionName } from '../../model/formula/functions.ts';
+import type { Operator } from '../../model/formula/syntax.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { floorTo } from '../../model/timeline.ts';
+import { DAY, Zone } from '../../model/zone.ts';
+import type { Scope } from '../scope.ts';
+import { dateCell, datetimeCell, isStorableTime } from '../store/time-cells.ts';
+import type { Vector } from '../store/vector.ts';
+import { strictly, type Evaluator, type Implementation } from './evaluator.ts';
+import { LOGIC } from './logic.ts';
+import { NUMBERS, SIGNIFICANT_DIGITS } from './numbers.ts';
+import { TEXTS } from './texts.ts';
+import { DAY_ARITHMETIC, TIMES } from './times.ts';
+
+const IMPLEMENTATIONS: Record<FunctionName | Operator, Implementation> = {
+  ...LOGIC,
+  ...NUMBERS,
+  ...TEXTS,
+  ...TIMES,
+};
+
+/** Builds a tree of closures. No part of a formula ever becomes JavaScript source. */
+export function compile(expression: Expression, scope: Scope): Evaluator {
+  switch (expression.kind) {
+    case 'constant': {
+      const value = expression.value === '' ? null : expression.value;
+      return () => value;
+    }
+    case 'column':
+      return reader(scope.vector(expression.id));
+    case 'convert':
+      return converter(expression.from, expression.type, scope);
+    case 'apply': {
+      const args = expression.args.map((arg) => compile(arg, scope));
+      const types = expression.args.map(({ type }) => type);
+      const implementation = implementationOf(expression.name, expression.args);
+      return blankIfInvalid(implementation({ args, types, scope }), expression.type);
+    }
+  }
+}
+
+function implementationOf(name: FunctionName | Operator, args: Expression[]): Implementation {
+  if ((name !== '+' && name !== '-') || !args.some(isTime)) return IMPLEMENTATIONS[name];
+  return args.every(isTime) ? DAY_ARITHMETIC.between : DAY_ARITHMETIC.add(name === '+' ? 1 : -1);
+}
+
+function reader(vector: Vector): Evaluator {
+  if (vector.type === 'text') return (slot) => vector.cellAt(slot) || null;
+  if (vector.type === 'boolean') return (slot) => vector.cellAt(slot);
+  return (slot) => (Number.isNaN(vector.values[slot]) ? null : vector.values[slot]!);
+}
+
+function converter(from: Expression, to: ValueType, scope: Scope): Evaluator {
+  const zone = Zone.named(scope.clock.timeZone);
+  const args = [compile(from, scope)];
+  if (to === 'datetime') return strictly(args, (day: number) => zone.toInstant(day));
+  switch (from.type) {
+    case 'date':
+      return strictly(args, dateCell);
+    case 'datetime':
+      return strictly(args, (time: number) =>
+        datetimeCell(zone.toWall(time)).replace('T', ' ').slice(0, -':00.000Z'.length),
+      );
+    case 'boolean':
+      return strictly(args, (value: boolean) => (value ? 'TRUE' : 'FALSE'));
+    default:
+      return strictly(args, (value: number) =>
+        String(Number.isInteger(value) ? value : Number(value.toPrecision(SIGNIFICANT_DIGITS))),
+      );
+  }
+}
+
+/** What no cell could hold is a blank: a division by zero, the year 10,000, an empty text. */
+function blankIfInvalid(evaluate: Evaluator, type: ValueType): Evaluator {
+  return (slot) => {
+    const value = evaluate(slot);
+    if (typeof value === 'string') {
+      return value === '' || value.length > LIMITS.cellCharacters ? null : value;
+    }
+    if (typeof value !== 'number') return value;
+    if (type === 'number') return Number.isFinite(value) ? value : null;
+    if (!isStorableTime(value)) return null;
+    return type === 'date' ? floorTo(value, DAY) : value;
+  };
+}

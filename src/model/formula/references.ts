@@ -1,0 +1,96 @@
+import type { Column, ColumnId } from '../column.ts';
+import { conditionsOf, type Filter } from '../filter.ts';
+import type { Measure, Query } from '../query.ts';
+import { quotedParts, writeReference, type Quoted } from './syntax.ts';
+
+const DELETED = '#deleted';
+
+function referencesIn(formula: string): Quoted[] {
+  return quotedParts(formula).filter(({ kind, closed }) => kind === 'reference' && closed);
+}
+
+function renameReferences(formula: string, rename: (name: string) => string): string {
+  return referencesIn(formula).reduceRight(
+    (text, { content, start, end }) =>
+      text.slice(0, start) + writeReference(rename(content)) + text.slice(end),
+    formula,
+  );
+}
+
+/** An exact match wins over one that differs in case or outer spaces. */
+export function columnNamed(name: string, columns: Column[]): Column | undefined {
+  const loosely = (text: string): string => text.trim().toLowerCase();
+  return (
+    columns.find((column) => column.name === name) ??
+    columns.find((column) => loosely(column.name) === loosely(name))
+  );
+}
+
+/** `[Price] * 2` becomes `[c3] * 2`. Check the formula first: an unknown name stays as it is. */
+export function toStoredFormula(formula: string, columns: Column[]): string {
+  return renameReferences(formula, (name) => columnNamed(name, columns)?.id ?? name);
+}
+
+/** `[c3] * 2` becomes `[Price] * 2`, or `[#deleted] * 2`. */
+export function toDisplayFormula(formula: string, columns: Column[]): string {
+  return renameReferences(formula, (id) => columns.find((it) => it.id === id)?.name ?? DELETED);
+}
+
+/** The columns that a stored formula names; given `columns`, also those behind computed ones. */
+export function columnsOfFormula(formula: string, columns: Column[] = []): ColumnId[] {
+  const named = referencesIn(formula).map(({ content }) => content);
+  return withInputs(named, columns);
+}
+
+/** The columns that a query names; given `columns`, also those behind computed ones. */
+export function columnsOfQuery(query: Query, columns: Column[] = []): ColumnId[] {
+  const named = [...namedByKind(query), ...columnsOfFilter(query.filter)];
+  return withInputs(
+    named.filter((id) => id !== undefined),
+    columns,
+  );
+}
+
+function withInputs(named: ColumnId[], columns: Column[]): ColumnId[] {
+  // Looping over a set reaches what is added meanwhile, and only once, so cycles end.
+  const ids = new Set(named);
+  for (const id of ids) {
+    const formula = columns.find((column) => column.id === id)?.formula ?? '';
+    for (const { content } of referencesIn(formula)) ids.add(content);
+  }
+  return [...ids];
+}
+
+function namedByKind(query: Query): (ColumnId | undefined)[] {
+  switch (query.kind) {
+    case 'summary':
+      return [
+        ...query.measures.flatMap(columnsOfMeasure),
+        ...query.groupBy.map(({ column }) => column),
+        query.period?.column,
+      ];
+    case 'points':
+      return [query.x, query.y, query.series];
+    case 'rows':
+      return query.sort?.map(({ column }) => column) ?? [];
+  }
+}
+
+function columnsOfFilter(filter: Filter | undefined): ColumnId[] {
+  return filter ? conditionsOf(filter).map(({ column }) => column) : [];
+}
+
+function columnsOfMeasure(measure: Measure): (ColumnId | undefined)[] {
+  switch (measure.op) {
+    case 'count':
+      return [];
+    case 'share':
+      return columnsOfFilter(measure.where);
+    case 'latest':
+      return [measure.column, measure.by];
+    case 'ratio':
+      return [measure.column, measure.per];
+    default:
+      return [measure.column];
+  }
+}
