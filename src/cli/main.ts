@@ -2,12 +2,14 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { OperatorError } from '../server/errors.ts';
+import { inspectCommand } from './inspect.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('tallywall')
   .description(description)
   .version(version)
-  .addCommand(serveCommand);
+  .addCommand(serveCommand)
+  .addCommand(inspectCommand);
 
 try {
   await program.parseAsync();

@@ -5,7 +5,7 @@ import { SEPARATORS, type ReadOptions } from '../options.ts';
 import { detectSeparator } from './separator.ts';
 import { countOf, DELIMITERS, splitRows } from './split.ts';
 
-const BLOCK_BYTES = 1 << 16;
+const BLOCK_BYTES = 1 << 15;
 /** A quote still open after this much is not a long cell. */
 const LONGEST_ROW_BYTES = 1 << 23;
 const [LF, CR] = [10, 13];

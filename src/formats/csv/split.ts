@@ -45,9 +45,16 @@ function mendQuotes(text: string, delimiter: string): string {
 }
 
 function parse(text: string, delimiter: string): Split {
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  // Papa's fast mode, which uses `split`, is the slower one on today's engines.
+  const { data, errors } = Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    fastMode: false,
+  });
+  // Papa's closures outlive minor collections; emptying its array lets the rows die young.
+  const rows = data.splice(0);
   const [error] = errors;
-  return error ? { rows: data.slice(0, error.row), broken: true } : { rows: data, broken: false };
+  return { rows: error ? rows.slice(0, error.row) : rows, broken: error !== undefined };
 }
 
 export function splitRows(written: string, delimiter: string): Split {

@@ -1,6 +1,6 @@
+import { DAY, MINUTE } from '../../model/zone.ts';
 import type { DateOrder } from '../options.ts';
 import { monthNamed } from './months.ts';
-import { DAY, MINUTE } from './zone.ts';
 
 /** The day under each order in which it exists, as `YYYY-MM-DD`. */
 type Days = Partial<Record<DateOrder, string>>;

@@ -4,7 +4,7 @@ import type { DateOrder, NumberStyle } from '../options.ts';
 import { isIsoDay, parseDate, parseDateOnRequest } from './date.ts';
 import { parseNumber } from './number.ts';
 import { isPlainNumber, parseBoolean } from './shape.ts';
-import { DAY, fromWallClock, toWallClock } from './zone.ts';
+import { fromWallClock, toWallClock } from './zone.ts';
 
 /** Everything needed to turn one column's text into cells. */
 export interface Reading {
@@ -37,7 +37,7 @@ function readMoment(text: string, { type, dateOrder, timeZone }: Reading): strin
     return isoString(offset === undefined ? fromWallClock(written, timeZone) : written - offset);
   }
   // Programs write a plain day as its midnight in UTC, which must not become the day before.
-  if (offset === undefined || time % DAY === 0) return day;
+  if (offset === undefined || time === 0) return day;
   return isoString(toWallClock(written - offset, timeZone))?.slice(0, 10);
 }
 

@@ -1,43 +1,14 @@
-import { tzOffset } from '@date-fns/tz/tzOffset';
+import { DAY, Zone } from '../../model/zone.ts';
 
-export const MINUTE = 60_000;
-export const DAY = 1440 * MINUTE;
-
-// Asking Intl takes microseconds, which a million rows would feel.
-const offsetsByDay = new Map<string, Map<number, number>>();
-
-function exactOffset(instant: number, timeZone: string): number {
-  return Math.round(tzOffset(timeZone, new Date(instant)) * MINUTE);
-}
-
-function offsetOnDay(day: number, timeZone: string): number {
-  const offsets = offsetsByDay.get(timeZone) ?? new Map<number, number>();
-  let offset = offsets.get(day);
-  if (offset === undefined) {
-    offset = exactOffset(day * DAY, timeZone);
-    offsetsByDay.set(timeZone, offsets.set(day, offset));
-  }
-  return offset;
-}
-
-function offsetAt(instant: number, timeZone: string): number {
-  if (timeZone === 'UTC') return 0;
-  const day = Math.floor(instant / DAY);
-  const offset = offsetOnDay(day, timeZone);
-  return offset === offsetOnDay(day + 1, timeZone) ? offset : exactOffset(instant, timeZone);
-}
-
-/** What a zone's clocks show at an instant, counted in milliseconds as if it were UTC. */
 export function toWallClock(instant: number, timeZone: string): number {
-  return instant + offsetAt(instant, timeZone);
+  return Zone.named(timeZone).toWall(instant);
 }
 
-/** A time that the clocks show twice is the first; one that they skip moves forward. */
+/** A time that the clocks show twice is the first; 02:30 on a night that skips it is 03:30. */
 export function fromWallClock(wallClock: number, timeZone: string): number {
-  const early = wallClock - offsetAt(wallClock - DAY, timeZone);
-  if (toWallClock(early, timeZone) === wallClock) return early;
-  const late = wallClock - offsetAt(wallClock + DAY, timeZone);
-  return toWallClock(late, timeZone) === wallClock ? late : early;
+  const zone = Zone.named(timeZone);
+  const instant = zone.toInstant(wallClock);
+  return zone.toWall(instant) === wallClock ? instant : wallClock - zone.offsetAt(wallClock - DAY);
 }
 
 /** `2024-03-09 08:00:00`, with an offset only where that alone would be read as another time. */

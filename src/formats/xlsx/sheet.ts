@@ -1,9 +1,9 @@
 import type { NumberFormat } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { DAY } from '../../model/zone.ts';
 import { cellTooLong, tooManyColumns } from '../errors.ts';
 import { GridBuilder, isFilled, type RawCell, type RawRow } from '../grid.ts';
 import { EXCEL_EPOCH } from '../values/date.ts';
-import { DAY } from '../values/zone.ts';
 import { damaged, type Attributes, type XmlHandlers } from './archive.ts';
 import type { CellStyle } from './number-format.ts';
 import { StringCollector } from './strings.ts';

@@ -2,11 +2,12 @@ import { TextReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { isTemporal, type ColumnDraft } from '../../model/column.ts';
 import { formatCount } from '../../model/format.ts';
 import type { Cell } from '../../model/row.ts';
+import { DAY } from '../../model/zone.ts';
 import { encode } from '../encoding.ts';
 import { FormatError } from '../errors.ts';
 import type { Chunks, ExportSource } from '../types.ts';
 import { EXCEL_EPOCH } from '../values/date.ts';
-import { DAY, fromWallClock, toWallClock } from '../values/zone.ts';
+import { fromWallClock, toWallClock } from '../values/zone.ts';
 import {
   FIRST_COLUMN_STYLE,
   fixedParts,
