@@ -5,6 +5,7 @@ import { formatCell } from '../../model/format.ts';
 import type { Group, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, Results } from '../contract.ts';
 import { BLANK_LABEL } from './describe-filter.ts';
+import { fingerprint } from './filters.ts';
 import { formatBucket } from './format-bucket.ts';
 
 export const OTHER_LABEL = 'Other';
@@ -43,21 +44,6 @@ export function nameGroups<G extends Keyed>(
     const id = group.other ? 'other' : JSON.stringify(group.key);
     return { ...group, id, label, mark: { filter, label: `${column.name}: ${label}` } };
   });
-}
-
-/** Ignores the order of keys, which a round trip through a schema or the database may change. */
-function fingerprint(filter: Filter): string {
-  return JSON.stringify(filter, [
-    'all',
-    'any',
-    'column',
-    'op',
-    'value',
-    'values',
-    'range',
-    'start',
-    'unit',
-  ]);
 }
 
 /** The index of the selected mark among these, or -1. */

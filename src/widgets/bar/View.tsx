@@ -1,0 +1,143 @@
+import type { ReactNode } from 'react';
+import { CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { bottomAxis, leftAxis, thinOut, valueScale } from '../chart/axis-props.tsx';
+import { paced } from '../chart/paced.tsx';
+import { goalStroke, gridStroke, plotName } from '../chart/plot-style.ts';
+import { PlotFrame } from '../chart/PlotFrame.tsx';
+import { PlotInteraction } from '../chart/PlotInteraction.tsx';
+import { shortenLabel, widestLabel } from '../chart/text.ts';
+import { plotExtent, valueAxis } from '../chart/value-axis.ts';
+import type { ViewProps } from '../contract.ts';
+import { summaryOf } from '../logic/groups.ts';
+import { buildPlot, type Plot } from '../logic/series.ts';
+import type { Box } from '../parts/Measured.tsx';
+import { NoRows } from '../parts/NoRows.tsx';
+import { Bars } from './Bars.tsx';
+import type { BarConfig } from './spec.ts';
+
+export const View = paced((props: ViewProps<BarConfig>): ReactNode => {
+  const result = summaryOf(props.results);
+  if (!result) return null;
+  const plot = buildPlot(props, result, 'even');
+  if (result.rowCount === 0 || plot.points.length === 0) return <NoRows {...props} />;
+  return (
+    <PlotFrame {...props} plot={plot}>
+      {(box) => <Chart {...props} plot={plot} box={box} />}
+    </PlotFrame>
+  );
+});
+
+interface PlotInBox {
+  plot: Plot;
+  box: Box;
+}
+
+/** Upright bars lie down when that is the only way to read all their names, as on a phone. */
+function needsToLieDown({
+  plot: { points, ordered },
+  box: { width, height, em },
+}: PlotInBox): boolean {
+  if (ordered || height / points.length < 1.2 * em) return false;
+  const room = (width - 3 * em) / points.length;
+  return (
+    room <
+    0.8 *
+      widestLabel(
+        points.map((point) => point.tick),
+        em,
+      )
+  );
+}
+
+function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
+  const { plot, box, config, mode, selected, onChoose } = props;
+  const { width, height, em } = box;
+  const { goal } = plot;
+  const horizontal = config.horizontal || needsToLieDown(props);
+  const margin = horizontal ? { top: 0, right: 3.4 * em } : { top: 1.3 * em, right: 0 };
+
+  return (
+    <ComposedChart
+      width={width}
+      height={height}
+      data={plot.points}
+      layout={horizontal ? 'vertical' : 'horizontal'}
+      aria-label={plotName(plot)}
+      accessibilityLayer={mode === 'app'}
+      margin={{ ...margin, bottom: 0, left: 0 }}
+    >
+      <CartesianGrid vertical={horizontal} horizontal={!horizontal} {...gridStroke(em)} />
+      {horizontal ? (
+        <HorizontalAxes plot={plot} box={box} />
+      ) : (
+        <UprightAxes plot={plot} box={box} />
+      )}
+      <Bars plot={plot} horizontal={horizontal} em={em} selected={selected} />
+      {/* Recharts needs one series of its own to place the axes and the tooltip. */}
+      <Line
+        dataKey={goal?.sloping ? 'goal' : () => 0}
+        dot={false}
+        activeDot={false}
+        isAnimationActive={false}
+        {...goalStroke(em)}
+        opacity={goal?.sloping ? 1 : 0}
+      />
+      {goal?.sloping === false && (
+        <ReferenceLine {...{ [horizontal ? 'x' : 'y']: goal.value }} {...goalStroke(em)} />
+      )}
+      {mode === 'app' && (
+        <PlotInteraction
+          plot={plot}
+          horizontal={horizontal}
+          onChoose={onChoose}
+          cursor={{ stroke: 'var(--border-strong)' }}
+        />
+      )}
+    </ComposedChart>
+  );
+}
+
+function UprightAxes({ plot, box }: PlotInBox): ReactNode {
+  const { points, ordered } = plot;
+  const { width, height, em } = box;
+  const axis = valueAxis([0, ...plotExtent(plot)], Math.min(height / (3.2 * em), 6), plot.display);
+  const left = leftAxis(axis.format, axis.ticks, box);
+  const length = width - left.width;
+  const widest = widestLabel(
+    points.map((point) => point.tick),
+    em,
+  );
+  const shown = thinOut(points, ordered ? widest + em : Math.min(widest, 3 * em), length);
+  const name = (at: number): string =>
+    shortenLabel(points[at]?.tick ?? '', length / shown.length - (ordered ? -em : 0.2 * em), em);
+  return (
+    <>
+      <XAxis
+        dataKey="at"
+        type="category"
+        scale="band"
+        ticks={shown.map((point) => point.at)}
+        {...bottomAxis(name, box)}
+      />
+      <YAxis {...valueScale(axis)} {...left} />
+    </>
+  );
+}
+
+function HorizontalAxes({ plot, box }: PlotInBox): ReactNode {
+  const { width, height, em } = box;
+  const shown = thinOut(plot.points, em, height - 1.7 * em).map((point) => point.at);
+  const name = (at: number): string => shortenLabel(plot.points[at]?.tick ?? '', width * 0.35, em);
+  const left = leftAxis(name, shown, box);
+  const axis = valueAxis(
+    [0, ...plotExtent(plot)],
+    Math.min((width - left.width) / (5 * em), 6),
+    plot.display,
+  );
+  return (
+    <>
+      <XAxis {...valueScale(axis)} {...bottomAxis(axis.format, box)} />
+      <YAxis dataKey="at" type="category" scale="band" ticks={shown} {...left} />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import type { ChosenMark, ViewProps } from '../contract.ts';
+import { findSelected } from '../logic/groups.ts';
+import { Choice } from '../parts/Choice.tsx';
+import styles from './chart.module.css';
+import { Swatch } from './Tip.tsx';
+
+interface LegendProps extends Pick<ViewProps, 'onChoose' | 'selected'> {
+  entries: readonly {
+    id: string;
+    label: string;
+    colour: string;
+    value?: string;
+    mark?: ChosenMark;
+  }[];
+  children?: ReactNode;
+}
+
+export function Legend({ entries, onChoose, selected, children }: LegendProps): ReactNode {
+  const chosen = findSelected(entries, selected);
+  if (entries.length === 0 && !children) return null;
+  return (
+    <div className={styles.legend}>
+      {entries.map(({ id, label, colour, value, mark }, index) => (
+        <Choice
+          key={id}
+          mark={mark}
+          onChoose={onChoose}
+          chosen={index === chosen}
+          className={styles.entry}
+        >
+          <Swatch colour={colour} />
+          <span className="truncate">{label}</span>
+          {value && <b>{value}</b>}
+        </Choice>
+      ))}
+      {children}
+    </div>
+  );
+}

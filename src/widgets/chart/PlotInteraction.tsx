@@ -1,0 +1,82 @@
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { Tooltip, useActiveTooltipLabel, useXAxisScale, useYAxisScale } from 'recharts';
+import type { ViewProps } from '../contract.ts';
+import { valueFormatter } from '../logic/format-value.ts';
+import type { Display } from '../logic/measure.ts';
+import { sumOf, type Plot, type Point } from '../logic/series.ts';
+import { Tip, type TipLine } from './Tip.tsx';
+
+interface PlotInteractionProps extends Pick<ViewProps, 'onChoose'> {
+  plot: Plot;
+  /** The points run down the chart instead of across it. */
+  horizontal?: boolean;
+  cursor: { fill: string } | { stroke: string };
+}
+
+function tipLines(
+  { series, stacked, goal, display }: Plot,
+  { values, goal: target }: Point,
+): TipLine[] {
+  const show = (value: number | null | undefined, how: Display): string =>
+    value == null ? 'No data' : valueFormatter(how, values, 'UTC')(value);
+  const lines: TipLine[] = series.map((it, index) => ({
+    label: it.label,
+    colour: it.colour,
+    value: show(values[index], it.display),
+  }));
+  if (stacked) lines.push({ label: 'Total', value: show(sumOf(values), display) });
+  if (goal) lines.push({ label: goal.sloping ? 'Pace' : 'Goal', value: show(target, display) });
+  return lines;
+}
+
+/** The tooltip, and choosing a point by a click or by Enter after the arrow keys. */
+export function PlotInteraction({
+  plot,
+  horizontal,
+  cursor,
+  onChoose,
+}: PlotInteractionProps): ReactNode {
+  const anchor = useRef<SVGGElement>(null);
+  const activeAt = useActiveTooltipLabel();
+  const active = plot.points.find((point) => point.at === Number(activeAt ?? NaN));
+  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
+
+  // By position, because the active point lags a frame behind the pointer and a tap has none.
+  const chooseNearest = useEffectEvent((event: MouseEvent, svg: SVGSVGElement) => {
+    const pointer = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      svg.getScreenCTM()?.inverse(),
+    );
+    const [scale, position] = horizontal ? [yScale, pointer.y] : [xScale, pointer.x];
+    const distance = ({ at }: Point): number =>
+      Math.abs((scale?.(at, { position: 'middle' }) ?? 0) - position);
+    const [nearest] = plot.points.toSorted((a, b) => distance(a) - distance(b));
+    if (nearest) onChoose?.(nearest.mark);
+  });
+  const chooseActive = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== 'Enter' || !active) return;
+    event.stopPropagation();
+    onChoose?.(active.mark);
+  });
+
+  useEffect(() => {
+    const svg = anchor.current?.ownerSVGElement;
+    const listening = new AbortController();
+    svg?.addEventListener('click', (event) => chooseNearest(event, svg), {
+      signal: listening.signal,
+    });
+    svg?.addEventListener('keydown', (event) => chooseActive(event), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+
+  return (
+    <g ref={anchor}>
+      <Tooltip
+        isAnimationActive={false}
+        filterNull={false}
+        cursor={cursor}
+        wrapperStyle={{ zIndex: 1 }}
+        content={() => active && <Tip title={active.label} lines={tipLines(plot, active)} />}
+      />
+    </g>
+  );
+}

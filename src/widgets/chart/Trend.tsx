@@ -1,0 +1,142 @@
+import { useId, type ReactNode } from 'react';
+import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import type { ViewProps } from '../contract.ts';
+import { findSelected, summaryOf } from '../logic/groups.ts';
+import { isAdditive } from '../logic/measure.ts';
+import type { SeriesConfig } from '../logic/series-spec.ts';
+import { buildPlot, type Plot, type Point } from '../logic/series.ts';
+import type { Box } from '../parts/Measured.tsx';
+import { NoRows } from '../parts/NoRows.tsx';
+import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
+import { goalStroke, gridStroke, opacities, plotName } from './plot-style.ts';
+import { PlotFrame } from './PlotFrame.tsx';
+import { PlotInteraction } from './PlotInteraction.tsx';
+import { widestLabel } from './text.ts';
+import { TrendMarks } from './TrendMarks.tsx';
+import { plotExtent, valueAxis } from './value-axis.ts';
+
+interface TrendProps extends ViewProps<SeriesConfig> {
+  filled: boolean;
+}
+
+/** A line or area chart. */
+export function Trend(props: TrendProps): ReactNode {
+  const result = summaryOf(props.results);
+  if (!result) return null;
+  const plot = buildPlot(props, result, 'proportional');
+  if (result.rowCount === 0 || plot.points.length === 0) return <NoRows {...props} />;
+  return (
+    <PlotFrame {...props} plot={plot}>
+      {(box) => <TrendChart {...props} plot={plot} box={box} />}
+    </PlotFrame>
+  );
+}
+
+/** Points far enough apart for their labels, however unevenly they lie on the axis. */
+function labelledPoints({ points }: Plot, { em }: Box, length: number): Point[] {
+  const spacing =
+    widestLabel(
+      thinOut(points, 1, 24).map((point) => point.tick),
+      em,
+    ) +
+    1.6 * em;
+  const span = (points.at(-1)?.at ?? 0) - (points[0]?.at ?? 0);
+  const gap = (spacing / length) * span;
+  const kept: Point[] = [];
+  for (const point of points) {
+    if (point.at - (kept.at(-1)?.at ?? -Infinity) >= gap) kept.push(point);
+  }
+  return kept;
+}
+
+function TrendChart({
+  plot,
+  box,
+  filled,
+  config,
+  mode,
+  selected,
+  onChoose,
+}: TrendProps & { plot: Plot; box: Box }): ReactNode {
+  const { points, series, stacked, goal } = plot;
+  const { width, height, em } = box;
+  const gradient = useId();
+  const fromZero = filled || config.measures.every(isAdditive);
+  const axis = valueAxis(
+    [...plotExtent(plot), ...(fromZero ? [0] : [])],
+    Math.min(height / (3.2 * em), 6),
+    plot.display,
+  );
+  const left = leftAxis(axis.format, axis.ticks, box);
+  const labelled = labelledPoints(plot, box, width - left.width);
+  const tickOf = (at: number): string => labelled.find((point) => point.at === at)?.tick ?? '';
+  const opacity = opacities(plot, selected);
+  const chosen = points[findSelected(points, selected)];
+  const single = series.length === 1;
+
+  return (
+    <ComposedChart
+      width={width}
+      height={height}
+      data={points}
+      aria-label={plotName(plot)}
+      accessibilityLayer={mode === 'app'}
+      margin={{ top: 1.3 * em, right: 0.5 * em, bottom: 0, left: 0 }}
+    >
+      <linearGradient id={gradient} x2="0" y2="1">
+        <stop stopColor={series[0]?.colour} stopOpacity={0.26} />
+        <stop offset="1" stopColor={series[0]?.colour} stopOpacity={0.02} />
+      </linearGradient>
+      <CartesianGrid vertical={false} {...gridStroke(em)} />
+      <XAxis
+        dataKey="at"
+        type="number"
+        domain={['dataMin', 'dataMax']}
+        ticks={labelled.map((point) => point.at)}
+        {...bottomAxis(tickOf, box)}
+      />
+      <YAxis {...valueScale(axis)} {...left} />
+      {chosen && <ReferenceLine x={chosen.at} stroke="var(--text-muted)" strokeWidth={0.1 * em} />}
+      {series.map(({ id, colour }, index) => (
+        <Area
+          key={id}
+          dataKey={(point: Point) => point.values[index]}
+          // Recharts stacks in the order of mounting, so a new order needs a new stack.
+          stackId={stacked ? series.map((it) => it.id).join() : undefined}
+          connectNulls={config.gaps === 'connect'}
+          stroke={colour}
+          strokeWidth={(stacked && filled ? 0.11 : 0.15) * em}
+          strokeLinejoin="round"
+          fill={filled ? (single ? `url(#${gradient})` : colour) : 'none'}
+          fillOpacity={single ? 1 : stacked ? 0.4 : 0.1}
+          opacity={opacity(index)}
+          activeDot={{
+            r: 0.3 * em,
+            fill: colour,
+            stroke: 'var(--surface)',
+            strokeWidth: 0.12 * em,
+          }}
+          isAnimationActive={false}
+        />
+      ))}
+      {goal?.sloping && (
+        <Line
+          dataKey="goal"
+          dot={false}
+          activeDot={false}
+          isAnimationActive={false}
+          {...goalStroke(em)}
+        />
+      )}
+      {goal?.sloping === false && <ReferenceLine y={goal.value} {...goalStroke(em)} />}
+      <TrendMarks plot={plot} box={box} labelled={mode === 'wall' ? labelled : []} />
+      {mode === 'app' && (
+        <PlotInteraction
+          plot={plot}
+          onChoose={onChoose}
+          cursor={{ stroke: 'var(--border-strong)' }}
+        />
+      )}
+    </ComposedChart>
+  );
+}

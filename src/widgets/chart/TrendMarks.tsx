@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { DefaultZIndexes, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts';
+import { formatShort } from '../logic/format-value.ts';
+import { sumOf, type Plot, type Point } from '../logic/series.ts';
+import type { Box } from '../parts/Measured.tsx';
+import { clampCentre } from './axis-props.tsx';
+import styles from './chart.module.css';
+import { widestLabel } from './text.ts';
+
+interface TrendMarksProps {
+  plot: Plot;
+  box: Box;
+  /** Points that show their value, besides the latest. */
+  labelled: Point[];
+}
+
+/** Dots where a line alone would not show a point, and values when there is one outline to label. */
+export function TrendMarks({ plot, box, labelled }: TrendMarksProps): ReactNode {
+  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
+  const { points, series, stacked, display } = plot;
+  const x = (point: Point): number => xScale?.(point.at) ?? 0;
+  const y = (value: number | null | undefined): number => yScale?.(value ?? 0) ?? 0;
+  const hasValue = (point: Point): boolean => sumOf(point.values) !== null;
+  const latest = points.findLast(hasValue);
+  if (!latest || !xScale || !yScale) return null;
+
+  const dots = series.map(({ id, colour }, line) => {
+    const isBlank = (index: number): boolean =>
+      (stacked ? sumOf(points[index]?.values ?? []) : points[index]?.values[line]) == null;
+    const dotted = points.filter(
+      (point, index) =>
+        point.values[line] !== null &&
+        (point === latest || (isBlank(index - 1) && isBlank(index + 1))),
+    );
+    const height = ({ values }: Point): number =>
+      y(stacked ? sumOf(values.slice(0, line + 1)) : values[line]);
+    const path = dotted.map((point) => `M${x(point)} ${height(point)}h0`).join('');
+    return (
+      <path key={id} d={path} stroke={colour} strokeWidth={0.45 * box.em} strokeLinecap="round" />
+    );
+  });
+
+  const text = (point: Point): string => formatShort(sumOf(point.values) ?? 0, display);
+  const clearOfLatest = (point: Point): boolean =>
+    x(latest) - x(point) > 1.7 * widestLabel([text(point), text(latest)], box.em);
+  const valued =
+    series.length === 1 || stacked
+      ? [...labelled.slice(1).filter(hasValue).filter(clearOfLatest), latest]
+      : [];
+
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.label}>
+      <g>
+        {dots}
+        {valued.map((point) => (
+          <text
+            key={point.at}
+            className={styles.value}
+            x={clampCentre(x(point), text(point), box)}
+            y={y(sumOf(point.values))}
+            dy="-0.65em"
+            textAnchor="middle"
+          >
+            {text(point)}
+          </text>
+        ))}
+      </g>
+    </ZIndexLayer>
+  );
+}

@@ -1,0 +1,105 @@
+import { TZDate } from '@date-fns/tz';
+import { useId, type ReactNode } from 'react';
+import type { Column } from '../../model/column.ts';
+import type { Cell } from '../../model/row.ts';
+import { Select } from '../../ui/Select.tsx';
+import { TextInput } from '../../ui/TextInput.tsx';
+import { useDraft } from '../../ui/use-draft.ts';
+import type { LoadValues } from '../contract.ts';
+import { asNumber } from '../logic/format-value.ts';
+import { AmountInput } from './AmountInput.tsx';
+import { useColumnValues } from './use-column-values.ts';
+
+const YES_OR_NO = [
+  { value: 'true', label: 'Yes' },
+  { value: 'false', label: 'No' },
+];
+
+interface CellInputProps {
+  column: Pick<Column, 'id' | 'type' | 'format'>;
+  value: Cell;
+  /** Null while the input is empty. */
+  onChange: (value: Cell) => void;
+  timeZone: string;
+  loadValues?: LoadValues;
+}
+
+/** One value of a column's type. */
+export function CellInput(props: CellInputProps): ReactNode {
+  const { column, value, onChange } = props;
+  switch (column.type) {
+    case 'text':
+      return <TextCell {...props} />;
+    case 'number':
+      return (
+        <AmountInput
+          aria-label="Value"
+          value={asNumber(value)}
+          format={column.format}
+          onChange={onChange}
+        />
+      );
+    case 'boolean':
+      return (
+        <Select
+          aria-label="Value"
+          value={String(value)}
+          options={YES_OR_NO}
+          onChange={(it) => onChange(it === 'true')}
+        />
+      );
+    case 'date':
+    case 'datetime':
+      return <TimeCell {...props} />;
+  }
+}
+
+function TextCell({ column, value, onChange, loadValues }: CellInputProps): ReactNode {
+  const listId = useId();
+  const draft = useDraft(String(value ?? ''), (text) => onChange(text || null));
+  const suggestions = useColumnValues(loadValues, column.id, draft.value).filter(
+    (it) => typeof it === 'string',
+  );
+  return (
+    <>
+      <TextInput
+        aria-label="Value"
+        placeholder="Value"
+        list={listId}
+        autoComplete="off"
+        {...draft}
+      />
+      <datalist id={listId}>
+        {suggestions.map((text) => (
+          <option key={text}>{text}</option>
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+function toWallClock(cell: Cell, timeZone: string): string {
+  const time = Date.parse(String(cell));
+  return Number.isNaN(time) ? '' : new TZDate(time, timeZone).toISOString().slice(0, 16);
+}
+
+function fromWallClock(text: string, timeZone: string): string {
+  const [year = 0, month = 1, day = 1, hour = 0, minute = 0] = text.split(/\D/).map(Number);
+  return new Date(new TZDate(year, month - 1, day, hour, minute, timeZone).getTime()).toISOString();
+}
+
+function TimeCell({ column, value, onChange, timeZone }: CellInputProps): ReactNode {
+  const isDate = column.type === 'date';
+  const draft = useDraft(isDate ? String(value ?? '') : toWallClock(value, timeZone), (text) => {
+    if (text === '') onChange(null);
+    else onChange(isDate ? text : fromWallClock(text, timeZone));
+  });
+  return (
+    <TextInput
+      aria-label="Value"
+      type={isDate ? 'date' : 'datetime-local'}
+      max={isDate ? '9999-12-31' : '9999-12-31T23:59'}
+      {...draft}
+    />
+  );
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { Field } from '../../ui/Field.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Switch } from '../../ui/Switch.tsx';
+import type { EditorProps } from '../contract.ts';
+import { COUNT, isAdditive } from '../logic/measure.ts';
+import { chartedMeasures, type SeriesConfig } from '../logic/series-spec.ts';
+import { GroupingField, SplitField } from './GroupingField.tsx';
+import { MeasuresField } from './MeasureField.tsx';
+import { MeasureFormat } from './MeasureFormat.tsx';
+import { Section } from './Section.tsx';
+import { SourceSection } from './SourceSection.tsx';
+import { GoalFields } from './TargetFields.tsx';
+
+const GAPS = [
+  { value: 'gap', label: 'Leave a gap' },
+  { value: 'zero', label: 'Count as zero' },
+  { value: 'connect', label: 'Draw across' },
+] as const;
+
+interface SeriesEditorProps extends EditorProps<SeriesConfig> {
+  /** Below the grouping. */
+  ranking?: ReactNode;
+  /** The kind's own display settings. */
+  children: ReactNode;
+}
+
+/** The settings that line, area and bar charts share. */
+export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps): ReactNode {
+  const { config, onChange } = props;
+  const measures = chartedMeasures(config);
+  const [measure = COUNT] = measures;
+  const additive = measures.every(isAdditive);
+  return (
+    <>
+      <Section title="Data">
+        <MeasuresField {...props} single={config.splitBy !== undefined} />
+        <GroupingField {...props} />
+        {ranking}
+        <SplitField {...props} label="Split into series by" />
+      </Section>
+      <SourceSection {...props} />
+      <Section title="Display">
+        {children}
+        {additive && (config.splitBy !== undefined || measures.length > 1) && (
+          <Switch
+            label="Stacked"
+            checked={config.stacked}
+            onChange={(stacked) => onChange({ stacked })}
+          />
+        )}
+        {additive && (
+          <Switch
+            label="Running total"
+            checked={config.cumulative}
+            onChange={(cumulative) => onChange({ cumulative })}
+          />
+        )}
+        <MeasureFormat {...props} measure={measure} />
+      </Section>
+      <Section title="Target">
+        <GoalFields {...props} measure={measure} buildsUp={additive && config.cumulative} />
+      </Section>
+    </>
+  );
+}
+
+export function GapsField({ config, onChange }: EditorProps<SeriesConfig>): ReactNode {
+  return (
+    <Field label="Where there is no data">
+      <Select value={config.gaps} options={GAPS} onChange={(gaps) => onChange({ gaps })} />
+    </Field>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import { isTemporal } from '../../model/column.ts';
+import { Field, FieldGroup } from '../../ui/Field.tsx';
+import type { EditorProps } from '../contract.ts';
+import { dateColumnOf, type Source } from '../logic/source.ts';
+import { ColumnSelect, TIME_TYPES } from './ColumnSelect.tsx';
+import { DateRangePicker } from './DateRangePicker.tsx';
+import { FilterBuilder } from './FilterBuilder.tsx';
+import { Section } from './Section.tsx';
+
+/** Which rows a widget is made from: its date range and its filter. */
+export function SourceSection({
+  config,
+  columns,
+  calendar: { timeZone },
+  loadValues,
+  onChange,
+}: EditorProps<Source>): ReactNode {
+  const dateColumn = dateColumnOf(config, columns);
+  const hasChoiceOfDates = columns.some(({ id, type }) => isTemporal(type) && id !== dateColumn);
+  const needsRepair =
+    dateColumn !== undefined &&
+    !columns.some(({ id, type }) => id === dateColumn && isTemporal(type));
+  return (
+    <Section title="Filter">
+      {dateColumn && (
+        <FieldGroup label="Date range">
+          <DateRangePicker
+            value={config.range}
+            noneLabel="Same as the board"
+            timeZone={timeZone}
+            onChange={(range) => onChange({ range: range ?? null })}
+          />
+        </FieldGroup>
+      )}
+      {(hasChoiceOfDates || needsRepair) && (
+        <Field label="Date column">
+          <ColumnSelect
+            columns={columns}
+            types={TIME_TYPES}
+            value={config.dateColumn}
+            onChange={(id) => onChange({ dateColumn: id })}
+            none={{ label: 'Automatic', onChoose: () => onChange({ dateColumn: null }) }}
+          />
+        </Field>
+      )}
+      <FilterBuilder
+        columns={columns}
+        timeZone={timeZone}
+        loadValues={loadValues}
+        value={config.filter}
+        onChange={(filter) => onChange({ filter: filter ?? null })}
+      />
+    </Section>
+  );
+}

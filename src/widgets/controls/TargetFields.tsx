@@ -1,0 +1,100 @@
+import type { ReactNode } from 'react';
+import type { NumberFormat } from '../../model/column.ts';
+import type { Measure } from '../../model/query.ts';
+import { Field } from '../../ui/Field.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
+import { Row } from '../../ui/Stack.tsx';
+import { Switch } from '../../ui/Switch.tsx';
+import type { ConfigPatch, EditorProps } from '../contract.ts';
+import type { Direction, Goal, Thresholds } from '../logic/goal.ts';
+import { isAdditive, measureDisplay } from '../logic/measure.ts';
+import { dateColumnOf, type Source } from '../logic/source.ts';
+import { AmountInput } from './AmountInput.tsx';
+
+const DIRECTIONS = [
+  { value: 'higher', label: 'Higher is better' },
+  { value: 'lower', label: 'Lower is better' },
+] as const;
+
+interface Formatted {
+  format?: NumberFormat;
+}
+
+function DirectionField({ config, onChange }: EditorProps<{ direction: Direction }>): ReactNode {
+  return (
+    <SegmentedControl
+      label="Direction"
+      value={config.direction}
+      options={DIRECTIONS}
+      onChange={(direction) => onChange({ direction })}
+    />
+  );
+}
+
+export function ThresholdFields(
+  props: EditorProps<Thresholds & Formatted> & { measure: Measure },
+): ReactNode {
+  const { config, columns, measure, onChange } = props;
+  const { direction, goodAt, badAt } = config;
+  const { format } = measureDisplay(measure, columns, config.format);
+  const [better, worse] = direction === 'higher' ? ['above', 'below'] : ['below', 'above'];
+  const crossed =
+    goodAt !== undefined &&
+    badAt !== undefined &&
+    (direction === 'higher' ? badAt > goodAt : badAt < goodAt);
+  return (
+    <>
+      <DirectionField {...props} />
+      <Row even>
+        <Field label={`Good at or ${better}`}>
+          <AmountInput
+            format={format}
+            value={goodAt}
+            onChange={(value) => onChange({ goodAt: value })}
+          />
+        </Field>
+        <Field label={`Bad at or ${worse}`}>
+          <AmountInput
+            format={format}
+            value={badAt}
+            onChange={(value) => onChange({ badAt: value })}
+          />
+        </Field>
+      </Row>
+      {crossed && <Notice tone="warning">The two overlap. A value in both counts as bad.</Notice>}
+    </>
+  );
+}
+
+interface GoalFieldsProps extends EditorProps<Goal & Source & Formatted> {
+  measure: Measure;
+  /** Whether the widget shows a total that builds up, and so gets a verdict. */
+  buildsUp: boolean;
+}
+
+export function GoalFields(props: GoalFieldsProps): ReactNode {
+  const { config, columns, measure, buildsUp, onChange } = props;
+  const { format } = measureDisplay(measure, columns, config.format);
+  const canPace = buildsUp && isAdditive(measure) && dateColumnOf(config, columns) !== undefined;
+  // A pace means nothing without a period, and the month is the usual one.
+  const paced: ConfigPatch<Goal & Source> = {
+    pace: true,
+    ...(!config.range && { range: { kind: 'this', unit: 'month' } }),
+  };
+  return (
+    <>
+      <Field label="Goal">
+        <AmountInput format={format} value={config.goal} onChange={(goal) => onChange({ goal })} />
+      </Field>
+      {buildsUp && <DirectionField {...props} />}
+      {canPace && (
+        <Switch
+          label="Track the pace over the date range"
+          checked={config.pace && config.range !== undefined}
+          onChange={(on) => onChange(on ? paced : { pace: false })}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,132 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Pie, PieChart } from 'recharts';
+import { formatCount } from '../../model/format.ts';
+import type { Mark } from '../../model/result.ts';
+import chart from '../chart/chart.module.css';
+import { paced } from '../chart/paced.tsx';
+import { DIMMED } from '../chart/plot-style.ts';
+import { Swatch } from '../chart/Tip.tsx';
+import type { ViewProps } from '../contract.ts';
+import { colourCategories } from '../logic/colours.ts';
+import { findColumn } from '../logic/columns.ts';
+import { asNumber, formatShare, formatShort } from '../logic/format-value.ts';
+import { findSelected, nameGroups, summaryOf } from '../logic/groups.ts';
+import { isAdditive, measureDisplay } from '../logic/measure.ts';
+import { Choice } from '../parts/Choice.tsx';
+import { Fill } from '../parts/Fill.tsx';
+import { Flash } from '../parts/Flash.tsx';
+import { Measured, type Box } from '../parts/Measured.tsx';
+import { NoRows } from '../parts/NoRows.tsx';
+import type { DonutConfig } from './spec.ts';
+import styles from './View.module.css';
+
+const LEGEND_WIDTH = 13.5;
+const ENTRY_HEIGHT = 1.85;
+
+function sizeOf(mark: Mark): number {
+  return Math.max(asNumber(mark.values[0]) ?? 0, 0);
+}
+
+/** The legend goes beside the ring or below it, whichever leaves the larger ring. */
+function arrange(
+  { width, height, em }: Box,
+  entries: number,
+): { beside: boolean; diameter: number } {
+  const beside = Math.min(height, width - (LEGEND_WIDTH + 1.4) * em);
+  const above = Math.min(width, height - (entries * ENTRY_HEIGHT + 0.6) * em);
+  return {
+    beside: beside >= above,
+    diameter: Math.floor(Math.min(Math.max(beside, above, 4 * em), 26 * em)),
+  };
+}
+
+export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
+  const { config, columns, results, calendar, selected, onChoose } = props;
+  const result = summaryOf(results);
+  if (!result) return null;
+  if (result.rowCount === 0) return <NoRows {...props} />;
+
+  const column = findColumn(columns, config.groupBy);
+  const slices = colourCategories(
+    column.name,
+    nameGroups(result.marks, column, calendar.timeZone, result.unit),
+  );
+  const display = measureDisplay(config.measure, columns, config.format);
+  const show = (value: number | null): string =>
+    value === null ? '–' : formatShort(value, display);
+  const whole = slices.reduce((sum, slice) => sum + sizeOf(slice), 0);
+  const negative = slices.filter((slice) => Number(slice.values[0]) < 0).length;
+  const chosen = findSelected(slices, selected);
+  const sectors = slices.map((slice, index) => ({
+    value: sizeOf(slice),
+    fill: slice.colour,
+    opacity: chosen < 0 || chosen === index ? 1 : DIMMED,
+  }));
+
+  function draw(box: Box): ReactNode {
+    const { beside, diameter } = arrange(box, slices.length);
+    return (
+      <div className={styles.donut} data-beside={beside}>
+        <div
+          className={clsx(styles.ring, chart.chart, onChoose && chart.choosable)}
+          style={{ fontSize: diameter / 10 }}
+        >
+          <PieChart
+            width={diameter}
+            height={diameter}
+            margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
+            accessibilityLayer={false}
+            aria-hidden
+          >
+            <Pie
+              data={sectors}
+              dataKey="value"
+              innerRadius="70%"
+              outerRadius="100%"
+              startAngle={90}
+              endAngle={-270}
+              stroke="var(--surface)"
+              strokeWidth={0.14 * box.em}
+              rootTabIndex={-1}
+              isAnimationActive={false}
+              onClick={(_, index) => slices[index] && onChoose?.(slices[index].mark)}
+            />
+          </PieChart>
+          <p className={styles.centre}>
+            <Flash>{show(asNumber(result?.totals[0]))}</Flash>
+            {diameter > 8 * box.em && (
+              <small>{isAdditive(config.measure) ? 'Total' : 'Overall'}</small>
+            )}
+          </p>
+        </div>
+        <div className={styles.legend}>
+          {slices.map((slice, index) => (
+            <Choice
+              key={slice.id}
+              mark={slice.mark}
+              onChoose={onChoose}
+              chosen={index === chosen}
+              className={styles.entry}
+            >
+              <Swatch colour={slice.colour} />
+              <span className="truncate">{slice.label}</span>
+              <Flash className={styles.value}>{show(asNumber(slice.values[0]))}</Flash>
+              <span className={styles.share}>{formatShare(sizeOf(slice) / (whole || 1))}</span>
+            </Choice>
+          ))}
+        </div>
+      </div>
+    );
+  }
+
+  return (
+    <Fill
+      note={
+        negative > 0 ? `The ring leaves out ${formatCount(negative, 'negative value')}` : undefined
+      }
+    >
+      <Measured>{draw}</Measured>
+    </Fill>
+  );
+});

@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import type { SummaryResult } from '../../model/result.ts';
+import type { ViewProps } from '../contract.ts';
+import { findColumn } from '../logic/columns.ts';
+import { asNumber, valueFormatter } from '../logic/format-value.ts';
+import { judgeThresholds } from '../logic/goal.ts';
+import { findSelected, nameGroups, summaryOf } from '../logic/groups.ts';
+import { measureDisplay } from '../logic/measure.ts';
+import { Choice } from '../parts/Choice.tsx';
+import { Flash } from '../parts/Flash.tsx';
+import { Measured, type Box } from '../parts/Measured.tsx';
+import { NoRows } from '../parts/NoRows.tsx';
+import { Pager, PAGER_HEIGHT } from '../parts/Pager.tsx';
+import { StatusIcon } from '../parts/StatusBadge.tsx';
+import { usePaging } from '../parts/use-paging.ts';
+import type { LeaderboardConfig } from './spec.ts';
+import styles from './View.module.css';
+
+/** In em. Entries stretch between these to fill the height. */
+const ENTRY_HEIGHT = { least: 1.85, most: 2.8 };
+
+export function View(props: ViewProps<LeaderboardConfig>): ReactNode {
+  const result = summaryOf(props.results);
+  if (!result) return null;
+  if (result.marks.length === 0) return <NoRows {...props} />;
+  return <Measured>{(box) => <Ranking {...props} result={result} box={box} />}</Measured>;
+}
+
+function Ranking({
+  config,
+  columns,
+  calendar,
+  mode,
+  selected,
+  onChoose,
+  result,
+  box,
+}: ViewProps<LeaderboardConfig> & { result: SummaryResult; box: Box }): ReactNode {
+  const entries = nameGroups(
+    result.marks,
+    findColumn(columns, config.groupBy),
+    calendar.timeZone,
+    result.unit,
+  );
+  const values = entries.map((entry) => entry.values[0]);
+  const show = valueFormatter(
+    measureDisplay(config.measure, columns, config.format),
+    values,
+    calendar.timeZone,
+  );
+  const largest = Math.max(...values.map((value) => asNumber(value) ?? 0), 0) || 1;
+  const chosen = entries[findSelected(entries, selected)];
+
+  const allFit = entries.length * ENTRY_HEIGHT.least <= box.height / box.em;
+  const room = box.height / box.em - (allFit ? 0 : PAGER_HEIGHT);
+  const pages = Math.ceil(entries.length / Math.max(Math.floor(room / ENTRY_HEIGHT.least), 1));
+  const paging = usePaging(entries.length, Math.ceil(entries.length / pages), mode);
+  const height = `${Math.min(room / paging.limit, ENTRY_HEIGHT.most)}em`;
+
+  return (
+    <div className={styles.board}>
+      <ol className={styles.list}>
+        {entries.slice(paging.offset, paging.offset + paging.limit).map((entry) => {
+          const [value] = entry.values;
+          const verdict = judgeThresholds(asNumber(value), config);
+          const rank = values.indexOf(value) + 1;
+          return (
+            <li key={entry.id} style={{ height }}>
+              <Choice
+                mark={entry.mark}
+                onChoose={onChoose}
+                chosen={entry === chosen}
+                className={styles.entry}
+              >
+                <span className={styles.rank} data-first={rank === 1}>
+                  {rank}
+                </span>
+                <span className={styles.name}>
+                  <span
+                    className={styles.bar}
+                    style={{ width: `${(100 * Math.max(asNumber(value) ?? 0, 0)) / largest}%` }}
+                  />
+                  <span className="truncate">{entry.label}</span>
+                  <Flash className={styles.value}>{show(value)}</Flash>
+                </span>
+                {verdict && <StatusIcon verdict={verdict} />}
+              </Choice>
+            </li>
+          );
+        })}
+      </ol>
+      <Pager {...paging} mode={mode} />
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { Switch } from '../../ui/Switch.tsx';
+import type { EditorProps } from '../contract.ts';
+import { MeasureField } from '../controls/MeasureField.tsx';
+import { MeasureFormat } from '../controls/MeasureFormat.tsx';
+import { Section } from '../controls/Section.tsx';
+import { SourceSection } from '../controls/SourceSection.tsx';
+import { ThresholdFields } from '../controls/TargetFields.tsx';
+import { dateColumnOf } from '../logic/source.ts';
+import type { NumberConfig } from './spec.ts';
+
+export function Editor(props: EditorProps<NumberConfig>): ReactNode {
+  const { config, columns, onChange } = props;
+  return (
+    <>
+      <Section title="Data">
+        <MeasureField {...props} anyType />
+      </Section>
+      <SourceSection {...props} />
+      <Section title="Display">
+        {dateColumnOf(config, columns) && (
+          <>
+            <Switch
+              label="Sparkline"
+              checked={config.sparkline}
+              onChange={(sparkline) => onChange({ sparkline })}
+            />
+            <Switch
+              label="Compare with the previous period"
+              checked={config.compare}
+              onChange={(compare) => onChange({ compare })}
+            />
+            {config.compare && !config.range && (
+              <p className="muted">
+                The comparison shows once this widget or its board has a date range.
+              </p>
+            )}
+          </>
+        )}
+        <MeasureFormat {...props} measure={config.measure} />
+      </Section>
+      <Section title="Thresholds">
+        <ThresholdFields {...props} measure={config.measure} />
+      </Section>
+    </>
+  );
+}

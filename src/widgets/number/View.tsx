@@ -1,0 +1,94 @@
+import { ArrowDownRight, ArrowUpRight, Equal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SummaryResult } from '../../model/result.ts';
+import type { ViewProps } from '../contract.ts';
+import { describePrevious, describeRange } from '../logic/describe-filter.ts';
+import { startsAfter } from '../logic/format-bucket.ts';
+import { asNumber, formatShare, formatShort, valueFormatter } from '../logic/format-value.ts';
+import { judgeChange, judgeThresholds, type Change } from '../logic/goal.ts';
+import { summaryOf } from '../logic/groups.ts';
+import { measureDisplay, type Display } from '../logic/measure.ts';
+import { Hero } from '../parts/Hero.tsx';
+import parts from '../parts/parts.module.css';
+import { StatusBadge } from '../parts/StatusBadge.tsx';
+import { Sparkline } from './Sparkline.tsx';
+import type { NumberConfig } from './spec.ts';
+import styles from './View.module.css';
+
+export function View({
+  config,
+  columns,
+  results,
+  calendar: { timeZone },
+}: ViewProps<NumberConfig>): ReactNode {
+  const result = summaryOf(results);
+  if (!result) return null;
+
+  const [value] = result.totals;
+  const display = measureDisplay(config.measure, columns, config.format);
+  const verdict = judgeThresholds(asNumber(value), config);
+  const [current, previous] = [
+    asNumber(result.comparison?.current[0]),
+    asNumber(result.comparison?.previous[0]),
+  ];
+  const change =
+    current !== null && previous !== null && judgeChange(current, previous, config.direction);
+  const trend = trendValues(summaryOf(results, 'trend'), timeZone);
+  const captions = [
+    config.range && result.period && describeRange(config.range, timeZone),
+    value === null && 'No values to measure',
+    value !== null && result.comparison && !change && 'Nothing to compare with',
+  ];
+
+  return (
+    <div className={styles.box}>
+      <div className={styles.number}>
+        <Hero text={valueFormatter(display, [value], timeZone)(value)} />
+        <p className={styles.details}>
+          {verdict && <StatusBadge verdict={verdict} />}
+          {change && <Difference change={change} display={display} />}
+          <span className="truncate">
+            {change ? `vs ${describePrevious(config.range)}` : captions.filter(Boolean).join(' · ')}
+          </span>
+        </p>
+        {trend.filter((it) => it !== null).length > 1 && (
+          <div className={styles.trend}>
+            <Sparkline values={trend} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function trendValues(trend: SummaryResult | undefined, timeZone: string): (number | null)[] {
+  const now = trend?.period?.now;
+  const elapsed = trend?.marks.filter(
+    ({ key }) => typeof key === 'string' && !(now && startsAfter(key, now, timeZone)),
+  );
+  return elapsed?.map((mark) => asNumber(mark.values[0])) ?? [];
+}
+
+function Difference({ change, display }: { change: Change; display: Display }): ReactNode {
+  const { difference, fraction, status } = change;
+  const [Icon, word] =
+    difference === 0
+      ? [Equal, 'Unchanged']
+      : difference > 0
+        ? [ArrowUpRight, 'Up']
+        : [ArrowDownRight, 'Down'];
+  const size = Math.abs(difference);
+  const relative =
+    fraction === undefined ? formatShort(size, display) : formatShare(Math.abs(fraction));
+  // A percentage of a percentage misleads, so shares change by points.
+  const amount =
+    display.format?.style === 'percent'
+      ? `${formatShort(size * 100, { type: 'number' })} pts`
+      : relative;
+  return (
+    <span className={`${styles.change} ${parts.status}`} data-status={status}>
+      <Icon role="img" aria-label={word} />
+      {amount}
+    </span>
+  );
+}

@@ -1,0 +1,14 @@
+import { CircleDashed } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import type { WidgetData } from '../contract.ts';
+import { describeRange } from '../logic/describe-filter.ts';
+import type { Source } from '../logic/source.ts';
+
+export function NoRows({ config: { range }, calendar }: WidgetData<Source>): ReactNode {
+  return (
+    <EmptyState compact icon={CircleDashed} title="No rows to show">
+      {range ? describeRange(range, calendar.timeZone) : 'Matching rows appear as they arrive.'}
+    </EmptyState>
+  );
+}

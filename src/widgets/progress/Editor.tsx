@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import type { EditorProps } from '../contract.ts';
+import { MeasureField } from '../controls/MeasureField.tsx';
+import { MeasureFormat } from '../controls/MeasureFormat.tsx';
+import { Section } from '../controls/Section.tsx';
+import { SourceSection } from '../controls/SourceSection.tsx';
+import { GoalFields } from '../controls/TargetFields.tsx';
+import type { ProgressConfig } from './spec.ts';
+
+export function Editor(props: EditorProps<ProgressConfig>): ReactNode {
+  const { measure } = props.config;
+  return (
+    <>
+      <Section title="Data">
+        <MeasureField {...props} />
+      </Section>
+      <Section title="Target">
+        <GoalFields {...props} measure={measure} buildsUp />
+      </Section>
+      <SourceSection {...props} />
+      <Section title="Display">
+        <MeasureFormat {...props} measure={measure} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import type { ViewProps } from '../contract.ts';
+import { describeRange } from '../logic/describe-filter.ts';
+import { asNumber, formatShare, formatShort, valueFormatter } from '../logic/format-value.ts';
+import { judgeGoal } from '../logic/goal.ts';
+import { summaryOf } from '../logic/groups.ts';
+import { isAdditive, measureDisplay } from '../logic/measure.ts';
+import { Hero } from '../parts/Hero.tsx';
+import { NoRows } from '../parts/NoRows.tsx';
+import { StatusBadge } from '../parts/StatusBadge.tsx';
+import type { ProgressConfig } from './spec.ts';
+import styles from './View.module.css';
+
+function percentOfTrack(fraction: number): string {
+  return `${Math.min(Math.max(fraction, 0), 1) * 100}%`;
+}
+
+export function View(props: ViewProps<ProgressConfig>): ReactNode {
+  const { config, columns, results, calendar } = props;
+  const result = summaryOf(results);
+  if (!result) return null;
+  const additive = isAdditive(config.measure);
+  const value = asNumber(result.totals[0]) ?? (additive ? 0 : null);
+  if (value === null) return <NoRows {...props} />;
+
+  const { goal, range } = config;
+  const display = measureDisplay(config.measure, columns, config.format);
+  const exact = (amount: number): string =>
+    valueFormatter(display, [amount], calendar.timeZone)(amount);
+  const verdict = judgeGoal(value, { ...config, pace: config.pace && additive }, result.period);
+  const fraction = goal ? value / goal : 0;
+  const pace = verdict?.pace;
+  const outlook = pace && `Heading for ${formatShort(pace.projected, display)}`;
+
+  return (
+    <div className={styles.box}>
+      <div className={styles.progress}>
+        <div className={styles.top}>
+          <Hero text={exact(value)} share={0.58} />
+          {verdict && verdict.status !== 'neutral' && <StatusBadge verdict={verdict} />}
+        </div>
+        <div
+          className={styles.track}
+          role="img"
+          aria-label={pace ? `Expected by now: ${exact(pace.expected)}` : formatShare(fraction)}
+          title={pace && `Expected by now: ${exact(pace.expected)}`}
+        >
+          <div
+            className={styles.bar}
+            data-status={verdict?.status}
+            style={{ width: percentOfTrack(fraction) }}
+          />
+          {pace && <div className={styles.marker} style={{ left: percentOfTrack(pace.elapsed) }} />}
+        </div>
+        <p className={styles.details}>
+          <span>
+            {goal === undefined ? (
+              'No goal is set'
+            ) : (
+              <>
+                <b>{formatShare(fraction)}</b> of {exact(goal)}
+              </>
+            )}
+          </span>
+          <span className="truncate">
+            {outlook ?? (range && describeRange(range, calendar.timeZone))}
+          </span>
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { textWidth } from '../chart/text.ts';
+import type { ChosenMark, ViewProps } from '../contract.ts';
+import type { Status } from '../logic/goal.ts';
+import { Choice } from '../parts/Choice.tsx';
+import { Flash } from '../parts/Flash.tsx';
+import type { Box } from '../parts/Measured.tsx';
+import { PAGER_HEIGHT } from '../parts/Pager.tsx';
+import { StatusIcon } from '../parts/StatusBadge.tsx';
+import styles from './Sheet.module.css';
+
+/** In em, like the widths. */
+const ROW_HEIGHT = 2.2;
+const CELL_PADDING = 1.3;
+const ICON_WIDTH = 2.2;
+const WIDEST_TEXT = 18;
+
+export const STATUS_LABELS: Record<Status, string> = {
+  good: 'Good',
+  warning: 'Warning',
+  bad: 'Bad',
+  neutral: 'Neutral',
+};
+
+export interface SheetColumn {
+  label: string;
+  numeric: boolean;
+}
+
+export interface SheetRow {
+  id: string | number;
+  cells: { text: string; status?: Status }[];
+  mark?: ChosenMark;
+  chosen?: boolean;
+}
+
+interface SheetProps extends Pick<ViewProps, 'mode' | 'onChoose'> {
+  columns: SheetColumn[];
+  rows: SheetRow[];
+  totals?: string[];
+  box: Box;
+  /** The pager. */
+  children: ReactNode;
+}
+
+/** How many rows a page holds, below the header and above any totals. */
+export function rowsThatFit({ height, em }: Box, total: number, hasTotals: boolean): number {
+  const room = height / em - ROW_HEIGHT * (hasTotals ? 2 : 1);
+  return total * ROW_HEIGHT <= room
+    ? Math.floor(room / ROW_HEIGHT)
+    : (room - PAGER_HEIGHT) / ROW_HEIGHT;
+}
+
+/** Rounded up, so that columns hold still while their values change. */
+function columnWidths({ columns, rows, totals }: SheetProps): number[] {
+  return columns.map(({ label }, index) => {
+    const cells = rows.map(
+      ({ cells }) =>
+        textWidth(cells[index]?.text.slice(0, 60) ?? '') + (cells[index]?.status ? ICON_WIDTH : 0),
+    );
+    const widest = Math.max(
+      textWidth(label) * 0.95,
+      textWidth(totals?.[index] ?? '') * 1.05,
+      ...cells,
+    );
+    return Math.ceil(Math.min(widest, WIDEST_TEXT) + CELL_PADDING);
+  });
+}
+
+export function Sheet(props: SheetProps): ReactNode {
+  const { columns, rows, totals, box, mode, onChoose, children } = props;
+  const widths = columnWidths(props);
+  const needed = widths.reduce((sum, width) => sum + width, 0);
+  const scrolls = mode === 'app' && needed * box.em > box.width;
+  // Nobody can scroll a wall, so there the text shrinks a little before it is cut short.
+  const scale = mode === 'wall' ? Math.max(Math.min(box.width / box.em / needed, 1), 0.75) : 1;
+  const align = (index: number): string | undefined =>
+    columns[index]?.numeric ? styles.end : undefined;
+
+  return (
+    <div className={styles.sheet}>
+      <div
+        className={clsx(scrolls && styles.scroller)}
+        {...(scrolls && { tabIndex: 0, role: 'group', 'aria-label': 'Table, scrolls sideways' })}
+      >
+        <table
+          className={styles.table}
+          style={{
+            minWidth: scrolls ? `${needed}em` : undefined,
+            fontSize: `${scale}em`,
+            lineHeight: `${ROW_HEIGHT * box.em - 1}px`,
+          }}
+        >
+          <thead>
+            <tr>
+              {columns.map(({ label }, index) => (
+                <th
+                  key={index}
+                  scope="col"
+                  className={align(index)}
+                  style={{ width: `${(100 * (widths[index] ?? 0)) / needed}%` }}
+                >
+                  {label}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ id, cells, mark, chosen = false }) => (
+              <tr key={id}>
+                {cells.map(({ text, status }, index) => (
+                  <td key={index} className={align(index)} data-status={status}>
+                    {status && <StatusIcon verdict={{ status, label: STATUS_LABELS[status] }} />}
+                    {mark && index === 0 ? (
+                      <Choice
+                        mark={mark}
+                        chosen={chosen}
+                        onChoose={onChoose}
+                        className={styles.group}
+                      >
+                        {text}
+                      </Choice>
+                    ) : (
+                      <Flash>{text}</Flash>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+          {totals && (
+            <tfoot>
+              <tr>
+                {totals.map((text, index) => (
+                  <td key={index} className={align(index)}>
+                    <Flash>{text}</Flash>
+                  </td>
+                ))}
+              </tr>
+            </tfoot>
+          )}
+        </table>
+      </div>
+      {children}
+    </div>
+  );
+}

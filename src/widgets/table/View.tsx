@@ -1,0 +1,125 @@
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { formatCell } from '../../model/format.ts';
+import type { RowsResult, SummaryResult } from '../../model/result.ts';
+import type { Page, ViewProps } from '../contract.ts';
+import { findColumn } from '../logic/columns.ts';
+import { valueFormatter } from '../logic/format-value.ts';
+import { findSelected, nameGroups } from '../logic/groups.ts';
+import { describeMeasure, measureDisplay } from '../logic/measure.ts';
+import { reductionNote } from '../logic/series.ts';
+import { Measured, type Box } from '../parts/Measured.tsx';
+import { NoRows } from '../parts/NoRows.tsx';
+import { Pager } from '../parts/Pager.tsx';
+import { usePaging } from '../parts/use-paging.ts';
+import { highlightOf, measureField } from './highlight.ts';
+import { rowsThatFit, Sheet } from './Sheet.tsx';
+import { shownColumns, type TableConfig } from './spec.ts';
+
+type TableProps<Result> = ViewProps<TableConfig> & { result: Result; box: Box };
+
+export function View(props: ViewProps<TableConfig>): ReactNode {
+  const result = props.results.main;
+  if (!result || result.kind === 'points') return null;
+  if (result.rowCount === 0) return <NoRows {...props} />;
+  return (
+    <Measured>
+      {(box) =>
+        result.kind === 'rows' ? (
+          <Records {...props} result={result} box={box} />
+        ) : (
+          <Groups {...props} result={result} box={box} />
+        )
+      }
+    </Measured>
+  );
+}
+
+function Records({
+  config,
+  columns,
+  calendar,
+  mode,
+  onPage,
+  result,
+  box,
+}: TableProps<RowsResult>): ReactNode {
+  const paging = usePaging(result.rowCount, rowsThatFit(box, result.rowCount, false), mode);
+  const { offset, limit } = paging;
+  const askFor = useEffectEvent((page: Page) => onPage?.(page));
+  useEffect(() => askFor({ offset, limit }), [offset, limit]);
+
+  const shown = shownColumns(config, columns);
+  const rows = result.rows.slice(0, limit).map(([id, cells]) => ({
+    id,
+    cells: shown.map((column) => ({
+      text: formatCell(cells[column.id], column, calendar.timeZone),
+      status: highlightOf(cells[column.id] ?? null, column.id, config.highlights),
+    })),
+  }));
+  return (
+    <Sheet
+      columns={shown.map(({ name, type }) => ({ label: name, numeric: type === 'number' }))}
+      rows={rows}
+      box={box}
+      mode={mode}
+    >
+      <Pager {...paging} offset={result.offset} mode={mode} />
+    </Sheet>
+  );
+}
+
+function Groups({
+  config,
+  columns,
+  calendar: { timeZone },
+  mode,
+  selected,
+  onChoose,
+  result,
+  box,
+}: TableProps<SummaryResult>): ReactNode {
+  const column = findColumn(columns, config.groupBy);
+  const groups = nameGroups(result.marks, column, timeZone, result.unit).filter(
+    (group) => !group.empty,
+  );
+  const chosen = groups[findSelected(groups, selected)];
+  const paging = usePaging(groups.length, rowsThatFit(box, groups.length, config.totals), mode);
+
+  const measures = config.measures.map((measure, index) => {
+    const display = measureDisplay(measure, columns);
+    const values = [result.totals[index], ...groups.map((group) => group.values[index])];
+    return {
+      label: describeMeasure(measure, columns),
+      numeric: display.type === 'number',
+      field: measureField(measure),
+      show: valueFormatter(display, values, timeZone),
+    };
+  });
+  const rows = groups.slice(paging.offset, paging.offset + paging.limit).map((group) => ({
+    ...group,
+    chosen: group === chosen,
+    cells: [
+      { text: group.label },
+      ...measures.map(({ show, field }, index) => ({
+        text: show(group.values[index]),
+        status: highlightOf(group.values[index] ?? null, field, config.highlights),
+      })),
+    ],
+  }));
+  const totals = config.totals
+    ? ['All', ...measures.map(({ show }, index) => show(result.totals[index]))]
+    : undefined;
+
+  return (
+    <Sheet
+      columns={[{ label: column.name, numeric: false }, ...measures]}
+      rows={rows}
+      totals={totals}
+      box={box}
+      mode={mode}
+      onChoose={onChoose}
+    >
+      <Pager {...paging} mode={mode} note={reductionNote(result)} />
+    </Sheet>
+  );
+}
