@@ -1,7 +1,7 @@
 /** Positions of rows in the store's arrays. */
 export type Slots = Uint32Array;
 
-type NumberArray = Uint8Array | Uint32Array | Float32Array | Float64Array;
+type NumberArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 /** The array itself if it holds `length` items, or else a copy with room to spare. */
 export function withRoom<T extends NumberArray>(array: T, length: number, fill = 0): T {
@@ -31,6 +31,16 @@ export function without(slots: Slots, part: Slots): Slots {
     if (next === part.length || slot !== part[next]) return true;
     next++;
     return false;
+  });
+}
+
+/** Sorts in place, which also makes the passes that follow read memory in order. */
+export function unique(slots: Slots): Slots {
+  let previous = -1;
+  return keep(slots.sort(), (slot) => {
+    const isNew = slot !== previous;
+    previous = slot;
+    return isNew;
   });
 }
 

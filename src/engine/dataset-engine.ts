@@ -9,9 +9,11 @@ import { readCells, type RowStoreState } from './store/row-store.ts';
 import { Table } from './table.ts';
 
 /** Raise this when the store's layout or a hash changes. */
-export const SNAPSHOT_VERSION = 1;
+export const SNAPSHOT_VERSION = 2;
 /** How many one-off rows queries stay sorted, for their next page. */
 const RECENT_QUERIES = 2;
+/** Up to this many rows, it pays to find which columns an edit changed and spare other queries. */
+const SMALL_EDIT_ROWS = 100;
 
 export interface EngineSnapshot {
   version: number;
@@ -70,7 +72,8 @@ export class DatasetEngine {
   apply({ put = [], remove = [] }: RowChange): void {
     const { store } = this.#table;
     const removed = store.slotsOf(remove);
-    const edited = removed.length === 0 ? store.columnsChangedBy(put) : undefined;
+    const isSmallEdit = removed.length === 0 && put.length <= SMALL_EDIT_ROWS;
+    const edited = isSmallEdit ? store.columnsChangedBy(put) : undefined;
     const affected = [...this.#queries.values()].filter((it) => !edited || it.dependsOn(edited));
 
     const leaving = store.slotsOf([...remove, ...put.map(([id]) => id)]);
@@ -116,14 +119,18 @@ export class DatasetEngine {
     return results;
   }
 
-  /** When a watched result next changes with no write: on the minute, and after `clock.now`. */
+  /**
+   * When a watched result next changes with no write, which is on a whole minute. If one has done
+   * so since the last `results`, that time is now.
+   */
   nextChangeAt(clock: Clock): number | undefined {
     this.#advanceTo(clock);
     let next = Infinity;
     for (const { query, signature, sent } of this.#watches.values()) {
-      const { lifetime } = sent?.lifetime.covers(clock)
-        ? sent
-        : this.#liveQuery(query, signature).answer(windowOf(query), clock);
+      if (sent && !sent.lifetime.covers(clock)) return clock.now;
+      const live = this.#liveQuery(query, signature);
+      const { lifetime } =
+        sent?.version === live.version ? sent : live.answer(windowOf(query), clock);
       next = Math.min(next, lifetime.end);
     }
     return next === Infinity ? undefined : next;

@@ -2,11 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkColumns, checkFormula, withInferredTypes } from '../../src/model/formula/check.ts';
 import { callAtCaret, completeFormula } from '../../src/model/formula/complete.ts';
-import {
-  columnsOfFormula,
-  columnsOfQuery,
-  toDisplayFormula,
-} from '../../src/model/formula/references.ts';
+import { columnsOfFormula, toDisplayFormula } from '../../src/model/formula/references.ts';
+import { columnsOfQuery } from '../../src/model/query-columns.ts';
 
 const COLUMNS = [
   { id: 'c1', name: 'Price', type: 'number' },

@@ -16,6 +16,10 @@ function blockOf(items: Uint32Array): Block {
   return block;
 }
 
+function lastOf({ items, length }: Block): number {
+  return items[length - 1]!;
+}
+
 /**
  * Items in order, in short blocks, so that a change moves few of them. The keys must tell any two
  * items apart, and an item must be removed before its keys change.
@@ -106,10 +110,7 @@ export class SortedList {
 
   #locate(test: (item: number) => boolean): [block: number, offset: number] {
     const blocks = this.#blocks;
-    const index = firstIndex(blocks.length - 1, (at) => {
-      const { items, length } = blocks[at]!;
-      return test(items[length - 1]!);
-    });
+    const index = firstIndex(blocks.length - 1, (at) => test(lastOf(blocks[at]!)));
     const { items, length } = blocks[index]!;
     return [index, firstIndex(length, (at) => test(items[at]!))];
   }

@@ -15,6 +15,7 @@ export interface DictionaryState extends InternerState {
   bytes: Uint8Array;
   starts: Uint32Array;
   lengths: Uint32Array;
+  hashes: Int32Array;
   garbage: number;
 }
 
@@ -23,6 +24,8 @@ export class Dictionary extends Interner {
   bytes: Uint8Array = new Uint8Array(0);
   starts: Uint32Array = new Uint32Array(0);
   lengths: Uint32Array = new Uint32Array(0);
+  /** Kept so that probing and rehashing need not fetch the texts from all over memory. */
+  #hashes: Int32Array = new Int32Array(0);
   #used = 0;
   #garbage = 0;
   readonly #decoded: (string | undefined)[] = [];
@@ -34,19 +37,23 @@ export class Dictionary extends Interner {
 
   /** The text's code, or `NONE`. */
   find(text: string): number {
-    return this.table[this.#probe(this.#stage(text))]!;
+    const length = this.#stage(text);
+    return this.table[this.#probe(hashBytes(this.bytes, this.#used, length), length)]!;
   }
 
   /** Counts one more use of a text and gives its code. */
   intern(text: string): number {
     const length = this.#stage(text);
-    const position = this.#probe(length);
+    const hash = hashBytes(this.bytes, this.#used, length);
+    const position = this.#probe(hash, length);
     const known = this.table[position]!;
     if (known !== NONE) return this.retain(known);
 
     const code = this.claim(position);
     this.starts = withRoom(this.starts, this.end);
     this.lengths = withRoom(this.lengths, this.end);
+    this.#hashes = withRoom(this.#hashes, this.end);
+    this.#hashes[code] = hash;
     this.starts[code] = this.#used;
     this.lengths[code] = length;
     this.#used += length;
@@ -68,6 +75,7 @@ export class Dictionary extends Interner {
       bytes: this.bytes.slice(0, this.#used),
       starts: this.starts.slice(0, this.end),
       lengths: this.lengths.slice(0, this.end),
+      hashes: this.#hashes.slice(0, this.end),
       garbage: this.#garbage,
     };
   }
@@ -77,12 +85,13 @@ export class Dictionary extends Interner {
     this.bytes = state.bytes;
     this.starts = state.starts;
     this.lengths = state.lengths;
+    this.#hashes = state.hashes;
     this.#used = state.bytes.length;
     this.#garbage = state.garbage;
   }
 
   protected hashAt(code: number): number {
-    return hashBytes(this.bytes, this.starts[code]!, this.lengths[code]!);
+    return this.#hashes[code]!;
   }
 
   /** Writes a text after the last one, where it stays if it is new, and gives its length. */
@@ -97,12 +106,12 @@ export class Dictionary extends Interner {
     return text.length;
   }
 
-  #probe(length: number): number {
+  #probe(hash: number, length: number): number {
     const mask = this.table.length - 1;
-    const hash = hashBytes(this.bytes, this.#used, length);
     for (let position = hash & mask; ; position = (position + 1) & mask) {
       const code = this.table[position]!;
-      if (code === NONE || this.#isStaged(code, length)) return position;
+      if (code === NONE) return position;
+      if (this.#hashes[code] === hash && this.#isStaged(code, length)) return position;
     }
   }
 
@@ -110,8 +119,7 @@ export class Dictionary extends Interner {
     if (this.lengths[code] !== length) return false;
     const { bytes } = this;
     const start = this.starts[code]!;
-    // From the end, because keys tend to share their beginning.
-    for (let index = length - 1; index >= 0; index--) {
+    for (let index = 0; index < length; index++) {
       if (bytes[start + index] !== bytes[this.#used + index]) return false;
     }
     return true;

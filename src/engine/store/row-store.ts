@@ -1,6 +1,6 @@
 import type { Column, ColumnId } from '../../model/column.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
-import type { Slots } from '../arrays.ts';
+import { unique, type Slots } from '../arrays.ts';
 import { NONE } from './interner.ts';
 import { NumberIndex, type NumberIndexState } from './number-index.ts';
 import { Vector, type VectorState } from './vector.ts';
@@ -38,9 +38,8 @@ export class RowStore {
 
   /** The slots of those of these rows that exist, each once. */
   slotsOf(ids: RowId[]): Slots {
-    const slots = new Set(ids.map((id) => this.ids.find(id)));
-    slots.delete(NONE);
-    return Uint32Array.from(slots);
+    const slots = ids.map((id) => this.ids.find(id)).filter((slot) => slot !== NONE);
+    return unique(new Uint32Array(slots));
   }
 
   /** The columns in which these rows differ from the stored ones; undefined if one is new. */
@@ -68,7 +67,8 @@ export class RowStore {
   put(rows: Row[]): Slots {
     const slots = new Uint32Array(rows.length);
     rows.forEach(([id], index) => (slots[index] = this.ids.intern(id)));
-    const rewritten = slots.filter((slot) => this.ids.uses(slot) > 1 && !this.ids.release(slot));
+    // An id counts once, however often its row is put.
+    for (const slot of slots) if (this.ids.uses(slot) > 1) this.ids.release(slot);
 
     for (const [column, vector] of this.#vectors) {
       vector.reserve(this.ids.end);
@@ -76,7 +76,7 @@ export class RowStore {
         vector.setCell(slots[index]!, rows[index]![1][column]);
       }
     }
-    return rewritten.length > 0 ? Uint32Array.from(new Set(slots)) : slots;
+    return unique(slots);
   }
 
   save(): RowStoreState {

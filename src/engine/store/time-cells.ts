@@ -1,8 +1,10 @@
 import type { Cell } from '../../model/row.ts';
+import { floorTo } from '../../model/timeline.ts';
 import { DAY, HOUR, MINUTE } from '../../model/zone.ts';
 
 const MAX_CACHED_DAYS = 20_000;
 const dates = new Map<number, string>();
+const days = new Map<Cell | undefined, number>();
 
 const FIRST_TIME = Date.parse('0000-01-01');
 const LAST_TIME = Date.parse('9999-12-31T23:59:59.999Z');
@@ -16,6 +18,17 @@ export function isStorableTime(time: number): boolean {
 export function parseTimeCell(cell: Cell | undefined): number {
   const time = typeof cell === 'string' ? Date.parse(cell) : NaN;
   return isStorableTime(time) ? time : NaN;
+}
+
+/** The start of the cell's day. Rows share few days, so each is parsed once. */
+export function parseDateCell(cell: Cell | undefined): number {
+  let day = days.get(cell);
+  if (day === undefined) {
+    if (days.size >= MAX_CACHED_DAYS) days.clear();
+    day = floorTo(parseTimeCell(cell), DAY);
+    days.set(cell, day);
+  }
+  return day;
 }
 
 function pad(value: number, digits: number): string {

@@ -1,10 +1,8 @@
 import type { ColumnType } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
-import { floorTo } from '../../model/timeline.ts';
-import { DAY } from '../../model/zone.ts';
 import { withRoom } from '../arrays.ts';
 import { Dictionary, type DictionaryState } from './dictionary.ts';
-import { dateCell, datetimeCell, parseTimeCell } from './time-cells.ts';
+import { dateCell, datetimeCell, parseDateCell, parseTimeCell } from './time-cells.ts';
 
 export const BLANK = NaN;
 
@@ -59,7 +57,7 @@ export class Vector {
       case 'boolean':
         return typeof cell === 'boolean' ? Number(cell) : BLANK;
       case 'date':
-        return floorTo(parseTimeCell(cell), DAY);
+        return parseDateCell(cell);
       case 'datetime':
         return parseTimeCell(cell);
       case 'text':

@@ -1,10 +1,9 @@
-import { isTemporal } from '../../model/column.ts';
 import type { Span } from '../../model/period.ts';
 import type { Grouping, Measure, SummaryQuery } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Slots } from '../arrays.ts';
 import { compareItems, type SortKey } from '../order/sort-key.ts';
-import type { Scope } from '../scope.ts';
+import { TIMES, type Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, type Vector } from '../store/vector.ts';
 import { GroupTable } from './group-table.ts';
@@ -47,7 +46,7 @@ export class Axis {
     const { column, unit } = plan.grouping;
     const vector = scope.vector(column);
     const buckets =
-      unit && isTemporal(vector.type)
+      unit && TIMES.includes(vector.type)
         ? new TimeBuckets(vector, unit, plan.period, slots, scope.clock)
         : undefined;
     const keyOf = (slot: number): number => {

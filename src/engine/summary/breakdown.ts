@@ -4,35 +4,10 @@ import { keep, type Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { INDEX_LIMIT } from './aggregates.ts';
-import type { Axis, Layout } from './axis.ts';
+import { OTHER, type Fold } from './fold.ts';
 import { GroupTable, Totals } from './group-table.ts';
 
-/** Stands for all the groups of an axis that are not shown. */
-export const OTHER = INDEX_LIMIT - 1;
-
-/** Tells the groups of an axis that are shown from those that are not. */
-export class Fold {
-  readonly #axis: Axis;
-  readonly #shown: Set<number> | undefined;
-
-  constructor(axis: Axis, { entries, partial }: Layout) {
-    this.#axis = axis;
-    this.#shown = partial ? new Set(entries.map(({ group }) => group)) : undefined;
-  }
-
-  groupOf(slot: number): number {
-    const group = this.#axis.table.groupOf(slot);
-    return !this.#shown || this.#shown.has(group) ? group : OTHER;
-  }
-
-  fits({ entries, partial }: Layout): boolean {
-    const shown = this.#shown;
-    if (!shown) return !partial;
-    return partial && shown.size === entries.length && entries.every((it) => shown.has(it.group));
-  }
-}
-
-/** The measures of the rows that an axis leaves out. They hold while it shows the same groups. */
+/** The measures of the rows that an axis leaves out. */
 export class Remainder {
   readonly fold: Fold;
   readonly #totals: Totals;

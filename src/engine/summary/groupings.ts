@@ -4,7 +4,8 @@ import type { Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { Axis, type AxisPlan, type Layout } from './axis.ts';
-import { Breakdown, Fold, OTHER, Remainder } from './breakdown.ts';
+import { Breakdown, Remainder } from './breakdown.ts';
+import { Fold, OTHER } from './fold.ts';
 
 /** With no `top`, a result has room for at least this many series, however many marks it has. */
 const MIN_SERIES = 20;
@@ -13,7 +14,7 @@ type Grouped = Pick<SummaryResult, 'marks' | 'series' | 'unit' | 'groupCount' | 
 
 /**
  * A summary's marks and series. What depends on which groups are shown ("Other", and the marks by
- * series) is built when a result needs it, and again when a group enters or leaves the top.
+ * series) is built when a result first needs it, and adjusted when a group enters or leaves the top.
  */
 export class Groupings {
   readonly #plans: AxisPlan[];
@@ -90,18 +91,21 @@ export class Groupings {
 
   #otherOf(axis: Axis, layout: Layout): Group {
     let remainder = this.#remainders.get(axis);
-    if (!remainder?.fold.fits(layout)) {
+    if (!remainder) {
       remainder = new Remainder(new Fold(axis, layout), this.#measures, this.#rows(), this.#scope);
       this.#remainders.set(axis, remainder);
     }
+    remainder.fold.follow(layout, this.#rows, remainder);
     return { key: null, other: true, values: remainder.values() };
   }
 
   #breakdownFor(first: Axis, marks: Layout, second: Axis, series: Layout): Breakdown {
-    if (!this.#breakdown?.marks.fits(marks) || !this.#breakdown.series.fits(series)) {
+    if (!this.#breakdown) {
       const folds = [new Fold(first, marks), new Fold(second, series)] as const;
       this.#breakdown = new Breakdown(...folds, this.#measures, this.#rows(), this.#scope);
     }
+    this.#breakdown.marks.follow(marks, this.#rows, this.#breakdown);
+    this.#breakdown.series.follow(series, this.#rows, this.#breakdown);
     return this.#breakdown;
   }
 }

@@ -75,7 +75,12 @@ export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Ga
     case 'median':
       return quantile(0.5, measure.column, measure.column, ['number']);
     case 'percentile':
-      return quantile(measure.percent / 100, measure.column, measure.column, ['number']);
+      return quantile(
+        Math.min(Math.max(measure.percent / 100, 0), 1),
+        measure.column,
+        measure.column,
+        ['number'],
+      );
     case 'latest':
       return quantile(1, measure.column, measure.by);
   }

@@ -1,5 +1,5 @@
 import { TIME_UNITS } from '../calendar.ts';
-import { isTemporal, type ColumnId, type ColumnType } from '../column.ts';
+import type { ColumnId, ColumnType } from '../column.ts';
 import { isDateCell } from '../period.ts';
 import type { FunctionName } from './functions.ts';
 import { FormulaError, type Operator, type TextSpan } from './syntax.ts';
@@ -56,7 +56,7 @@ export function convert(given: Expression, type: ValueType): Expression {
 }
 
 export function isTime({ type }: Expression): boolean {
-  return type !== 'blank' && isTemporal(type);
+  return type === 'date' || type === 'datetime';
 }
 
 /** The one type that these can all have. Dates among times become times. */

@@ -1,6 +1,4 @@
 import type { Column, ColumnId } from '../column.ts';
-import { conditionsOf, type Filter } from '../filter.ts';
-import type { Measure, Query } from '../query.ts';
 import { quotedParts, writeReference, type Quoted } from './syntax.ts';
 
 const DELETED = '#deleted';
@@ -42,16 +40,8 @@ export function columnsOfFormula(formula: string, columns: Column[] = []): Colum
   return withInputs(named, columns);
 }
 
-/** The columns that a query names; given `columns`, also those behind computed ones. */
-export function columnsOfQuery(query: Query, columns: Column[] = []): ColumnId[] {
-  const named = [...namedByKind(query), ...columnsOfFilter(query.filter)];
-  return withInputs(
-    named.filter((id) => id !== undefined),
-    columns,
-  );
-}
-
-function withInputs(named: ColumnId[], columns: Column[]): ColumnId[] {
+/** These columns and all that their formulas read, however indirectly. */
+export function withInputs(named: ColumnId[], columns: Column[]): ColumnId[] {
   // Looping over a set reaches what is added meanwhile, and only once, so cycles end.
   const ids = new Set(named);
   for (const id of ids) {
@@ -59,38 +49,4 @@ function withInputs(named: ColumnId[], columns: Column[]): ColumnId[] {
     for (const { content } of referencesIn(formula)) ids.add(content);
   }
   return [...ids];
-}
-
-function namedByKind(query: Query): (ColumnId | undefined)[] {
-  switch (query.kind) {
-    case 'summary':
-      return [
-        ...query.measures.flatMap(columnsOfMeasure),
-        ...query.groupBy.map(({ column }) => column),
-        query.period?.column,
-      ];
-    case 'points':
-      return [query.x, query.y, query.series];
-    case 'rows':
-      return query.sort?.map(({ column }) => column) ?? [];
-  }
-}
-
-function columnsOfFilter(filter: Filter | undefined): ColumnId[] {
-  return filter ? conditionsOf(filter).map(({ column }) => column) : [];
-}
-
-function columnsOfMeasure(measure: Measure): (ColumnId | undefined)[] {
-  switch (measure.op) {
-    case 'count':
-      return [];
-    case 'share':
-      return columnsOfFilter(measure.where);
-    case 'latest':
-      return [measure.column, measure.by];
-    case 'ratio':
-      return [measure.column, measure.per];
-    default:
-      return [measure.column];
-  }
 }

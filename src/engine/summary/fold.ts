@@ -1,0 +1,56 @@
+import { keep, type Slots } from '../arrays.ts';
+import { INDEX_LIMIT } from './aggregates.ts';
+import type { Axis, Layout } from './axis.ts';
+
+/** Stands for all the groups of an axis that are not shown. */
+export const OTHER = INDEX_LIMIT - 1;
+
+/** Measures rows by their folded groups. */
+export interface Folded {
+  add(slots: Slots): void;
+  remove(slots: Slots): void;
+}
+
+/** Undefined stands for every group, including those still to come. */
+type Shown = Set<number> | undefined;
+
+function shownIn({ entries, partial }: Layout): Shown {
+  return partial ? new Set(entries.map(({ group }) => group)) : undefined;
+}
+
+function isSame(a: Shown, b: Shown): boolean {
+  if (!a || !b) return a === b;
+  return a.size === b.size && [...a].every((group) => b.has(group));
+}
+
+/** Folds the groups of an axis that are not shown into one. */
+export class Fold {
+  readonly #axis: Axis;
+  #shown: Shown;
+
+  constructor(axis: Axis, layout: Layout) {
+    this.#axis = axis;
+    this.#shown = shownIn(layout);
+  }
+
+  groupOf(slot: number): number {
+    const group = this.#axis.table.groupOf(slot);
+    return !this.#shown || this.#shown.has(group) ? group : OTHER;
+  }
+
+  /** Moves the rows of any group that entered or left the layout. Finding them takes a scan. */
+  follow(layout: Layout, rows: () => Slots, folded: Folded): void {
+    const [before, after] = [this.#shown, shownIn(layout)];
+    if (isSame(before, after)) return;
+
+    const { table } = this.#axis;
+    const crossed = new Uint8Array(table.groups.end);
+    for (const group of table.groups.indexes()) {
+      crossed[group] = Number((before?.has(group) ?? true) !== (after?.has(group) ?? true));
+    }
+    const moving = keep(rows(), (slot) => crossed[table.groupOf(slot)] === 1);
+    folded.remove(moving);
+    this.#shown = after;
+    folded.add(moving);
+  }
+}

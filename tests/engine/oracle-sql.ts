@@ -1,0 +1,126 @@
+import { ALL_COLUMNS } from './scenarios.ts';
+
+const SQL_TYPES = {
+  text: 'text',
+  number: 'float8',
+  boolean: 'boolean',
+  date: 'date',
+  datetime: 'timestamptz',
+};
+const SIGNS = { is: '=', gt: '>', gte: '>=', lt: '<', lte: '<=' };
+
+export const typeOf = (id) => ALL_COLUMNS.find((column) => column.id === id).type;
+export const sqlTypeOf = (id) => SQL_TYPES[typeOf(id)];
+export const isPartOfDay = (unit) => unit === 'minute' || unit === 'hour';
+const quote = (value) => `'${String(value).replaceAll("'", "''")}'`;
+const lower = (text) => `lower(${text} collate pg_c_utf8)`;
+
+export function length(count, unit) {
+  return `(${count}) * interval '${unit === 'quarter' ? '3 months' : `1 ${unit}`}'`;
+}
+
+/** As JSON, written the way that cells are. */
+export function cell(value, type) {
+  if (type !== 'datetime') return `to_jsonb(${value})`;
+  return `to_jsonb(to_char((${value}) at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'))`;
+}
+
+export function ordering(value, type, descending = false) {
+  const unaccented = `regexp_replace(normalize(${value}, nfd), '[\\u0300-\\u036f]', '', 'g')`;
+  const keys =
+    type === 'text' ? [`${lower(unaccented)} collate "C"`, `${value} collate "C"`] : [value];
+  return keys.map((key) => `${key} ${descending ? 'desc' : 'asc'} nulls last`).join(', ');
+}
+
+/** The start of the unit `count` units from the one that holds `time`, in the session's zone. */
+export function unitStart(time, unit, { weekStart }, count = 0) {
+  if (isPartOfDay(unit)) return `(date_trunc('${unit}', ${time}) + ${length(count, unit)})`;
+  const lag = length(unit === 'week' ? weekStart - 1 : 0, 'day');
+  const start = `date_trunc('${unit}', (${time})::timestamp - ${lag}) + ${lag}`;
+  return `(${start} + ${length(count, unit)})::timestamptz`;
+}
+
+export function nowOf(clock) {
+  return `${quote(new Date(clock.now).toISOString())}::timestamptz`;
+}
+
+export function bounds(range, clock) {
+  if (range.kind === 'between') {
+    const count = (Date.parse(range.to) - Date.parse(range.from)) / 86_400_000 + 1;
+    const end = `(${quote(range.to)}::date + 1)::timestamptz`;
+    return { start: `${quote(range.from)}::timestamptz`, end, count, unit: 'day' };
+  }
+  const { kind, unit, count = 1 } = range;
+  const anchor = kind === 'bucket' ? `${quote(range.start)}::timestamptz` : nowOf(clock);
+  const ahead = kind === 'previous' ? 0 : 1;
+  const [start, end] = [ahead - count, ahead].map((it) => unitStart(anchor, unit, clock, it));
+  return { start, end, count, unit };
+}
+
+export const lastMoment = (end) => `(${end} - interval '1 ms')`;
+
+export function within(column, { start, end }) {
+  if (typeOf(column) === 'datetime') return `(${column} >= ${start} and ${column} < ${end})`;
+  return `(${column} between (${start})::date and ${lastMoment(end)}::date)`;
+}
+
+export function position(column, text) {
+  // Adding zero turns -0 into 0.
+  const value = typeOf(column) === 'number' ? `${column} + 0` : column;
+  return `strpos(${lower(`(${cell(value, typeOf(column))} #>> '{}')`)}, ${lower(quote(text))})`;
+}
+
+export function condition(filter, clock) {
+  if (!filter) return 'true';
+  if (!filter.op) {
+    const parts = (filter.all ?? filter.any).map((part) => condition(part, clock));
+    return `(${parts.join(filter.all ? ' and ' : ' or ') || 'true'})`;
+  }
+  const { column, op, value } = filter;
+  const opposite = {
+    'is-not': 'is',
+    'not-in': 'in',
+    'not-blank': 'blank',
+    'not-contains': 'contains',
+  }[op];
+  if (opposite) return `(${condition({ ...filter, op: opposite }, clock)} is not true)`;
+  if (op === 'blank' || value === null) return `(${column} is null)`;
+  if (op === 'within') return within(column, bounds(filter.range, clock));
+  if (op === 'contains') return `(${position(column, value)} > 0)`;
+  if (op === 'starts-with') return `(${position(column, value)} = 1)`;
+  if (op === 'in') {
+    const options = filter.values.map((it) => condition({ column, op: 'is', value: it }, clock));
+    return `(${options.join(' or ') || 'false'})`;
+  }
+  const exactly = typeOf(column) === 'text' ? ' collate "C"' : '';
+  return `(${column}${exactly} ${SIGNS[op]} ${quote(value)})`;
+}
+
+export function measureType({ op, column }) {
+  return ['min', 'max', 'latest'].includes(op) ? typeOf(column) : 'number';
+}
+
+export function aggregate({ op, column, by, per, percent = 50, where }, clock) {
+  switch (op) {
+    case 'count':
+      return 'count(*)';
+    case 'distinct':
+      return `count(distinct ${column})`;
+    case 'mean':
+      return `avg(${column})`;
+    case 'median':
+    case 'percentile':
+      return `percentile_cont(${percent / 100}) within group (order by ${column})`;
+    case 'share':
+      return `(count(*) filter (where ${condition(where, clock)}))::float8 / nullif(count(*), 0)`;
+    case 'ratio':
+      return `sum(${column}) / nullif(sum(${per}), 0)`;
+    case 'latest': {
+      const order = by ? `${ordering(by, typeOf(by), true)}, id desc` : 'id desc';
+      const filled = `${column} is not null and ${by ?? 'id'} is not null`;
+      return `(array_agg(${column} order by ${order}) filter (where ${filled}))[1]`;
+    }
+    default:
+      return `${op}(${column})`;
+  }
+}

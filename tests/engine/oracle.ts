@@ -1,0 +1,246 @@
+import { PGlite } from '@electric-sql/pglite';
+import { TIME_UNITS } from '../../src/model/calendar.ts';
+import { MAX_MARKS } from '../../src/model/result.ts';
+import * as sql from './oracle-sql.ts';
+import { ALL_COLUMNS } from './scenarios.ts';
+
+const OTHER = '"other"';
+const millisecondsOf = (time) => `(extract(epoch from ${time}) * 1000)::float8`;
+
+/** Answers the engine's queries from scratch, in PostgreSQL. */
+export class Oracle {
+  db = new PGlite();
+
+  async create() {
+    const stored = ALL_COLUMNS.filter(({ formula }) => !formula);
+    const computed = ALL_COLUMNS.filter(({ formula }) => formula);
+    await this.db.exec(`
+      create table stored (id float8, ${stored.map(({ id }) => `${id} ${sql.sqlTypeOf(id)}`).join()});
+      create view orders as select stored.*, ${computed.map((it) => `${it.sql} as ${it.id}`).join()}
+      from stored, cast(current_setting('test.now') as timestamptz) now`);
+  }
+
+  async clear() {
+    await this.db.exec('truncate stored');
+  }
+
+  async setClock(clock) {
+    this.clock = clock;
+    const now = new Date(clock.now).toISOString();
+    await this.db.exec(`set timezone = '${clock.timeZone}'; set test.now = '${now}'`);
+  }
+
+  async apply({ put = [], remove = [] }) {
+    const rows = [...new Map(put)].map(([id, cells]) => ({ id, ...cells }));
+    const gone = [...remove, ...rows.map(({ id }) => id)];
+    await this.db.query('delete from stored where id = any($1)', [gone]);
+    await this.db.query(
+      'insert into stored select * from jsonb_populate_recordset(null::stored, $1)',
+      [rows],
+    );
+  }
+
+  answer(query) {
+    return this[query.kind](query, sql.condition(query.filter, this.clock));
+  }
+
+  async select(text) {
+    return (await this.db.exec(`select ${text}`))[0].rows;
+  }
+
+  async one(value, from = '') {
+    return (await this.select(`${value} as value ${from}`))[0].value;
+  }
+
+  async rows({ search, sort, offset, limit }, filter) {
+    const found = search
+      ? ALL_COLUMNS.map(({ id }) => `${sql.position(id, search)} > 0`)
+      : ['true'];
+    const order = sort.map((it) => sql.ordering(it.column, sql.typeOf(it.column), it.descending));
+    const cells = ALL_COLUMNS.map(({ id, type }) => `'${id}', ${sql.cell(id, type)}`);
+    const rows = await this.select(`id, jsonb_strip_nulls(jsonb_build_object(${cells.join()})) cells
+      from orders where ${filter} and (${found.join(' or ')}) order by ${[...order, 'id'].join()}`);
+    const window = rows.slice(offset, offset + limit).map(({ id, cells }) => [id, cells]);
+    return { kind: 'rows', offset, rows: window, rowCount: rows.length };
+  }
+
+  async points({ x, y, series }, filter) {
+    const cells = Object.entries({ x, y, series })
+      .filter(([, column]) => column)
+      .map(([name, column]) => `${sql.cell(column, sql.typeOf(column))} ${name}`);
+    const points = await this.select(`id, ${cells.join()} from orders
+      where ${filter} and ${x} is not null and ${y} is not null order by id`);
+    return { kind: 'points', points, rowCount: points.length };
+  }
+
+  async summary(query, filter) {
+    const { period, measures } = query;
+    const range = period && sql.bounds(period.range, this.clock);
+    const from = `from orders where ${filter} and ${range ? sql.within(period.column, range) : 'true'}`;
+    const cells = measures.map((it) =>
+      sql.cell(sql.aggregate(it, this.clock), sql.measureType(it)),
+    );
+    const values = `jsonb_build_array(${cells.join()})`;
+    const context = { query, range, from, values };
+
+    const [totals] = await this.select(`${values} totals, count(*)::int "rowCount" ${from}`);
+    const result = { kind: 'summary', ...totals, ...(await this.groupings(context)) };
+    if (!range) return result;
+    const [span] = await this.select(
+      `${millisecondsOf(range.start)} start, ${millisecondsOf(range.end)} "end"`,
+    );
+    result.period = span;
+    if (query.compare) result.comparison = await this.comparison(context, filter, span);
+    return result;
+  }
+
+  async groupings(context) {
+    const { query, from, values } = context;
+    const [first, second] = query.groupBy;
+    if (!first) return { marks: [], series: [], groupCount: 0, reduced: false };
+    const axis = await this.axis(context, first, query.order, MAX_MARKS, true);
+    const { groups: marks, unit, groupCount, reduced } = axis;
+    if (!second) return { marks, series: [], unit, groupCount, reduced };
+
+    const room = Math.max(20, Math.floor(MAX_MARKS / Math.max(marks.length, 1)));
+    const split = await this.axis(context, second, undefined, room, false);
+    const crossed = await this.select(
+      `${axis.folded} mark, ${split.folded} series, ${values} "values" ${from} group by 1, 2`,
+    );
+    const byPair = new Map(crossed.map((it) => [JSON.stringify([it.mark, it.series]), it.values]));
+    const nameOf = ({ key, other }) => (other ? JSON.parse(OTHER) : key);
+    for (const mark of marks) {
+      mark.bySeries = split.groups.map(
+        (it) => byPair.get(JSON.stringify([nameOf(mark), nameOf(it)])) ?? null,
+      );
+    }
+    return { marks, series: split.groups, unit, groupCount, reduced: reduced || split.reduced };
+  }
+
+  async axis(context, grouping, order, limit, unbroken) {
+    const { query, from, values } = context;
+    const type = sql.typeOf(grouping.column);
+    const time = grouping.unit ? await this.timeUnit(context, grouping) : undefined;
+    const key = time?.key ?? grouping.column;
+    const score = (descending) =>
+      sql.ordering(
+        sql.aggregate(query.measures[0], this.clock),
+        sql.measureType(query.measures[0]),
+        descending,
+      );
+    const [byMeasure, descending] = [order?.by === 'measure', order?.descending ?? false];
+    const byKey = sql.ordering('k', type, descending && !byMeasure);
+    const all = await this.select(`${sql.cell('k', type)} "key", ${values} "values",
+        row_number() over (order by ${score(!byMeasure || descending)}, ${sql.ordering('k', type)}) rank
+      from (select *, ${key} k ${from}) keyed group by k
+      order by ${byMeasure ? `k is null, ${score(descending)}, ` : ''} ${byKey}`);
+
+    const count = grouping.top ?? limit;
+    let groups = all
+      .filter(({ rank }) => rank <= count)
+      .map(({ key, values }) => ({ key, values }));
+    const name = `coalesce(${sql.cell(key, type)}, 'null')`;
+    const shown = `'${JSON.stringify(groups.map((it) => it.key))}'::jsonb @> ${name}`;
+    if (all.length > count && grouping.other) {
+      groups.push({
+        key: null,
+        other: true,
+        values: await this.one(values, `${from} and not ${shown}`),
+      });
+    }
+    if (time && unbroken && !grouping.top && !byMeasure) {
+      const nothing = await this.one(values, 'from orders where false');
+      const byStart = new Map(groups.map((group) => [group.key, group]));
+      const run = time.starts.map(
+        (key) => byStart.get(key) ?? { key, values: nothing, empty: true },
+      );
+      groups = [
+        ...(descending ? run.toReversed() : run),
+        ...groups.filter((it) => it.key === null),
+      ];
+    }
+    return {
+      groups,
+      folded: `case when ${shown} then ${name} else '${OTHER}' end`,
+      unit: time?.unit,
+      groupCount: all.length,
+      reduced: Boolean(time?.coarsened) || (!grouping.top && all.length > count),
+    };
+  }
+
+  /** Tries each unit in turn, until its buckets are few enough. */
+  async timeUnit({ query, range, from }, { column, unit: asked }) {
+    const type = sql.typeOf(column);
+    const extent =
+      query.period?.column === column
+        ? `select ${range.start} low, ${sql.lastMoment(range.end)} high`
+        : `select min(${column})::timestamptz low, max(${column})::timestamptz high ${from}`;
+    const units = TIME_UNITS.slice(Math.max(TIME_UNITS.indexOf(asked), 0)).filter(
+      (unit) => type === 'datetime' || !sql.isPartOfDay(unit),
+    );
+    const most = asked === 'auto' ? 100 : MAX_MARKS;
+    for (const unit of units) {
+      const start = (time, count) => sql.unitStart(time, unit, this.clock, count);
+      const [{ over }] = await this.select(
+        `${start('low', most)} <= high "over" from (${extent}) extent`,
+      );
+      if (over) continue;
+      const typed = (time) => `${time}::${sql.sqlTypeOf(column)}`;
+      const starts = await this.select(`${sql.cell(typed(start('low', 'n')), type)} "key"
+        from (${extent}) extent, generate_series(0, ${most}) n where ${start('low', 'n')} <= high order by n`);
+      const coarsened = asked !== 'auto' && unit !== units[0];
+      return { unit, coarsened, key: typed(start(column)), starts: starts.map(({ key }) => key) };
+    }
+    throw new Error('The rows span too many years.');
+  }
+
+  async comparison({ query, range, values }, filter, span) {
+    const { column } = query.period;
+    const { now } = this.clock;
+    const [current, previous] =
+      sql.typeOf(column) === 'date'
+        ? this.elapsedDays(column, range)
+        : this.elapsedMinutes(column, range);
+    const totals = ({ whole, elapsed }) => {
+      const cut = now >= span.end ? 'true' : now < span.start ? 'false' : elapsed;
+      return this.one(values, `from orders where ${filter} and ${whole} and ${cut}`);
+    };
+    return { current: await totals(current), previous: await totals(previous) };
+  }
+
+  elapsedDays(column, range) {
+    const [first, today] = [`(${range.start})::date`, `${sql.nowOf(this.clock)}::date`];
+    const back = sql.isPartOfDay(range.unit)
+      ? sql.length(`${sql.lastMoment(range.end)}::date - ${first} + 1`, 'day')
+      : sql.length(range.count, range.unit);
+    return [
+      { whole: sql.within(column, range), elapsed: `${column} <= ${today}` },
+      {
+        whole: `${column} >= ${first} - ${back} and ${column} < ${first}`,
+        elapsed: `${column} <= ${today} - ${back}`,
+      },
+    ];
+  }
+
+  elapsedMinutes(column, range) {
+    const { count, unit } = range;
+    const minute = `date_trunc('minute', ${sql.nowOf(this.clock)})`;
+    const back = sql.length(count, unit);
+    const wall = `(${minute}::timestamp - ${back})`;
+    const firstShown = `(select min(t) from generate_series(${wall}::timestamptz - interval '1 hour',
+      ${wall}::timestamptz, '1 minute') t where t::timestamp >= ${wall})`;
+    const then = sql.isPartOfDay(unit) ? `${minute} - ${back}` : firstShown;
+    const monthTooShort = `(${wall} + ${back} < ${minute}::timestamp and ${column}::date <= ${wall}::date)`;
+    const previous = {
+      start: sql.unitStart(range.start, unit, this.clock, -count),
+      end: range.start,
+    };
+    return [
+      { whole: sql.within(column, range), elapsed: `date_trunc('minute', ${column}) <= ${minute}` },
+      {
+        whole: sql.within(column, previous),
+        elapsed: `(date_trunc('minute', ${column}) <= ${then} or ${monthTooShort})`,
+      },
+    ];
+  }
+}

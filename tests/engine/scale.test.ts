@@ -1,0 +1,123 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MAX_MARKS } from '../../src/model/result.ts';
+import { CLOCK, COUNT, engineWith, idsOf, marksOf, rowsQuery, SUM, summary } from './orders.ts';
+
+const range = (length, from = 0) => Array.from({ length }, (_, index) => from + index);
+/** Scatters whole numbers, so that no order of rows is accidentally sorted. */
+const scatter = (value) => (value * 7919) % 100_003;
+
+function order(id) {
+  return {
+    key: `order-${scatter(id)}-${id}`,
+    region: `Region ${Math.floor(id / 700)}`,
+    amount: scatter(id) / 100 - 300,
+    at: new Date(Date.UTC(2026, 0, 1, 0, id)).toISOString(),
+  };
+}
+
+function bytesIn(value) {
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  if (typeof value !== 'object' || value === null) return 0;
+  const parts = value instanceof Map ? [...value.values()] : Object.values(value);
+  return parts.reduce((sum, part) => sum + bytesIn(part), 0);
+}
+
+test('a stream that drops its oldest rows stays the same size, and equal to a fresh engine', () => {
+  const [kept, batch] = [2400, 200];
+  const measures = [
+    SUM,
+    { op: 'median', column: 'amount' },
+    { op: 'distinct', column: 'key' },
+    { op: 'min', column: 'at' },
+  ];
+  const queries = [
+    summary({
+      measures,
+      groupBy: [
+        { column: 'at', unit: 'auto' },
+        { column: 'region', top: 3, other: true },
+      ],
+    }),
+    summary({ measures: [{ op: 'latest', column: 'key' }], groupBy: [{ column: 'key' }] }),
+    rowsQuery({ sort: [{ column: 'key', descending: true }], search: '1', limit: kept }),
+    { kind: 'points', x: 'at', y: 'amount' },
+  ];
+  const engine = engineWith([]);
+  queries.forEach((query, index) => engine.watch(String(index), query));
+
+  const sizes = [];
+  let [results, next] = [new Map(), 0];
+  for (; next < kept * 5; next += batch) {
+    engine.apply({
+      remove: range(batch, next - kept),
+      put: range(batch, next).map((id) => [id, order(id)]),
+    });
+    results = engine.results(CLOCK);
+    if (next % kept === 0 && next > 0) sizes.push(bytesIn(engine.snapshot()));
+  }
+  expect(Math.max(...sizes)).toBeLessThan(sizes[0] * 1.3);
+
+  const fresh = engineWith([]);
+  fresh.apply({ put: range(kept, next - kept).map((id) => [id, order(id)]) });
+  expect([...results.values()]).toEqual(queries.map((query) => fresh.query(query, CLOCK)));
+});
+
+test('a sum does not drift, whatever has passed through it', () => {
+  const amounts = fc.array(fc.double({ noNaN: true, noDefaultInfinity: true }), { maxLength: 40 });
+  const property = fc.property(amounts, (passing) => {
+    const engine = engineWith([{ amount: 0.1 }, { amount: 1e-30 }, { amount: -0.1 }]);
+    engine.watch('sum', summary({ measures: [SUM] }));
+    engine.results(CLOCK);
+    engine.apply({ put: passing.map((amount, index) => [10 + index, { amount }]) });
+    engine.apply({ remove: range(passing.length, 10) });
+    expect(engine.query(summary({ measures: [SUM] }), CLOCK).totals).toEqual([1e-30]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('texts sort without case and accents, the same in bulk as one by one', () => {
+  const letter = fc.constantFrom('a', 'A', 'b', 'é', 'E', 'z', ' ', 'ß', '한', '\uffee', '😀');
+  const text = fc.tuple(
+    fc.constantFrom('', 'a shared beginning '),
+    fc.string({ unit: letter, maxLength: 8 }),
+  );
+  const keys = fc.sample(text, { seed: 1, numRuns: 900 }).map((parts) => parts.join(''));
+  const query = rowsQuery({ sort: [{ column: 'key', descending: false }], limit: 1000 });
+
+  const oneByOne = engineWith([{ key: keys[0] }]);
+  oneByOne.query(query, CLOCK);
+  keys.forEach((key, index) => oneByOne.apply({ put: [[index + 1, { key }]] }));
+  const bulk = engineWith(keys.map((key) => ({ key })));
+  expect(idsOf(oneByOne.query(query, CLOCK))).toEqual(idsOf(bulk.query(query, CLOCK)));
+
+  const names = engineWith(['Zoe', 'émile', 'adam', 'Eve', 'Adam'].map((key) => ({ key })));
+  expect(idsOf(names.query(query, CLOCK))).toEqual([5, 3, 2, 4, 1]);
+});
+
+test('100,000 groups are reduced to the greatest, and follow a write', () => {
+  const engine = engineWith(range(100_000).map((id) => ({ key: `k${id}`, amount: id })));
+  const parts = { measures: [SUM, COUNT], order: { by: 'measure', descending: true } };
+  engine.watch('all', summary({ ...parts, groupBy: [{ column: 'key' }] }));
+  engine.watch('top', summary({ ...parts, groupBy: [{ column: 'key', top: 1, other: true }] }));
+  engine.results(CLOCK);
+
+  engine.apply({ put: [[1, { key: 'k0', amount: 1e6 }]] });
+  const results = engine.results(CLOCK);
+  expect(marksOf(results.get('top'))).toEqual([
+    ['k0', 1e6, 1],
+    ['Other', 4_999_950_000, 99_999],
+  ]);
+  expect(results.get('all')).toMatchObject({ groupCount: 100_000, reduced: true });
+  expect(marksOf(results.get('all')).slice(MAX_MARKS - 1)).toEqual([['k99001', 99_001, 1]]);
+});
+
+test('a new row displaces at most one point of a sample', () => {
+  const engine = engineWith(range(5000).map(order));
+  const query = { kind: 'points', x: 'at', y: 'amount' };
+  const before = new Set(engine.query(query, CLOCK).points.map(({ id }) => id));
+  engine.apply({ put: [[5001, order(5001)]] });
+  const { points, rowCount } = engine.query(query, CLOCK);
+  expect([points.length, rowCount]).toEqual([MAX_MARKS, 5001]);
+  expect(points.filter(({ id }) => !before.has(id)).length).toBeLessThanOrEqual(1);
+});
