@@ -13,30 +13,26 @@ const RETRY_AFTER_MS = 1000;
 export function lazyKinds<Props extends object>(
   load: (kind: WidgetKind) => Promise<unknown>,
 ): LazyKinds<Props> {
-  const loading = new Map<WidgetKind, Promise<void>>();
-  const loaded = new Map<WidgetKind, ComponentType<Props>>();
+  const loads = new Map<WidgetKind, Promise<ComponentType<Props>>>();
 
-  function preload(kind: WidgetKind): Promise<void> {
-    // The registries' types tie each component to its kind's config, which `readWidget` has checked.
-    const promise =
-      loading.get(kind) ??
-      load(kind).then(
-        (component) => void loaded.set(kind, component as ComponentType<Props>),
-        (error: unknown) => {
-          // Not at once: the render that waits for this must see it fail, or it would loop.
-          setTimeout(() => loading.delete(kind), RETRY_AFTER_MS);
-          throw error;
-        },
-      );
-    loading.set(kind, promise);
+  function componentOf(kind: WidgetKind): Promise<ComponentType<Props>> {
+    const started = loads.get(kind);
+    if (started) return started;
+
+    // The registries' types tie each component to its kind's config, which `readWidget` checks.
+    const promise = load(kind) as Promise<ComponentType<Props>>;
+    loads.set(kind, promise);
+    promise.then(
+      // `use` reads these fields, and so does not suspend on what was preloaded.
+      (value) => void Object.assign(promise, { status: 'fulfilled', value }),
+      // Not at once: the render that waits for this must see it fail, or it would loop.
+      () => setTimeout(() => loads.delete(kind), RETRY_AFTER_MS),
+    );
     return promise;
   }
 
-  function Component(props: Props & { kind: WidgetKind }): ReactNode {
-    if (!loaded.has(props.kind)) use(preload(props.kind));
-    const component = loaded.get(props.kind);
-    return component && createElement(component, props);
-  }
-
-  return { Component, preload };
+  return {
+    Component: (props) => createElement(use(componentOf(props.kind)), props),
+    preload: async (kind) => void (await componentOf(kind)),
+  };
 }
