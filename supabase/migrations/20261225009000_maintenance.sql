@@ -106,6 +106,26 @@ begin
   return false;
 end $$;
 
+-- Storage forgets a resumable upload after a day.
+create function private.clear_abandoned_uploads() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.files where id in (
+    select id from private.files where not is_stored and created_at < now() - interval '1 day' limit 1000
+  );
+  return found;
+end $$;
+
+-- The objects that no file names any more: it was deleted or abandoned, or its workspace is gone.
+create function private.orphaned_objects() returns jsonb language plpgsql set search_path = '' as $$
+begin
+  return to_jsonb(array(
+    select jsonb_build_object('bucket', bucket_id, 'name', name)
+    from storage.objects
+    where bucket_id = 'files' and not exists (select from private.files where storage_key = objects.name)
+    limit 500
+  ));
+end $$;
+
 -- Run it every minute, and again at once while it answers {"more": true}. The caller removes
 -- "files" through the Storage API, which is the only way that Supabase allows.
 create function public.maintain()
@@ -119,9 +139,10 @@ declare
     private.prune_import_history(),
     private.prune_changes(),
     private.prune_mutations(),
+    private.clear_abandoned_uploads(),
     private.list_updated_datasets()
   ];
 begin
-  return jsonb_build_object('more', true = any (has_more), 'files', '[]'::jsonb);
+  return jsonb_build_object('more', true = any (has_more), 'files', private.orphaned_objects());
 end $$;
 grant execute on function public.maintain to service_role;

@@ -1,4 +1,5 @@
 import type { Dataset } from '../../model/dataset.ts';
+import type { StoredFile } from '../../model/file.ts';
 import type { Import } from '../../model/import.ts';
 import type { Member, Workspace } from '../../model/workspace.ts';
 import { entityStream } from './entity-stream.ts';
@@ -8,6 +9,7 @@ export interface WorkspaceViews {
   members: Member;
   datasets: Dataset;
   imports: Import;
+  files: StoredFile;
 }
 
 export const workspaceStreamAtom = entityStream<WorkspaceViews>({
@@ -15,4 +17,5 @@ export const workspaceStreamAtom = entityStream<WorkspaceViews>({
   members: 'workspace_id',
   datasets: 'workspace_id',
   imports: 'workspace_id',
+  files: 'workspace_id',
 });
