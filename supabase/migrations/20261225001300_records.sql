@@ -58,7 +58,7 @@ declare
   parts text[] := '{}';
   part text;
   bytes integer := 0;
-  -- Starts small and grows, so that very wide rows cannot overshoot the page by much.
+  -- Starts small and grows towards what still fits, so that wide rows cannot overshoot by much.
   part_size integer := 16;
 begin
   if present is null then
@@ -74,7 +74,7 @@ begin
     ) as page;
     parts := parts || part;
     bytes := bytes + octet_length(part);
-    part_size := least(part_size * 4, 2048);
+    part_size := least(part_size * 4, 4096, 1 + part_size::bigint * (2000000 - bytes) / octet_length(part));
   end loop;
   return jsonb_build_object('rows', '[' || array_to_string(parts, ',') || ']', 'next', after);
 end $$;
