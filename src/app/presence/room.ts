@@ -1,0 +1,129 @@
+import type { RealtimeChannel } from '@supabase/supabase-js';
+import { atom } from 'jotai';
+import * as z from 'zod';
+import { newId } from '../../model/id.ts';
+import { keepChannel } from '../../sync/keep-channel.ts';
+import { supabase } from '../live/backend.ts';
+import { onceAFrame } from '../live/once-a-frame.ts';
+import { userIdAtom } from '../live/session.ts';
+import { store } from '../live/store.ts';
+
+const TAB_KEY = newId();
+const SIGNALS_EVENT = 'signals';
+
+const trackedSchema = z.object({ userId: z.string() });
+const signalsSchema = z.object({ from: z.string(), values: z.record(z.string(), z.unknown()) });
+
+/** The other tabs in a stream's room, and what they share. */
+export class Room {
+  /** User ids by tab. */
+  readonly tabsAtom = atom<ReadonlyMap<string, string>>(new Map());
+  /** Unvalidated values, by signal and then by tab. */
+  readonly heardAtom = atom<ReadonlyMap<string, ReadonlyMap<string, unknown>>>(new Map());
+
+  readonly #own = new Map<string, unknown>();
+  readonly #heard = new Map<string, ReadonlyMap<string, unknown>>();
+  #tabs = new Map<string, string>();
+  #joined: RealtimeChannel | undefined;
+  #kept: { topic: string; stop: () => void } | undefined;
+  #holders = 0;
+
+  readonly #publish = onceAFrame(() => {
+    store.set(this.tabsAtom, this.#tabs);
+    store.set(this.heardAtom, new Map(this.#heard));
+  });
+  readonly #greet = onceAFrame(() => this.#send(Object.fromEntries(this.#own)));
+
+  /** Stays in the room until every holder has called the returned function. */
+  hold(topic: string): () => void {
+    this.#holders += 1;
+    if (this.#kept?.topic !== topic) this.#enter(topic);
+    return () => {
+      this.#holders -= 1;
+      // A holder that is only being replaced should not cost a join.
+      setTimeout(() => this.#holders === 0 && this.#leave());
+    };
+  }
+
+  share(signal: string, value: unknown): void {
+    if (JSON.stringify(value) === JSON.stringify(this.#own.get(signal) ?? null)) return;
+    this.#own.set(signal, value);
+    this.#send({ [signal]: value });
+  }
+
+  #enter(topic: string): void {
+    this.#leave();
+    const stop = keepChannel(supabase, `room:${topic}`, {
+      presenceKey: TAB_KEY,
+      prepare: (channel) =>
+        channel
+          .on('presence', { event: 'sync' }, () => this.#readTabs(channel))
+          .on('presence', { event: 'join' }, () => this.#greet())
+          .on('broadcast', { event: SIGNALS_EVENT }, ({ payload }) => this.#hear(payload)),
+      onJoined: (joined, channel) => {
+        if (!joined) return this.#forget();
+        this.#joined = channel;
+        // Once for each join: Realtime closes a channel that tracks often.
+        void channel.track({ userId: store.get(userIdAtom) });
+      },
+    });
+    this.#kept = { topic, stop };
+  }
+
+  #leave(): void {
+    this.#kept?.stop();
+    this.#kept = undefined;
+    this.#forget();
+  }
+
+  #forget(): void {
+    this.#joined = undefined;
+    this.#tabs = new Map();
+    this.#heard.clear();
+    this.#publish();
+  }
+
+  #readTabs(channel: RealtimeChannel): void {
+    if (channel !== this.#joined) return;
+    const tabs = new Map<string, string>();
+    for (const [key, [tracked]] of Object.entries(channel.presenceState())) {
+      const userId = trackedSchema.safeParse(tracked).data?.userId;
+      if (userId && key !== TAB_KEY) tabs.set(key, userId);
+    }
+    for (const left of [...this.#tabs.keys()].filter((key) => !tabs.has(key))) {
+      for (const signal of this.#heard.keys()) this.#note(signal, left, null);
+    }
+    this.#tabs = tabs;
+    this.#publish();
+  }
+
+  #hear(payload: unknown): void {
+    const message = signalsSchema.safeParse(payload).data;
+    if (!message) return;
+    for (const [signal, value] of Object.entries(message.values)) {
+      this.#note(signal, message.from, value);
+    }
+    this.#publish();
+  }
+
+  #note(signal: string, tab: string, value: unknown): void {
+    const values = new Map(this.#heard.get(signal));
+    if (value === null) values.delete(tab);
+    else values.set(tab, value);
+    this.#heard.set(signal, values);
+  }
+
+  #send(values: Record<string, unknown>): void {
+    if (this.#tabs.size === 0 || Object.keys(values).length === 0) return;
+    const payload = { from: TAB_KEY, values };
+    void this.#joined?.send({ type: 'broadcast', event: SIGNALS_EVENT, payload });
+  }
+}
+
+const rooms = new Map<string, Room>();
+
+export function roomOf(streamId: string): Room {
+  const room = rooms.get(streamId) ?? new Room();
+  rooms.set(streamId, room);
+  return room;
+}
