@@ -5,7 +5,10 @@ import { dateRangeSchema, filterSchema, type Filter } from './filter.ts';
 
 const column = z.string();
 
-/** Blanks are skipped. With nothing to measure, a count is 0 and anything else is blank. */
+/**
+ * Blanks are skipped. With nothing to measure, a count is 0 and anything else is blank.
+ * `distinct` and `latest` take any column, `min` and `max` numbers or times, the others numbers.
+ */
 export const measureSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('count') }),
   z.object({ op: z.enum(['distinct', 'sum', 'mean', 'min', 'max', 'median']), column }),
@@ -63,7 +66,10 @@ export interface RowsQuery {
   filter?: Filter;
   /** Keeps rows in which any cell contains this, ignoring case. */
   search?: string;
-  /** Blanks come last either way; ties, and no sort, go by row id. */
+  /**
+   * Blanks come last either way; ties, and no sort, go by row id. Text sorts without case and
+   * accents first, as do the keys of groups.
+   */
   sort?: Sort[];
   offset: number;
   limit: number;

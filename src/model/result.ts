@@ -28,11 +28,11 @@ export interface SummaryResult {
   rowCount: number;
   /** The first grouping's groups. Time buckets run unbroken over the period, or else the data. */
   marks: Mark[];
-  /** The second grouping's groups. */
+  /** The second grouping's groups, by key. With no `top`, the greatest that fit: at least 20. */
   series: Group[];
   /** The unit that the first grouping used, which is coarser than asked if it had to be. */
   unit?: TimeUnit;
-  /** How many groups the first grouping has, shown or not. */
+  /** How many groups the first grouping has, shown or not. Empty buckets do not count. */
   groupCount: number;
   /** Whether `MAX_MARKS` forced groups out or the unit up. */
   reduced: boolean;
