@@ -1,3 +1,4 @@
+import type { Board, DeletedBoard } from '../../model/board.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { StoredFile } from '../../model/file.ts';
 import type { Import } from '../../model/import.ts';
@@ -10,6 +11,8 @@ export interface WorkspaceViews {
   datasets: Dataset;
   imports: Import;
   files: StoredFile;
+  boards: Board;
+  deleted_boards: DeletedBoard;
 }
 
 export const workspaceStreamAtom = entityStream<WorkspaceViews>({
@@ -18,4 +21,6 @@ export const workspaceStreamAtom = entityStream<WorkspaceViews>({
   datasets: 'workspace_id',
   imports: 'workspace_id',
   files: 'workspace_id',
+  boards: 'workspace_id',
+  deleted_boards: 'workspace_id',
 });
