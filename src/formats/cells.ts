@@ -2,7 +2,7 @@ import { isTemporal, type Column, type ColumnDraft, type ColumnType } from '../m
 import { formatCount } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Cell } from '../model/row.ts';
-import { quote } from './errors.ts';
+import { quote, UNSTORABLE } from './errors.ts';
 import type { DateOrder, NumberStyle } from './options.ts';
 import { Profile } from './table/profile.ts';
 import { conversionTo, questionAbout, spellingOf } from './table/typing.ts';
@@ -50,7 +50,8 @@ export function parseCell(typed: string, { type }: Typed, context: CellContext):
       reason: `A cell holds at most ${formatCount(LIMITS.cellCharacters, 'character')}.`,
     };
   }
-  if (text.includes('\0')) return { ok: false, reason: 'A cell cannot hold a null character.' };
+  if (UNSTORABLE.test(text))
+    return { ok: false, reason: 'The text has a character that cannot be stored.' };
   if (text === '' || (type !== 'text' && isMarker(text))) return { ok: true, cell: null };
 
   const profile = new Profile();

@@ -4,6 +4,7 @@ import { ENCODINGS, type Encoding } from './options.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const SAMPLE_BYTES = 1 << 16;
+const LINE_FEED = 0x0a;
 const END_OF_FILE_MARK = 0x1a;
 
 /** A text file as UTF-8 with no byte-order mark, whatever it was saved as. */
@@ -98,15 +99,27 @@ function doubtsAbout(bytes: Uint8Array): Pick<Text, 'notices' | 'questions'> {
   return { notices: [{ code: 'encoding', message, option: 'encoding' }] };
 }
 
+/** Text copied from a chat or a README comes in a Markdown fence. Its lines keep their numbers. */
+function withoutFence(bytes: Uint8Array): Uint8Array {
+  const opening = /^```\w*(?=[\r\n])/.exec(decode(bytes.subarray(0, 20)))?.[0];
+  if (!opening) return bytes;
+  const closing = /\n```\s*$/.exec(decode(bytes.subarray(-20)))?.[0] ?? '';
+  return bytes.subarray(opening.length, bytes.length - closing.length);
+}
+
 export function readText(file: Uint8Array, chosen?: Encoding): Text {
   const encoding = chosen ?? detectEncoding(file);
-  const bytes = withoutPadding(toUtf8(file, encoding));
-  if (bytes.includes(0)) {
+  const bytes = withoutFence(withoutPadding(toUtf8(file, encoding)));
+  const zero = bytes.indexOf(0);
+  if (zero >= 0) {
+    const line = bytes
+      .subarray(0, zero)
+      .reduce((count, byte) => count + Number(byte === LINE_FEED), 1);
     throw new FormatError({
       code: 'unsupported',
-      problem: `The file is binary, or text in an encoding other than ${encoding}.`,
+      problem: `Line ${line} has a null byte, so the file is binary, damaged or not in ${encoding}.`,
       advice: 'Save it as CSV in UTF-8, or as XLSX.',
-      option: chosen && 'encoding',
+      line,
     });
   }
   const guessed = !chosen && encoding === 'windows-1252';

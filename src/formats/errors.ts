@@ -2,6 +2,9 @@ import { formatBytes, formatCount } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { ReadOptions } from './options.ts';
 
+/** What PostgreSQL refuses in text. */
+export const UNSTORABLE = /[\0\p{Cs}]/u;
+
 export type RefusalCode =
   | 'empty'
   | 'unsupported'
@@ -74,7 +77,7 @@ export function tooManyColumns(line: number): FormatError {
   );
 }
 
-export function cellTooLong(line: number): FormatError {
+function cellTooLong(line: number): FormatError {
   return tooLarge(
     `A cell on line ${line} is longer than the limit of ${formatCount(LIMITS.cellCharacters, 'character')}.`,
     'Shorten it or remove its column.',
@@ -96,5 +99,17 @@ export function noSuchSheet(name: string, names: string[]): FormatError {
     problem: `The file has no sheet or list named ${quote(name)}.`,
     advice: names.length > 0 ? `Choose one of ${names.map(quote).join(', ')}.` : 'Choose none.',
     option: 'sheet',
+  });
+}
+
+/** Refuses text that a dataset cannot store. */
+export function checkCell(text: string, line: number): void {
+  if (text.length > LIMITS.cellCharacters) throw cellTooLong(line);
+  if (!UNSTORABLE.test(text)) return;
+  throw new FormatError({
+    code: 'unsupported',
+    problem: `A cell on line ${line} has a null character or half of a surrogate pair.`,
+    advice: 'Remove it.',
+    line,
   });
 }

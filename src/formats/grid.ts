@@ -36,6 +36,12 @@ export function textOf(cell: RawCell): string {
   return typeof cell === 'string' ? cell.trim() : String(cell ?? '');
 }
 
+/** Whether a row is one sentence, cut in pieces at its commas. */
+export function isProse(row: RawRow): boolean {
+  const [first, ...pieces] = row.filter(isFilled);
+  return textOf(first).includes(' ') && pieces.every((piece) => String(piece).startsWith(' '));
+}
+
 export function isFilled(cell: RawCell): boolean {
   return textOf(cell) !== '';
 }

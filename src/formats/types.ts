@@ -40,7 +40,10 @@ export interface TableColumn extends ColumnDraft, Conversion {
   blanks: number;
   /** What choosing each type would do. */
   conversions: Record<ColumnType, Conversion>;
-  /** Set on a text column that only a few values keep from being this type: "convert anyway". */
+  /**
+   * A type worth offering ("convert anyway"): for text, one that only a few values do not fit;
+   * for numbers under a name such as "Date", the date that they could stand for.
+   */
   nearly?: { type: ColumnType; misfits: Values };
 }
 
@@ -65,6 +68,7 @@ export interface Notice {
   code:
     | 'title-lines'
     | 'no-header'
+    | 'subheader'
     | 'repeated-header'
     | 'extra-cells'
     | 'totals-row'

@@ -17,7 +17,7 @@ function isOneColumn(rows: string[][], delimiter: string): boolean {
   if (start === 0) return false;
   const rest = rows.slice(start);
   const split = rest.filter((row) => row.length > 1);
-  if (split.length <= rest.length / 2 || split.length === 1) return true;
+  if (split.length <= rest.length / 2) return true;
   if (split.every((row) => !isText(row.join(delimiter)))) return true;
   const prose = (row: string[]): boolean =>
     row.slice(1).every((it) => it.startsWith(' ') && isText(it));
@@ -40,6 +40,7 @@ function score(sample: string, delimiter: string): number {
 }
 
 export function detectSeparator(sample: string): Separator {
+  if (/^[\s,]*$/.test(sample)) return 'comma';
   const scores = CANDIDATES.map((name) => score(sample, DELIMITERS[name]));
   const best = Math.max(...scores);
   return (best > 0 && CANDIDATES[scores.indexOf(best)]) || 'none';

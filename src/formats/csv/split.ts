@@ -46,12 +46,9 @@ function mendQuotes(text: string, delimiter: string): string {
 
 function parse(text: string, delimiter: string): Split {
   // Papa's fast mode, which uses `split`, is the slower one on today's engines.
-  const { data, errors } = Papa.parse<string[]>(text, {
-    delimiter,
-    newline: '\n',
-    fastMode: false,
-  });
-  // Papa's closures outlive minor collections; emptying its array lets the rows die young.
+  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
+  const { data, errors } = parser.parse(text, 0, false) as Papa.ParseResult<string[]>;
+  // The parser outlives minor collections; emptying its array lets the rows die young.
   const rows = data.splice(0);
   const [error] = errors;
   return { rows: error ? rows.slice(0, error.row) : rows, broken: error !== undefined };

@@ -1,64 +1,21 @@
 import * as z from 'zod';
-import { LIMITS } from '../../model/limits.ts';
 import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
 import { decode, readText } from '../encoding.ts';
-import { noSuchSheet, quote, tooManyColumns } from '../errors.ts';
-import { GridBuilder, type RawCell, type RawRow, type Source } from '../grid.ts';
+import { noSuchSheet, quote } from '../errors.ts';
+import type { Source } from '../grid.ts';
 import { nameKey } from '../names.ts';
 import { WHOLE_DOCUMENT, type ReadOptions } from '../options.ts';
 import type { OnProgress } from '../types.ts';
-import { readRecords, type JsonRecord, type List, type Place } from './records.ts';
+import { readRecords, type JsonRecord, type List } from './records.ts';
+import { isList, listText, Rows } from './rows.ts';
 
-const RECORDS_PER_REPORT = 8192;
-
-function isList(value: RawCell | List): value is List {
-  return typeof value === 'object' && value !== null;
-}
-
-/** A list in a cell stays JSON, without the spaces between its items. */
-function listText(text: string, { offset, end }: List): string {
-  const written = text.slice(offset, end);
-  if (written.length > LIMITS.cellCharacters * 10) return written;
-  return written.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, '$1');
-}
-
-/** Gives each key a column, in the order in which keys are first met. */
-class Rows {
-  readonly builder = new GridBuilder();
-  readonly positions = new Map<string, number>();
-  hasArrays = false;
-  readonly #text: string;
-
-  constructor(text: string, names: string[] = []) {
-    this.#text = text;
-    for (const name of names) this.#position(name, 1);
-  }
-
-  add({ kind, keys, values, line }: JsonRecord): void {
-    if (values.length === 0) return;
-    this.hasArrays ||= kind === 'array';
-    const row: RawRow = [];
-    for (const [index, value] of values.entries()) {
-      let position = kind === 'array' ? index : this.#position(keys[index] ?? '', line);
-      // A key that comes twice in one record keeps both values, as a repeated header would.
-      for (let copy = 2; row[position] !== undefined; copy++) {
-        position = this.#position(`${keys[index]} (${copy})`, line);
-      }
-      row[position] = isList(value) ? listText(this.#text, value) : value;
-    }
-    this.builder.add(row, line);
-  }
-
-  #position(key: string, line: number): number {
-    let position = this.positions.get(key);
-    if (position === undefined) this.positions.set(key, (position = this.positions.size));
-    if (position >= LIMITS.columns) throw tooManyColumns(line);
-    return position;
-  }
+interface NamedList {
+  name: string;
+  list: List;
 }
 
 /** The lists in a lone object that could be its rows, longest first. */
-function listsIn({ keys, values }: JsonRecord): { name: string; list: List }[] {
+function listsIn({ keys, values }: JsonRecord): NamedList[] {
   return values
     .flatMap((list, index) => (isList(list) ? [{ name: keys[index] ?? '', list }] : []))
     .filter(({ name, list }) =>
@@ -71,9 +28,9 @@ function listsIn({ keys, values }: JsonRecord): { name: string; list: List }[] {
 
 function chooseList(
   record: JsonRecord,
+  lists: NamedList[],
   options: ReadOptions,
-): { name: string; list: List } | undefined {
-  const lists = listsIn(record);
+): NamedList | undefined {
   if (options.sheet === WHOLE_DOCUMENT) return undefined;
   if (options.sheet !== undefined) {
     const chosen = lists.find(({ name }) => name === options.sheet);
@@ -99,46 +56,66 @@ function columnsIn(text: string, { keys, values }: JsonRecord): Pick<Source, 'na
   return { names: parseDeclaration(written, z.array(z.string())) };
 }
 
+/** Python writes these bare. Quoted, they are read as they would be in a CSV file. */
+function withQuotedNonNumbers(text: string): string {
+  if (!/[:,[]\s*-?(?:NaN|Infinity)\s*[,\]}]/.test(text)) return text;
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?(?:NaN|Infinity))/g, (whole, word?: string) =>
+    word ? `"${word}"` : whole,
+  );
+}
+
+/** The one object, if that is all there is; `[{paging}, [rows]]` counts as one. */
+function wrapperOf([first, second, third]: JsonRecord[]): JsonRecord | undefined {
+  if (first?.kind !== 'object' || third) return undefined;
+  if (!second) return first.listed ? undefined : first;
+  if (second.kind !== 'array' || !isList(second.values[0])) return undefined;
+  const { offset, line, end } = second;
+  return { ...first, keys: ['1'], values: [{ offset, line, end, holds: 'object' }] };
+}
+
+/** Reads the records. The first two wait, since they may turn out to be a wrapper. */
+function readDocument(text: string, rows: Rows): { wrapper?: JsonRecord; lines: boolean } {
+  let waiting: JsonRecord[] | undefined = [];
+  const count = readRecords(text, { offset: 0, line: 1 }, (record) => {
+    if (!waiting) return rows.add(record);
+    if (waiting.push(record) < 3) return;
+    for (const held of waiting) rows.add(held);
+    waiting = undefined;
+  });
+  const wrapper = count === 1 ? wrapperOf(waiting ?? []) : undefined;
+  if (!wrapper) for (const held of waiting ?? []) rows.add(held);
+  return { wrapper, lines: count > 1 };
+}
+
 export function read(file: Uint8Array, options: ReadOptions, onProgress?: OnProgress): Source {
   const { bytes, encoding, notices = [], questions } = readText(file, options.encoding);
-  const text = decode(bytes);
-  let rows = new Rows(text);
-  const add = (record: JsonRecord): void => {
-    rows.add(record);
-    if (rows.builder.rowCount % RECORDS_PER_REPORT === 0) onProgress?.(record.offset / text.length);
-  };
+  const text = withQuotedNonNumbers(decode(bytes));
+  const rows = new Rows(text, onProgress);
+  const { wrapper, lines } = readDocument(text, rows);
 
-  // The first object waits: if it is the only one, it may be a wrapper around the rows.
-  let first: JsonRecord | undefined;
-  let records = 0;
-  const start: Place = { offset: 0, line: 1 };
-  const documents = readRecords(text, start, (record) => {
-    if (records++ === 0 && !record.listed) return void (first = record);
-    if (first) add(first);
-    first = undefined;
-    add(record);
-  });
-
-  const format = documents > 1 || options.format === 'ndjson' ? 'ndjson' : 'json';
-  const wrapper = format === 'json' ? first : undefined;
-  const chosen = wrapper && chooseList(wrapper, options);
+  const format = lines || options.format === 'ndjson' ? 'ndjson' : 'json';
+  const lists = wrapper && format === 'json' ? listsIn(wrapper) : [];
+  const chosen = wrapper && chooseList(wrapper, lists, options);
   const { names, declared } = chosen ? columnsIn(text, wrapper) : {};
   if (chosen) {
-    rows = new Rows(text, names);
-    readRecords(text.slice(0, chosen.list.end), chosen.list, add);
-    const message = `The rows are the list ${quote(chosen.name)}; the rest of the object was left out.`;
+    for (const name of names ?? []) rows.positionOf(name, wrapper.line);
+    readRecords(text.slice(0, chosen.list.end), chosen.list, (record) => rows.add(record));
+    const message = `The rows are the list ${quote(chosen.name)}; the rest of the JSON was left out.`;
     if (!names && !options.sheet) notices.push({ code: 'other-sheets', message, option: 'sheet' });
-  } else if (first) {
-    add(first);
+  } else if (wrapper) {
+    rows.add(wrapper);
   }
 
-  const lists = wrapper ? listsIn(wrapper).map(({ name }) => name) : [];
-  const sheets =
-    lists.length > 0 ? [...lists, WHOLE_DOCUMENT].map((name) => ({ name, hidden: false })) : [];
+  const sheets = lists.length > 0 ? [...lists.map(({ name }) => name), WHOLE_DOCUMENT] : [];
   return {
     grid: rows.builder.finish(),
-    detected: { format, encoding, sheets, sheet: chosen?.name ?? sheets.at(-1)?.name },
-    names: rows.hasArrays && rows.positions.size === 0 ? undefined : [...rows.positions.keys()],
+    detected: {
+      format,
+      encoding,
+      sheets: sheets.map((name) => ({ name, hidden: false })),
+      sheet: chosen?.name ?? sheets.at(-1),
+    },
+    names: names ? [...rows.positions.keys()] : rows.names(),
     sparse: true,
     declared,
     notices,

@@ -21,16 +21,20 @@ export interface JsonRecord extends Place {
   kind: 'object' | 'array' | 'value';
   keys: string[];
   values: (RawCell | List)[];
+  end: number;
   /** Whether it is an item of an outer list. */
   listed: boolean;
 }
 
-function badJson(code: string, line: number, atEnd: boolean): FormatError {
+function badJson(code: string, line: number, atEnd: boolean, rowLine = line): FormatError {
+  const row = rowLine < line ? `, in the object that starts on line ${rowLine}` : '';
   const cause = code.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase();
   return new FormatError({
     code: 'bad-json',
-    problem: `The JSON is not valid on line ${line}: ${atEnd ? 'it ends too early' : cause}.`,
-    advice: atEnd ? 'It may have been cut off; export or send it again.' : 'Correct that line.',
+    problem: `The JSON is not valid on line ${line}${row}: ${atEnd ? 'it ends too early' : cause}.`,
+    advice: atEnd
+      ? 'It may have been cut off; export or send it again.'
+      : 'Correct it and try again.',
     line,
   });
 }
@@ -81,7 +85,7 @@ class RecordReader {
     onObjectEnd: (offset) => this.#close(offset),
     onArrayEnd: (offset) => this.#close(offset),
     onObjectProperty: (key) => {
-      this.#key = (this.#prefixes.at(-1) ?? '') + key;
+      if (!this.#skipped) this.#key = (this.#prefixes.at(-1) ?? '') + key;
     },
     onLiteralValue: (value: RawCell, offset, length, line) => {
       const inexact = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
@@ -91,8 +95,9 @@ class RecordReader {
     onError: (error, offset, _, line) => {
       const place = this.#place(offset, line);
       const code = printParseErrorCode(error);
-      if (code !== 'EndOfFileExpected')
-        throw badJson(code, place.line, place.offset >= this.#text.length);
+      if (code !== 'EndOfFileExpected') {
+        throw badJson(code, place.line, place.offset >= this.#text.length, this.#record?.line);
+      }
       // Some programs end each line of NDJSON with a comma.
       this.#next =
         this.#text[place.offset] === ',' ? { ...place, offset: place.offset + 1 } : place;
@@ -111,7 +116,15 @@ class RecordReader {
       this.#skipped.list.holds ??= kind;
     } else if (!this.#record) {
       if (this.#depth === 1 && this.#listed) return;
-      this.#record = { kind, offset, line, keys: [], values: [], listed: this.#listed };
+      this.#record = {
+        kind,
+        offset,
+        line,
+        end: offset,
+        keys: [],
+        values: [],
+        listed: this.#listed,
+      };
       this.#prefixes.push('');
     } else if (kind === 'object' && this.#record.kind === 'object') {
       this.#prefixes.push(`${this.#key}.`);
@@ -129,6 +142,7 @@ class RecordReader {
     } else if (this.#record) {
       this.#prefixes.pop();
       if (this.#prefixes.length > 0) return;
+      this.#record.end = this.#origin.offset + offset + 1;
       this.#onRecord(this.#record);
       this.#record = undefined;
     }
@@ -140,9 +154,11 @@ class RecordReader {
     else if (this.#depth === 0)
       throw badJson('ObjectExpected', this.#place(offset, line).line, false);
     else if (value !== '') {
+      const place = this.#place(offset, line);
       this.#onRecord({
         kind: 'value',
-        ...this.#place(offset, line),
+        ...place,
+        end: place.offset,
         keys: ['value'],
         values: [value],
         listed: true,

@@ -7,6 +7,7 @@ import { Profile } from './profile.ts';
 import type { Body } from './scan.ts';
 import {
   conversionTo,
+  datesInDisguise,
   evidenceIn,
   inferType,
   questionAbout,
@@ -103,9 +104,9 @@ export function planColumns(
     const trusted =
       declared && conversionTo(declared.type, profile, spelling, true).misfits.count === 0;
     const given = known?.type ?? chosen ?? (trusted ? declared.type : undefined);
-    const { type, nearly } = given
-      ? { type: given, nearly: undefined }
-      : inferType(profile, spelling);
+    const inferred = given ? undefined : inferType(profile, spelling);
+    const type = given ?? inferred?.type ?? 'text';
+    const nearly = inferred?.type === 'number' ? datesInDisguise(name, profile) : inferred?.nearly;
     const byDataset = known && chosen !== known.type;
     const shown = source.formats?.[position] ?? displayFormat(name, profile, spelling.numberStyle);
     const format = trusted ? declared.format : shown;

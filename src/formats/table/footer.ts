@@ -1,4 +1,4 @@
-import { isFilled, textOf, type Grid, type RawCell, type RawRow } from '../grid.ts';
+import { isProse, textOf, type Grid, type RawCell, type RawRow } from '../grid.ts';
 import { NUMBER_STYLES, type NumberStyle } from '../options.ts';
 import { decimalsOf, parseNumber } from '../values/number.ts';
 import { isPlainNumber, kindOf, shapeOf } from '../values/shape.ts';
@@ -27,25 +27,23 @@ function textsOf(row: RawRow | undefined): string[] {
 function findNotes(grid: Grid, header: Header, last: number[]): number[] {
   const names = grid.row(header.row ?? header.bodyStart) ?? [];
   const width = textsOf(names).length;
-  const isShort = (index: number): boolean => {
-    const texts = textsOf(grid.row(index));
-    // A sentence with commas in it arrives in pieces.
-    const pieces = (grid.row(index) ?? []).slice(1).filter(isFilled);
-    const prose = pieces.every((piece) => typeof piece === 'string' && piece.startsWith(' '));
-    return texts.length <= Math.max(1, width / 2) || (prose && NOTE_START.test(texts[0] ?? ''));
-  };
+  // Where a space follows every separator, it says nothing of sentences.
+  const spacedCells = String(grid.row(header.bodyStart)?.[1]).startsWith(' ');
+  const cellsIn = (index: number): number =>
+    !spacedCells && isProse(grid.row(index) ?? []) ? 1 : textsOf(grid.row(index)).length;
+  const isShort = (index: number): boolean => cellsIn(index) <= Math.max(1, width / 2);
   const short = last.slice(last.findLastIndex((index) => !isShort(index)) + 1);
   const body = last.slice(1, last.length - short.length);
   const spaced = body.length > 0 && body.every((index) => followsGap(grid, index));
 
   const start = short.findIndex((index) => {
     const texts = textsOf(grid.row(index));
-    const [text = ''] = texts;
+    const text = cellsIn(index) === 1 ? texts.join(', ') : (texts[0] ?? '');
     if (index === header.bodyStart) return false;
     const apart = !spaced && followsGap(grid, index);
-    if (NOTE_START.test(text)) return width > 1 || apart;
+    if (NOTE_START.test(text)) return apart || (width > 1 && /[ :]/.test(text));
     const sentence = /:$|\S+ \S+ \S+ \S|\S \S+\.$/.test(text) && kindOf(shapeOf(text)) === 'text';
-    return width > 1 && apart && sentence && (texts.length === 1 || text.endsWith(':'));
+    return width > 1 && apart && sentence && (cellsIn(index) === 1 || text.endsWith(':'));
   });
   return start < 0 ? [] : short.slice(start);
 }
@@ -84,16 +82,17 @@ function checkSums(grid: Grid, start: number, end: number, style: NumberStyle): 
   });
 }
 
-/** Whether a row says that it is a total, which does not make it one. */
-function isLabelledTotal(row: RawRow | undefined): boolean {
-  return textsOf(row).some((text) => text.length < 40 && TOTAL_LABEL.test(text));
-}
-
 function isTotals(grid: Grid, start: number, index: number): boolean {
-  if (index === start || !isLabelledTotal(grid.row(index))) return false;
+  const texts = textsOf(grid.row(index)).filter((text) => text.length < 40);
+  // "Total Gym" is a product, so a longer label must lead its row and follow several.
+  const leads = index > start + 1 && TOTAL_LABEL.test(texts[0] ?? '');
+  const exact = texts.some(
+    (text) => /^(?:grand )?[\s:*]*$/i.test(text.replace(TOTAL_LABEL, '')) && TOTAL_LABEL.test(text),
+  );
+  if (index === start || !(leads || exact)) return false;
   return NUMBER_STYLES.some((style) => {
     const sums = checkSums(grid, start, index, style);
-    return sums.length > 0 && sums.filter(Boolean).length >= sums.length / 2;
+    return sums.length > 0 && sums.every(Boolean);
   });
 }
 

@@ -12,7 +12,7 @@ function startOf(grid: Grid, index: number): string {
   return quote((grid.row(index) ?? []).map(textOf).filter(Boolean).join(', '));
 }
 
-export function* headerNotices(grid: Grid, { row }: Header): Generator<Notice> {
+export function* headerNotices(grid: Grid, { row, bodyStart }: Header): Generator<Notice> {
   const option = 'headerRow';
   if (row === undefined) {
     const message = 'The first row looks like data, so the columns were numbered.';
@@ -20,6 +20,10 @@ export function* headerNotices(grid: Grid, { row }: Header): Generator<Notice> {
   } else if (row > 0) {
     const message = `Skipped ${formatCount(row, 'line')} above the header on line ${grid.line(row)}, starting ${startOf(grid, 0)}.`;
     yield { code: 'title-lines', message, option };
+  }
+  if (row !== undefined && bodyStart > row + 1) {
+    const message = `Skipped line ${grid.line(row + 1)}, which holds units or a rule: ${startOf(grid, row + 1)}.`;
+    yield { code: 'subheader', message, option };
   }
 }
 
@@ -55,6 +59,10 @@ export function* columnNotices(plans: ColumnPlan[], headerWidth: number): Genera
     if (column.type === 'number' && profile.units.size > 1) {
       const message = `Column ${name} mixes ${[...profile.units].join(' and ')}; the amounts were not converted.`;
       yield { code: 'mixed-units', message };
+    }
+    if (column.type === 'number' && column.nearly) {
+      const message = `Column ${name} was read as numbers, but they could be dates; if so, change its type to ${column.nearly.type}.`;
+      yield { code: 'nearly', message, option: 'columns' };
     }
     const [misfit] = column.nearly?.misfits.examples ?? [];
     if (column.nearly && misfit) {

@@ -1,5 +1,4 @@
-import { LIMITS } from '../../model/limits.ts';
-import { cellTooLong } from '../errors.ts';
+import { checkCell } from '../errors.ts';
 import type { RawCell } from '../grid.ts';
 import type { Values } from '../types.ts';
 import { decimalsOf, type WrittenNumber } from '../values/number.ts';
@@ -63,7 +62,7 @@ export class Profile {
   }
 
   #classify(value: string | number | boolean, line: number): Values {
-    if (typeof value === 'string' && value.length > LIMITS.cellCharacters) throw cellTooLong(line);
+    if (typeof value === 'string') checkCell(value, line);
     const shape = shapeOf(value, this.#noteUnit);
     this.onlyYears &&= YEAR.test(String(value));
     let values = this.#byShape.get(shape);

@@ -34,7 +34,10 @@ function addRow(body: Body, grid: Grid, index: number, row: RawRow): void {
 function repeatTest(header: RawRow | undefined): (row: RawRow) => boolean {
   const names = Array.from(header ?? [], textOf);
   if (names.filter(Boolean).length < 2) return () => false;
-  return (row) => names.every((name, column) => textOf(row[column]) === name);
+  const last = names.findLastIndex(Boolean);
+  return (row) =>
+    textOf(row[last]) === names[last] &&
+    names.every((name, column) => textOf(row[column]) === name);
 }
 
 /** A `plain` grid was written by a program, and has nothing in it but data. */

@@ -12,6 +12,8 @@ import { columnNotices, headerNotices, rowNotices } from './notices.ts';
 import { scanGrid, withRows, type Scan } from './scan.ts';
 import { evidenceIn } from './typing.ts';
 
+const REMEMBERED_DAYS = 5000;
+
 /** Each source's last scan, which holds until the header moves. */
 const scans = new WeakMap<Source, { header: Header; scan: Scan }>();
 
@@ -41,6 +43,18 @@ function spellingsUsed(plans: ColumnPlan[]): Pick<Detected, 'numberStyle' | 'dat
   return { numberStyle: numbers?.spelling.numberStyle, dateOrder: dates?.spelling.dateOrder };
 }
 
+/** Days are slow to read and few. */
+function remembering(read: (cell: RawCell) => Cell): (cell: RawCell) => Cell {
+  const cells = new Map<RawCell, Cell>();
+  return (raw) => {
+    const known = cells.get(raw);
+    if (known !== undefined) return known;
+    const cell = read(raw);
+    if (cells.size < REMEMBERED_DAYS) cells.set(raw, cell);
+    return cell;
+  };
+}
+
 function cellReader(
   { column, spelling }: ColumnPlan,
   source: Source,
@@ -48,10 +62,11 @@ function cellReader(
 ): (cell: RawCell) => Cell {
   const reading = { type: column.type, ...spelling, timeZone };
   const verbatim = column.type === 'text' && source.declared !== undefined;
-  return (cell) => {
+  const read = (cell: RawCell): Cell => {
     const value = typeof cell === 'string' && !verbatim ? cell.trim() : cell;
     return value == null || value === '' ? null : (readValue(value, reading) ?? null);
   };
+  return column.type === 'date' ? remembering(read) : read;
 }
 
 export function buildTable(
@@ -60,7 +75,9 @@ export function buildTable(
   onProgress?: OnProgress,
 ): Omit<Table, 'reread'> {
   const { grid } = source;
-  const header = source.names ? { bodyStart: 0 } : findHeader(grid, options);
+  const header = source.names
+    ? { bodyStart: 0 }
+    : findHeader(grid, source.declared ? { headerRow: 1, ...options } : options);
   const headings = headingsOf(source, header);
   const scan = scanOnce(source, header, onProgress);
   const { totals, notes } = scan.footer;

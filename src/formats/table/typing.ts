@@ -2,7 +2,7 @@ import { isTemporal, type ColumnType } from '../../model/column.ts';
 import { quote } from '../errors.ts';
 import type { DateOrder, NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn, Values } from '../types.ts';
-import { parseDate } from '../values/date.ts';
+import { parseDate, parseDateOnRequest } from '../values/date.ts';
 import { parseNumber } from '../values/number.ts';
 import { Shape } from '../values/shape.ts';
 import type { Profile } from './profile.ts';
@@ -71,6 +71,18 @@ export function conversionTo(
     misfits: profile.where((shape) => !fits(shape) && shape !== Shape.marker),
     lossy: profile.where((shape) => fits(shape) && shape & lost),
   };
+}
+
+const DATE_NAME =
+  /(?<!\p{Ll})(?:dates?|datum|fecha|data|day|when|time|timestamp|created|updated)(?!\p{L})|_at$/iu;
+
+/** Excel serials and Unix times look like any other number, so they are only ever offered. */
+export function datesInDisguise(name: string, profile: Profile): TableColumn['nearly'] {
+  const others = profile.where((shape) => !(shape & (Shape.dateOnRequest | Shape.marker)));
+  if (others.count > 0 || !DATE_NAME.test(name)) return undefined;
+  const { examples } = profile.where((shape) => shape & Shape.dateOnRequest);
+  const timed = examples.some(({ value }) => parseDateOnRequest(value)?.time);
+  return { type: timed ? 'datetime' : 'date', misfits: NONE };
 }
 
 export function inferType(

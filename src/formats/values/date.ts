@@ -1,6 +1,7 @@
 import { DAY, MINUTE } from '../../model/zone.ts';
 import type { DateOrder } from '../options.ts';
 import { monthNamed } from './months.ts';
+import { inAsciiDigits } from './number.ts';
 
 /** The day under each order in which it exists, as `YYYY-MM-DD`. */
 type Days = Partial<Record<DateOrder, string>>;
@@ -95,7 +96,7 @@ const LONGEST_DATE = 80;
 
 export function parseDate(written: string): WrittenDate | undefined {
   if (written.length < 6 || written.length > LONGEST_DATE) return undefined;
-  const text = written.replace(/\s+/g, ' ');
+  const text = inAsciiDigits(written).replace(/\s+/g, ' ');
   const match = text.includes(':') ? TIME.exec(text) : null;
   const clock = match ? clockOf(match) : { time: 0 };
   const rest = (match ? text.slice(0, match.index) : text).replace(WEEKDAY, '');
@@ -141,4 +142,11 @@ export function isIsoDay(text: string): boolean {
   if (!/^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])$/.test(text)) return false;
   const day = text.slice(8);
   return day < '29' || dayOf(text.slice(0, 4), text.slice(5, 7), day) !== undefined;
+}
+
+const ISO_CLOCK = /^.{10}[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z?$/;
+
+/** Whether this is a real time as programs write it, in UTC or with no offset: the quick case. */
+export function isIsoTime(text: string): boolean {
+  return ISO_CLOCK.test(text) && isIsoDay(text.slice(0, 10));
 }

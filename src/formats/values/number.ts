@@ -37,13 +37,18 @@ const STYLES = {
   comma: { mark: ',', pattern: grammar(`[.'’${SPACES}]`, ','), grouping: /[^\d,]/g },
 };
 
-function valueOf(digits: string, style: NumberStyle, exponent: number): number | undefined {
+function valueOf(
+  digits: string,
+  style: NumberStyle,
+  exponent: number,
+  scientific: boolean,
+): number | undefined {
   const { pattern, grouping } = STYLES[style];
   if (!pattern.test(digits)) return undefined;
   const plain = digits.replace(grouping, '').replace(',', '.');
   // Shifting the point in the text keeps 7% at exactly 0.07.
   const value = Number(exponent === 0 ? plain : `${plain}e${exponent}`);
-  const losesDigits = exponent === 0 && value > Number.MAX_SAFE_INTEGER && String(value) !== plain;
+  const losesDigits = !scientific && value > Number.MAX_SAFE_INTEGER && String(value) !== plain;
   return Number.isFinite(value) && !losesDigits ? value : undefined;
 }
 
@@ -53,8 +58,13 @@ function signOf(marks: string): number | undefined {
   return /^(?:[-−–]|\(\))$/.test(marks) ? -1 : undefined;
 }
 
+/** East Asian keyboards type full-width digits and signs. */
+export function inAsciiDigits(text: string): string {
+  return /[０-９￥％]/.test(text) ? text.normalize('NFKC') : text;
+}
+
 export function parseNumber(text: string): WrittenNumber | undefined {
-  const parts = DECORATED.exec(text)?.groups;
+  const parts = DECORATED.exec(inAsciiDigits(text))?.groups;
   if (!parts) return undefined;
   const { open = '', sign = '', inner = '', early = '', late = '' } = parts;
   const { digits = '', exponent = '', before, after } = parts;
@@ -64,7 +74,11 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   const unit = before ?? after;
   const shift = Number(exponent.slice(1)) - (unit === '%' ? 2 : 0);
   const read = (style: NumberStyle): number | undefined => {
-    const value = valueOf(digits, style, shift);
+    // Nobody groups the digits before an exponent, and $1,200 is never a dollar twenty.
+    if (exponent && digits.search(STYLES[style].grouping) >= 0) return undefined;
+    if (style === 'comma' && /^(?:US)?[$£¥₹]$/.test(before ?? '') && /^\d+,\d{3}$/.test(digits))
+      return undefined;
+    const value = valueOf(digits, style, shift, exponent !== '');
     return value && value * direction;
   };
   const [point, comma] = [read('point'), read('comma')];

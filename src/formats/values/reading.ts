@@ -1,7 +1,7 @@
 import type { ColumnType } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
 import type { DateOrder, NumberStyle } from '../options.ts';
-import { isIsoDay, parseDate, parseDateOnRequest } from './date.ts';
+import { isIsoDay, isIsoTime, parseDate, parseDateOnRequest } from './date.ts';
 import { parseNumber } from './number.ts';
 import { isPlainNumber, parseBoolean } from './shape.ts';
 import { fromWallClock, toWallClock } from './zone.ts';
@@ -27,6 +27,9 @@ function isoString(instant: number): string | undefined {
 
 function readMoment(text: string, { type, dateOrder, timeZone }: Reading): string | undefined {
   if (type === 'date' && isIsoDay(text)) return text;
+  if (type === 'datetime' && isIsoTime(text) && (timeZone === 'UTC' || text.endsWith('Z'))) {
+    return `${text.slice(0, 10)}T${text.slice(11, 19)}${text[19] === '.' ? text.slice(19, 23) : '.000'}Z`;
+  }
   const date = parseDate(text) ?? parseDateOnRequest(text);
   const day = date?.days[dateOrder];
   if (!date || !day) return undefined;

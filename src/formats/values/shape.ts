@@ -1,4 +1,11 @@
-import { couldBeDate, isIsoDay, parseDate, parseDateOnRequest, type WrittenDate } from './date.ts';
+import {
+  couldBeDate,
+  isIsoDay,
+  isIsoTime,
+  parseDate,
+  parseDateOnRequest,
+  type WrittenDate,
+} from './date.ts';
 import { parseNumber, type WrittenNumber } from './number.ts';
 
 /**
@@ -96,8 +103,8 @@ function dateShape({ days: { dmy, mdy, ymd }, time, offset }: WrittenDate): numb
 const INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
 /** Leaves out `1.234`, whose point could be grouping. */
 const DECIMAL = /^-?(?:0\.\d+|[1-9]\d{0,14}\.(?:\d\d?|\d{4,}))$/;
-/** No number or date starts like `ORD-1042` and has no other break. */
-const CODE = /^(?:[A-Za-z]{1,2}|[A-Za-z]{4,})[-_]?\d{5,}$|^[A-Za-z]+[-_]\d{5,}$/;
+/** Keys such as `ORD-10042`, which are worth dismissing quickly. */
+const CODE = /^[A-Za-z]+[-_]\d{5,}$/;
 
 /** Takes trimmed text. `onNumber` is told of numbers that have more to them than digits. */
 export function shapeOf(
@@ -110,7 +117,9 @@ export function shapeOf(
   if (DECIMAL.test(value))
     return Shape.point | (couldBeDate(Number(value)) ? DATE | Shape.dateOnRequest : 0);
   if (isIsoDay(value)) return DATE;
-  if (!/\d/.test(value) || value.startsWith('#')) return wordShape(value);
+  if (isIsoTime(value) && !value.includes('00:00:00'))
+    return DATE | Shape.time | (value.endsWith('Z') ? Shape.offset : 0);
+  if (!/[\d０-９]/.test(value) || value.startsWith('#')) return wordShape(value);
   if (CODE.test(value)) return 0;
 
   const number = parseNumber(value);

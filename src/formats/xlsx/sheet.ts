@@ -1,7 +1,7 @@
 import type { NumberFormat } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { DAY } from '../../model/zone.ts';
-import { cellTooLong, tooManyColumns } from '../errors.ts';
+import { checkCell, tooManyColumns } from '../errors.ts';
 import { GridBuilder, isFilled, type RawCell, type RawRow } from '../grid.ts';
 import { EXCEL_EPOCH } from '../values/date.ts';
 import { damaged, type Attributes, type XmlHandlers } from './archive.ts';
@@ -103,8 +103,7 @@ export class SheetReader implements XmlHandlers {
     }
     if (this.#column >= LIMITS.columns) throw tooManyColumns(this.#line);
     const value = this.#valueOf(text);
-    if (typeof value === 'string' && value.length > LIMITS.cellCharacters)
-      throw cellTooLong(this.#line);
+    if (typeof value === 'string') checkCell(value, this.#line);
     this.#row[this.#column] = value;
   }
 
@@ -118,7 +117,8 @@ export class SheetReader implements XmlHandlers {
     if (type === 'b') return text === '1' || text === 'true';
     if (type === 'd') return text.replace(/Z$/, '');
     const value = Number(text);
-    if (type !== 'n' || !Number.isFinite(value)) return text;
+    const longId = Math.abs(value) > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text);
+    if (type !== 'n' || !Number.isFinite(value) || longId) return text;
 
     const style = this.#workbook.styles[Number(styleId)];
     if (style?.kind === 'number') this.formats[this.#column] ??= style.format;
