@@ -1,14 +1,28 @@
 import { DatasetEngine } from '../../engine/dataset-engine.ts';
 import type { Clock } from '../../model/calendar.ts';
 import type { Dataset } from '../../model/dataset.ts';
-import type { Query } from '../../model/query.ts';
-import type { QueryProblem, Result } from '../../model/result.ts';
+import type { Query, RowsQuery } from '../../model/query.ts';
+import type { QueryProblem, Result, RowsResult } from '../../model/result.ts';
+import type { Cells, RowId } from '../../model/row.ts';
 import type { Position } from '../../model/stream.ts';
-import { DatasetCopy } from '../../sync/dataset-copy.ts';
+import { DatasetCopy, type Version } from '../../sync/dataset-copy.ts';
 import { readCachedDataset, writeCachedDataset, type CacheKey } from './dataset-cache.ts';
+import type { ExportOrder, OnExportProgress } from './dataset-export.ts';
 
-export type Queries = Record<string, Query>;
-export type Results = Record<string, Result | QueryProblem>;
+/** A row's position among the rows that a query matches, or why it has none. */
+export type RowPlace = number | 'filtered' | 'deleted';
+
+/** A rows query that also keeps track of some rows, in its window or not. */
+export interface LocatingQuery extends RowsQuery {
+  locate: RowId[];
+}
+
+export interface LocatingResult extends RowsResult {
+  places: Map<RowId, RowPlace>;
+}
+
+export type Queries = Record<string, Query | LocatingQuery>;
+export type Results = Record<string, Result | LocatingResult | QueryProblem>;
 
 export interface Report {
   dataset: Dataset;
@@ -57,10 +71,14 @@ export class DatasetHost extends DatasetCopy<DatasetEngine> {
     const fresh = engine.results(clock);
     const results = new Map<number, Results>();
     for (const [id, watcher] of this.#watchers) {
-      for (const name of Object.keys(watcher.queries)) {
-        const result = fresh.get(engineKey(id, name));
+      for (const [name, query] of Object.entries(watcher.queries)) {
+        const key = engineKey(id, name);
+        const result = fresh.get(key);
         if (!result) continue;
-        watcher.results[name] = result;
+        watcher.results[name] =
+          'locate' in query && result.kind === 'rows'
+            ? { ...result, places: placesOf(query.locate, engine, key) }
+            : result;
         results.set(id, watcher.results);
       }
     }
@@ -72,8 +90,25 @@ export class DatasetHost extends DatasetCopy<DatasetEngine> {
   }
 
   query(query: Query, clock: Clock): Result | QueryProblem {
-    if (!this.shown) throw new Error('The dataset has not loaded yet.');
-    return this.shown.store.query(query, clock);
+    return this.#loaded().store.query(query, clock);
+  }
+
+  /** The stored cells of each of these rows; nothing for one that does not exist. */
+  readRows(ids: RowId[]): (Cells | undefined)[] {
+    const { store } = this.#loaded();
+    return ids.map((id) => store.row(id));
+  }
+
+  async exportRows(
+    order: ExportOrder,
+    clock: Clock,
+    onProgress: OnExportProgress,
+  ): Promise<Blob | undefined> {
+    const { dataset, store } = this.#loaded();
+    // Changes go on arriving meanwhile, and the file must be of one moment.
+    const frozen = DatasetEngine.fromSnapshot(store.snapshot());
+    const { writeExport } = await import('./dataset-export.ts');
+    return writeExport({ ...order, name: dataset.name, engine: frozen, clock, onProgress });
   }
 
   ping(): void {}
@@ -94,6 +129,17 @@ export class DatasetHost extends DatasetCopy<DatasetEngine> {
     }));
     if (cached) await writeCachedDataset(key, cached);
   }
+
+  #loaded(): Version<DatasetEngine> {
+    if (!this.shown) throw new Error('The dataset has not loaded yet.');
+    return this.shown;
+  }
+}
+
+function placesOf(ids: RowId[], engine: DatasetEngine, key: string): Map<RowId, RowPlace> {
+  const placeOf = (id: RowId): RowPlace =>
+    engine.positionOf(key, id) ?? (engine.row(id) ? 'filtered' : 'deleted');
+  return new Map(ids.map((id) => [id, placeOf(id)]));
 }
 
 function engineKey(watcher: number, name: string): string {

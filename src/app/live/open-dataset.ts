@@ -1,10 +1,13 @@
+import { proxy } from 'comlink';
 import { atom, type PrimitiveAtom } from 'jotai';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Query } from '../../model/query.ts';
 import type { QueryProblem, ResultOf } from '../../model/result.ts';
+import type { Cells, RowId } from '../../model/row.ts';
 import type { SeedProgress } from '../../sync/dataset-replica.ts';
 import type { StreamStatus } from '../../sync/stream-follower.ts';
 import { calendarAtom, readClock } from './calendar.ts';
+import type { ExportOrder, OnExportProgress } from './dataset-export.ts';
 import type { Queries, Report, Results } from './dataset-host.ts';
 import { linkDataset, type DatasetLink } from './dataset-link.ts';
 import { onAccessChanged, onDoubt } from './doubts.ts';
@@ -82,6 +85,16 @@ export class OpenDataset {
   async query<Q extends Query>(query: Q): Promise<ResultOf<Q> | QueryProblem> {
     if (!store.get(this.#liveAtom).dataset) await this.catchUp();
     return (await this.#link.host.query(query, readClock())) as ResultOf<Q> | QueryProblem;
+  }
+
+  readRows(ids: RowId[]): Promise<(Cells | undefined)[]> {
+    return this.#link.host.readRows(ids);
+  }
+
+  /** Resolves with nothing if `onProgress` called it off. */
+  async exportRows(order: ExportOrder, onProgress: OnExportProgress): Promise<Blob | undefined> {
+    if (!store.get(this.#liveAtom).dataset) await this.catchUp();
+    return this.#link.host.exportRows(order, readClock(), proxy(onProgress));
   }
 
   close(): void {

@@ -1,0 +1,154 @@
+import { editableText, parseCell } from '../../../formats/cells.ts';
+import { formatCount } from '../../../model/format.ts';
+import type { Row } from '../../../model/row.ts';
+import { errorMessage } from '../../../ui/error-message.ts';
+import { showErrorToast, showToast, showUndoToast } from '../../../ui/toast.ts';
+import { newDraftRowId } from '../../live/edits.ts';
+import type { Reversal } from './edit-history.ts';
+import { heightOf, rangeOf, type Pin } from './selection.ts';
+import { checkEditSize, clearStep, deleteStep, isStored, patchStep } from './steps.ts';
+import type { Draft } from './use-cursor.ts';
+import type { Grid } from './use-grid.ts';
+import { fetchRows, peekRows } from './use-sheet.ts';
+
+/** One id, so that a held key raises one toast. */
+const HINT = { id: 'grid-hint' };
+
+/** Says why not, if not. */
+export function mayEdit({ readOnlyReason }: Grid): boolean {
+  if (readOnlyReason) showToast(readOnlyReason, HINT);
+  return !readOnlyReason;
+}
+
+/** Runs a change that is made whole or not at all, and reports what it throws under `failure`. */
+export function attempt(failure: string, work: () => Promise<unknown>): void {
+  work().catch((error: unknown) => showErrorToast(failure, { description: errorMessage(error) }));
+}
+
+function rangeAt(pin: Pin): Grid['range'] {
+  return rangeOf({ anchor: pin, focus: pin });
+}
+
+/** Opens the editor on the active cell: with the cell's own text, or with `typed` in its place. */
+export function startEditing(grid: Grid, typed?: string): void {
+  const pin = grid.selection.anchor;
+  const column = grid.sheet.columns[pin.column];
+  if (!column || grid.sheet.rowCount === 0 || !mayEdit(grid)) return;
+  if (!isStored(column)) {
+    showToast(`“${column.name}” is computed. Edit its formula from the column’s menu.`, HINT);
+    return;
+  }
+  const [row] = peekRows(grid.sheet, rangeAt(pin)) ?? [];
+  const original = row && editableText(row[1][column.id], column, grid.context);
+  if (typed !== undefined) grid.setDraft({ pin, text: typed });
+  else if (original !== undefined) grid.setDraft({ pin, text: original, original });
+  grid.setPins(pin);
+}
+
+/** Why a draft has nowhere to go, if it has not. */
+export function lossOf({ pin }: Draft, { layout }: Grid): string | undefined {
+  const advice = 'Copy your text if you need it, then press Escape.';
+  if (!layout.columnIds.includes(pin.columnId ?? '')) return `This column was deleted. ${advice}`;
+  const isDeleted = pin.rowId !== undefined && layout.placeOf(pin.rowId) === 'deleted';
+  return isDeleted ? `This row was deleted. ${advice}` : undefined;
+}
+
+/** Saves the draft and closes the editor, or else leaves it open with the reason. */
+export function commitDraft(grid: Grid): boolean {
+  const { draft, sheet } = grid;
+  if (!draft) return true;
+  // Text that was only looked at must not overwrite a change that came in meanwhile.
+  if (draft.text === draft.original) {
+    grid.setDraft(undefined);
+    return true;
+  }
+  const column = sheet.columns[draft.pin.column];
+  if (!column || lossOf(draft, grid)) return false;
+  const parsed = parseCell(draft.text, column, grid.context);
+  grid.setDraft(parsed.ok ? undefined : { ...draft, error: parsed.reason });
+  if (!parsed.ok) return false;
+
+  attempt('Your change was not saved', async () => {
+    const row = await rowOf(draft.pin, grid);
+    grid.history.apply(patchStep(row, { [column.id]: parsed.cell }));
+  });
+  return true;
+}
+
+async function rowOf(pin: Pin, { sheet, history }: Grid): Promise<Row> {
+  const { rowId } = pin;
+  const [row] =
+    rowId === undefined
+      ? await fetchRows(sheet, rangeAt(pin))
+      : [sheet.rows.find(([id]) => id === rowId) ?? (await history.readRow(rowId))];
+  if (!row) throw new Error('Its row has been deleted.');
+  return row;
+}
+
+export function clearCells(grid: Grid): void {
+  const { sheet, range } = grid;
+  if (!mayEdit(grid)) return;
+  attempt('Nothing was cleared', async () => {
+    checkEditSize(heightOf(range));
+    const columns = sheet.columns.slice(range.left, range.right + 1);
+    grid.history.apply(clearStep(await fetchRows(sheet, range), columns));
+  });
+}
+
+/** Adds a blank row and opens its first cell. */
+export function addRow(grid: Grid): void {
+  const { columns, rowCount } = grid.sheet;
+  if (!mayEdit(grid) || !commitDraft(grid)) return;
+  const rowId = newDraftRowId();
+  grid.history.apply([{ id: rowId, after: {} }]);
+
+  const column = columns.findIndex(isStored);
+  if (column < 0) return;
+  const pin = { row: rowCount, rowId, column, columnId: columns[column]?.id };
+  grid.setPins(pin);
+  grid.setDraft({ pin, text: '', original: '' });
+}
+
+export function deleteRows(grid: Grid): void {
+  const { sheet, range } = grid;
+  if (!mayEdit(grid)) return;
+  attempt('Nothing was deleted', async () => {
+    checkEditSize(heightOf(range));
+    const step = deleteStep(await fetchRows(sheet, range), sheet.columns);
+    if (step.length === 0) return;
+    grid.history.apply(step);
+    grid.select({ row: range.top, column: grid.selection.anchor.column });
+    showUndoToast(`Deleted ${formatCount(step.length, 'row')}`, () =>
+      attempt('Nothing was undone', () => grid.history.undo(sheet.columns, step)),
+    );
+  });
+}
+
+export function undo(grid: Grid): void {
+  attempt('Nothing was undone', async () =>
+    show(await grid.history.undo(grid.sheet.columns), grid),
+  );
+}
+
+export function redo(grid: Grid): void {
+  attempt('Nothing was redone', async () =>
+    show(await grid.history.redo(grid.sheet.columns), grid),
+  );
+}
+
+function show(reversal: Reversal | undefined, grid: Grid): void {
+  if (reversal?.isPartial) showToast('What has been changed since was left as it is.', HINT);
+  const first = reversal?.step.find(({ after }) => after);
+  if (!first?.after) return;
+  const { after } = first;
+  const column = Math.max(
+    grid.layout.columnIds.findIndex((id) => id in after),
+    0,
+  );
+  grid.seek({
+    ...grid.selection.anchor,
+    rowId: first.id,
+    column,
+    columnId: grid.layout.columnIds[column],
+  });
+}

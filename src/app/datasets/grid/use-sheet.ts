@@ -1,0 +1,113 @@
+import { useMemo } from 'react';
+import type { Column } from '../../../model/column.ts';
+import type { RowsQuery } from '../../../model/query.ts';
+import type { QueryProblem } from '../../../model/result.ts';
+import type { Row, RowId } from '../../../model/row.ts';
+import type { LocatingResult, RowPlace } from '../../live/dataset-host.ts';
+import { queryOnce } from '../../live/datasets.ts';
+import { outbox } from '../../live/edits.ts';
+import { useQueries } from '../../live/use-queries.ts';
+import { clamp } from './scaled-scroll.ts';
+import { heightOf, type Layout, type Range } from './selection.ts';
+
+/** Rows are held this far beyond the visible ones, so that scrolling finds them ready. */
+const MARGIN = { cells: 5000, fewestRows: 30, mostRows: 200 };
+const NO_ROWS: Row[] = [];
+
+export type View = Pick<RowsQuery, 'filter' | 'search' | 'sort'>;
+
+/** A dataset's rows in one view, of which the page holds a window. */
+export interface Sheet {
+  datasetId: string;
+  columns: Column[];
+  view: View;
+  /** `stale` while the rows on show are still those of the view before. */
+  status: 'loading' | 'stale' | 'current';
+  problem: QueryProblem | undefined;
+  rowCount: number;
+  offset: number;
+  rows: Row[];
+}
+
+function isSameView(a: View, b: View): boolean {
+  const signature = ({ filter, search, sort }: View): string =>
+    JSON.stringify([filter, search, sort]);
+  return signature(a) === signature(b);
+}
+
+export function useSheet(
+  datasetId: string,
+  columns: Column[],
+  view: View,
+  visible: { first: number; count: number },
+): Sheet {
+  const margin = clamp(
+    Math.round(MARGIN.cells / columns.length),
+    MARGIN.fewestRows,
+    MARGIN.mostRows,
+  );
+  const stride = Math.ceil(margin / 2);
+  const offset = Math.max(Math.floor(visible.first / stride) * stride - margin, 0);
+  const limit = visible.count + stride + 2 * margin;
+  const answer = useQueries(datasetId, { window: { kind: 'rows', ...view, offset, limit } });
+
+  const result = answer?.results.window;
+  const window = result?.kind === 'rows' ? result : undefined;
+  const asked = answer?.queries.window;
+  const freshness = asked && isSameView(asked, view) ? 'current' : 'stale';
+  return {
+    datasetId,
+    columns,
+    view,
+    status: answer ? freshness : 'loading',
+    problem: result?.kind === 'problem' ? result : undefined,
+    rowCount: window?.rowCount ?? 0,
+    offset: window?.offset ?? 0,
+    rows: window?.rows ?? NO_ROWS,
+  };
+}
+
+/** Where things stand in a sheet: the rows in its window, and `followed` wherever they go. */
+export function useLayout(sheet: Sheet, followed: (RowId | undefined)[]): Layout {
+  const { datasetId, columns, view, rows, offset, rowCount } = sheet;
+  const realId = (id: RowId): RowId => outbox().realId(id);
+  const locate = [...new Set(followed.filter((id) => id !== undefined).map(realId))];
+  const answer = useQueries(datasetId, {
+    places: { kind: 'rows', ...view, offset: 0, limit: 0, locate },
+  });
+  const asked = answer?.queries.places;
+  const result = asked && isSameView(asked, view) ? answer.results.places : undefined;
+  const isCurrent = sheet.status === 'current';
+
+  function placeOf(id: RowId): RowPlace | undefined {
+    if (!isCurrent) return undefined;
+    const real = realId(id);
+    const index = rows.findIndex(([rowId]) => realId(rowId) === real);
+    if (index >= 0) return offset + index;
+    return result?.kind === 'rows' ? (result as LocatingResult).places.get(real) : undefined;
+  }
+
+  return {
+    rowCount,
+    columnIds: useMemo(() => columns.map(({ id }) => id), [columns]),
+    idAt: (row) => (isCurrent ? rows[row - offset]?.[0] : undefined),
+    placeOf,
+  };
+}
+
+/** The rows of a range that exist, if the window holds them all. */
+export function peekRows(sheet: Sheet, { top, bottom }: Range): Row[] | undefined {
+  const { rows, offset, rowCount, status } = sheet;
+  const end = Math.min(bottom + 1, rowCount);
+  const isHeld = status === 'current' && top >= offset && end <= offset + rows.length;
+  return isHeld ? rows.slice(top - offset, end - offset) : undefined;
+}
+
+export async function fetchRows(sheet: Sheet, range: Range): Promise<Row[]> {
+  const held = peekRows(sheet, range);
+  if (held) return held;
+  const window = { offset: range.top, limit: heightOf(range) };
+  const result = await queryOnce(sheet.datasetId, { kind: 'rows', ...sheet.view, ...window });
+  if (result.kind === 'problem') throw new Error(result.message);
+  return result.rows;
+}
