@@ -29,20 +29,17 @@ interface Dataset extends ColumnRoles {
  */
 export function starterWidgets(columns: readonly Column[], sample: readonly Row[]): PlacedWidget[] {
   const dataset = { ...columnRoles(columns, sample), columns, sample };
-  const [first, second, ...rest] = [
+  const [first, second, third] = [
     ...trends(dataset),
     ...breakdowns(dataset),
     ...relations(dataset),
   ];
+  // Three bands have the shape of a wall screen; more would shrink its text.
   const bands = [
     { widgets: figures(dataset), h: HEIGHTS.figures },
-    { widgets: [first, second].filter((chart) => chart !== undefined), h: HEIGHTS.charts },
-    { widgets: rest.slice(0, 2), h: HEIGHTS.charts },
+    { widgets: [first, second].filter((it) => it !== undefined), h: HEIGHTS.charts },
+    { widgets: [third, table(dataset)].filter((it) => it !== undefined), h: HEIGHTS.table },
   ];
-  const last = bands.findLast((band) => band.widgets.length > 0);
-  // A lone chart looks stretched across the board, so it shares its band with the table.
-  if (last === bands[2] && last?.widgets.length === 1) last.widgets.push(table(dataset));
-  else bands.push({ widgets: [table(dataset)], h: HEIGHTS.table });
 
   let y = 0;
   return bands.flatMap(({ widgets, h }) => {
@@ -52,7 +49,7 @@ export function starterWidgets(columns: readonly Column[], sample: readonly Row[
   });
 }
 
-/** Fills the width: evenly, except that a donut or a leaderboard gives way to a wider neighbour. */
+/** Fills the width: evenly, except that of a pair, the kind that needs less takes a third. */
 function placeBand(widgets: WidgetDraft[], y: number, h: number): PlacedWidget[] {
   const [left, right] = widgets;
   const uneven = widgets.length === 2 && left && right && left.w !== right.w;
@@ -113,10 +110,12 @@ function breakdowns(dataset: Dataset): WidgetDraft[] {
   const shared = { dateColumn: dateColumn(dataset) };
   const drafts: WidgetDraft[] = [];
   const has = (kind: string): boolean => drafts.some((draft) => draft.kind === kind);
+  // A ring cannot show a negative part.
+  const ringSuits = !isAdditive(measure) || !hasNegatives(measure, dataset.sample);
 
-  for (const { id: groupBy, distinct = MAX_BARS } of categories.slice(0, 3)) {
-    if (distinct <= MAX_DONUT_SLICES && !has('donut')) {
-      const part = isAdditive(measure) && !hasNegatives(measure, dataset.sample) ? measure : COUNT;
+  for (const { id: groupBy, distinct = MAX_BARS } of categories) {
+    if (distinct <= MAX_DONUT_SLICES && ringSuits && !has('donut')) {
+      const part = isAdditive(measure) ? measure : COUNT;
       drafts.push(draftWidget('donut', { ...shared, groupBy, measure: part }, columns));
     } else if (distinct > MAX_BARS && !has('leaderboard')) {
       drafts.push(draftWidget('leaderboard', { ...shared, groupBy, measure }, columns));

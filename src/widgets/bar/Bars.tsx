@@ -1,23 +1,26 @@
 import type { ReactNode } from 'react';
 import { DefaultZIndexes, usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts';
-import type { Filter } from '../../model/filter.ts';
+
 import styles from '../chart/chart.module.css';
 import { opacities } from '../chart/plot-style.ts';
 import { widestLabel } from '../chart/text.ts';
+import type { ViewProps } from '../contract.ts';
 import { OTHER_COLOUR } from '../logic/colours.ts';
 import { formatShort } from '../logic/format-value.ts';
 import { sumOf, type Plot } from '../logic/series.ts';
 import { layOutBars, type BarSpan } from './layout.ts';
 
-interface BarsProps {
+/** Labels shrink this far to fit their bars. */
+const SMALLEST_LABEL = 0.8;
+
+interface BarsProps extends Pick<ViewProps, 'mode' | 'selected'> {
   plot: Plot;
   horizontal: boolean;
   em: number;
-  selected?: Filter;
 }
 
 /** Plain rectangles on the chart's scales: Recharts' own bars are too slow by the thousand. */
-export function Bars({ plot, horizontal, em, selected }: BarsProps): ReactNode {
+export function Bars({ plot, horizontal, em, mode, selected }: BarsProps): ReactNode {
   const area = usePlotArea();
   const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
   const scale = horizontal ? xScale : yScale;
@@ -47,18 +50,23 @@ export function Bars({ plot, horizontal, em, selected }: BarsProps): ReactNode {
     const value = stacked ? (sumOf(points[bar.point]?.values ?? []) ?? 0) : bar.to;
     return { bar, text: formatShort(value, series[bar.series]?.display ?? display) };
   });
-  const labelsFit =
-    pitch >=
-    (horizontal
-      ? 0.9 * em
-      : widestLabel(
-          labels.map((it) => it.text),
-          em,
-        ));
+  const needed = horizontal
+    ? em
+    : widestLabel(
+        labels.map((it) => it.text),
+        em,
+      ) +
+      0.2 * em;
+  const labelScale = Math.min(Math.max(pitch / needed, SMALLEST_LABEL), 1);
+  const step = Math.ceil((needed * SMALLEST_LABEL) / pitch);
+  // Where not all fit, the app has its tooltip; the wall labels some, counting back from the last.
+  const shown = labels.filter(
+    (_, index) => step <= 1 || (mode === 'wall' && (labels.length - 1 - index) % step === 0),
+  );
 
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.bar}>
-      <g>
+      <g fontSize={`${labelScale}em`}>
         {bars.map((bar) => (
           <rect
             key={`${bar.point}/${bar.series}`}
@@ -72,18 +80,17 @@ export function Bars({ plot, horizontal, em, selected }: BarsProps): ReactNode {
             opacity={opacity(bar.series, bar.point)}
           />
         ))}
-        {labelsFit &&
-          labels.map(({ bar, text }) => {
-            const { x, y, width, height } = rectangle(bar);
-            const place = horizontal
-              ? { x: x + width, y: y + height / 2, dx: '0.45em', dy: '0.35em' }
-              : { x: x + width / 2, y, dy: '-0.45em', textAnchor: 'middle' as const };
-            return (
-              <text key={`${bar.point}/${bar.series}`} className={styles.value} {...place}>
-                {text}
-              </text>
-            );
-          })}
+        {shown.map(({ bar, text }) => {
+          const { x, y, width, height } = rectangle(bar);
+          const place = horizontal
+            ? { x: x + width, y: y + height / 2, dx: '0.45em', dy: '0.35em' }
+            : { x: x + width / 2, y, dy: '-0.45em', textAnchor: 'middle' as const };
+          return (
+            <text key={`${bar.point}/${bar.series}`} className={styles.value} {...place}>
+              {text}
+            </text>
+          );
+        })}
       </g>
     </ZIndexLayer>
   );

@@ -72,7 +72,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
       ) : (
         <UprightAxes plot={plot} box={box} />
       )}
-      <Bars plot={plot} horizontal={horizontal} em={em} selected={selected} />
+      <Bars mode={mode} plot={plot} horizontal={horizontal} em={em} selected={selected} />
       {/* Recharts needs one series of its own to place the axes and the tooltip. */}
       <Line
         dataKey={goal?.sloping ? 'goal' : () => 0}
@@ -107,9 +107,10 @@ function UprightAxes({ plot, box }: PlotInBox): ReactNode {
     points.map((point) => point.tick),
     em,
   );
-  const shown = thinOut(points, ordered ? widest + em : Math.min(widest, 3 * em), length);
+  const allNamed = !ordered && length / points.length >= Math.min(widest, 3 * em);
+  const shown = allNamed ? points : thinOut(points, Math.min(widest, 8 * em) + em, length);
   const name = (at: number): string =>
-    shortenLabel(points[at]?.tick ?? '', length / shown.length - (ordered ? -em : 0.2 * em), em);
+    shortenLabel(points[at]?.tick ?? '', length / shown.length - 0.2 * em, em);
   return (
     <>
       <XAxis

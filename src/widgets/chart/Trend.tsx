@@ -1,5 +1,6 @@
 import { useId, type ReactNode } from 'react';
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import type { TimeUnit } from '../../model/calendar.ts';
 import type { ViewProps } from '../contract.ts';
 import { findSelected, summaryOf } from '../logic/groups.ts';
 import { isAdditive } from '../logic/measure.ts';
@@ -14,6 +15,11 @@ import { PlotInteraction } from './PlotInteraction.tsx';
 import { widestLabel } from './text.ts';
 import { TrendMarks } from './TrendMarks.tsx';
 import { plotExtent, valueAxis } from './value-axis.ts';
+
+const ROUND_STEPS: Partial<Record<TimeUnit, number[]>> = {
+  minute: [1, 5, 10, 15, 30, 60, 120, 180, 240],
+  hour: [1, 2, 3, 6, 12, 24, 48, 72, 96, 168],
+};
 
 interface TrendProps extends ViewProps<SeriesConfig> {
   filled: boolean;
@@ -33,7 +39,7 @@ export function Trend(props: TrendProps): ReactNode {
 }
 
 /** Points far enough apart for their labels, however unevenly they lie on the axis. */
-function labelledPoints({ points }: Plot, { em }: Box, length: number): Point[] {
+function labelledPoints({ points, unit }: Plot, { em }: Box, length: number): Point[] {
   const spacing =
     widestLabel(
       thinOut(points, 1, 24).map((point) => point.tick),
@@ -41,7 +47,8 @@ function labelledPoints({ points }: Plot, { em }: Box, length: number): Point[] 
     ) +
     1.6 * em;
   const span = (points.at(-1)?.at ?? 0) - (points[0]?.at ?? 0);
-  const gap = (spacing / length) * span;
+  const least = (spacing / length) * span;
+  const gap = (unit && ROUND_STEPS[unit]?.find((step) => step >= least)) ?? least;
   const kept: Point[] = [];
   for (const point of points) {
     if (point.at - (kept.at(-1)?.at ?? -Infinity) >= gap) kept.push(point);
@@ -100,7 +107,7 @@ function TrendChart({
       {series.map(({ id, colour }, index) => (
         <Area
           key={id}
-          dataKey={(point: Point) => point.values[index]}
+          dataKey={`values.${index}`}
           // Recharts stacks in the order of mounting, so a new order needs a new stack.
           stackId={stacked ? series.map((it) => it.id).join() : undefined}
           connectNulls={config.gaps === 'connect'}
@@ -108,7 +115,7 @@ function TrendChart({
           strokeWidth={(stacked && filled ? 0.11 : 0.15) * em}
           strokeLinejoin="round"
           fill={filled ? (single ? `url(#${gradient})` : colour) : 'none'}
-          fillOpacity={single ? 1 : stacked ? 0.4 : 0.1}
+          fillOpacity={single ? 1 : stacked ? 0.55 : 0.1}
           opacity={opacity(index)}
           activeDot={{
             r: 0.3 * em,

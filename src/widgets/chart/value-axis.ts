@@ -25,6 +25,11 @@ function roundStep(rough: number, whole: boolean, display: Display): number {
   return steps.find((step) => step >= rough && (!whole || Number.isInteger(step))) ?? 1;
 }
 
+function decimalsOf(step: number): number {
+  const [digits = '', exponent] = Number(step.toPrecision(6)).toExponential().split('e');
+  return Math.min(Math.max(digits.replace('.', '').length - 1 - Number(exponent), 0), 20);
+}
+
 /** Round ticks that span the values in at most about `intervals` steps. */
 export function valueAxis(
   values: readonly number[],
@@ -46,13 +51,11 @@ export function valueAxis(
   );
 
   // Three digits cannot tell 1,001 from 1,002.
-  const shortIsExact = ticks.every((tick) => Number(tick.toPrecision(3)) === tick);
-  const exact = {
-    style: 'plain' as const,
-    ...display.format,
-    compact: false,
-    decimals: step >= 1 && Number.isInteger(step) ? 0 : undefined,
-  };
+  const decimals = decimalsOf(display.format?.style === 'percent' ? step * 100 : step);
+  const shortIsExact =
+    ticks.every((tick) => Number(tick.toPrecision(3)) === tick) &&
+    (display.format?.style !== 'percent' || decimals === 0);
+  const exact = { style: 'plain' as const, ...display.format, compact: false, decimals };
   return {
     domain: [ticks[0] ?? 0, ticks.at(-1) ?? 1],
     ticks,

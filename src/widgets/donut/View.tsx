@@ -6,6 +6,7 @@ import type { Mark } from '../../model/result.ts';
 import chart from '../chart/chart.module.css';
 import { paced } from '../chart/paced.tsx';
 import { DIMMED } from '../chart/plot-style.ts';
+import { textWidth } from '../chart/text.ts';
 import { Swatch } from '../chart/Tip.tsx';
 import type { ViewProps } from '../contract.ts';
 import { colourCategories } from '../logic/colours.ts';
@@ -21,7 +22,9 @@ import { NoRows } from '../parts/NoRows.tsx';
 import type { DonutConfig } from './spec.ts';
 import styles from './View.module.css';
 
-const LEGEND_WIDTH = 13.5;
+/** In em: what an entry needs besides its name, and the most that a name gets. */
+const FIGURES_WIDTH = 9;
+const WIDEST_NAME = 9;
 const ENTRY_HEIGHT = 1.85;
 
 function sizeOf(mark: Mark): number {
@@ -31,10 +34,11 @@ function sizeOf(mark: Mark): number {
 /** The legend goes beside the ring or below it, whichever leaves the larger ring. */
 function arrange(
   { width, height, em }: Box,
-  entries: number,
+  names: string[],
 ): { beside: boolean; diameter: number } {
-  const beside = Math.min(height, width - (LEGEND_WIDTH + 1.4) * em);
-  const above = Math.min(width, height - (entries * ENTRY_HEIGHT + 0.6) * em);
+  const legendWidth = FIGURES_WIDTH + Math.min(Math.max(...names.map(textWidth)), WIDEST_NAME);
+  const beside = Math.min(height * 0.94, width - (legendWidth + 1.4) * em);
+  const above = Math.min(width, height - (names.length * ENTRY_HEIGHT + 0.6) * em);
   return {
     beside: beside >= above,
     diameter: Math.floor(Math.min(Math.max(beside, above, 4 * em), 26 * em)),
@@ -65,7 +69,10 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
   }));
 
   function draw(box: Box): ReactNode {
-    const { beside, diameter } = arrange(box, slices.length);
+    const { beside, diameter } = arrange(
+      box,
+      slices.map((slice) => slice.label),
+    );
     return (
       <div className={styles.donut} data-beside={beside}>
         <div

@@ -2,6 +2,9 @@ import { COLOUR_SLOTS, colourSlot } from '../../ui/colour-slot.ts';
 
 export const OTHER_COLOUR = 'var(--series-other)';
 
+/** The palette's first colours are its clearest; the rest serve only once these are taken. */
+const FAVOURITES = 5;
+
 /** A wall runs for months while categories come and go. */
 const MAX_REMEMBERED = 2000;
 
@@ -23,8 +26,10 @@ function knownSlots(columnName: string): Map<string, number> {
 }
 
 function freeSlot(name: string, inChart: Set<number>, elsewhere: Set<number>): number {
-  const first = colourSlot(name);
-  const slots = Array.from({ length: COLOUR_SLOTS }, (_, step) => (first + step) % COLOUR_SLOTS);
+  const first = colourSlot(name, FAVOURITES);
+  const slots = Array.from({ length: COLOUR_SLOTS }, (_, step) =>
+    step < FAVOURITES ? (first + step) % FAVOURITES : step,
+  );
   const free = slots.filter((slot) => !inChart.has(slot));
   return free.find((slot) => !elsewhere.has(slot)) ?? free[0] ?? first;
 }

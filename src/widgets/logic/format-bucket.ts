@@ -4,6 +4,8 @@ import { formatTime } from '../../model/format.ts';
 const DAY = { month: 'short', day: 'numeric' } as const;
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 
+const dayFormatters = new Map<string, Intl.DateTimeFormat>();
+
 /** A plain date is the same day everywhere, and JavaScript reads it as midnight UTC. */
 function zoneOf(start: string, timeZone: string): string {
   return start.includes('T') ? timeZone : 'UTC';
@@ -15,7 +17,6 @@ export function dayOf(time: number | string, timeZone: string): string {
   dayFormatters.set(timeZone, formatter);
   return formatter.format(new Date(time));
 }
-const dayFormatters = new Map<string, Intl.DateTimeFormat>();
 
 /** Names the unit of time that begins at `start` in full: "Week of Mar 2, 2026". */
 export function formatBucket(start: string, unit: TimeUnit, workspaceZone: string): string {

@@ -41,7 +41,7 @@ export function groupQuery(
   if (column === undefined) return { groupBy: [] };
   if (isTemporal(findColumn(columns, column).type)) return { groupBy: [{ column, unit }] };
   return {
-    groupBy: [{ column, top, other }],
+    groupBy: [{ column, top, other: other && top !== undefined }],
     order: { by: order === 'label' ? 'key' : 'measure', descending: order === 'largest' },
   };
 }

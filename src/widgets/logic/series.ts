@@ -1,3 +1,4 @@
+import type { TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
 import type { Measure } from '../../model/query.ts';
@@ -42,6 +43,7 @@ export interface Plot {
   stacked: boolean;
   /** Whether the points form a sequence, so that some may go unlabelled. */
   ordered: boolean;
+  unit?: TimeUnit;
   goal?: { value: number; sloping: boolean; verdict?: GoalVerdict };
   note?: string;
 }
@@ -93,6 +95,7 @@ export function buildPlot(
     display: series[0]?.display ?? { type: 'number' },
     stacked: config.stacked && additive && series.length > 1,
     ordered: numeric || result.unit !== undefined,
+    unit: result.unit,
     goal,
     note: marks.length < all.length ? blankNote(column) : reductionNote(result),
   };

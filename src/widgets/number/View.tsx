@@ -1,5 +1,6 @@
 import { ArrowDownRight, ArrowUpRight, Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../model/format.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import type { ViewProps } from '../contract.ts';
 import { describePrevious, describeRange } from '../logic/describe-filter.ts';
@@ -83,7 +84,7 @@ function Difference({ change, display }: { change: Change; display: Display }): 
   // A percentage of a percentage misleads, so shares change by points.
   const amount =
     display.format?.style === 'percent'
-      ? `${formatShort(size * 100, { type: 'number' })} pts`
+      ? `${formatNumber(size * 100, { style: 'plain', decimals: 1 })} pts`
       : relative;
   return (
     <span className={`${styles.change} ${parts.status}`} data-status={status}>

@@ -64,6 +64,7 @@ function Chart({
   );
   return (
     <ScatterChart
+      data={x.domain.map((end, index) => ({ x: end, y: y.domain[index] }))}
       width={width}
       height={height}
       accessibilityLayer={false}
@@ -71,6 +72,7 @@ function Chart({
     >
       <CartesianGrid {...gridStroke(em)} />
       <XAxis
+        dataKey="x"
         type="number"
         domain={x.domain}
         ticks={x.ticks}
@@ -78,6 +80,7 @@ function Chart({
         {...bottomAxis(x.format, box)}
       />
       <YAxis
+        dataKey="y"
         type="number"
         domain={y.domain}
         ticks={y.ticks}

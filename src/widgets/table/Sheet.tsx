@@ -13,6 +13,8 @@ import styles from './Sheet.module.css';
 /** In em, like the widths. */
 const ROW_HEIGHT = 2.2;
 const CELL_PADDING = 1.3;
+/** Extra space between a right-aligned column and the left-aligned one after it. */
+const GUTTER = 1;
 const ICON_WIDTH = 2.2;
 const WIDEST_TEXT = 18;
 
@@ -54,7 +56,7 @@ export function rowsThatFit({ height, em }: Box, total: number, hasTotals: boole
 
 /** Rounded up, so that columns hold still while their values change. */
 function columnWidths({ columns, rows, totals }: SheetProps): number[] {
-  return columns.map(({ label }, index) => {
+  return columns.map(({ label, numeric }, index) => {
     const cells = rows.map(
       ({ cells }) =>
         textWidth(cells[index]?.text.slice(0, 60) ?? '') + (cells[index]?.status ? ICON_WIDTH : 0),
@@ -64,7 +66,8 @@ function columnWidths({ columns, rows, totals }: SheetProps): number[] {
       textWidth(totals?.[index] ?? '') * 1.05,
       ...cells,
     );
-    return Math.ceil(Math.min(widest, WIDEST_TEXT) + CELL_PADDING);
+    const gutter = columns[index - 1]?.numeric && !numeric ? GUTTER : 0;
+    return Math.ceil(Math.min(widest, WIDEST_TEXT) + CELL_PADDING + gutter);
   });
 }
 

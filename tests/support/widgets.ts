@@ -1,0 +1,56 @@
+import { DatasetEngine } from '../../src/engine/dataset-engine.ts';
+import { readWidget } from '../../src/widgets/read-widget.ts';
+
+export const calendar = { timeZone: 'Europe/Berlin', weekStart: 1 };
+/** Exactly a third of the way through June in Berlin. */
+export const clock = { ...calendar, now: Date.parse('2026-06-10T22:00:00Z') };
+
+/** Columns as `[name, type, format?]`, which get the ids c1, c2, …, and rows as arrays. */
+export function datasetOf(specs, records) {
+  const columns = specs.map(([name, type, format], index) => ({
+    id: `c${index + 1}`,
+    name,
+    type,
+    format,
+  }));
+  const rows = records.map((record, index) => [
+    index + 1,
+    Object.fromEntries(record.flatMap((cell, at) => (cell === null ? [] : [[`c${at + 1}`, cell]]))),
+  ]);
+  const engine = new DatasetEngine(columns);
+  engine.apply({ put: rows });
+  return { columns, rows, engine };
+}
+
+/** Reads a widget and answers its queries with the real engine, as a board does. */
+export function runWidget({ kind, config }, { columns, engine }, scope = {}) {
+  const { widget, problem } = readWidget(
+    { kind, config, title: '', dataset_id: 'dataset', file_id: 'file' },
+    columns,
+  );
+  if (problem) throw new Error(`${kind}: ${problem.message}`);
+  const queries = Object.entries(widget.spec.queries(widget.config, columns, scope));
+  const results = Object.fromEntries(
+    queries.map(([name, query]) => [name, engine.query(query, clock)]),
+  );
+  const refusal = Object.values(results).find((result) => result.kind === 'problem');
+  if (refusal) throw new Error(`${kind}: ${refusal.message}`);
+  return { ...widget, columns, results, calendar };
+}
+
+export const orders = datasetOf(
+  [
+    ['Day', 'date'],
+    ['Region', 'text'],
+    ['Revenue', 'number', { style: 'currency' }],
+    ['Units', 'number'],
+  ],
+  [
+    ['2026-05-02', 'East', 40, 1],
+    ['2026-06-01', 'East', 100, 2],
+    ['2026-06-02', 'West', 0, 1],
+    ['2026-06-04', 'West', 50, 5],
+    ['2026-06-04', 'North', 20, 1],
+    ['2026-06-05', null, 10, 3],
+  ],
+);

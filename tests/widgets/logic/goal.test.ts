@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { judgeChange, judgeGoal, judgeThresholds } from '../../../src/widgets/logic/goal.ts';
+
+const quarterGone = { start: 0, end: 100, now: 25 };
+const over = { start: 0, end: 100, now: 100 };
+
+test.each([
+  ['higher', 250, quarterGone, 'On pace'],
+  ['higher', 249, quarterGone, 'Behind pace'],
+  ['higher', 1000, quarterGone, 'Goal reached'],
+  ['higher', 999, over, 'Goal missed'],
+  ['higher', 10, undefined, 'In progress'],
+  ['lower', 250, quarterGone, 'On pace'],
+  ['lower', 251, quarterGone, 'Over pace'],
+  ['lower', 1001, quarterGone, 'Over the limit'],
+  ['lower', 1000, over, 'Within the limit'],
+])('%s is better: %d of 1,000 in %o is "%s"', (direction, value, period, label) => {
+  expect(judgeGoal(value, { goal: 1000, pace: true, direction }, period).label).toBe(label);
+});
+
+test('a pace says where the total should be and where it is heading', () => {
+  const { pace } = judgeGoal(200, { goal: 1000, pace: true, direction: 'higher' }, quarterGone);
+  expect(pace).toEqual({ elapsed: 0.25, expected: 250, projected: 800 });
+});
+
+test.each([
+  [{ direction: 'higher', goodAt: 10, badAt: 0 }, ['bad', 'warning', 'good']],
+  [{ direction: 'lower', goodAt: 0, badAt: 10 }, ['good', 'warning', 'bad']],
+  [{ direction: 'lower', badAt: 10 }, ['good', 'good', 'bad']],
+  [{ direction: 'higher', goodAt: 5 }, ['warning', 'good', 'good']],
+  [{ direction: 'higher' }, [undefined, undefined, undefined]],
+])('thresholds %o judge 0, 5 and 10', (thresholds, statuses) => {
+  expect([0, 5, 10].map((value) => judgeThresholds(value, thresholds)?.status)).toEqual(statuses);
+  expect(judgeThresholds(null, thresholds)).toBeUndefined();
+});
+
+test('a change is relative to the size of what came before', () => {
+  expect(judgeChange(-50, -100, 'higher')).toEqual({
+    difference: 50,
+    fraction: 0.5,
+    status: 'good',
+  });
+  expect(judgeChange(5, 0, 'lower')).toEqual({ difference: 5, fraction: undefined, status: 'bad' });
+});

@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { valueAxis } from '../../../src/widgets/chart/value-axis.ts';
+import { describeFilter } from '../../../src/widgets/logic/describe-filter.ts';
+import { finishedPart } from '../../../src/widgets/logic/filters.ts';
+import { formatBucket } from '../../../src/widgets/logic/format-bucket.ts';
+import { valueFormatter } from '../../../src/widgets/logic/format-value.ts';
+import { highlightOf } from '../../../src/widgets/table/highlight.ts';
+import { orders } from '../../support/widgets.ts';
+
+const east = { column: 'c2', op: 'is', value: 'East' };
+
+test.each([
+  [undefined, [12_345], ['12,345']],
+  [undefined, [1 / 3 + 5, 2], ['5.33', '2.00']],
+  [undefined, [0.00123, null], ['0.00123', '–']],
+  [{ style: 'plain', compact: true }, [12_345], ['12.3K']],
+  [{ style: 'currency' }, [12.5, 3], ['$12.50', '$3.00']],
+  [{ style: 'currency' }, [1_234_567.89], ['$1,234,568']],
+  [{ style: 'currency', decimals: 2 }, [1_234_567.89], ['$1,234,567.89']],
+])('format %o shows %o as %o', (format, values, texts) => {
+  expect(values.map(valueFormatter({ type: 'number', format }, values, 'UTC'))).toEqual(texts);
+});
+
+test("a bucket is named in the workspace's zone, and a plain date in none", () => {
+  expect(formatBucket('2026-03-31T22:00:00.000Z', 'quarter', 'Europe/Berlin')).toBe('Q2 2026');
+  expect(formatBucket('2026-04-01', 'month', 'America/Los_Angeles')).toBe('Apr 2026');
+});
+
+test('an axis spans its values with a few ticks that all read differently', () => {
+  const value = fc
+    .tuple(fc.integer({ min: -99_999, max: 99_999 }), fc.constantFrom(1e-6, 0.01, 1, 1e6))
+    .map(([digits, scale]) => digits * scale);
+  const near = fc
+    .tuple(value, fc.constantFrom(0, 1e-5, 1e-3))
+    .map(([it, part]) => [it, it * (1 + part)]);
+  fc.assert(
+    fc.property(
+      fc.oneof(fc.array(value, { minLength: 1 }), near),
+      fc.constantFrom('plain', 'currency', 'percent'),
+      (values, style) => {
+        const { domain, ticks, format } = valueAxis(values, 5, {
+          type: 'number',
+          format: { style },
+        });
+        const slack = (domain[1] - domain[0]) * 1e-6;
+        expect(values.every((it) => it >= domain[0] - slack && it <= domain[1] + slack)).toBe(true);
+        expect(ticks.length).toBeLessThanOrEqual(8);
+        expect(new Set(ticks.map(format)).size).toBe(ticks.length);
+      },
+    ),
+    { seed: 3, numRuns: 300 },
+  );
+});
+
+test('a filter reads as a sentence, with brackets only where they matter', () => {
+  const either = {
+    any: [
+      { column: 'c3', op: 'gt', value: 5 },
+      { column: 'c1', op: 'blank' },
+    ],
+  };
+  expect(describeFilter({ all: [east, either, { all: [] }] }, orders.columns)).toBe(
+    'Region is East and (Revenue > $5.00 or Day is blank)',
+  );
+  expect(describeFilter({ all: [either] }, orders.columns)).toBe('Revenue > $5.00 or Day is blank');
+});
+
+test('a condition filters nothing until it has a value, and zero is a value', () => {
+  const zero = { column: 'c3', op: 'is', value: 0 };
+  const unfinished = {
+    any: [
+      { ...east, value: null },
+      { column: 'c2', op: 'in', values: [] },
+    ],
+  };
+  expect(finishedPart({ all: [zero, unfinished] })).toEqual({ all: [zero] });
+  expect(finishedPart(unfinished)).toBeUndefined();
+});
+
+test("the first matching rule colours a table's cell, and a blank matches none", () => {
+  const rules = [
+    { field: 'c3', op: 'lt', value: 10, status: 'bad' },
+    { field: 'c3', op: 'lt', value: 50, status: 'warning' },
+  ];
+  expect([0, 10, 50, null].map((cell) => highlightOf(cell, 'c3', rules))).toEqual([
+    'bad',
+    'warning',
+    undefined,
+    undefined,
+  ]);
+});
