@@ -1,7 +1,7 @@
-import { TZDate } from '@date-fns/tz';
 import { useId, type ReactNode } from 'react';
 import type { Column } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
+import { Zone } from '../../model/zone.ts';
 import { Select } from '../../ui/Select.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { useDraft } from '../../ui/use-draft.ts';
@@ -80,12 +80,13 @@ function TextCell({ column, value, onChange, loadValues }: CellInputProps): Reac
 
 function toWallClock(cell: Cell, timeZone: string): string {
   const time = Date.parse(String(cell));
-  return Number.isNaN(time) ? '' : new TZDate(time, timeZone).toISOString().slice(0, 16);
+  return Number.isNaN(time)
+    ? ''
+    : new Date(Zone.named(timeZone).toWall(time)).toISOString().slice(0, 16);
 }
 
 function fromWallClock(text: string, timeZone: string): string {
-  const [year = 0, month = 1, day = 1, hour = 0, minute = 0] = text.split(/\D/).map(Number);
-  return new Date(new TZDate(year, month - 1, day, hour, minute, timeZone).getTime()).toISOString();
+  return new Date(Zone.named(timeZone).toInstant(Date.parse(`${text}Z`))).toISOString();
 }
 
 function TimeCell({ column, value, onChange, timeZone }: CellInputProps): ReactNode {

@@ -1,10 +1,9 @@
 import type { TimeUnit } from '../../model/calendar.ts';
 import { formatTime } from '../../model/format.ts';
+import { Zone } from '../../model/zone.ts';
 
 const DAY = { month: 'short', day: 'numeric' } as const;
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
-
-const dayFormatters = new Map<string, Intl.DateTimeFormat>();
 
 /** A plain date is the same day everywhere, and JavaScript reads it as midnight UTC. */
 function zoneOf(start: string, timeZone: string): string {
@@ -12,10 +11,8 @@ function zoneOf(start: string, timeZone: string): string {
 }
 
 /** The calendar day of a moment, as `YYYY-MM-DD`. */
-export function dayOf(time: number | string, timeZone: string): string {
-  const formatter = dayFormatters.get(timeZone) ?? new Intl.DateTimeFormat('sv', { timeZone });
-  dayFormatters.set(timeZone, formatter);
-  return formatter.format(new Date(time));
+function dayOf(time: number | string, timeZone: string): string {
+  return new Date(Zone.named(timeZone).toWall(new Date(time).getTime())).toISOString().slice(0, 10);
 }
 
 /** Names the unit of time that begins at `start` in full: "Week of Mar 2, 2026". */
