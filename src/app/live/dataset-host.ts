@@ -1,9 +1,10 @@
 import { DatasetEngine } from '../../engine/dataset-engine.ts';
 import type { Clock } from '../../model/calendar.ts';
+import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Query, RowsQuery } from '../../model/query.ts';
 import type { QueryProblem, Result, RowsResult } from '../../model/result.ts';
-import type { Cells, RowId } from '../../model/row.ts';
+import type { Cells, Row, RowId } from '../../model/row.ts';
 import type { Position } from '../../model/stream.ts';
 import { DatasetCopy, type Version } from '../../sync/dataset-copy.ts';
 import { readCachedDataset, writeCachedDataset, type CacheKey } from './dataset-cache.ts';
@@ -97,6 +98,18 @@ export class DatasetHost extends DatasetCopy<DatasetEngine> {
   readRows(ids: RowId[]): (Cells | undefined)[] {
     const { store } = this.#loaded();
     return ids.map((id) => store.row(id));
+  }
+
+  /** Some rows as they would be with other columns, which may differ in their formulas only. */
+  previewColumns(columns: Column[], limit: number, clock: Clock): Row[] {
+    const query = { kind: 'rows', offset: 0, limit } as const;
+    const rowsOf = (engine: DatasetEngine): Row[] => {
+      const result = engine.query(query, clock);
+      return result.kind === 'rows' ? result.rows : [];
+    };
+    const trial = new DatasetEngine(columns);
+    trial.apply({ put: rowsOf(this.#loaded().store) });
+    return rowsOf(trial);
   }
 
   async exportRows(

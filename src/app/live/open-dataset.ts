@@ -1,9 +1,10 @@
 import { proxy } from 'comlink';
 import { atom, type PrimitiveAtom } from 'jotai';
+import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Query } from '../../model/query.ts';
 import type { QueryProblem, ResultOf } from '../../model/result.ts';
-import type { Cells, RowId } from '../../model/row.ts';
+import type { Cells, Row, RowId } from '../../model/row.ts';
 import type { SeedProgress } from '../../sync/dataset-replica.ts';
 import type { StreamStatus } from '../../sync/stream-follower.ts';
 import { calendarAtom, readClock } from './calendar.ts';
@@ -89,6 +90,10 @@ export class OpenDataset {
 
   readRows(ids: RowId[]): Promise<(Cells | undefined)[]> {
     return this.#link.host.readRows(ids);
+  }
+
+  previewColumns(columns: Column[], limit: number): Promise<Row[]> {
+    return this.#link.host.previewColumns(columns, limit, readClock());
   }
 
   /** Resolves with nothing if `onProgress` called it off. */

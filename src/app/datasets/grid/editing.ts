@@ -97,14 +97,15 @@ export function clearCells(grid: Grid): void {
 
 /** Adds a blank row and opens its first cell. */
 export function addRow(grid: Grid): void {
-  const { columns, rowCount } = grid.sheet;
+  const { columns } = grid.sheet;
   if (!mayEdit(grid) || !commitDraft(grid)) return;
+  grid.showAllRows?.();
   const rowId = newDraftRowId();
   grid.history.apply([{ id: rowId, after: {} }]);
 
   const column = columns.findIndex(isStored);
   if (column < 0) return;
-  const pin = { row: rowCount, rowId, column, columnId: columns[column]?.id };
+  const pin = { row: grid.dataset.row_count, rowId, column, columnId: columns[column]?.id };
   grid.setPins(pin);
   grid.setDraft({ pin, text: '', original: '' });
 }

@@ -18,6 +18,8 @@ export interface GridOptions extends Pick<View, 'filter' | 'search'> {
   dataset: Dataset;
   /** Why its cells cannot be changed, if they cannot. */
   readOnlyReason?: string;
+  /** Lifts the filter and the search, which would hide a new row. */
+  showAllRows?: () => void;
 }
 
 /** Everything that a grid's parts and commands share, as of one render. */

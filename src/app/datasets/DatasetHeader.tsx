@@ -1,0 +1,52 @@
+import { useAtomValue } from 'jotai';
+import { useState, type ReactNode } from 'react';
+import type { Dataset } from '../../model/dataset.ts';
+import { formatCount, formatDuration } from '../../model/format.ts';
+import { InlineName } from '../../ui/InlineName.tsx';
+import { PageHeader } from '../../ui/PageHeader.tsx';
+import { RelativeTime } from '../../ui/RelativeTime.tsx';
+import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { updateDataset } from './dataset-actions.ts';
+import styles from './Dataset.module.css';
+
+export function DatasetHeader({
+  dataset,
+  actions,
+}: {
+  dataset: Dataset;
+  actions: ReactNode;
+}): ReactNode {
+  const canEdit = useAtomValue(canEditAtom);
+  const [pendingName, setPendingName] = useState<string>();
+
+  async function rename(name: string): Promise<void> {
+    setPendingName(name);
+    await updateDataset(dataset.id, { name });
+    setPendingName((pending) => (pending === name ? undefined : pending));
+  }
+
+  return (
+    <PageHeader
+      title={
+        <InlineName
+          label="Dataset name"
+          value={pendingName ?? dataset.name}
+          readOnly={!canEdit}
+          onRename={(name) => void rename(name)}
+        />
+      }
+      description={
+        <div className={styles.facts}>
+          <span>{formatCount(dataset.row_count, 'row')}</span>
+          <span>
+            Updated <RelativeTime time={dataset.updated_at} />
+          </span>
+          {dataset.cadence_seconds && (
+            <span>Expected every {formatDuration(dataset.cadence_seconds)}</span>
+          )}
+        </div>
+      }
+      actions={actions}
+    />
+  );
+}

@@ -1,0 +1,104 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { Column, ColumnId } from '../../model/column.ts';
+import type { Dataset } from '../../model/dataset.ts';
+import { formatCount } from '../../model/format.ts';
+import { columnsOfFormula } from '../../model/formula/references.ts';
+import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
+import { Notice } from '../../ui/Notice.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { request } from '../live/edits.ts';
+import { changeColumn } from './dataset-actions.ts';
+import styles from './Dataset.module.css';
+import { widgetsUsing, type WidgetUse } from './widgets-using.ts';
+
+interface DeleteProps {
+  dataset: Dataset;
+  onClose: () => void;
+}
+
+export function DeleteDatasetDialog({ dataset, onClose }: DeleteProps): ReactNode {
+  const [, navigate] = useLocation();
+
+  async function confirm(): Promise<void> {
+    await request('delete_dataset', { dataset: dataset.id });
+    navigate('/');
+  }
+
+  return (
+    <ConfirmDialog
+      danger
+      title={`Delete “${dataset.name}”?`}
+      confirmLabel="Delete dataset"
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      <Stack>
+        <p>
+          This deletes its {formatCount(dataset.row_count, 'row')} and its history for everyone, and
+          cannot be undone.
+        </p>
+        <Dependants dataset={dataset} />
+      </Stack>
+    </ConfirmDialog>
+  );
+}
+
+export function DeleteColumnDialog({
+  dataset,
+  column,
+  onClose,
+}: DeleteProps & { column: Column }): ReactNode {
+  return (
+    <ConfirmDialog
+      danger
+      title={`Delete “${column.name}”?`}
+      confirmLabel="Delete column"
+      onConfirm={() => changeColumn(dataset.id, { id: column.id, removed: true })}
+      onClose={onClose}
+    >
+      <Stack>
+        <p>This deletes the column for everyone, and cannot be undone.</p>
+        <Dependants dataset={dataset} columnId={column.id} />
+      </Stack>
+    </ConfirmDialog>
+  );
+}
+
+/** Names what would stop working without a dataset, or without one of its columns. */
+function Dependants({ dataset, columnId }: { dataset: Dataset; columnId?: ColumnId }): ReactNode {
+  const [widgets, setWidgets] = useState<WidgetUse[]>();
+  const [error, setError] = useState<string>();
+  useEffect(() => {
+    widgetsUsing(dataset.id, columnId).then(setWidgets, (thrown) => setError(errorMessage(thrown)));
+  }, [dataset.id, columnId]);
+
+  if (error)
+    return (
+      <Notice tone="warning" title="Could not check what uses it">
+        {error}
+      </Notice>
+    );
+  if (!widgets) return <p>Checking what uses it…</p>;
+
+  const formulas = dataset.columns.filter(
+    ({ formula }) =>
+      columnId && formula && columnsOfFormula(formula, dataset.columns).includes(columnId),
+  );
+  if (widgets.length + formulas.length === 0) return <p>No widget or formula uses it.</p>;
+  return (
+    <Notice tone="warning" title="These will stop working">
+      <ul className={styles.dependants}>
+        {formulas.map(({ id, name }) => (
+          <li key={id}>The computed column “{name}”</li>
+        ))}
+        {widgets.map(({ id, title, boardName }) => (
+          <li key={id}>
+            “{title}” on {boardName}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}

@@ -1,0 +1,100 @@
+import { useState, type ReactNode } from 'react';
+import type { Column, ColumnDraft } from '../../../model/column.ts';
+import type { ColumnChange, Dataset } from '../../../model/dataset.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { errorMessage } from '../../../ui/error-message.ts';
+import { Field } from '../../../ui/Field.tsx';
+import { Notice } from '../../../ui/Notice.tsx';
+import { Stack } from '../../../ui/Stack.tsx';
+import { TextInput } from '../../../ui/TextInput.tsx';
+import { changeColumn } from '../dataset-actions.ts';
+
+export interface ColumnDialogProps {
+  dataset: Dataset;
+  /** As it was when the dialog opened. Without one, the dialog adds a column. */
+  column?: Column;
+  onClose: () => void;
+}
+
+type Definition = Omit<ColumnDraft, 'name'>;
+
+interface ColumnFormProps extends ColumnDialogProps {
+  title: string;
+  size: 'sm' | 'md';
+  /** Called on submit; nothing while the other fields are wrong. */
+  define: () => Definition | undefined;
+  children: ReactNode;
+}
+
+/** Sends only what was changed here, so that someone else's change to another field stands. */
+function changeOf(draft: ColumnDraft, column: Column | undefined): ColumnChange {
+  if (!column) return draft;
+  const keys = ['name', 'type', 'format', 'formula'] as const;
+  const changed = keys.filter((key) => key in draft && draft[key] !== column[key]);
+  return { id: column.id, ...Object.fromEntries(changed.map((key) => [key, draft[key] ?? null])) };
+}
+
+function nameProblem(name: string, { dataset, column }: ColumnDialogProps): string | undefined {
+  if (name === '') return 'Give the column a name.';
+  const isTaken = dataset.columns.some((other) => other.name === name && other.id !== column?.id);
+  return isTaken ? `There is already a column named “${name}”.` : undefined;
+}
+
+/** What the dialogs for a column share: its name, and saving. */
+export function ColumnForm(props: ColumnFormProps): ReactNode {
+  const { dataset, column, title, size, define, onClose, children } = props;
+  const [name, setName] = useState(column?.name ?? '');
+  const [nameError, setNameError] = useState<string>();
+  const [refusal, setRefusal] = useState<string>();
+  const [busy, setBusy] = useState(false);
+
+  async function save(): Promise<void> {
+    const problem = nameProblem(name.trim(), props);
+    const definition = define();
+    setNameError(problem);
+    if (problem || !definition || busy) return;
+    setBusy(true);
+    try {
+      await changeColumn(dataset.id, changeOf({ name: name.trim(), ...definition }, column));
+      onClose();
+    } catch (error) {
+      setRefusal(errorMessage(error));
+    }
+    setBusy(false);
+  }
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" variant="primary" busy={busy}>
+        {column ? 'Save' : 'Add column'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      sticky
+      size={size}
+      title={title}
+      footer={footer}
+      onSubmit={() => void save()}
+      onClose={onClose}
+    >
+      <Stack>
+        <Field label="Name" error={nameError}>
+          <TextInput
+            autoComplete="off"
+            value={name}
+            onChange={({ target }) => {
+              setName(target.value);
+              setNameError(undefined);
+            }}
+          />
+        </Field>
+        {children}
+        {refusal && <Notice tone="error">{refusal}</Notice>}
+      </Stack>
+    </Dialog>
+  );
+}

@@ -1,0 +1,35 @@
+import { KeyRound, Pencil, Replace, SquareFunction, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Column } from '../../../model/column.ts';
+import { MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
+import { isStored } from '../grid/steps.ts';
+import type { OpenPanel } from '../Panels.tsx';
+
+export function ColumnMenuItems({ column, open }: { column: Column; open: OpenPanel }): ReactNode {
+  return (
+    <>
+      <MenuSeparator />
+      <MenuItem icon={Pencil} onSelect={() => open({ kind: 'column', column })}>
+        {column.type === 'number' ? 'Rename or format…' : 'Rename…'}
+      </MenuItem>
+      {isStored(column) ? (
+        <>
+          <MenuItem icon={Replace} onSelect={() => open({ kind: 'type', column })}>
+            Change type…
+          </MenuItem>
+          <MenuItem icon={KeyRound} onSelect={() => open({ kind: 'key' })}>
+            Change key…
+          </MenuItem>
+        </>
+      ) : (
+        <MenuItem icon={SquareFunction} onSelect={() => open({ kind: 'formula', column })}>
+          Edit formula…
+        </MenuItem>
+      )}
+      <MenuSeparator />
+      <MenuItem danger icon={Trash2} onSelect={() => open({ kind: 'delete-column', column })}>
+        Delete column…
+      </MenuItem>
+    </>
+  );
+}

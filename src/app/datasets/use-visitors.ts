@@ -1,0 +1,38 @@
+import { useAtomValue } from 'jotai';
+import { useEffect, useMemo } from 'react';
+import * as z from 'zod';
+import type { RowId } from '../../model/row.ts';
+import { personColour } from '../../ui/colour-slot.ts';
+import { outbox } from '../live/edits.ts';
+import { peerSignal } from '../presence/peer-signal.ts';
+import type { Visitor } from './grid/GridRow.tsx';
+import type { Grid } from './grid/use-grid.ts';
+
+/** By ids rather than by position, since everyone sorts and filters for themselves. */
+const activeCells = peerSignal(
+  'cell',
+  z.object({ rowId: z.number(), columnId: z.string(), isEditing: z.boolean() }),
+);
+
+/** Shares the active cell with the dataset's room, and returns who is in which row. */
+export function useVisitors({ dataset, selection, draft }: Grid): Map<RowId, Visitor[]> {
+  const { rowId: pinnedId, columnId } = draft?.pin ?? selection.anchor;
+  const rowId = pinnedId === undefined ? undefined : outbox().realId(pinnedId);
+  const isEditing = draft !== undefined;
+
+  useEffect(() => {
+    const isOnACell = rowId !== undefined && columnId !== undefined;
+    activeCells.share(dataset.id, isOnACell ? { rowId, columnId, isEditing } : null);
+  }, [dataset.id, rowId, columnId, isEditing]);
+  useEffect(() => () => activeCells.share(dataset.id, null), [dataset.id]);
+
+  const others = useAtomValue(activeCells.atom(dataset.id));
+  return useMemo(() => {
+    const byRow = new Map<RowId, Visitor[]>();
+    for (const { peer, value } of others) {
+      const visitor = { ...value, name: peer.name, colour: personColour(peer.userId) };
+      byRow.set(value.rowId, [...(byRow.get(value.rowId) ?? []), visitor]);
+    }
+    return byRow;
+  }, [others]);
+}
