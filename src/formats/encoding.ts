@@ -83,7 +83,7 @@ function withoutPadding(bytes: Uint8Array): Uint8Array {
 
 /** Western words never have four accented letters in a row, nor UTF-8's pairs such as `Ã©`. */
 const NOT_WESTERN =
-  /[À-ÿ]{4}|[ÂÃ][¡-¿]|â€|\p{L}[³¹¿]\p{L}|[\u0081\u008d\u008f\u0090\u009d]|(?:[ƒ‚].){3}/u;
+  /[À-ÿ]{4}|[ÂÃ][¡-¿]|â€|^ï»¿|\p{L}[³¹¿]\p{L}|[\u0081\u008d\u008f\u0090\u009d]|(?:[ƒ‚].){3}/u;
 
 /** Any bytes are valid Windows-1252, so falling back to it is a guess. */
 function doubtsAbout(bytes: Uint8Array): Pick<Text, 'notices' | 'questions'> {

@@ -8,7 +8,7 @@ export function uniqueNames(written: string[]): string[] {
   const names = written.map((name) =>
     name
       .replace(/[\u200b\ufeff]/g, '')
-      .replace(/\s*\n\s*/g, ' ')
+      .replace(/ ?\n\s*/g, ' ')
       .trim(),
   );
   const reserved = new Set(names);

@@ -30,6 +30,7 @@ test.each([
   ['a PDF', '%PDF-1.7\n', 'unsupported', /PDF/],
   ['a sign-in page', '<!DOCTYPE html><html>', 'unsupported', /HTML/],
   ['a file past the limit', new Uint8Array(LIMITS.fileBytes + 1), 'too-large', /250 MB/],
+  ['an endless line', 'x,'.repeat(5_000_000), 'too-large', /line longer/],
   ['too many rows', `a\n${'x\n'.repeat(LIMITS.rows + 1)}`, 'too-large', /2,000,000 rows/],
 ])('refuses %s', async (_, file, code, message) => {
   expect(await refusalOf(file)).toMatchObject({ code, message: expect.stringMatching(message) });

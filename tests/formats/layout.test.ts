@@ -41,6 +41,7 @@ describe('finds the header', () => {
       'A:number|B:number|C:number|D:number',
       2,
     ],
+    ['under a full row of groups', 'Info,Sums\nDay,Qty\n2024-03-09,2\n', 'Day:date|Qty:number', 1],
     ['of a single column', 'Report\n\nScore\n1\n2\n', 'Score:number', 2],
     ['with no rows under it', 'Report\n\nName,Qty\n', 'Name:text|Qty:text', 0],
     [

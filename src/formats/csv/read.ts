@@ -1,3 +1,4 @@
+import { formatBytes } from '../../model/format.ts';
 import { decode, readText, sampleOf } from '../encoding.ts';
 import { FormatError } from '../errors.ts';
 import { Grid, isFilled, type Block, type Source } from '../grid.ts';
@@ -25,6 +26,14 @@ function unclosedQuote(line: number): FormatError {
   });
 }
 
+function lineTooLong(): FormatError {
+  return new FormatError({
+    code: 'too-large',
+    problem: `The file has a line longer than the limit of ${formatBytes(LONGEST_ROW_BYTES)}.`,
+    advice: 'Check that it is a table with one row to a line.',
+  });
+}
+
 /** The whole rows that follow `start`: at least one, and about a block's worth. */
 function takeRows(
   bytes: Uint8Array,
@@ -34,6 +43,7 @@ function takeRows(
 ): { rows: string[][]; end?: number; quoted: boolean } {
   for (let size = BLOCK_BYTES; ; size *= 2) {
     const end = nextLine(bytes, start + size);
+    if (end - start > size + LONGEST_ROW_BYTES) throw lineTooLong();
     const text = decode(bytes.subarray(start, end));
     const { rows, broken } = splitRows(text, delimiter);
     const quoted = text.includes('"');

@@ -1,7 +1,10 @@
 import { printParseErrorCode, visit, type JSONVisitor } from 'jsonc-parser';
 import { LIMITS } from '../../model/limits.ts';
-import { FormatError } from '../errors.ts';
+import { FormatError, tooManyColumns } from '../errors.ts';
 import type { RawCell } from '../grid.ts';
+
+/** A wrapper's own keys become no columns, so a record may have more, but not without end. */
+const MOST_VALUES = LIMITS.columns * 1000;
 
 /** Where a stretch of the text starts. */
 export interface Place {
@@ -167,8 +170,9 @@ class RecordReader {
   }
 
   #add(value: RawCell | List): void {
-    this.#record?.keys.push(this.#key);
-    this.#record?.values.push(value);
+    if (!this.#record) return;
+    this.#record.keys.push(this.#key);
+    if (this.#record.values.push(value) > MOST_VALUES) throw tooManyColumns(this.#record.line);
   }
 }
 

@@ -42,7 +42,7 @@ function findNotes(grid: Grid, header: Header, last: number[]): number[] {
     if (index === header.bodyStart) return false;
     const apart = !spaced && followsGap(grid, index);
     if (NOTE_START.test(text)) return apart || (width > 1 && /[ :]/.test(text));
-    const sentence = /:$|\S+ \S+ \S+ \S|\S \S+\.$/.test(text) && kindOf(shapeOf(text)) === 'text';
+    const sentence = /:$|\S \S+ \S+ \S|\S \S+\.$/.test(text) && kindOf(shapeOf(text)) === 'text';
     return width > 1 && apart && sentence && (cellsIn(index) === 1 || text.endsWith(':'));
   });
   return start < 0 ? [] : short.slice(start);

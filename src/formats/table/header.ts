@@ -105,7 +105,10 @@ function endsWideTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): b
   const sentences = above.every(({ prose, filled }) => prose || filled === 1) && row.filled > 1;
   if (sentences && !row.prose && !body.some(({ prose }) => prose)) return typed || row.afterGap;
   if (!typed) return false;
-  if (rest.length === 0 && isGroupRow(first)) return typedColumns(body).length > 1;
+  // Words over columns that hold nothing but values cannot be a row of data.
+  const typedCount = typedColumns(body).length;
+  if (rest.length === 0 && typedCount > 1 && (isGroupRow(first) || typedCount === row.filled))
+    return true;
   const isTable = rest.length > 1 && looksLikeNames(first, rest) && namesTypedColumns(first, rest);
   const isRepeat = above.some(({ texts }) => texts.join() === row.texts.join());
   const fillsBody = body.filter(({ filled }) => filled <= row.filled).length > body.length / 2;

@@ -1,7 +1,7 @@
 import { isTemporal } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Cell } from '../../model/row.ts';
-import { tooManyColumns } from '../errors.ts';
+import { checkCell, tooManyColumns } from '../errors.ts';
 import { textOf, type RawCell, type Source } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Detected, OnProgress, Table } from '../types.ts';
@@ -32,6 +32,7 @@ function headingsOf({ grid, names }: Source, header: Header): string[] {
   const headings = Array.from(grid.row(header.row) ?? [], textOf);
   if (headings.findLastIndex(Boolean) >= LIMITS.columns)
     throw tooManyColumns(grid.line(header.row));
+  for (const heading of headings) checkCell(heading, grid.line(header.row));
   return headings.slice(0, LIMITS.columns);
 }
 

@@ -103,6 +103,7 @@ function dateShape({ days: { dmy, mdy, ymd }, time, offset }: WrittenDate): numb
 const INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
 /** Leaves out `1.234`, whose point could be grouping. */
 const DECIMAL = /^-?(?:0\.\d+|[1-9]\d{0,14}\.(?:\d\d?|\d{4,}))$/;
+const PLAIN_NUMBER = new RegExp(`${INTEGER.source}|${DECIMAL.source}`);
 /** Keys such as `ORD-10042`, which are worth dismissing quickly. */
 const CODE = /^[A-Za-z]+[-_]\d{5,}$/;
 
@@ -113,6 +114,7 @@ export function shapeOf(
 ): number {
   if (typeof value === 'boolean') return Shape.boolean;
   if (typeof value === 'number') return NUMBER | otherUses(value);
+  if (CODE.test(value)) return 0;
   if (INTEGER.test(value)) return NUMBER | otherUses(Number(value));
   if (DECIMAL.test(value))
     return Shape.point | (couldBeDate(Number(value)) ? DATE | Shape.dateOnRequest : 0);
@@ -120,7 +122,6 @@ export function shapeOf(
   if (isIsoTime(value) && !value.includes('00:00:00'))
     return DATE | Shape.time | (value.endsWith('Z') ? Shape.offset : 0);
   if (!/[\d０-９]/.test(value) || value.startsWith('#')) return wordShape(value);
-  if (CODE.test(value)) return 0;
 
   const number = parseNumber(value);
   if (number) {
@@ -142,5 +143,5 @@ export function kindOf(shape: number): 'number' | 'date' | 'boolean' | 'marker' 
 
 /** Whether `Number` reads this as a decimal point would. */
 export function isPlainNumber(text: string): boolean {
-  return INTEGER.test(text) || DECIMAL.test(text);
+  return PLAIN_NUMBER.test(text);
 }

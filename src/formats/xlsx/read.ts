@@ -74,7 +74,7 @@ const COVER_ROWS = 30;
 function isCover({ grid }: Source): boolean {
   const rows = grid.head(COVER_ROWS).map((row) => row.filter(isFilled));
   const texts = rows.flat();
-  const prose = texts.length === 1 || texts.some((cell) => /\S+ \S+ \S/.test(String(cell)));
+  const prose = texts.length === 1 || texts.some((cell) => /\S \S+ \S/.test(String(cell)));
   const onlyText = texts.every((cell) => typeof cell === 'string');
   return rows.length < COVER_ROWS && rows.every((row) => row.length === 1) && onlyText && prose;
 }
