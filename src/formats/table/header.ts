@@ -107,7 +107,11 @@ function endsWideTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): b
   if (!typed) return false;
   // Words over columns that hold nothing but values cannot be a row of data.
   const typedCount = typedColumns(body).length;
-  if (rest.length === 0 && typedCount > 1 && (isGroupRow(first) || typedCount === row.filled))
+  if (
+    rest.length === 0 &&
+    typedCount > 1 &&
+    (isGroupRow(first) || (typedCount === first.filled && !isSubheader(row, body)))
+  )
     return true;
   const isTable = rest.length > 1 && looksLikeNames(first, rest) && namesTypedColumns(first, rest);
   const isRepeat = above.some(({ texts }) => texts.join() === row.texts.join());
