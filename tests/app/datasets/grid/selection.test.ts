@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import {
+  pinAt,
+  rangeOf,
+  settleSelection,
+  spotAfterKey,
+  spotAfterTab,
+  trackPin,
+  type Layout,
+} from '../../../../src/app/datasets/grid/selection.ts';
+
+function layoutOf(ids: number[], columnIds = ['c1', 'c2', 'c3']): Layout {
+  return {
+    rowCount: ids.length,
+    columnIds,
+    idAt: (row) => ids[row],
+    placeOf: (id) => (ids.includes(id) ? ids.indexOf(id) : 'deleted'),
+  };
+}
+
+const layout = layoutOf([10, 20, 30, 40, 50]);
+const selectionOf = (from: number, to = from, within = layout) => ({
+  anchor: pinAt({ row: from, column: 1 }, within),
+  focus: pinAt({ row: to, column: 2 }, within),
+  rowCount: within.rowCount,
+});
+
+test.each([
+  ['ArrowDown', false, [3, 1]],
+  ['ArrowDown', true, [4, 1]],
+  ['ArrowUp', true, [0, 1]],
+  ['ArrowRight', true, [2, 2]],
+  ['Home', false, [2, 0]],
+  ['Home', true, [0, 0]],
+  ['End', true, [4, 2]],
+  ['PageDown', false, [4, 1]],
+])('%s, to the edge: %s', (key, toEdge, expected) => {
+  const spot = spotAfterKey({ row: 2, column: 1 }, key, { toEdge, pageRows: 20 });
+  const { row, column } = pinAt(spot!, layout);
+  expect([row, column]).toEqual(expected);
+});
+
+test('Tab wraps between rows and stops at the ends', () => {
+  expect(spotAfterTab({ row: 0, column: 2 }, 1, layout)).toEqual({ row: 1, column: 0 });
+  expect(spotAfterTab({ row: 1, column: 0 }, -1, layout)).toEqual({ row: 0, column: 2 });
+  expect(spotAfterTab({ row: 4, column: 2 }, 1, layout)).toEqual({ row: 4, column: 2 });
+});
+
+test('a selection that nothing moved keeps its identity', () => {
+  const selection = selectionOf(1, 2);
+  expect(settleSelection(selection, layout)).toBe(selection);
+});
+
+test('a range stays with its rows and columns', () => {
+  const moved = layoutOf([5, 10, 20, 25, 30, 40, 50], ['c2', 'c3']);
+  const range = rangeOf(settleSelection(selectionOf(1, 2), moved));
+  expect(range).toEqual({ top: 2, bottom: 4, left: 0, right: 1 });
+});
+
+test('a range whose corner is sorted away shrinks to its active cell', () => {
+  const range = rangeOf(settleSelection(selectionOf(0, 1), layoutOf([10, 30, 40, 50, 20])));
+  expect(range).toEqual({ top: 0, bottom: 0, left: 1, right: 1 });
+});
+
+test('when its row goes, the selection takes the nearest and an editor does not', () => {
+  const selection = selectionOf(4);
+  const shorter = layoutOf([10, 20, 30, 40]);
+  expect(settleSelection(selection, shorter).anchor).toMatchObject({ row: 3, rowId: 40 });
+  expect(trackPin(selection.anchor, shorter).rowId).toBe(50);
+});
+
+test('a pin waits for its row to load, and for the worker to find it', () => {
+  const unloaded = { ...layout, idAt: () => undefined, placeOf: () => undefined };
+  expect(settleSelection(selectionOf(3, 3, unloaded), layout).anchor.rowId).toBe(40);
+  expect(settleSelection(selectionOf(3), unloaded).anchor).toMatchObject({ row: 3, rowId: 40 });
+});
