@@ -1,19 +1,29 @@
 import '../ui/theme.css';
+import './shell/boot.css';
 import { Provider } from 'jotai';
-import { lazy, StrictMode } from 'react';
+import { StrictMode, type ComponentType } from 'react';
 import { createRoot } from 'react-dom/client';
-import { isWall } from './live/surface.ts';
 import { store } from './live/store.ts';
+import { isWall } from './live/surface.ts';
+import { reloadOnMissingChunk, reloadWhenServerAnswers } from './shell/reload.ts';
+import { applyChosenTheme } from './shell/theme.ts';
 
-// A screen loads none of the app, and the app none of the wall.
-const Surface = lazy(async () => ({
-  default: isWall ? (await import('./wall/Wall.tsx')).Wall : (await import('./shell/App.tsx')).App,
-}));
+/** A screen loads none of the app, and the app none of the wall. */
+async function loadSurface(): Promise<ComponentType> {
+  if (isWall) return (await import('./wall/Wall.tsx')).Wall;
+  applyChosenTheme();
+  return (await import('./shell/App.tsx')).App;
+}
 
-createRoot(document.getElementById('root')!).render(
-  <StrictMode>
-    <Provider store={store}>
-      <Surface />
-    </Provider>
-  </StrictMode>,
-);
+function render(Surface: ComponentType): void {
+  createRoot(document.getElementById('root')!).render(
+    <StrictMode>
+      <Provider store={store}>
+        <Surface />
+      </Provider>
+    </StrictMode>,
+  );
+}
+
+reloadOnMissingChunk();
+loadSurface().then(render, reloadWhenServerAnswers);

@@ -37,6 +37,12 @@ end $$;
 create trigger keep_profile after insert or update on auth.users
 for each row execute function private.keep_profile();
 
+-- Lets the app offer a newcomer the sign-up form rather than the one for signing in.
+create function public.is_new_installation()
+returns boolean language sql stable security definer set search_path = ''
+return (select not has_first_owner from private.settings);
+grant execute on function public.is_new_installation to anon, authenticated;
+
 create function public.read_account()
 returns jsonb language sql stable security definer set search_path = ''
 return (
@@ -55,6 +61,8 @@ begin
   if not found then
     perform private.refuse(403, 'Only the administrator can decide who creates workspaces.');
   end if;
+  perform private.tell_access_changed(id) from private.profiles
+  where not exists (select from private.members where user_id = profiles.id);
 end $$;
 
 grant execute on function public.read_account, public.allow_workspace_creation to authenticated;

@@ -33,6 +33,24 @@ end $$;
 create trigger pass_on_workspaces before delete on private.profiles
 for each row execute function private.pass_on_workspaces();
 
+-- The owner of longest standing succeeds a deleted administrator; failing one, the next account.
+create function private.pass_on_installation()
+returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  heir uuid := (
+    select user_id from private.members
+    where role = 'owner' and user_id in (select id from private.profiles)
+    order by joined_at limit 1
+  );
+begin
+  update private.settings set administrator_id = heir, has_first_owner = heir is not null
+  where has_first_owner and coalesce(administrator_id, old.id) = old.id;
+  return null;
+end $$;
+
+create trigger pass_on_installation after delete on private.profiles
+for each row execute function private.pass_on_installation();
+
 -- Locks the workspace, so that two owners cannot each step down trusting the other to stay.
 create function private.lock_member(member uuid)
 returns private.members language plpgsql set search_path = '' as $$

@@ -31,8 +31,9 @@ export const membersByUserAtom = atom(
   (get) => new Map([...get(membersAtom).values()].map((member) => [member.user_id, member])),
 );
 
-export const roleAtom = atom(
-  (get): Role => get(membersByUserAtom).get(get(userIdAtom) ?? '')?.role ?? 'viewer',
-);
+export const ownMemberAtom = atom((get) => get(membersByUserAtom).get(get(userIdAtom) ?? ''));
 
+export const roleAtom = atom((get): Role => get(ownMemberAtom)?.role ?? 'viewer');
+
+export const isOwnerAtom = atom((get) => get(roleAtom) === 'owner');
 export const canEditAtom = atom((get) => get(roleAtom) !== 'viewer');

@@ -6,9 +6,12 @@ import { isWall } from './surface.ts';
 /** A socket that died without a word is noticed within two of these. */
 const HEARTBEAT_MS = 10_000;
 
+/** A screen's login is kept apart from that of a person who uses the same browser. */
+export const LOGIN_STORAGE_KEY = isWall ? 'tallywall-screen' : 'tallywall-account';
+
 export const supabase: SupabaseClient = createClient(config.supabaseUrl, config.supabaseKey, {
-  // A screen's login is kept apart from that of a person who uses the same browser.
-  auth: { storageKey: isWall ? 'tallywall-screen' : 'tallywall-account', flowType: 'pkce' },
+  // The app opens emailed links itself, so that it can say why one did not work.
+  auth: { storageKey: LOGIN_STORAGE_KEY, flowType: 'pkce', detectSessionInUrl: false },
   realtime: {
     heartbeatIntervalMs: HEARTBEAT_MS,
     heartbeatCallback(status) {

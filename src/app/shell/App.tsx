@@ -1,38 +1,59 @@
 import { useAtomValue } from 'jotai';
-import { useEffect, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { Route, Switch } from 'wouter';
+import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { Toaster } from '../../ui/Toaster.tsx';
-import { workspaceAtom, workspaceIdAtom } from '../accounts/workspace-atoms.ts';
-import { BoardPage } from '../boards/BoardPage.tsx';
-import { DatasetPage } from '../datasets/DatasetPage.tsx';
-import { FilesPage } from '../files/FilesPage.tsx';
-import { ImportLayer } from '../imports/ImportLayer.tsx';
-import { supabase } from '../live/backend.ts';
-import { userIdAtom } from '../live/session.ts';
-import { store } from '../live/store.ts';
-import { ScreensPage } from '../screens/ScreensPage.tsx';
+import { accountAtom, followAccount } from '../accounts/account.ts';
+import { InvitationPage } from '../accounts/entry/InvitationPage.tsx';
+import { NewPasswordPage } from '../accounts/entry/NewPasswordPage.tsx';
+import { NoWorkspacePage } from '../accounts/entry/NoWorkspacePage.tsx';
+import { openReturnLink } from '../accounts/entry/return-link.ts';
+import { SignedOutRoutes, ToNextPage } from '../accounts/entry/routes.tsx';
+import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
+import { workspaceAtom } from '../accounts/workspace-atoms.ts';
+import { userAtom } from '../live/session.ts';
+import { CrashPage } from './ProblemPages.tsx';
 
+const Frame = lazy(async () => ({ default: (await import('./Frame.tsx')).Frame }));
+
+await openReturnLink();
+watchSignOuts();
+followAccount();
+
+/** Wherever this renders nothing, index.html shows that the app is waiting for the server. */
 export function App(): ReactNode {
-  const userId = useAtomValue(userIdAtom);
-  const workspace = useAtomValue(workspaceAtom);
-  useEffect(() => {
-    if (!userId) return;
-    void supabase
-      .from('workspaces')
-      .select('id')
-      .then(({ data }) => store.set(workspaceIdAtom, data?.[0]?.id ?? ''));
-  }, [userId]);
-  if (!workspace) return null;
+  return (
+    <>
+      <ErrorBoundary fallback={(message) => <CrashPage message={message} />}>
+        <Suspense>
+          <Routes />
+        </Suspense>
+      </ErrorBoundary>
+      {createPortal(<Toaster />, document.body)}
+    </>
+  );
+}
+
+function Routes(): ReactNode {
+  const user = useAtomValue(userAtom);
+  const isRestarting = useAtomValue(isRestartingAtom);
+  if (user === undefined || isRestarting) return null;
 
   return (
-    <ImportLayer>
-      <Switch>
-        <Route path="/boards/:id">{({ id }) => <BoardPage key={id} id={id} />}</Route>
-        <Route path="/datasets/:id">{({ id }) => <DatasetPage key={id} id={id} />}</Route>
-        <Route path="/files" component={FilesPage} />
-        <Route path="/screens" component={ScreensPage} />
-      </Switch>
-      <Toaster />
-    </ImportLayer>
+    <Switch>
+      <Route path="/invite/:token">{({ token }) => <InvitationPage token={token} />}</Route>
+      {!user && <Route component={SignedOutRoutes} />}
+      <Route path={/^\/(sign-up|sign-in|sign-in\/link)\/?$/} component={ToNextPage} />
+      <Route path={/^\/(recover|new-password)\/?$/} component={NewPasswordPage} />
+      <Route component={OpenWorkspace} />
+    </Switch>
   );
+}
+
+function OpenWorkspace(): ReactNode {
+  const account = useAtomValue(accountAtom);
+  const workspace = useAtomValue(workspaceAtom);
+  if (account?.workspaces.length === 0) return <NoWorkspacePage />;
+  return workspace && <Frame key={workspace.id} />;
 }

@@ -1,0 +1,100 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from '../../ui/Button.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
+import { Field } from '../../ui/Field.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { TextInput, type TextInputProps } from '../../ui/TextInput.tsx';
+import { SHORTEST_PASSWORD } from './auth-call.ts';
+
+/** Reads one of a form's fields by its name. */
+export type Entered = (name: string) => string;
+
+interface FormProps {
+  submitLabel: string;
+  /** The form waits for it, and shows what it throws. What was typed stays. */
+  onSubmit: (entered: Entered) => Promise<unknown>;
+  children?: ReactNode;
+}
+
+export function Form({ submitLabel, onSubmit, children }: FormProps): ReactNode {
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState<string>();
+
+  async function submit(data: FormData): Promise<void> {
+    setBusy(true);
+    setError(undefined);
+    try {
+      await onSubmit((name) => (data.get(name) as string | null) ?? '');
+    } catch (thrown) {
+      setError(errorMessage(thrown));
+    }
+    setBusy(false);
+  }
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) void submit(new FormData(event.currentTarget));
+      }}
+    >
+      <Stack gap={4}>
+        {children}
+        {error && <Notice tone="error">{error}</Notice>}
+        <Button type="submit" variant="primary" size="lg" busy={busy}>
+          {submitLabel}
+        </Button>
+      </Stack>
+    </form>
+  );
+}
+
+interface InputFieldProps extends TextInputProps {
+  label: string;
+  name: string;
+  hint?: ReactNode;
+}
+
+export function InputField({ label, hint, ...input }: InputFieldProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      <TextInput size="lg" required {...input} />
+    </Field>
+  );
+}
+
+type Overrides = Partial<InputFieldProps>;
+
+export function EmailField(props: Overrides): ReactNode {
+  return <InputField label="Email" name="email" type="email" autoComplete="email" {...props} />;
+}
+
+export function PasswordField(props: Overrides): ReactNode {
+  return (
+    <InputField
+      label="Password"
+      name="password"
+      type="password"
+      autoComplete="current-password"
+      {...props}
+    />
+  );
+}
+
+export function NewPasswordField(props: Overrides): ReactNode {
+  const hint = `At least ${SHORTEST_PASSWORD} characters.`;
+  return <PasswordField label="New password" autoComplete="new-password" hint={hint} {...props} />;
+}
+
+export function CodeField(props: Overrides): ReactNode {
+  return (
+    <InputField
+      label="Code"
+      name="code"
+      inputMode="numeric"
+      autoComplete="one-time-code"
+      {...props}
+    />
+  );
+}

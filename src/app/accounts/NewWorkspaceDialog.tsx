@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { request } from '../live/edits.ts';
+import { browserTimeZone, refreshAccount, switchWorkspace } from './account.ts';
+import { Form, InputField, type Entered } from './Form.tsx';
+
+export function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
+  async function create(entered: Entered): Promise<void> {
+    const settings = { name: entered('name'), time_zone: browserTimeZone() };
+    const { id } = await request<{ id: string }>('create_workspace', settings);
+    await refreshAccount();
+    switchWorkspace(id);
+    onClose();
+  }
+
+  return (
+    <Dialog
+      size="sm"
+      title="New workspace"
+      description="It has its own members, datasets and boards."
+      onClose={onClose}
+    >
+      <Form submitLabel="Create workspace" onSubmit={create}>
+        <InputField label="Name" name="name" maxLength={200} autoComplete="off" />
+      </Form>
+    </Dialog>
+  );
+}

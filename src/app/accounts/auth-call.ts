@@ -1,0 +1,78 @@
+import { isAuthRetryableFetchError, type AuthError } from '@supabase/supabase-js';
+import pRetry from 'p-retry';
+
+export const SHORTEST_PASSWORD = 8;
+
+const SESSION_ENDED = 'Your session has ended. Sign in again to carry on.';
+const BAD_CODE = 'That code or link is wrong, used or expired. Check it, or ask for a new one.';
+const TAKEN = 'This address already has an account. Sign in to it, or reset its password.';
+
+const MESSAGES: Record<string, string> = {
+  invalid_credentials: 'Wrong email or password. Try again, or reset your password.',
+  weak_password: `That password is too weak. Use at least ${SHORTEST_PASSWORD} characters; a few unrelated words work well.`,
+  same_password: 'That is the password you have now. Choose a different one.',
+  user_already_exists: TAKEN,
+  email_exists: TAKEN,
+  email_address_invalid: 'That is not an email address. Check it for typing errors.',
+  email_not_confirmed: 'Confirm your email address first.',
+  user_banned: 'This account is disabled. Ask the administrator to enable it.',
+  signup_disabled: 'This server takes no new accounts. Ask the administrator for one.',
+  otp_disabled: 'No account has this address. Check it, or create an account.',
+  otp_expired: BAD_CODE,
+  flow_state_expired: BAD_CODE,
+  flow_state_not_found: BAD_CODE,
+  bad_code_verifier: BAD_CODE,
+  reauthentication_not_valid: BAD_CODE,
+  pkce_code_verifier_not_found:
+    'That link works only in the browser that asked for it. Sign in here, or ask for a new one.',
+  reauthentication_needed: 'You signed in a while ago. Sign out and in again, then retry.',
+  bad_jwt: SESSION_ENDED,
+  no_authorization: SESSION_ENDED,
+  session_expired: SESSION_ENDED,
+  session_not_found: SESSION_ENDED,
+  refresh_token_not_found: SESSION_ENDED,
+  refresh_token_already_used: SESSION_ENDED,
+};
+
+/** An error from Auth, in words that say what to do next. */
+export class AuthProblem extends Error {
+  override readonly name = 'AuthProblem';
+  readonly code: string | undefined;
+
+  constructor(error: AuthError) {
+    super(explain(error), { cause: error });
+    this.code = error.code;
+  }
+}
+
+export function messageOfCode(code: string | null | undefined): string | undefined {
+  return code && Object.hasOwn(MESSAGES, code) ? MESSAGES[code] : undefined;
+}
+
+function explain(error: AuthError): string {
+  if (error.name === 'AuthSessionMissingError') return SESSION_ENDED;
+  if (error.status === 429) {
+    // Only the server knows how long the wait is.
+    return /\d/.test(error.message) ? error.message : 'Too many attempts. Wait a few minutes.';
+  }
+  if (!isAuthRetryableFetchError(error)) return messageOfCode(error.code) ?? error.message;
+  return error.status
+    ? `The server is not answering properly (${error.status}). Try again in a minute.`
+    : 'The server cannot be reached. Check your connection and try again.';
+}
+
+/** Rides out a short outage, and throws an `AuthProblem` for anything else. */
+export function callAuth<Answer extends { error: AuthError | null }>(
+  call: () => Promise<Answer>,
+): Promise<Answer> {
+  async function attempt(): Promise<Answer> {
+    const answer = await call();
+    if (answer.error) throw new AuthProblem(answer.error);
+    return answer;
+  }
+  return pRetry(attempt, {
+    retries: 5,
+    minTimeout: 400,
+    shouldRetry: ({ error }) => isAuthRetryableFetchError(error.cause),
+  });
+}

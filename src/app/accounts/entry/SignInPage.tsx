@@ -1,0 +1,51 @@
+import { Mail } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Button } from '../../../ui/Button.tsx';
+import { supabase } from '../../live/backend.ts';
+import { AuthProblem, callAuth } from '../auth-call.ts';
+import { EmailField, Form, PasswordField, type Entered } from '../Form.tsx';
+import { ConfirmEmail } from './ConfirmEmail.tsx';
+import { EntryPage } from './EntryPage.tsx';
+import { nextPage, withNext } from './next-page.ts';
+import { OtherWays } from './OtherWays.tsx';
+
+export function SignInPage(): ReactNode {
+  const [unconfirmed, setUnconfirmed] = useState<string>();
+
+  async function signIn(entered: Entered): Promise<void> {
+    const credentials = { email: entered('email'), password: entered('password') };
+    try {
+      await callAuth(() => supabase.auth.signInWithPassword(credentials));
+    } catch (error) {
+      if (!(error instanceof AuthProblem && error.code === 'email_not_confirmed')) throw error;
+      setUnconfirmed(credentials.email);
+    }
+  }
+
+  const footer = (
+    <>
+      New here? <Link href={withNext('/sign-up')}>Create an account</Link>
+    </>
+  );
+  if (unconfirmed) {
+    return (
+      <EntryPage title="Confirm your address" footer={footer}>
+        <ConfirmEmail email={unconfirmed} next={nextPage()} />
+      </EntryPage>
+    );
+  }
+  return (
+    <EntryPage title="Welcome back" footer={footer}>
+      <Form submitLabel="Sign in" onSubmit={signIn}>
+        <EmailField />
+        <PasswordField hint={<Link href={withNext('/recover')}>Forgot your password?</Link>} />
+      </Form>
+      <OtherWays next={nextPage()}>
+        <Button asChild icon={Mail}>
+          <Link href={withNext('/sign-in/link')}>Get a link or code instead</Link>
+        </Button>
+      </OtherWays>
+    </EntryPage>
+  );
+}

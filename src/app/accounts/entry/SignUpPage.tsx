@@ -1,0 +1,65 @@
+import { useState, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { supabase } from '../../live/backend.ts';
+import { browserTimeZone } from '../account.ts';
+import { callAuth } from '../auth-call.ts';
+import { EmailField, Form, InputField, NewPasswordField, type Entered } from '../Form.tsx';
+import { ConfirmEmail } from './ConfirmEmail.tsx';
+import { EntryPage } from './EntryPage.tsx';
+import { nextPage, returnAddress, withNext } from './next-page.ts';
+import { OtherWays } from './OtherWays.tsx';
+
+interface SignUpPageProps {
+  title?: string;
+  description?: string;
+  next?: string;
+}
+
+export function SignUpPage({
+  title = 'Create your account',
+  description = 'Drop a spreadsheet, get a live board, put it on the wall.',
+  next = nextPage(),
+}: SignUpPageProps): ReactNode {
+  const [unconfirmed, setUnconfirmed] = useState<string>();
+
+  async function signUp(entered: Entered): Promise<void> {
+    const email = entered('email');
+    const options = {
+      data: { name: entered('name').trim(), time_zone: browserTimeZone() },
+      emailRedirectTo: returnAddress('/sign-in', next),
+    };
+    const { data } = await callAuth(() =>
+      supabase.auth.signUp({ email, password: entered('password'), options }),
+    );
+    if (!data.session) setUnconfirmed(email);
+  }
+
+  const footer = (
+    <>
+      Already have an account? <Link href={withNext('/sign-in', next)}>Sign in</Link>
+    </>
+  );
+  if (unconfirmed) {
+    return (
+      <EntryPage title="Confirm your address" footer={footer}>
+        <ConfirmEmail email={unconfirmed} next={next} />
+      </EntryPage>
+    );
+  }
+  return (
+    <EntryPage title={title} description={description} footer={footer}>
+      <Form submitLabel="Create account" onSubmit={signUp}>
+        <InputField
+          label="Name (optional)"
+          name="name"
+          autoComplete="name"
+          maxLength={100}
+          required={false}
+        />
+        <EmailField />
+        <NewPasswordField label="Password" />
+      </Form>
+      <OtherWays next={next} />
+    </EntryPage>
+  );
+}

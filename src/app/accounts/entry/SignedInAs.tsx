@@ -1,0 +1,15 @@
+import { useAtomValue } from 'jotai';
+import type { ReactNode } from 'react';
+import { userAtom } from '../../live/session.ts';
+import { signOut } from '../sign-out.ts';
+
+export function SignedInAs({ thenTo }: { thenTo?: string }): ReactNode {
+  return (
+    <>
+      Signed in as {useAtomValue(userAtom)?.email}.{' '}
+      <button type="button" onClick={() => void signOut({ thenTo })}>
+        Sign out
+      </button>
+    </>
+  );
+}

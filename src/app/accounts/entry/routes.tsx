@@ -1,0 +1,49 @@
+import { useAtomValue } from 'jotai';
+import { useEffect, type ReactNode } from 'react';
+import { Redirect, Route, Switch } from 'wouter';
+import { showErrorToast } from '../../../ui/toast.ts';
+import { transport } from '../../live/backend.ts';
+import { signInReasonAtom } from '../sign-out.ts';
+import { useLoaded } from '../use-loaded.ts';
+import { EmailLinkPage, RecoverPage } from './EmailLinkPages.tsx';
+import { nextPage, withNext } from './next-page.ts';
+import { SignInPage } from './SignInPage.tsx';
+import { SignUpPage } from './SignUpPage.tsx';
+
+export function SignedOutRoutes(): ReactNode {
+  return (
+    <Switch>
+      <Route path="/sign-up">
+        <SignUpPage />
+      </Route>
+      <Route path="/sign-in" component={SignInPage} />
+      <Route path="/sign-in/link" component={EmailLinkPage} />
+      <Route path="/recover" component={RecoverPage} />
+      <Route path="/new-password">{() => <Redirect replace to={withNext('/recover')} />}</Route>
+      <Route path="/" component={FrontDoor} />
+      <Route component={ToSignIn} />
+    </Switch>
+  );
+}
+
+const askIfNew = (): Promise<boolean> => transport.call('is_new_installation');
+
+function FrontDoor(): ReactNode {
+  const { value: isNew, error } = useLoaded(askIfNew);
+  if (isNew === undefined && !error) return null;
+  return <Redirect replace to={isNew ? '/sign-up' : '/sign-in'} />;
+}
+
+function ToSignIn(): ReactNode {
+  const { pathname, search, hash } = location;
+  return <Redirect replace to={withNext('/sign-in', pathname + search + hash)} />;
+}
+
+/** For someone who is signed in, and so has no use for the page that they are on. */
+export function ToNextPage(): ReactNode {
+  const linkProblem = useAtomValue(signInReasonAtom);
+  useEffect(() => {
+    if (linkProblem) showErrorToast(linkProblem);
+  }, [linkProblem]);
+  return <Redirect replace to={nextPage()} />;
+}

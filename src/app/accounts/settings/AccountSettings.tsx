@@ -1,0 +1,62 @@
+import { useAtomValue } from 'jotai';
+import { useState, type ReactNode } from 'react';
+import { Button } from '../../../ui/Button.tsx';
+import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
+import { showErrorToast } from '../../../ui/toast.ts';
+import { supabase } from '../../live/backend.ts';
+import { callAuth } from '../auth-call.ts';
+import { signOutEverywhere } from '../sign-out.ts';
+import { ownMemberAtom } from '../workspace-atoms.ts';
+import { EmailDialog, PasswordDialog } from './CredentialDialogs.tsx';
+import { NameInput } from './NameInput.tsx';
+import { Setting, SettingGroup } from './Setting.tsx';
+
+export function AccountSettings(): ReactNode {
+  const me = useAtomValue(ownMemberAtom);
+  const [dialog, setDialog] = useState<'email' | 'password' | 'sign out'>();
+  const [savingName, setSavingName] = useState<string>();
+  const close = (): void => setDialog(undefined);
+  if (!me) return null;
+
+  async function rename(name: string): Promise<void> {
+    setSavingName(name);
+    await callAuth(() => supabase.auth.updateUser({ data: { name } })).catch(showErrorToast);
+    setSavingName(undefined);
+  }
+
+  return (
+    <>
+      <SettingGroup title="Profile">
+        <Setting title="Name" description="Shown beside your cursor and your changes.">
+          <NameInput
+            label="Your name"
+            value={savingName ?? me.name}
+            onRename={(name) => void rename(name)}
+          />
+        </Setting>
+      </SettingGroup>
+      <SettingGroup title="Signing in">
+        <Setting title="Email" description={me.email}>
+          <Button onClick={() => setDialog('email')}>Change email</Button>
+        </Setting>
+        <Setting title="Password" description="Changing it signs your other devices out.">
+          <Button onClick={() => setDialog('password')}>Change password</Button>
+        </Setting>
+        <Setting title="Devices" description="Lost one, or left yourself signed in somewhere?">
+          <Button onClick={() => setDialog('sign out')}>Sign out everywhere…</Button>
+        </Setting>
+      </SettingGroup>
+      {dialog === 'email' && <EmailDialog email={me.email} onClose={close} />}
+      {dialog === 'password' && <PasswordDialog email={me.email} onClose={close} />}
+      <ConfirmDialog
+        open={dialog === 'sign out'}
+        title="Sign out on every device?"
+        confirmLabel="Sign out everywhere"
+        onConfirm={signOutEverywhere}
+        onClose={close}
+      >
+        This browser is signed out now, and the others within an hour. Wall screens carry on.
+      </ConfirmDialog>
+    </>
+  );
+}

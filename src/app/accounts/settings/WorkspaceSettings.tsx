@@ -1,0 +1,165 @@
+import { useAtomValue } from 'jotai';
+import { useState, type ReactNode } from 'react';
+import type { Workspace } from '../../../model/workspace.ts';
+import { withRetries } from '../../../sync/retry.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
+import { Field } from '../../../ui/Field.tsx';
+import { Notice } from '../../../ui/Notice.tsx';
+import { Select, type Option } from '../../../ui/Select.tsx';
+import { Stack } from '../../../ui/Stack.tsx';
+import { Switch } from '../../../ui/Switch.tsx';
+import { TextInput } from '../../../ui/TextInput.tsx';
+import { showErrorToast } from '../../../ui/toast.ts';
+import { transport } from '../../live/backend.ts';
+import { request, sendEdit } from '../../live/edits.ts';
+import { accountAtom, refreshAccount } from '../account.ts';
+import { isOwnerAtom, ownMemberAtom, workspaceAtom } from '../workspace-atoms.ts';
+import { NameInput } from './NameInput.tsx';
+import { Setting, SettingGroup } from './Setting.tsx';
+import styles from './settings.module.css';
+
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'].map(
+  (label, index) => ({ value: String(index + 1), label }),
+);
+
+function timeZones(current: string): Option[] {
+  const zones = new Set(['UTC', ...Intl.supportedValuesOf('timeZone'), current]);
+  return [...zones].map((value) => ({ value, label: value.replaceAll('_', ' ') }));
+}
+
+export function WorkspaceSettings(): ReactNode {
+  const workspace = useAtomValue(workspaceAtom);
+  const isOwner = useAtomValue(isOwnerAtom);
+  if (!workspace) return null;
+  const { id } = workspace;
+
+  function update(patch: Partial<Workspace>): void {
+    const preview = { view: 'workspaces', id, patch };
+    void sendEdit(id, 'update_workspace', { workspace: id, ...patch }, [preview]);
+  }
+
+  return (
+    <>
+      {!isOwner && <Notice>Only an owner can change these settings.</Notice>}
+      <SettingGroup title="General">
+        <Setting title="Name">
+          <NameInput
+            label="Workspace name"
+            value={workspace.name}
+            disabled={!isOwner}
+            onRename={(name) => update({ name })}
+          />
+        </Setting>
+        <Setting
+          title="Time zone"
+          description="Decides when a day begins, on every board and screen."
+        >
+          <Select
+            aria-label="Time zone"
+            className={styles.control}
+            value={workspace.time_zone}
+            options={timeZones(workspace.time_zone)}
+            disabled={!isOwner}
+            onChange={(time_zone) => update({ time_zone })}
+          />
+        </Setting>
+        <Setting title="Week starts on" description="For weekly totals and “this week”.">
+          <Select
+            aria-label="Week starts on"
+            className={styles.control}
+            value={String(workspace.week_start)}
+            options={WEEKDAYS}
+            disabled={!isOwner}
+            onChange={(day) => update({ week_start: Number(day) })}
+          />
+        </Setting>
+      </SettingGroup>
+      <InstallationSettings />
+      <SettingGroup title="Leaving">
+        <LeaveWorkspace name={workspace.name} />
+        {isOwner && <DeleteWorkspace workspace={workspace} />}
+      </SettingGroup>
+    </>
+  );
+}
+
+function InstallationSettings(): ReactNode {
+  const account = useAtomValue(accountAtom);
+  if (!account?.is_administrator) return null;
+
+  function allow(allowed: boolean): void {
+    withRetries(() => transport.call('allow_workspace_creation', { allowed })).then(
+      refreshAccount,
+      showErrorToast,
+    );
+  }
+
+  return (
+    <SettingGroup title="This installation">
+      <Setting
+        title="New workspaces"
+        description="As the administrator, you can always create them."
+      >
+        <Switch
+          label="Anyone with an account can"
+          checked={account.anyone_creates_workspaces}
+          onChange={allow}
+        />
+      </Setting>
+    </SettingGroup>
+  );
+}
+
+function LeaveWorkspace({ name }: { name: string }): ReactNode {
+  const member = useAtomValue(ownMemberAtom)?.id;
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <Setting title="Leave this workspace" description="What you made stays.">
+      <Button onClick={() => setAsking(true)}>Leave…</Button>
+      <ConfirmDialog
+        danger
+        open={isAsking}
+        title={`Leave “${name}”?`}
+        confirmLabel="Leave workspace"
+        onConfirm={() => request('remove_member', { member }).then(refreshAccount)}
+        onClose={() => setAsking(false)}
+      >
+        You will need an invitation to come back.
+      </ConfirmDialog>
+    </Setting>
+  );
+}
+
+function DeleteWorkspace({ workspace }: { workspace: Workspace }): ReactNode {
+  const [typed, setTyped] = useState<string>();
+
+  async function remove(): Promise<void> {
+    if (typed?.trim() !== workspace.name) throw new Error('That is not the workspace’s name.');
+    await request('delete_workspace', { workspace: workspace.id });
+    await refreshAccount();
+  }
+
+  return (
+    <Setting title="Delete this workspace" description="For everyone, and for good.">
+      <Button variant="danger" onClick={() => setTyped('')}>
+        Delete…
+      </Button>
+      <ConfirmDialog
+        danger
+        open={typed !== undefined}
+        title={`Delete “${workspace.name}”?`}
+        confirmLabel="Delete workspace"
+        onConfirm={remove}
+        onClose={() => setTyped(undefined)}
+      >
+        <Stack>
+          <p>Its datasets, boards, files and screens go with it. This cannot be undone.</p>
+          <Field label="Type its name to confirm">
+            <TextInput value={typed} onChange={({ target }) => setTyped(target.value)} />
+          </Field>
+        </Stack>
+      </ConfirmDialog>
+    </Setting>
+  );
+}

@@ -1,0 +1,46 @@
+import { useAtomValue } from 'jotai';
+import { CloudOff, RefreshCw } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Badge } from '../../ui/Badge.tsx';
+import { countOfEdits } from '../accounts/sign-out.ts';
+import { connectionAtom } from '../live/connection.ts';
+
+/** While live, every edit waits a moment, which is not worth a flicker. */
+const SLOW_SAVE_MS = 2000;
+
+const LOOKS = {
+  live: { text: 'Live', tone: 'success', dot: true, title: 'Changes appear as they happen.' },
+  reconnecting: {
+    text: 'Reconnecting',
+    tone: 'warning',
+    icon: RefreshCw,
+    title: 'What you see may be a little behind.',
+  },
+  offline: {
+    text: 'Offline',
+    tone: 'error',
+    icon: CloudOff,
+    title: 'The server cannot be reached. Your edits are kept and will be sent when it can.',
+  },
+} as const;
+
+export function ConnectionStatus(): ReactNode {
+  const { status, waitingEdits } = useAtomValue(connectionAtom);
+  const isSavingSlowly = useHasLasted(waitingEdits > 0, SLOW_SAVE_MS);
+  const { text, ...look } = LOOKS[status];
+  const showsEdits = waitingEdits > 0 && (status !== 'live' || isSavingSlowly);
+  return (
+    <Badge role="status" aria-label="Connection" {...look}>
+      {showsEdits ? `${text}, ${countOfEdits(waitingEdits)} waiting` : text}
+    </Badge>
+  );
+}
+
+function useHasLasted(isSo: boolean, ms: number): boolean {
+  const [hasLasted, setHasLasted] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setHasLasted(isSo), isSo ? ms : 0);
+    return () => clearTimeout(timer);
+  }, [isSo, ms]);
+  return hasLasted;
+}

@@ -1,0 +1,74 @@
+import { useAtomValue } from 'jotai';
+import { Inbox, Table2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Dataset } from '../../model/dataset.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { PageHeader } from '../../ui/PageHeader.tsx';
+import { RelativeTime } from '../../ui/RelativeTime.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { Table } from '../../ui/Table.tsx';
+import { canEditAtom, workspaceAtom } from '../accounts/workspace-atoms.ts';
+import { datasetListAtom } from './dataset-list.ts';
+import styles from './HomePage.module.css';
+
+export function HomePage(): ReactNode {
+  const workspace = useAtomValue(workspaceAtom);
+  const datasets = useAtomValue(datasetListAtom);
+  const canEdit = useAtomValue(canEditAtom);
+  const isEmpty = datasets.length === 0;
+
+  return (
+    <Stack gap={5} className={styles.home}>
+      <PageHeader
+        title={workspace?.name}
+        description={isEmpty && canEdit && 'Start with a spreadsheet. It becomes a live board.'}
+      />
+      {isEmpty && !canEdit && (
+        <EmptyState icon={Inbox} title="No data yet">
+          Datasets appear here as soon as an editor adds them.
+        </EmptyState>
+      )}
+      {!isEmpty && <DatasetTable datasets={datasets} />}
+    </Stack>
+  );
+}
+
+function DatasetTable({ datasets }: { datasets: Dataset[] }): ReactNode {
+  return (
+    <Stack>
+      <h2 className={styles.heading}>Datasets</h2>
+      <Table label="Datasets">
+        <thead>
+          <tr>
+            <th>Name</th>
+            <th data-align="end">Rows</th>
+            <th data-align="end" className={styles.wideOnly}>
+              Columns
+            </th>
+            <th data-align="end">Updated</th>
+          </tr>
+        </thead>
+        <tbody>
+          {datasets.map(({ id, name, row_count, columns, updated_at }) => (
+            <tr key={id}>
+              <th scope="row">
+                <Link href={`/datasets/${id}`} className={styles.dataset}>
+                  <Table2 aria-hidden />
+                  {name}
+                </Link>
+              </th>
+              <td data-align="end">{row_count.toLocaleString()}</td>
+              <td data-align="end" className={styles.wideOnly}>
+                {columns.length}
+              </td>
+              <td data-align="end" className="muted">
+                <RelativeTime time={updated_at} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Stack>
+  );
+}

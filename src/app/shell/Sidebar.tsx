@@ -1,0 +1,77 @@
+import { useAtomValue } from 'jotai';
+import { FolderOpen, House, Settings, Table2, Tv, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { InviteButton } from '../accounts/settings/InviteButton.tsx';
+import { BoardNav } from '../boards/BoardNav.tsx';
+import { AccountMenu } from './AccountMenu.tsx';
+import { ConnectionStatus } from './ConnectionStatus.tsx';
+import { datasetListAtom } from './dataset-list.ts';
+import { PeopleOnline } from './PeopleOnline.tsx';
+import styles from './Sidebar.module.css';
+import { WorkspaceMenu } from './WorkspaceMenu.tsx';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export function Sidebar(): ReactNode {
+  return (
+    <aside aria-label="Sidebar" className={styles.sidebar}>
+      <WorkspaceMenu />
+      <nav aria-label="Workspace" className={styles.nav}>
+        <div>
+          <NavLink href="/" icon={House} name="Home" />
+          <NavLink href="/files" icon={FolderOpen} name="Files" />
+          <NavLink href="/screens" icon={Tv} name="Screens" />
+          <NavLink href="/settings" icon={Settings} name="Settings" />
+        </div>
+        <BoardNav />
+        <DatasetNav />
+      </nav>
+      <div className={styles.footer}>
+        <div className={styles.people}>
+          <ConnectionStatus />
+          <PeopleOnline />
+        </div>
+        <InviteButton />
+        <AccountMenu />
+      </div>
+    </aside>
+  );
+}
+
+function DatasetNav(): ReactNode {
+  const datasets = useAtomValue(datasetListAtom);
+  return (
+    <div>
+      <h2 className={styles.heading}>Datasets</h2>
+      {datasets.length === 0 && <p className={styles.none}>None yet</p>}
+      {datasets.map(({ id, name, row_count }) => (
+        <NavLink key={id} href={`/datasets/${id}`} icon={Table2} name={name}>
+          <data value={row_count} className={styles.count}>
+            {compact.format(row_count)}
+            <span className="visually-hidden"> {row_count === 1 ? 'row' : 'rows'}</span>
+          </data>
+        </NavLink>
+      ))}
+    </div>
+  );
+}
+
+interface NavLinkProps {
+  href: string;
+  icon: LucideIcon;
+  name: string;
+  children?: ReactNode;
+}
+
+function NavLink({ href, icon: Icon, name, children }: NavLinkProps): ReactNode {
+  const [path] = useLocation();
+  const isCurrent = path === href || path.startsWith(`${href}/`);
+  return (
+    <Link href={href} className={styles.link} aria-current={isCurrent ? 'page' : undefined}>
+      <Icon aria-hidden />
+      <span className="truncate">{name}</span>
+      {children}
+    </Link>
+  );
+}
