@@ -1,4 +1,4 @@
-import { useAtomValue } from 'jotai';
+import { useAtom } from 'jotai';
 import { useEffect, type ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { showErrorToast } from '../../../ui/toast.ts';
@@ -41,9 +41,10 @@ function ToSignIn(): ReactNode {
 
 /** For someone who is signed in, and so has no use for the page that they are on. */
 export function ToNextPage(): ReactNode {
-  const linkProblem = useAtomValue(signInReasonAtom);
+  const [linkProblem, setLinkProblem] = useAtom(signInReasonAtom);
   useEffect(() => {
-    if (linkProblem) showErrorToast(linkProblem);
-  }, [linkProblem]);
+    if (linkProblem) showErrorToast(linkProblem, { id: linkProblem });
+    setLinkProblem(undefined);
+  }, [linkProblem, setLinkProblem]);
   return <Redirect replace to={nextPage()} />;
 }
