@@ -1,0 +1,70 @@
+import type { DetailedError } from 'tus-js-client';
+import { FILES_BUCKET, storedType } from '../../model/file.ts';
+import { supabase } from '../live/backend.ts';
+import { config } from '../live/config.ts';
+
+/** Hosted Storage takes no other size. */
+const CHUNK_BYTES = 6 * 1024 * 1024;
+/** About an hour without getting a byte further. */
+const RETRY_DELAYS_MS = [0, 500, 1000, 2000, ...Array<number>(1200).fill(3000)];
+
+interface Sending {
+  signal: AbortSignal;
+  onProgress: (bytes: number) => void;
+  onInterrupted: () => void;
+}
+
+function statusOf(error: Error | DetailedError): number {
+  return 'originalResponse' in error ? (error.originalResponse?.getStatus() ?? 0) : 0;
+}
+
+/** The answer to the last chunk was lost, and starting again found the object in place. */
+function isAlreadyStored(error: Error | DetailedError): boolean {
+  const method = 'originalRequest' in error && error.originalRequest?.getMethod();
+  return method === 'POST' && statusOf(error) === 409;
+}
+
+function isPassing(error: DetailedError): boolean {
+  const status = statusOf(error);
+  return (status >= 500 || [0, 401, 409, 423, 429].includes(status)) && !isAlreadyStored(error);
+}
+
+function explain(error: Error | DetailedError): Error {
+  const status = statusOf(error);
+  if (status === 413) return new Error('It is larger than this server stores.');
+  if (status === 403) return new Error('You may no longer add files to this workspace.');
+  return new Error(status ? `Storage refused it (${status}).` : 'The server cannot be reached.');
+}
+
+/** Sends a file to Storage, carrying on from where it was whenever the network comes back. */
+export async function storeObject(file: File, key: string, sending: Sending): Promise<void> {
+  const { Upload } = await import('tus-js-client');
+  sending.signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const upload = new Upload(file, {
+      endpoint: `${config.supabaseUrl}/storage/v1/upload/resumable`,
+      chunkSize: CHUNK_BYTES,
+      retryDelays: RETRY_DELAYS_MS,
+      storeFingerprintForResuming: false,
+      headers: { apikey: config.supabaseKey },
+      metadata: { bucketName: FILES_BUCKET, objectName: key, contentType: storedType(file) },
+      // A long upload outlives its first token.
+      async onBeforeRequest(request) {
+        const { data } = await supabase.auth.getSession();
+        request.setHeader('authorization', `Bearer ${data.session?.access_token}`);
+      },
+      onShouldRetry(error) {
+        if (isPassing(error)) sending.onInterrupted();
+        return isPassing(error);
+      },
+      onProgress: sending.onProgress,
+      onSuccess: () => resolve(),
+      onError: (error) => (isAlreadyStored(error) ? resolve() : reject(explain(error))),
+    });
+    sending.signal.addEventListener('abort', () => {
+      void upload.abort();
+      reject(sending.signal.reason as Error);
+    });
+    upload.start();
+  });
+}

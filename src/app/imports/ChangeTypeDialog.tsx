@@ -1,0 +1,91 @@
+import { useAtomValue } from 'jotai';
+import { useState, type ReactNode } from 'react';
+import type { CellContext } from '../../formats/index.ts';
+import { COLUMN_TYPES, type Column, type ColumnType } from '../../model/column.ts';
+import { formatCount } from '../../model/format.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { showErrorToast } from '../../ui/toast.ts';
+import { track } from '../files/transfers.ts';
+import { calendarAtom } from '../live/calendar.ts';
+import type { DatasetPanelProps } from './HistoryPanel.tsx';
+import { Losses, QuestionNotice } from './preview/ConversionNotices.tsx';
+import { listOf, TYPE_LABELS } from './preview/labels.ts';
+import { changeType } from './rewrite.ts';
+import { useHeldAnswer } from './use-held-answer.ts';
+import { useWidgetsUsing } from './use-widgets-using.ts';
+
+type ChangeTypeProps = DatasetPanelProps & { column: Column };
+
+export function ChangeTypeDialog(props: ChangeTypeProps): ReactNode {
+  return props.open && <OpenDialog key={props.column.id} {...props} />;
+}
+
+function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNode {
+  const { timeZone } = useAtomValue(calendarAtom);
+  const [type, setType] = useState<ColumnType>(column.type);
+  const [context, setContext] = useState<CellContext>({ timeZone });
+  const { answer, error } = useHeldAnswer(dataset.id, [type, context], (host) =>
+    host.planRetyping(column, type, context),
+  );
+  const widgets = useWidgetsUsing(dataset.id, column.id) ?? [];
+  const isChange = type !== column.type;
+  const close = (): void => onOpenChange(false);
+
+  function save(): void {
+    close();
+    track(`Converting ${column.name}`, 'writing', (tracker) =>
+      changeType(dataset, { column, type, context }, tracker),
+    ).catch(showErrorToast);
+  }
+
+  const footer = (
+    <>
+      <Button onClick={close}>Cancel</Button>
+      <Button variant="primary" disabled={!isChange || !answer || !!answer.question} onClick={save}>
+        Change type
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={`Type of “${column.name}”`}
+      description="Every value is converted. You can undo it from the dataset’s history."
+      onClose={close}
+      footer={footer}
+    >
+      <Stack>
+        <Field label="Type">
+          <Select
+            value={type}
+            options={COLUMN_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] }))}
+            onChange={setType}
+          />
+        </Field>
+        {error && <Notice tone="error">{error}</Notice>}
+        {isChange && !answer && !error && <Notice>Checking every value…</Notice>}
+        {isChange && answer?.question && (
+          <QuestionNotice
+            question={answer.question}
+            onAnswer={(settled) => setContext({ ...context, ...settled })}
+          />
+        )}
+        {isChange && answer && <Losses column={{ ...column, ...answer, type }} place="in row" />}
+        {isChange &&
+          answer?.misfits.count === 0 &&
+          answer.lossy.count === 0 &&
+          !answer.question && <Notice tone="success">Every value converts.</Notice>}
+        {isChange && widgets.length > 0 && (
+          <Notice>
+            It is used by {formatCount(widgets.length, 'widget')}, which may need adjusting:{' '}
+            {listOf(widgets)}.
+          </Notice>
+        )}
+      </Stack>
+    </Dialog>
+  );
+}

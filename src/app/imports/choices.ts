@@ -1,0 +1,152 @@
+import * as z from 'zod';
+import { LOOKS_LIKE_UPDATE, matchColumns } from '../../formats/match.ts';
+import { nameKey } from '../../formats/names.ts';
+import { readOptionsSchema, withColumn, type ReadOptions } from '../../formats/options.ts';
+import type { TableColumn } from '../../formats/types.ts';
+import type { Column, ColumnId } from '../../model/column.ts';
+import type { Dataset } from '../../model/dataset.ts';
+import { IMPORT_MODES, type Import, type ImportMode } from '../../model/import.ts';
+
+/** On a dataset's own page or board, this much resemblance is enough. */
+const LOOKS_RELATED = 0.25;
+
+/**
+ * Everything that the person decides in the preview. A file's column goes into the dataset's
+ * column of the same name, so matching two columns is renaming one in `options`.
+ */
+export interface Choices {
+  options: ReadOptions;
+  /** For a new dataset. */
+  name: string;
+  /** The dataset to update, if any. The rest applies only then. */
+  datasetId?: string;
+  mode: ImportMode;
+  key: ColumnId[];
+  /** The dataset's columns that the file lacks and that are to go. */
+  removed: ColumnId[];
+  /** The file's columns that were matched by a guess. */
+  guessed: string[];
+  blanksMisfits: boolean;
+}
+
+const settingsSchema = z.object({
+  options: readOptionsSchema,
+  /** Where each of the file's columns went; by id, which survives a rename. */
+  matches: z.array(z.object({ source: z.string(), column: z.string() })),
+  /** Absent for a first file, which had no choice. */
+  mode: z.enum(IMPORT_MODES).optional(),
+});
+/** What `imports.settings` remembers for the next file. */
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function lastSettings(imports: Iterable<Import>, datasetId: string): Settings | undefined {
+  return [...imports]
+    .filter(({ dataset_id, status }) => dataset_id === datasetId && status === 'committed')
+    .sort((a, b) => b.generation - a.generation)
+    .map(({ settings }) => settingsSchema.safeParse(settings).data)
+    .find((settings) => settings !== undefined);
+}
+
+export function storedColumns({ columns }: Pick<Dataset, 'columns'>): Column[] {
+  return columns.filter(({ formula }) => formula === undefined);
+}
+
+export function columnNamed(dataset: Dataset, name: string): Column | undefined {
+  return storedColumns(dataset).find((column) => column.name === name);
+}
+
+/** `Q3_sales-report.csv` gives `Q3 sales report`. */
+export function datasetNameFor(fileName: string): string {
+  const stem = fileName.replace(/\.\w{1,6}$/, '');
+  const name = stem.replaceAll(/_+|(?<=\p{L})-|-(?=\p{L})/gu, ' ').trim() || 'Data';
+  return (name.charAt(0).toUpperCase() + name.slice(1)).slice(0, 120);
+}
+
+/** The file's columns under the present names of those that they went into last time. */
+function asLastTime(file: TableColumn[], dataset: Dataset, settings?: Settings): TableColumn[] {
+  return file.map((column) => {
+    const id = settings?.matches.find(({ source }) => source === column.source)?.column;
+    const name = storedColumns(dataset).find((it) => it.id === id)?.name;
+    return name === undefined ? column : { ...column, name };
+  });
+}
+
+/** The dataset that a file most likely updates. `nearby` are those on the page where it was dropped. */
+export function likeliestDataset(
+  file: TableColumn[],
+  datasets: Dataset[],
+  imports: Import[],
+  nearby: string[],
+): Dataset | undefined {
+  const scored = datasets.flatMap((dataset) => {
+    const settings = lastSettings(imports, dataset.id);
+    const omitted = settings?.options.columns?.filter(({ omit }) => omit) ?? [];
+    const wanted = file.filter(({ source }) => !omitted.some((it) => it.source === source));
+    const { resemblance } = matchColumns(asLastTime(wanted, dataset, settings), dataset.columns);
+    const isNearby = nearby.includes(dataset.id);
+    const isLikely = isNearby
+      ? resemblance >= LOOKS_RELATED || dataset.columns.length === 0
+      : resemblance >= LOOKS_LIKE_UPDATE;
+    return isLikely ? [{ dataset, score: resemblance + (isNearby ? 0.5 : 0) }] : [];
+  });
+  return scored.sort((a, b) => b.score - a.score)[0]?.dataset;
+}
+
+/** Pairs the columns: as last time, then by name, then by a guess. */
+export function matchToDataset(
+  options: ReadOptions,
+  file: TableColumn[],
+  dataset: Dataset,
+  settings?: Settings,
+): Pick<Choices, 'options' | 'guessed'> {
+  // An export of the dataset has its computed columns too.
+  const isComputed = ({ name }: TableColumn): boolean =>
+    dataset.columns.some((it) => it.formula !== undefined && it.name === name);
+  const wanted = file.filter((column) => !isComputed(column));
+  const { same, renamed } = matchColumns(asLastTime(wanted, dataset, settings), dataset.columns);
+  const changes = [
+    ...file.filter(isComputed).map(({ source }) => ({ source, omit: true })),
+    ...[...same, ...renamed].map((pair) => ({
+      source: pair.file.source,
+      name: pair.dataset.name,
+      type: undefined,
+    })),
+  ];
+  return {
+    options: changes.reduce(withColumn, options),
+    guessed: renamed.map((pair) => pair.file.source),
+  };
+}
+
+/** Sends a file's column into one of the dataset's, or into a new one. */
+export function withTarget(
+  options: ReadOptions,
+  file: TableColumn[],
+  dataset: Dataset,
+  { source, target }: { source: string; target: Column | undefined },
+): ReadOptions {
+  const asNew = (name: string): string =>
+    dataset.columns.some((it) => nameKey(it.name) === nameKey(name)) ? `${name} (new)` : name;
+  const rival = file.find((it) => it.name === target?.name && it.source !== source);
+  const freed = rival && withColumn(options, { source: rival.source, name: asNew(rival.source) });
+  return withColumn(freed ?? options, {
+    source,
+    name: target?.name ?? asNew(source),
+    type: undefined,
+    omit: false,
+  });
+}
+
+export function missingColumns(dataset: Dataset, file: TableColumn[]): Column[] {
+  return storedColumns(dataset).filter(({ name }) => !file.some((it) => it.name === name));
+}
+
+/** Appending and replacing need no key, so they leave the dataset's as it is. */
+export function keyOf({ mode, key }: Choices, dataset: Dataset): Column[] {
+  const ids = mode === 'merge' || mode === 'mirror' ? key : dataset.key_columns;
+  return storedColumns(dataset).filter(({ id }) => ids.includes(id));
+}
+
+export function isPresentKey(key: Column[], { key_columns }: Dataset): boolean {
+  return key.length === key_columns.length && key.every(({ id }) => key_columns.includes(id));
+}

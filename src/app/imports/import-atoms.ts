@@ -1,0 +1,3 @@
+import { workspaceViewAtom } from '../accounts/workspace-atoms.ts';
+
+export const importsAtom = workspaceViewAtom('imports');

@@ -1,0 +1,126 @@
+import type { TableColumn } from '../../formats/index.ts';
+import type { Column, ColumnDraft } from '../../model/column.ts';
+import type { ColumnChange, Dataset } from '../../model/dataset.ts';
+import type { Batch } from '../../sync/run-import.ts';
+import { errorMessage } from '../../ui/error-message.ts';
+import { showErrorToast, showToast } from '../../ui/toast.ts';
+import { starterWidgets } from '../../widgets/starter.ts';
+import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
+import { createBoard } from '../boards/board-actions.ts';
+import { track, type Tracker } from '../files/transfers.ts';
+import { uploadFiles } from '../files/upload.ts';
+import { store } from '../live/store.ts';
+import { queueReview } from './arrivals.ts';
+import { columnNamed, isPresentKey, keyOf, missingColumns, type Settings } from './choices.ts';
+import type { Review } from './review.ts';
+import { changeKey, restoreBefore } from './rewrite.ts';
+import {
+  describeCounts,
+  importNewDataset,
+  leadToBoard,
+  onDataset,
+  runPlan,
+  type Imported,
+} from './run.ts';
+
+function draftOf({ name, type, format }: TableColumn): ColumnDraft {
+  return { name, type, format };
+}
+
+function fileColumns(review: Review): TableColumn[] {
+  return review.state.reading?.columns ?? [];
+}
+
+function idsIn(columns: Column[], review: Review): string[] {
+  return fileColumns(review).map(({ name }) => {
+    const id = columns.find((column) => column.name === name)?.id;
+    if (!id) throw new Error(`The column “${name}” was changed while the file was in preview.`);
+    return id;
+  });
+}
+
+function batchesFrom(review: Review): (columns: Column[]) => AsyncGenerator<Batch> {
+  return async function* (columns) {
+    await review.worker.ask((host) => host.startFileBatches(idsIn(columns, review)));
+    yield* review.worker.batches();
+  };
+}
+
+function create(review: Review, workspace: string, tracker: Tracker): Promise<Imported> {
+  const { name, options } = review.state.choices;
+  const columns = fileColumns(review);
+  // A new dataset numbers its columns in order.
+  const matches = columns.map(({ source }, index) => ({ source, column: `c${index + 1}` }));
+  const settings: Settings = { options, matches };
+  return importNewDataset(
+    { workspace, name, columns: columns.map(draftOf), source: review.file.name, settings },
+    batchesFrom(review),
+    tracker,
+  );
+}
+
+async function update(review: Review, dataset: Dataset, tracker: Tracker): Promise<Imported> {
+  const { choices } = review.state;
+  const { mode, options, removed } = choices;
+  const file = fileColumns(review);
+  const key = keyOf(choices, dataset);
+  if (!isPresentKey(key, dataset)) await changeKey(dataset, key, tracker);
+
+  const columns: ColumnChange[] = [
+    ...file.filter(({ name }) => !columnNamed(dataset, name)).map(draftOf),
+    ...missingColumns(dataset, file)
+      .filter(({ id }) => removed.includes(id))
+      .map(({ id }) => ({ id, removed: true as const })),
+  ];
+  const matches = file.flatMap(({ source, name }) => {
+    const column = columnNamed(dataset, name)?.id;
+    return column ? [{ source, column }] : [];
+  });
+  const settings: Settings = { options, matches, mode };
+  const plan = { dataset: dataset.id, mode, source: review.file.name, columns, settings };
+  return runPlan(plan, batchesFrom(review), tracker);
+}
+
+async function addStarterBoard(review: Review, workspace: string, done: Imported): Promise<string> {
+  const sample = await review.worker.ask((host) => host.sample(idsIn(done.columns, review)));
+  const widgets = onDataset(starterWidgets(done.columns, sample), done.datasetId);
+  return createBoard(workspace, review.state.choices.name, widgets);
+}
+
+/** Carries out a reviewed file. If that fails its preview comes back, with the cause. */
+export async function importFile(review: Review): Promise<void> {
+  const { file, dataset } = review;
+  const workspace = store.get(workspaceIdAtom);
+  const startedAt = location.pathname;
+
+  let done: Imported | undefined;
+  try {
+    done = await track(file.name, 'writing', (tracker) =>
+      dataset ? update(review, dataset, tracker) : create(review, workspace, tracker),
+    );
+  } catch (error) {
+    review.fail(error);
+    return queueReview(() => review);
+  }
+
+  try {
+    if (!done) return;
+    const { importId, counts } = done;
+    if (dataset) {
+      showToast(`Updated “${dataset.name}”`, {
+        description: describeCounts(counts),
+        action: { label: 'Undo', onClick: () => void restoreBefore(dataset, importId) },
+      });
+    } else {
+      const boardId = await addStarterBoard(review, workspace, done);
+      leadToBoard(boardId, review.state.choices.name, startedAt);
+    }
+  } catch (error) {
+    showErrorToast('The data is in, but its board was not made', {
+      description: errorMessage(error),
+    });
+  } finally {
+    review.worker.end();
+    if (done) void uploadFiles([file], { workspace, importId: done.importId });
+  }
+}

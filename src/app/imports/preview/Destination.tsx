@@ -1,0 +1,91 @@
+import { useAtomValue } from 'jotai';
+import type { ReactNode } from 'react';
+import type { Dataset } from '../../../model/dataset.ts';
+import { IMPORT_MODES, type ImportMode } from '../../../model/import.ts';
+import { Field, FieldGroup } from '../../../ui/Field.tsx';
+import { SegmentedControl } from '../../../ui/SegmentedControl.tsx';
+import { Select } from '../../../ui/Select.tsx';
+import { TextInput } from '../../../ui/TextInput.tsx';
+import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { storedColumns, type Choices } from '../choices.ts';
+import { KeyPicker } from '../KeyPicker.tsx';
+import type { Review } from '../review.ts';
+import styles from './Preview.module.css';
+
+const NEW = 'new';
+
+const MODES: Record<ImportMode, { label: string; hint: string }> = {
+  append: { label: 'Append', hint: 'Adds every row of the file.' },
+  merge: { label: 'Merge', hint: 'Adds new rows and updates the rest.' },
+  mirror: { label: 'Mirror', hint: 'Merges, and removes rows the file lacks.' },
+  replace: { label: 'Replace', hint: 'Keeps nothing but the file.' },
+};
+
+interface DestinationProps {
+  review: Review;
+  choices: Choices;
+  dataset: Dataset | undefined;
+}
+
+export function Destination({ review, choices, dataset }: DestinationProps): ReactNode {
+  const datasets = useAtomValue(datasetsAtom);
+  const updates = [...datasets.values()]
+    .sort((a, b) => a.name.localeCompare(b.name))
+    .map(({ id, name }) => ({ value: id, label: `Update “${name}”` }));
+  const remembered = dataset && review.state.isRemembered && 'Read with last time’s settings.';
+
+  return (
+    <div className={styles.destination}>
+      {(datasets.size > 0 || choices.datasetId) && (
+        <Field label="Destination" hint={remembered}>
+          <Select
+            value={choices.datasetId ?? NEW}
+            options={[{ value: NEW, label: 'A new dataset' }, ...updates]}
+            onChange={(id) => review.aimAt(datasets.get(id))}
+          />
+        </Field>
+      )}
+      {dataset ? (
+        <ModeAndKey review={review} choices={choices} dataset={dataset} />
+      ) : (
+        <Field label="Dataset name">
+          <TextInput
+            value={choices.name}
+            maxLength={120}
+            onChange={(event) => review.rename(event.target.value)}
+          />
+        </Field>
+      )}
+    </div>
+  );
+}
+
+function ModeAndKey({
+  review,
+  choices,
+  dataset,
+}: DestinationProps & { dataset: Dataset }): ReactNode {
+  const { mode, key } = choices;
+  const isNewKey = key.length > 0 && dataset.key_columns.length === 0;
+  return (
+    <>
+      <FieldGroup label="How" hint={MODES[mode].hint}>
+        <SegmentedControl
+          label="Mode"
+          value={mode}
+          options={IMPORT_MODES.map((value) => ({ value, label: MODES[value].label }))}
+          onChange={(value) => review.choose({ mode: value })}
+        />
+      </FieldGroup>
+      {(mode === 'merge' || mode === 'mirror') && (
+        <FieldGroup label="Match rows by" hint={isNewKey && 'This becomes the dataset’s key.'}>
+          <KeyPicker
+            columns={storedColumns(dataset)}
+            value={key}
+            onChange={(ids) => review.choose({ key: ids })}
+          />
+        </FieldGroup>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import type { Column } from '../../../model/column.ts';
+import type { Dataset } from '../../../model/dataset.ts';
+import { formatCount } from '../../../model/format.ts';
+import { Checkbox } from '../../../ui/Checkbox.tsx';
+import { Notice } from '../../../ui/Notice.tsx';
+import { keyOf, type Choices } from '../choices.ts';
+import type { Review } from '../review.ts';
+import { useWidgetsUsing } from '../use-widgets-using.ts';
+import { listOf } from './labels.ts';
+
+interface MissingColumnProps {
+  review: Review;
+  choices: Choices;
+  dataset: Dataset;
+  column: Column;
+}
+
+/** A column that the dataset has and the file lacks. It stays unless the person says otherwise. */
+export function MissingColumn({ review, choices, dataset, column }: MissingColumnProps): ReactNode {
+  const { id, name } = column;
+  const isKey = keyOf(choices, dataset).includes(column);
+  const isRemoved = choices.removed.includes(id);
+  const others = choices.removed.filter((it) => it !== id);
+  const kept =
+    choices.mode === 'replace'
+      ? 'It stays, but empty.'
+      : 'It keeps its values; new rows have none.';
+
+  return (
+    <Notice
+      tone={isRemoved || choices.mode === 'replace' ? 'warning' : 'info'}
+      action={
+        !isKey && (
+          <Checkbox
+            label="Remove it"
+            aria-label={`Remove it: ${name}`}
+            checked={isRemoved}
+            onChange={(remove) => review.choose({ removed: remove ? [...others, id] : others })}
+          />
+        )
+      }
+    >
+      The file has no <b>{name}</b>.{' '}
+      {isRemoved ? <Breakage datasetId={dataset.id} columnId={id} /> : kept}
+    </Notice>
+  );
+}
+
+function Breakage({ datasetId, columnId }: { datasetId: string; columnId: string }): ReactNode {
+  const uses = useWidgetsUsing(datasetId, columnId);
+  if (!uses) return 'Removing it breaks any widget that uses it.';
+  if (uses.length === 0) return 'No widget uses it.';
+  return `Removing it breaks ${formatCount(uses.length, 'widget')}: ${listOf(uses)}.`;
+}

@@ -1,0 +1,128 @@
+import { useAtomValue } from 'jotai';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { FORMATS } from '../../../formats/list.ts';
+import { formatBytes, formatCount } from '../../../model/format.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { Notice } from '../../../ui/Notice.tsx';
+import { ProgressBar } from '../../../ui/ProgressBar.tsx';
+import { Spinner } from '../../../ui/Spinner.tsx';
+import { Stack } from '../../../ui/Stack.tsx';
+import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { listTransfer, type Tracker } from '../../files/transfers.ts';
+import { keepInLibrary, nextReview, waitingAtom } from '../arrivals.ts';
+import { importFile } from '../import-file.ts';
+import type { Review, ReviewState } from '../review.ts';
+import { ColumnTable } from './ColumnTable.tsx';
+import { Destination } from './Destination.tsx';
+import { obstacleTo } from './obstacles.ts';
+import styles from './Preview.module.css';
+import { ReadingNotices } from './ReadingNotices.tsx';
+import { ReadingSettings } from './ReadingSettings.tsx';
+import { UpdateSummary } from './UpdateSummary.tsx';
+
+export function PreviewDialog({ review }: { review: Review }): ReactNode {
+  const state = useAtomValue(review.stateAtom);
+  const { reading, refusal, error, isBusy, choices } = state;
+  const dataset = useAtomValue(datasetsAtom).get(choices.datasetId ?? '');
+  const waiting = useAtomValue(waitingAtom).length;
+  const obstacle = obstacleTo(state, dataset);
+  useAnnouncement(review, state);
+  useComparisonAfresh(review, dataset && JSON.stringify([dataset.generation, dataset.columns]));
+
+  function close(): void {
+    review.worker.end();
+    nextReview();
+  }
+  function keepAsFile(): void {
+    close();
+    void keepInLibrary([review.file]);
+  }
+  function submit(): void {
+    nextReview();
+    void importFile(review);
+  }
+
+  const facts = [
+    reading && FORMATS[reading.detected.format].label,
+    reading && formatCount(reading.rowCount, 'row'),
+    reading && formatCount(reading.columns.length, 'column'),
+    formatBytes(review.file.size),
+    waiting > 0 && `${formatCount(waiting, 'more file')} after this`,
+  ];
+  const footer = (
+    <>
+      {reading && (
+        <p className={styles.obstacle} role="status">
+          {isBusy ? <Spinner /> : obstacle}
+        </p>
+      )}
+      {refusal && !reading && refusal.code !== 'too-large' && (
+        <Button variant="ghost" onClick={keepAsFile}>
+          Keep in Files
+        </Button>
+      )}
+      <Button onClick={close}>{waiting > 0 ? 'Skip' : 'Cancel'}</Button>
+      {reading && (
+        <Button variant="primary" disabled={isBusy || Boolean(obstacle)} onClick={submit}>
+          Import
+        </Button>
+      )}
+    </>
+  );
+
+  return (
+    <Dialog
+      sticky
+      size={reading ? 'wide' : 'md'}
+      title={review.file.name}
+      description={facts.filter(Boolean).join(' · ')}
+      onClose={close}
+      footer={footer}
+    >
+      <Stack gap={4}>
+        {error && (
+          <Notice tone="error" title="Nothing was stored">
+            {error}
+          </Notice>
+        )}
+        {refusal && (
+          <Notice tone="error" title={refusal.problem}>
+            {refusal.advice}
+          </Notice>
+        )}
+        {!reading && isBusy && <ProgressBar label="Reading the file" value={state.progress} />}
+        {reading && <Destination review={review} choices={choices} dataset={dataset} />}
+        {reading && dataset && <UpdateSummary review={review} state={state} dataset={dataset} />}
+        {reading && <ReadingNotices review={review} reading={reading} choices={choices} />}
+        {reading && (
+          <ColumnTable review={review} reading={reading} choices={choices} dataset={dataset} />
+        )}
+        {(reading ?? refusal?.option) && <ReadingSettings review={review} state={state} />}
+      </Stack>
+    </Dialog>
+  );
+}
+
+/** Lets teammates see that a file is on its way. */
+function useAnnouncement({ file }: Review, { reading, refusal, progress }: ReviewState): void {
+  const tracker = useRef<Tracker>(undefined);
+  useEffect(() => {
+    tracker.current = listTransfer(file.name, 'reading');
+    return tracker.current.forget;
+  }, [file]);
+
+  const isRead = Boolean(reading ?? refusal);
+  useEffect(() => {
+    tracker.current?.report(
+      isRead ? { phase: 'reviewing', progress: 0 } : { phase: 'reading', progress },
+    );
+  }, [isRead, progress]);
+}
+
+/** Someone else's import or column change makes the comparison out of date. */
+function useComparisonAfresh(review: Review, version: string | undefined): void {
+  useEffect(() => {
+    if (version) review.refresh();
+  }, [review, version]);
+}

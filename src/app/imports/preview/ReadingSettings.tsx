@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import {
+  ENCODINGS,
+  type DateOrder,
+  type NumberStyle,
+  type ReadOptions,
+  type Separator,
+} from '../../../formats/options.ts';
+import { Field } from '../../../ui/Field.tsx';
+import { Select, type Option } from '../../../ui/Select.tsx';
+import type { Review, ReviewState } from '../review.ts';
+import styles from './Preview.module.css';
+
+const HEADER_LINES_OFFERED = 50;
+
+const SEPARATORS: Option<Separator>[] = [
+  { value: 'comma', label: 'Comma' },
+  { value: 'semicolon', label: 'Semicolon' },
+  { value: 'tab', label: 'Tab' },
+  { value: 'pipe', label: 'Pipe' },
+  { value: 'none', label: 'None' },
+];
+const NUMBER_STYLES: Option<NumberStyle>[] = [
+  { value: 'point', label: '1,234.5' },
+  { value: 'comma', label: '1.234,5' },
+];
+const DATE_ORDERS: Option<DateOrder>[] = [
+  { value: 'dmy', label: 'Day first' },
+  { value: 'mdy', label: 'Month first' },
+  { value: 'ymd', label: 'Year first' },
+];
+
+function headerOptions(current: number | 'none'): Option[] {
+  const length = Math.max(HEADER_LINES_OFFERED, Number(current) || 0);
+  const lines = Array.from({ length }, (_, index) => String(index + 1));
+  return [
+    { value: 'none', label: 'No header' },
+    ...lines.map((value) => ({ value, label: `Line ${value}` })),
+  ];
+}
+
+function zoneOptions(current: string): Option[] {
+  const zones = new Set(['UTC', current, ...Intl.supportedValuesOf('timeZone')]);
+  return [...zones].map((value) => ({ value, label: value.replaceAll('_', ' ') }));
+}
+
+/** What was detected, each of which can be overruled. */
+export function ReadingSettings(props: { review: Review; state: ReviewState }): ReactNode {
+  const { reading, refusal, choices } = props.state;
+  const { options } = choices;
+  const detected = reading?.detected;
+
+  function setting<Value extends string>(
+    label: string,
+    value: Value | undefined,
+    among: Option<Value>[],
+    toOptions: (value: Value) => ReadOptions,
+  ): ReactNode {
+    return (
+      <Field label={label}>
+        <Select
+          size="sm"
+          placeholder="Automatic"
+          value={value}
+          options={among}
+          onChange={(chosen) => props.review.chooseOptions(toOptions(chosen))}
+        />
+      </Field>
+    );
+  }
+
+  const sheets = (detected?.sheets ?? []).map(({ name, hidden }) => ({
+    value: name,
+    label: hidden ? `${name} (hidden)` : name,
+  }));
+  const encodings = ENCODINGS.map((value) => ({ value, label: value.toUpperCase() }));
+  const headerRow = options.headerRow ?? detected?.headerRow;
+  const zone = options.timeZone ?? detected?.timeZone;
+
+  return (
+    <div role="group" aria-label="How the file is read" className={styles.settings}>
+      {sheets.length > 1 &&
+        setting('Sheet', options.sheet ?? detected?.sheet, sheets, (sheet) => ({
+          sheet,
+          headerRow: undefined,
+        }))}
+      {headerRow !== undefined &&
+        setting('Header row', String(headerRow), headerOptions(headerRow), (line) => ({
+          headerRow: line === 'none' ? line : Number(line),
+        }))}
+      {(detected?.encoding ?? refusal?.option === 'encoding') &&
+        setting('Encoding', options.encoding ?? detected?.encoding, encodings, (encoding) => ({
+          encoding,
+        }))}
+      {(detected?.separator ?? refusal?.option === 'separator') &&
+        setting('Separator', options.separator ?? detected?.separator, SEPARATORS, (separator) => ({
+          separator,
+        }))}
+      {detected &&
+        setting('Numbers', options.numberStyle ?? detected.numberStyle, NUMBER_STYLES, (style) => ({
+          numberStyle: style,
+        }))}
+      {detected &&
+        setting('Date order', options.dateOrder ?? detected.dateOrder, DATE_ORDERS, (order) => ({
+          dateOrder: order,
+        }))}
+      {zone && setting('Time zone', zone, zoneOptions(zone), (timeZone) => ({ timeZone }))}
+    </div>
+  );
+}

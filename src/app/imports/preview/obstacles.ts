@@ -1,0 +1,55 @@
+import type { TableColumn } from '../../../formats/index.ts';
+import type { Dataset } from '../../../model/dataset.ts';
+import { formatCount } from '../../../model/format.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import { keyOf } from '../choices.ts';
+import type { ReviewState } from '../review.ts';
+
+/** Columns with values that the dataset's types have no place for. */
+export function clashingColumns(columns: TableColumn[]): TableColumn[] {
+  return columns.filter(({ typedBy, misfits }) => typedBy === 'dataset' && misfits.count > 0);
+}
+
+function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefined {
+  const { choices, comparison, reading } = state;
+  const columns = reading?.columns ?? [];
+  const key = keyOf(choices, dataset);
+  const absent = key.find(({ name }) => !columns.some((it) => it.name === name));
+  const computed = dataset.columns.find(
+    ({ name, formula }) => formula !== undefined && columns.some((it) => it.name === name),
+  );
+
+  if (computed) return `“${computed.name}” is a computed column. Leave the file's out.`;
+  if (absent) return `The key needs a column for “${absent.name}”.`;
+  if (key.length === 0 && (choices.mode === 'merge' || choices.mode === 'mirror')) {
+    return 'Choose the columns that identify a row.';
+  }
+  if (clashingColumns(columns).length > 0 && !choices.blanksMisfits) {
+    return 'Some values do not fit their columns.';
+  }
+  if (!comparison) return 'The file has not been compared with the dataset.';
+
+  const { keyReport, diff } = comparison;
+  if (keyReport.blanks.count + keyReport.duplicates.count + diff.repeatedKeys.count > 0) {
+    return 'Each row needs a key of its own.';
+  }
+  const present = diff.changed.count + diff.unchanged;
+  if (choices.mode === 'append' && present > 0) {
+    return `The dataset already has ${formatCount(present, 'row')} with these keys. Merge instead.`;
+  }
+  if (diff.rowsAfter > LIMITS.rows) {
+    return `A dataset holds at most ${formatCount(LIMITS.rows, 'row')}.`;
+  }
+  return undefined;
+}
+
+/** What must be settled before the file can go in, as a sentence. */
+export function obstacleTo(state: ReviewState, dataset: Dataset | undefined): string | undefined {
+  const { choices, reading, refusal } = state;
+  if (!reading || refusal) return 'The file cannot be read this way.';
+  if (reading.questions.length > 0) return 'Answer the question above first.';
+  if (reading.columns.length === 0) return 'Keep at least one column.';
+  if (dataset) return obstacleToUpdate(state, dataset);
+  if (choices.datasetId) return 'That dataset has been deleted.';
+  return choices.name.trim() === '' ? 'The dataset needs a name.' : undefined;
+}

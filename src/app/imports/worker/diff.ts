@@ -1,0 +1,129 @@
+import type { ColumnId } from '../../../model/column.ts';
+import type { ImportMode } from '../../../model/import.ts';
+import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
+import type { HeldRows } from './held-rows.ts';
+
+const MAX_EXAMPLES = 3;
+
+export interface Tally<Example> {
+  count: number;
+  examples: Example[];
+}
+
+export interface CellChange {
+  /** The row as the dataset has it. */
+  row: Cells;
+  column: ColumnId;
+  /** Absent when the whole row goes. */
+  after?: Cell;
+}
+
+/** What an import would do, by the same rules as the database. */
+export interface Diff {
+  added: Tally<Cells>;
+  /** Counts rows; each example is a row's first changed cell. */
+  changed: Tally<CellChange>;
+  removed: Tally<Cells>;
+  unchanged: number;
+  /** The dataset's rows that the file lacks and that stay. */
+  kept: number;
+  /** Cells that someone typed and that would be overwritten or removed. */
+  handEdits: Tally<CellChange>;
+  /** The dataset's own rows that repeat a key, which it therefore cannot take. */
+  repeatedKeys: Tally<Cells>;
+  rowsBefore: number;
+  rowsAfter: number;
+}
+
+export interface DiffPlan {
+  mode: ImportMode;
+  /** Empty when rows are not matched. */
+  key: ColumnId[];
+  /** The stored columns that the dataset will have. */
+  columns: ColumnId[];
+}
+
+function note<Example>(tally: Tally<Example>, example: Example): void {
+  if (tally.count++ < MAX_EXAMPLES) tally.examples.push(example);
+}
+
+function identityOf(cells: Cells, key: ColumnId[]): string | undefined {
+  const parts = key.map((id) => cells[id] ?? null);
+  return parts.length === 0 || parts.includes(null) ? undefined : JSON.stringify(parts);
+}
+
+function positionsByKey(held: HeldRows, key: ColumnId[], diff: Diff): Map<string, number> {
+  const positions = new Map<string, number>();
+  for (let position = 0; key.length > 0 && position < held.count; position++) {
+    const [, cells] = held.at(position);
+    const identity = identityOf(cells, key);
+    if (identity === undefined) continue;
+    if (positions.has(identity)) note(diff.repeatedKeys, cells);
+    else positions.set(identity, position);
+  }
+  return positions;
+}
+
+function changesTo(row: Cells, patch: Cells, { mode, columns }: DiffPlan): CellChange[] {
+  const merged = mode === 'replace' ? patch : { ...row, ...patch };
+  return columns
+    .filter((column) => (merged[column] ?? null) !== (row[column] ?? null))
+    .map((column) => ({ row, column, after: merged[column] ?? null }));
+}
+
+export function diffRows(
+  incoming: Iterable<Cells>,
+  held: HeldRows,
+  handEdits: ReadonlyMap<RowId, Cells>,
+  plan: DiffPlan,
+): Diff {
+  const diff: Diff = {
+    added: { count: 0, examples: [] },
+    changed: { count: 0, examples: [] },
+    removed: { count: 0, examples: [] },
+    handEdits: { count: 0, examples: [] },
+    repeatedKeys: { count: 0, examples: [] },
+    unchanged: 0,
+    kept: 0,
+    rowsBefore: held.count,
+    rowsAfter: 0,
+  };
+  const positions = positionsByKey(held, plan.key, diff);
+  const matched = new Uint8Array(held.count);
+
+  function noteHandEdits([id, cells]: Row, losses: CellChange[]): void {
+    const typed = handEdits.get(id);
+    for (const loss of typed ? losses : []) {
+      // A cell stops being a hand edit once something else has overwritten it.
+      if (typed?.[loss.column] === (cells[loss.column] ?? null)) note(diff.handEdits, loss);
+    }
+  }
+
+  for (const patch of incoming) {
+    const position = positions.get(identityOf(patch, plan.key) ?? '');
+    if (position === undefined) {
+      note(diff.added, patch);
+      continue;
+    }
+    matched[position] = 1;
+    const existing = held.at(position);
+    const changes = changesTo(existing[1], patch, plan);
+    if (changes[0]) note(diff.changed, changes[0]);
+    else diff.unchanged += 1;
+    noteHandEdits(existing, changes);
+  }
+
+  const removes = plan.mode === 'mirror' || plan.mode === 'replace';
+  for (const [position, isMatched] of matched.entries()) {
+    if (isMatched) continue;
+    if (!removes) {
+      diff.kept += 1;
+      continue;
+    }
+    const [id, row] = held.at(position);
+    note(diff.removed, row);
+    const losses = handEdits.has(id) ? plan.columns.map((column) => ({ row, column })) : [];
+    noteHandEdits([id, row], losses);
+  }
+  return { ...diff, rowsAfter: held.count + diff.added.count - diff.removed.count };
+}

@@ -1,0 +1,141 @@
+import {
+  checkFileSize,
+  checkKey,
+  compareReadings,
+  FormatError,
+  planRetyping,
+  readTable,
+  suggestKey,
+  summaryOf,
+  type CellContext,
+  type Effect,
+  type KeyReport,
+  type OnProgress,
+  type ReadOptions,
+  type Refusal,
+  type Retyping,
+  type Table,
+  type TableSummary,
+} from '../../../formats/index.ts';
+import type { Column, ColumnId, ColumnType } from '../../../model/column.ts';
+import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
+import type { Batch } from '../../../sync/run-import.ts';
+import { batchesOf, cellsById, eachRow } from './batches.ts';
+import { diffRows, type Diff, type DiffPlan } from './diff.ts';
+import { HeldRows } from './held-rows.ts';
+
+const PREVIEW_ROWS = 30;
+/** A sample is taken in runs, since reading one row of a large file costs as much as its neighbours. */
+const SAMPLE_RUNS = 40;
+const SAMPLE_RUN_ROWS = 12;
+
+export interface Reading extends TableSummary {
+  firstRows: { line: number; cells: Cell[] }[];
+  /** How this reading differs from the one before. */
+  effect?: Effect;
+}
+
+export type ReadOutcome =
+  { reading: Reading; refusal?: undefined } | { reading?: undefined; refusal: Refusal };
+
+export type RetypingReport = Omit<Retyping, 'convert'>;
+
+/** What an import's worker does: everything whose cost grows with the file or the dataset. */
+export class ImportHost {
+  #table: Table | undefined;
+  #held = new HeldRows();
+  #handEdits = new Map<RowId, Cells>();
+  #batches: Iterator<Batch, undefined> | undefined;
+
+  async read(file: Blob, options: ReadOptions, onProgress?: OnProgress): Promise<ReadOutcome> {
+    const before = this.#table;
+    try {
+      checkFileSize(file.size);
+      this.#table = before
+        ? await before.reread(options, onProgress)
+        : await readTable(new Uint8Array(await file.arrayBuffer()), options, onProgress);
+    } catch (error) {
+      if (error instanceof FormatError) return { refusal: error.refusal };
+      throw error;
+    }
+    const table = this.#table;
+    const firstRows = table
+      .rows(0, PREVIEW_ROWS)
+      .map((cells, index) => ({ line: table.line(index), cells }));
+    const effect = before && compareReadings(before, table);
+    return { reading: { ...summaryOf(table), firstRows, effect } };
+  }
+
+  /** Among the file's columns with these names. */
+  suggestKey(names: string[]): string[] {
+    const table = this.#read();
+    const suggested = suggestKey(table);
+    return suggested.every((name) => names.includes(name)) ? suggested : [];
+  }
+
+  checkKey(names: string[]): KeyReport {
+    return checkKey(this.#read(), names);
+  }
+
+  /** A few hundred rows from all over the file. `ids` has one for each of its columns. */
+  sample(ids: ColumnId[]): Row[] {
+    const table = this.#read();
+    const stride = Math.max(Math.floor(table.rowCount / SAMPLE_RUNS), SAMPLE_RUN_ROWS);
+    return Array.from({ length: SAMPLE_RUNS }, (_, run) => run * stride)
+      .flatMap((start) => table.rows(start, start + SAMPLE_RUN_ROWS))
+      .map((row, index) => [index + 1, cellsById(ids, row)]);
+  }
+
+  diff(ids: ColumnId[], plan: DiffPlan): Diff {
+    return diffRows(this.#patches(ids), this.#held, this.#handEdits, plan);
+  }
+
+  startFileBatches(ids: ColumnId[]): void {
+    this.#batches = batchesOf(this.#patches(ids), this.#read().rowCount, (cells) => cells);
+  }
+
+  nextBatch(): Batch | undefined {
+    return this.#batches?.next().value;
+  }
+
+  /** Lets go of the dataset's rows, ready for `hold` to be given them afresh. */
+  startHolding(handEdits = new Map<RowId, Cells>()): void {
+    this.#held = new HeldRows();
+    this.#handEdits = handEdits;
+  }
+
+  hold(rows: Row[]): void {
+    this.#held.add(rows);
+  }
+
+  suggestHeldKey(columns: Column[]): string[] {
+    return suggestKey(this.#held.asSource(columns));
+  }
+
+  checkHeldKey(key: Column[]): KeyReport {
+    const names = key.map(({ name }) => name);
+    return checkKey(this.#held.asSource(key), names);
+  }
+
+  /** Says what the new type does to the held rows, and makes them the batches to come. */
+  planRetyping(column: Column, type: ColumnType, context: CellContext): RetypingReport {
+    const cells = Array.from(this.#held, ([, row]) => row[column.id]);
+    const { convert, ...report } = planRetyping(cells, column, type, context);
+    this.#batches = batchesOf(this.#held, this.#held.count, ([id, row]) => ({
+      id,
+      [column.id]: convert(row[column.id]),
+    }));
+    return report;
+  }
+
+  #read(): Table {
+    if (!this.#table) throw new Error('The file has not been read yet.');
+    return this.#table;
+  }
+
+  *#patches(ids: ColumnId[]): Generator<Cells> {
+    const table = this.#read();
+    const rows = eachRow(table.rowCount, (start, end) => table.patches(start, end));
+    for (const row of rows) yield cellsById(ids, row);
+  }
+}
