@@ -9,7 +9,7 @@ import { shortenLabel, widestLabel } from '../chart/text.ts';
 import { plotExtent, valueAxis } from '../chart/value-axis.ts';
 import type { ViewProps } from '../contract.ts';
 import { summaryOf } from '../logic/groups.ts';
-import { buildPlot, type Plot } from '../logic/series.ts';
+import { buildPlot, isEmptyPlot, type Plot } from '../logic/series.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { Bars } from './Bars.tsx';
@@ -19,7 +19,7 @@ export const View = paced((props: ViewProps<BarConfig>): ReactNode => {
   const result = summaryOf(props.results);
   if (!result) return null;
   const plot = buildPlot(props, result, 'even');
-  if (result.rowCount === 0 || plot.points.length === 0) return <NoRows {...props} />;
+  if (result.rowCount === 0 || isEmptyPlot(plot)) return <NoRows {...props} />;
   return (
     <PlotFrame {...props} plot={plot}>
       {(box) => <Chart {...props} plot={plot} box={box} />}
@@ -86,12 +86,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
         <ReferenceLine {...{ [horizontal ? 'x' : 'y']: goal.value }} {...goalStroke(em)} />
       )}
       {mode === 'app' && (
-        <PlotInteraction
-          plot={plot}
-          horizontal={horizontal}
-          onChoose={onChoose}
-          cursor={{ stroke: 'var(--border-strong)' }}
-        />
+        <PlotInteraction plot={plot} horizontal={horizontal} onChoose={onChoose} banded />
       )}
     </ComposedChart>
   );

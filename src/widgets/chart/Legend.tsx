@@ -13,14 +13,17 @@ interface LegendProps extends Pick<ViewProps, 'onChoose' | 'selected'> {
     value?: string;
     mark?: ChosenMark;
   }[];
+  /** Says which point the entries' values belong to. */
+  heading?: string;
   children?: ReactNode;
 }
 
-export function Legend({ entries, onChoose, selected, children }: LegendProps): ReactNode {
+export function Legend({ entries, heading, onChoose, selected, children }: LegendProps): ReactNode {
   const chosen = findSelected(entries, selected);
   if (entries.length === 0 && !children) return null;
   return (
     <div className={styles.legend}>
+      {heading && entries.length > 0 && <span className={styles.entry}>{heading}:</span>}
       {entries.map(({ id, label, colour, value, mark }, index) => (
         <Choice
           key={id}

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ViewProps } from '../contract.ts';
 import { formatShort } from '../logic/format-value.ts';
-import type { Plot } from '../logic/series.ts';
+import { sumOf, type Plot } from '../logic/series.ts';
 import { Fill } from '../parts/Fill.tsx';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { StatusBadge } from '../parts/StatusBadge.tsx';
@@ -17,19 +17,19 @@ interface PlotFrameProps extends Pick<ViewProps, 'onChoose' | 'selected' | 'mode
 /** What surrounds a line, area or bar chart: legend, goal and footnote. */
 export function PlotFrame({ plot, mode, onChoose, selected, children }: PlotFrameProps): ReactNode {
   const { series, points, goal, display } = plot;
-  const entries = series.map((it, index) => {
-    const latest = points.map((point) => point.values[index]).findLast((value) => value != null);
-    const showsLatest = mode === 'wall' && plot.ordered && latest !== undefined;
-    return { ...it, value: showsLatest ? formatShort(latest, it.display) : undefined };
+  const latest =
+    mode === 'wall' && plot.ordered
+      ? points.findLast((point) => sumOf(point.values) !== null)
+      : undefined;
+  const listed = series.length > 1 || series[0]?.mark ? series : [];
+  const entries = listed.map((it, index) => {
+    const value = latest?.values[index];
+    return { ...it, value: value == null ? undefined : formatShort(value, it.display) };
   });
 
   return (
     <Fill note={plot.note}>
-      <Legend
-        entries={entries.length > 1 || entries[0]?.mark ? entries : []}
-        onChoose={onChoose}
-        selected={selected}
-      >
+      <Legend entries={entries} heading={latest?.tick} onChoose={onChoose} selected={selected}>
         {goal && (
           <>
             <span className={styles.entry}>

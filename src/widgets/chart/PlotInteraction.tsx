@@ -1,16 +1,29 @@
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
-import { Tooltip, useActiveTooltipLabel, useXAxisScale, useYAxisScale } from 'recharts';
+import {
+  Tooltip,
+  useActiveTooltipLabel,
+  usePlotArea,
+  useXAxisScale,
+  useYAxisScale,
+} from 'recharts';
 import type { ViewProps } from '../contract.ts';
 import { valueFormatter } from '../logic/format-value.ts';
 import type { Display } from '../logic/measure.ts';
 import { sumOf, type Plot, type Point } from '../logic/series.ts';
 import { Tip, type TipLine } from './Tip.tsx';
 
+/** Recharts steps through horizontal bars with the left and right arrows only. */
+const VERTICAL_KEYS: Partial<Record<string, string>> = {
+  ArrowDown: 'ArrowLeft',
+  ArrowUp: 'ArrowRight',
+};
+
 interface PlotInteractionProps extends Pick<ViewProps, 'onChoose'> {
   plot: Plot;
   /** The points run down the chart instead of across it. */
   horizontal?: boolean;
-  cursor: { fill: string } | { stroke: string };
+  /** Bars highlight their whole band; a line gets a hairline. */
+  banded?: boolean;
 }
 
 function tipLines(
@@ -33,13 +46,19 @@ function tipLines(
 export function PlotInteraction({
   plot,
   horizontal,
-  cursor,
+  banded,
   onChoose,
 }: PlotInteractionProps): ReactNode {
   const anchor = useRef<SVGGElement>(null);
   const activeAt = useActiveTooltipLabel();
   const active = plot.points.find((point) => point.at === Number(activeAt ?? NaN));
   const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
+
+  const area = usePlotArea();
+  const band = ((horizontal ? area?.height : area?.width) ?? 0) / plot.points.length;
+  const cursor = banded
+    ? { stroke: 'var(--surface-hover)', strokeWidth: band }
+    : { stroke: 'var(--border-strong)' };
 
   // By position, because the active point lags a frame behind the pointer and a tap has none.
   const chooseNearest = useEffectEvent((event: MouseEvent, svg: SVGSVGElement) => {
@@ -52,10 +71,15 @@ export function PlotInteraction({
     const [nearest] = plot.points.toSorted((a, b) => distance(a) - distance(b));
     if (nearest) onChoose?.(nearest.mark);
   });
-  const chooseActive = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== 'Enter' || !active) return;
-    event.stopPropagation();
-    onChoose?.(active.mark);
+  const handleKey = useEffectEvent((event: KeyboardEvent, svg: SVGSVGElement) => {
+    const key = horizontal && VERTICAL_KEYS[event.key];
+    if (key) {
+      event.preventDefault();
+      svg.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    } else if (event.key === 'Enter' && active) {
+      event.stopPropagation();
+      onChoose?.(active.mark);
+    }
   });
 
   useEffect(() => {
@@ -64,7 +88,9 @@ export function PlotInteraction({
     svg?.addEventListener('click', (event) => chooseNearest(event, svg), {
       signal: listening.signal,
     });
-    svg?.addEventListener('keydown', (event) => chooseActive(event), { signal: listening.signal });
+    svg?.addEventListener('keydown', (event) => handleKey(event, svg), {
+      signal: listening.signal,
+    });
     return () => listening.abort();
   }, []);
 

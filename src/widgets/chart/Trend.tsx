@@ -5,7 +5,7 @@ import type { ViewProps } from '../contract.ts';
 import { findSelected, summaryOf } from '../logic/groups.ts';
 import { isAdditive } from '../logic/measure.ts';
 import type { SeriesConfig } from '../logic/series-spec.ts';
-import { buildPlot, type Plot, type Point } from '../logic/series.ts';
+import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '../logic/series.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
@@ -29,8 +29,8 @@ interface TrendProps extends ViewProps<SeriesConfig> {
 export function Trend(props: TrendProps): ReactNode {
   const result = summaryOf(props.results);
   if (!result) return null;
-  const plot = buildPlot(props, result, 'proportional');
-  if (result.rowCount === 0 || plot.points.length === 0) return <NoRows {...props} />;
+  const plot = withWholeStacks(buildPlot(props, result, 'proportional'));
+  if (result.rowCount === 0 || isEmptyPlot(plot)) return <NoRows {...props} />;
   return (
     <PlotFrame {...props} plot={plot}>
       {(box) => <TrendChart {...props} plot={plot} box={box} />}
@@ -104,12 +104,12 @@ function TrendChart({
       />
       <YAxis {...valueScale(axis)} {...left} />
       {chosen && <ReferenceLine x={chosen.at} stroke="var(--text-muted)" strokeWidth={0.1 * em} />}
-      {series.map(({ id, colour }, index) => (
+      {series.map(({ colour }, index) => (
         <Area
-          key={id}
+          // By position, because Recharts stacks series in the order that they mounted.
+          key={index}
           dataKey={`values.${index}`}
-          // Recharts stacks in the order of mounting, so a new order needs a new stack.
-          stackId={stacked ? series.map((it) => it.id).join() : undefined}
+          stackId={stacked ? 'stack' : undefined}
           connectNulls={config.gaps === 'connect'}
           stroke={colour}
           strokeWidth={(stacked && filled ? 0.11 : 0.15) * em}
@@ -137,13 +137,7 @@ function TrendChart({
       )}
       {goal?.sloping === false && <ReferenceLine y={goal.value} {...goalStroke(em)} />}
       <TrendMarks plot={plot} box={box} labelled={mode === 'wall' ? labelled : []} />
-      {mode === 'app' && (
-        <PlotInteraction
-          plot={plot}
-          onChoose={onChoose}
-          cursor={{ stroke: 'var(--border-strong)' }}
-        />
-      )}
+      {mode === 'app' && <PlotInteraction plot={plot} onChoose={onChoose} />}
     </ComposedChart>
   );
 }

@@ -6,6 +6,7 @@ import { asNumber, valueFormatter } from '../logic/format-value.ts';
 import { judgeThresholds } from '../logic/goal.ts';
 import { findSelected, nameGroups, summaryOf } from '../logic/groups.ts';
 import { measureDisplay } from '../logic/measure.ts';
+import { blankNote } from '../logic/series.ts';
 import { Choice } from '../parts/Choice.tsx';
 import { Flash } from '../parts/Flash.tsx';
 import { Measured, type Box } from '../parts/Measured.tsx';
@@ -22,7 +23,7 @@ const ENTRY_HEIGHT = { least: 1.85, most: 2.8 };
 export function View(props: ViewProps<LeaderboardConfig>): ReactNode {
   const result = summaryOf(props.results);
   if (!result) return null;
-  if (result.marks.length === 0) return <NoRows {...props} />;
+  if (result.marks.every((mark) => mark.key === null)) return <NoRows {...props} />;
   return <Measured>{(box) => <Ranking {...props} result={result} box={box} />}</Measured>;
 }
 
@@ -36,12 +37,11 @@ function Ranking({
   result,
   box,
 }: ViewProps<LeaderboardConfig> & { result: SummaryResult; box: Box }): ReactNode {
-  const entries = nameGroups(
-    result.marks,
-    findColumn(columns, config.groupBy),
-    calendar.timeZone,
-    result.unit,
+  const column = findColumn(columns, config.groupBy);
+  const entries = nameGroups(result.marks, column, calendar.timeZone, result.unit).filter(
+    ({ key }) => key !== null,
   );
+  const note = entries.length < result.marks.length ? blankNote(column) : undefined;
   const values = entries.map((entry) => entry.values[0]);
   const show = valueFormatter(
     measureDisplay(config.measure, columns, config.format),
@@ -51,7 +51,7 @@ function Ranking({
   const largest = Math.max(...values.map((value) => asNumber(value) ?? 0), 0) || 1;
   const chosen = entries[findSelected(entries, selected)];
 
-  const allFit = entries.length * ENTRY_HEIGHT.least <= box.height / box.em;
+  const allFit = !note && entries.length * ENTRY_HEIGHT.least <= box.height / box.em;
   const room = box.height / box.em - (allFit ? 0 : PAGER_HEIGHT);
   const pages = Math.ceil(entries.length / Math.max(Math.floor(room / ENTRY_HEIGHT.least), 1));
   const paging = usePaging(entries.length, Math.ceil(entries.length / pages), mode);
@@ -89,7 +89,7 @@ function Ranking({
           );
         })}
       </ol>
-      <Pager {...paging} mode={mode} />
+      <Pager {...paging} mode={mode} note={note} />
     </div>
   );
 }

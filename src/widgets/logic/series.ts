@@ -92,13 +92,35 @@ export function buildPlot(
   return {
     series,
     points,
-    display: series[0]?.display ?? { type: 'number' },
+    display: sharedDisplay(series),
     stacked: config.stacked && additive && series.length > 1,
     ordered: numeric || result.unit !== undefined,
     unit: result.unit,
     goal,
     note: marks.length < all.length ? blankNote(column) : reductionNote(result),
   };
+}
+
+/** An axis that dollars share with a count shows bare numbers. */
+function sharedDisplay([first, ...rest]: Series[]): Display {
+  const unit = ({ display: { format } }: Series): string =>
+    `${format?.style ?? 'plain'} ${format?.currency ?? ''}`;
+  return first && rest.every((it) => unit(it) === unit(first)) ? first.display : { type: 'number' };
+}
+
+export function isEmptyPlot({ points }: Plot): boolean {
+  return points.every((point) => sumOf(point.values) === null);
+}
+
+/** A stack needs every layer wherever it has one; only a point with none stays a gap. */
+export function withWholeStacks(plot: Plot): Plot {
+  if (!plot.stacked) return plot;
+  const points = plot.points.map((point) =>
+    sumOf(point.values) === null
+      ? point
+      : { ...point, values: point.values.map((value) => value ?? 0) },
+  );
+  return { ...plot, points };
 }
 
 function listSeries(
@@ -164,7 +186,7 @@ function tickLabels(
   return (mark) => format(String(mark.key));
 }
 
-function blankNote(column: Column): string {
+export function blankNote(column: Column): string {
   return `Leaves out rows with no ${column.name}`;
 }
 

@@ -47,9 +47,13 @@ export function View({
         <Hero text={valueFormatter(display, [value], timeZone)(value)} />
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}
-          {change && <Difference change={change} display={display} />}
-          <span className="truncate">
-            {change ? `vs ${describePrevious(config.range)}` : captions.filter(Boolean).join(' · ')}
+          <span className={styles.caption}>
+            {change && <Difference change={change} display={display} />}
+            <span className="truncate">
+              {change
+                ? `vs ${describePrevious(config.range)}`
+                : captions.filter(Boolean).join(' · ')}
+            </span>
           </span>
         </p>
         {trend.filter((it) => it !== null).length > 1 && (

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { textWidth } from '../chart/text.ts';
+import { NO_VALUE } from '../logic/format-value.ts';
 import { Flash } from './Flash.tsx';
 import styles from './Hero.module.css';
 
@@ -9,6 +10,7 @@ export function Hero({ text, share = 1 }: { text: string; share?: number }): Rea
   return (
     <p
       className={styles.hero}
+      data-blank={text === NO_VALUE}
       style={{ fontSize: `max(1em, min(var(--hero-size), ${widthLimit.toFixed(2)}cqw))` }}
     >
       <Flash>{text}</Flash>

@@ -5,7 +5,14 @@ import type { WidgetData } from '../contract.ts';
 import { describeRange } from '../logic/describe-filter.ts';
 import type { Source } from '../logic/source.ts';
 
-export function NoRows({ config: { range }, calendar }: WidgetData<Source>): ReactNode {
+export function NoRows({ config: { range }, results, calendar }: WidgetData<Source>): ReactNode {
+  if (results.main?.rowCount) {
+    return (
+      <EmptyState compact icon={CircleDashed} title="No values to show">
+        The matching rows are blank here.
+      </EmptyState>
+    );
+  }
   return (
     <EmptyState compact icon={CircleDashed} title="No rows to show">
       {range ? describeRange(range, calendar.timeZone) : 'Matching rows appear as they arrive.'}

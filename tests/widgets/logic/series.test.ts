@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { layOutBars } from '../../../src/widgets/bar/layout.ts';
-import { buildPlot } from '../../../src/widgets/logic/series.ts';
+import { buildPlot, withWholeStacks } from '../../../src/widgets/logic/series.ts';
 import { clock, orders, runWidget } from '../../support/widgets.ts';
 
 const revenue = { op: 'sum', column: 'c3' };
@@ -43,6 +43,17 @@ test('means are neither stacked nor accumulated', () => {
   };
   expect(line(config).slice(0, 4)).toEqual([100, 0, null, 35]);
   expect(plot({ ...config, splitBy: 'c2' }).stacked).toBe(false);
+});
+
+test('a stack counts a missing layer as zero, and breaks only where every layer is missing', () => {
+  const { points } = withWholeStacks(plot({ ...june, splitBy: 'c2', stacked: true }));
+  expect(points[0].values).toEqual([100, 0, 0, 0]);
+  expect(points[2].values).toEqual([null, null, null, null]);
+});
+
+test('measures in different units share an axis that has none', () => {
+  expect(plot(june).display.format.style).toBe('currency');
+  expect(plot({ ...june, measures: [revenue, { op: 'count' }] }).display.format).toBeUndefined();
 });
 
 test('a pace line rises to the goal, and a flat one does not', () => {
