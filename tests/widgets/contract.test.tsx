@@ -50,7 +50,10 @@ describe.each(WIDGET_KINDS)('%s', (kind) => {
         fc.oneof(fc.dictionary(keys, fc.jsonValue({ maxDepth: 2 })), fc.jsonValue()),
         (config) => {
           const { problem } = readWidget(stored(kind, config), columns);
-          const repaired = readWidget(stored(kind, { ...config, ...problem?.repair }), columns);
+          const repaired = readWidget(
+            stored(kind, Object.assign({}, config, problem?.repair)),
+            columns,
+          );
           expect(repaired.problem?.cause).not.toBe('bad-config');
         },
       ),

@@ -48,6 +48,17 @@ export function TrendMarks({ plot, box, labelled }: TrendMarksProps): ReactNode 
       ? [...labelled.slice(1).filter(hasValue).filter(clearOfLatest), latest]
       : [];
 
+  /** In a dip, a value above its point would cover the line. */
+  function fitsBelow(point: Point): boolean {
+    const index = points.indexOf(point);
+    const height = y(sumOf(point.values));
+    const neighbours = [points[index - 1], points[index + 1]]
+      .filter((it) => it !== undefined)
+      .filter(hasValue);
+    const inDip = neighbours.length === 2 && neighbours.every((it) => y(sumOf(it.values)) < height);
+    return inDip && !stacked && box.height - height > 3.2 * box.em;
+  }
+
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.label}>
       <g>
@@ -58,7 +69,7 @@ export function TrendMarks({ plot, box, labelled }: TrendMarksProps): ReactNode 
             className={styles.value}
             x={clampCentre(x(point), text(point), box)}
             y={y(sumOf(point.values))}
-            dy="-0.65em"
+            dy={fitsBelow(point) ? '1.35em' : '-0.65em'}
             textAnchor="middle"
           >
             {text(point)}

@@ -33,6 +33,8 @@ export function lazyKinds<Props extends object>(
 
   return {
     Component: (props) => createElement(use(componentOf(props.kind)), props),
-    preload: async (kind) => void (await componentOf(kind)),
+    preload: async (kind) => {
+      await componentOf(kind);
+    },
   };
 }
