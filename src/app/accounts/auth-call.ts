@@ -15,6 +15,8 @@ const MESSAGES: Record<string, string> = {
   email_exists: TAKEN,
   email_address_invalid: 'That is not an email address. Check it for typing errors.',
   email_not_confirmed: 'Confirm your email address first.',
+  provider_email_needs_verification:
+    'That provider has not verified your address. Verify it there, or use your password.',
   user_banned: 'This account is disabled. Ask the administrator to enable it.',
   signup_disabled: 'This server takes no new accounts. Ask the administrator for one.',
   otp_disabled: 'No account has this address. Check it, or create an account.',

@@ -9,6 +9,7 @@ import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Table } from '../../ui/Table.tsx';
 import { canEditAtom, workspaceAtom } from '../accounts/workspace-atoms.ts';
+import { DropCard } from '../imports/DropCard.tsx';
 import { datasetListAtom } from './dataset-list.ts';
 import styles from './HomePage.module.css';
 
@@ -20,10 +21,8 @@ export function HomePage(): ReactNode {
 
   return (
     <Stack gap={5} className={styles.home}>
-      <PageHeader
-        title={workspace?.name}
-        description={isEmpty && canEdit && 'Start with a spreadsheet. It becomes a live board.'}
-      />
+      <PageHeader title={workspace?.name} />
+      <DropCard compact={!isEmpty} />
       {isEmpty && !canEdit && (
         <EmptyState icon={Inbox} title="No data yet">
           Datasets appear here as soon as an editor adds them.
