@@ -120,6 +120,7 @@ test('two people edit together', async ({ server, team, openAs }) => {
     await press(ada, 'Tab', '8');
     await ada.context().setOffline(false);
     await expect(cell(ben, 4, 1)).toHaveText('Limes');
+    await expect(ben.getByRole('row', { name: 'Limes' })).toHaveClass(/flash/);
     await press(ada, '0', 'Enter');
     await expect(cell(ben, 4, 2)).toHaveText('80');
   });

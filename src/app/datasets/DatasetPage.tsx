@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { Ellipsis, LayoutDashboard, Timer, Trash2 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Dataset } from '../../model/dataset.ts';
 import { withInferredTypes } from '../../model/formula/check.ts';
@@ -15,6 +15,7 @@ import { createBoard } from '../boards/board-actions.ts';
 import { liveDatasetAtom, queryOnce } from '../live/datasets.ts';
 import { RoomAvatars } from '../presence/RoomAvatars.tsx';
 import { useRoom } from '../presence/use-room.ts';
+import { caughtUp } from './dataset-actions.ts';
 import { datasetsAtom } from './dataset-atoms.ts';
 import styles from './Dataset.module.css';
 import { DatasetHeader } from './DatasetHeader.tsx';
@@ -28,8 +29,13 @@ export function DatasetPage({ id }: { id: string }): ReactNode {
   const [panel, setPanel] = useState<Panel>();
   useRoom(id, topic);
 
-  // The workspace's list is the first to hear of a deletion.
-  if (status === 'gone' || (dataset && !listed)) {
+  // Only the workspace's list hears of a deletion; the dataset's own stream has to ask.
+  const isUnlisted = !listed;
+  useEffect(() => {
+    if (isUnlisted) void caughtUp(id);
+  }, [id, isUnlisted]);
+
+  if (status === 'gone') {
     const action = (
       <Button asChild>
         <Link href="/">Back to the workspace</Link>

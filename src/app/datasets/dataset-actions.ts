@@ -2,8 +2,8 @@ import type { ColumnChange, Dataset } from '../../model/dataset.ts';
 import { withDataset } from '../live/datasets.ts';
 import { request, sendEdit } from '../live/edits.ts';
 
-/** Each of these resolves once this page shows the outcome, so that nothing old flashes back. */
-function caughtUp(datasetId: string): Promise<void> {
+/** The actions below wait for this, so that nothing old flashes back when they end. */
+export function caughtUp(datasetId: string): Promise<void> {
   return withDataset(datasetId, (dataset) => dataset.catchUp());
 }
 

@@ -39,6 +39,9 @@ export function FormulaInput({
   // Until something is typed or an arrow is pressed, Tab and Enter keep their usual meaning.
   const active = chosen ?? (caret > start && caret >= end - 1 && problem ? 0 : -1);
 
+  // A name that is being completed is not yet a mistake.
+  const shown = options[active] ? undefined : problem;
+
   function accept({ insert }: Completion): void {
     const after = start + insert.length;
     flushSync(() => {
@@ -64,14 +67,14 @@ export function FormulaInput({
 
   return (
     <>
-      <Field label="Formula" error={problem?.message} hint={HINT}>
+      <Field label="Formula" error={shown?.message} hint={HINT}>
         <div className={styles.editor}>
           <div aria-hidden className={styles.mirror}>
-            {problem ? (
+            {shown ? (
               <>
-                {value.slice(0, problem.start)}
-                <mark>{value.slice(problem.start, problem.end) || ' '}</mark>
-                {value.slice(problem.end)}
+                {value.slice(0, shown.start)}
+                <mark>{value.slice(shown.start, shown.end) || ' '}</mark>
+                {value.slice(shown.end)}
               </>
             ) : (
               value

@@ -8,6 +8,8 @@ import type { Draft } from './use-cursor.ts';
 import type { Grid } from './use-grid.ts';
 import { HEADER_HEIGHT, ROW_HEIGHT } from './use-row-scroll.ts';
 
+const ERROR_WIDTH = 280;
+
 function focusAtEnd(input: HTMLTextAreaElement | null): void {
   input?.focus({ preventScroll: true });
   input?.setSelectionRange(input.value.length, input.value.length);
@@ -39,6 +41,9 @@ export function CellEditor({ grid, draft }: { grid: Grid; draft: Draft }): React
   );
   const top = HEADER_HEIGHT + pin.row * ROW_HEIGHT - grid.viewport.shift;
   const isLow = pin.row - grid.viewport.first > grid.viewport.count * 0.6;
+
+  const { scrollLeft = 0, clientWidth = 0 } = grid.scroller ?? {};
+  const roomToTheRight = scrollLeft + clientWidth - left;
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (event.nativeEvent.isComposing) return;
@@ -87,7 +92,12 @@ export function CellEditor({ grid, draft }: { grid: Grid; draft: Draft }): React
         }}
       />
       {error && (
-        <p id={errorId} role="alert" className={styles.error}>
+        <p
+          id={errorId}
+          role="alert"
+          className={styles.error}
+          style={{ width: ERROR_WIDTH, left: Math.min(roomToTheRight - ERROR_WIDTH, 0) }}
+        >
           <CircleAlert aria-hidden />
           {error}
         </p>

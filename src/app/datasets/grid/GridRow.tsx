@@ -24,6 +24,7 @@ interface GridRowProps {
   top: number;
   /** Absent while it is on its way from the worker. */
   row: Row | undefined;
+  isNew?: boolean;
   columns: Column[];
   items: VirtualItem[];
   timeZone: string;
@@ -42,7 +43,7 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
       role="row"
       aria-rowindex={index + 2}
       aria-busy={!row || undefined}
-      className={styles.row}
+      className={clsx(styles.row, props.isNew && 'flash')}
       style={{ top }}
     >
       <div

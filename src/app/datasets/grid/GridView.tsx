@@ -15,6 +15,7 @@ import styles from './Grid.module.css';
 import { GridRow, type Visitor } from './GridRow.tsx';
 import { chordOf, handleGridKey } from './keys.ts';
 import { boxHeight } from './scaled-scroll.ts';
+import { useArrivals } from './use-arrivals.ts';
 import { useClipboard } from './use-clipboard.ts';
 import type { Grid } from './use-grid.ts';
 import { usePointer } from './use-pointer.ts';
@@ -42,6 +43,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
   const activeId = useId();
   const [openMenu, setOpenMenu] = useState<ColumnId>();
   const formulas = useMemo(() => checkColumns(sheet.columns), [sheet.columns]);
+  const arrivals = useArrivals(sheet, dataset.row_count, grid.ownWrites);
   const pointer = usePointer(grid);
   useClipboard(grid);
 
@@ -136,6 +138,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
                   index={index}
                   top={index * ROW_HEIGHT - viewport.shift}
                   row={row?.original}
+                  isNew={row && arrivals.has(row.original[0])}
                   columns={sheet.columns}
                   items={columnScroll.items}
                   timeZone={grid.context.timeZone}

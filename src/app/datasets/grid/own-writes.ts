@@ -1,25 +1,40 @@
 import type { Column } from '../../../model/column.ts';
-import type { Cell, RowId } from '../../../model/row.ts';
+import type { Cell, Cells, RowId } from '../../../model/row.ts';
 import { outbox } from '../../live/edits.ts';
 import { isStored, type Step } from './steps.ts';
 
 /** An edit shows within a frame or two; this leaves room for a busy worker. */
-const REMEMBER_MS = 3000;
+const REMEMBER_MS = 5000;
 
 /** What this person has just written, so that only other people's changes flash. */
 export class OwnWrites {
-  readonly #steps = new Set<Step>();
+  readonly #steps = new Set<Map<RowId, Cells | undefined>>();
 
   note(step: Step): void {
-    this.#steps.add(step);
-    setTimeout(() => this.#steps.delete(step), REMEMBER_MS);
+    const written = new Map(step.map(({ id, after }) => [id, after]));
+    this.#steps.add(written);
+    setTimeout(() => this.#steps.delete(written), REMEMBER_MS);
+  }
+
+  touches(rowId: RowId): boolean {
+    return this.#writesTo(rowId).length > 0;
   }
 
   explains(rowId: RowId, column: Column, value: Cell | undefined): boolean {
-    const edits = outbox();
-    return [...this.#steps].some((step) => {
-      const cells = step.find(({ id }) => edits.realId(id) === edits.realId(rowId))?.after;
-      return cells !== undefined && (!isStored(column) || cells[column.id] === (value ?? null));
-    });
+    return this.#writesTo(rowId).some(
+      (cells) => !isStored(column) || cells[column.id] === (value ?? null),
+    );
   }
+
+  #writesTo(rowId: RowId): Cells[] {
+    return [...this.#steps].flatMap(
+      (written) => written.get(rowId) ?? underDraftId(written, rowId) ?? [],
+    );
+  }
+}
+
+function underDraftId(written: Map<RowId, Cells | undefined>, rowId: RowId): Cells | undefined {
+  const edits = outbox();
+  for (const [id, cells] of written) if (edits.realId(id) === rowId) return cells;
+  return undefined;
 }

@@ -71,6 +71,8 @@ export function useClipboard(grid: Grid): void {
     const focused = document.activeElement;
     const clipboard = event.clipboardData;
     if (!clipboard || focused?.role !== 'grid' || !grid.scroller?.contains(focused)) return;
+    // With no column to paste into, the range is better imported.
+    if (grid.sheet.columns.length === 0) return;
     event.preventDefault();
     // Elsewhere on the page, a pasted range starts an import.
     event.stopPropagation();
