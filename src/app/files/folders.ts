@@ -1,0 +1,70 @@
+import type { StoredFile } from '../../model/file.ts';
+
+export interface Folder {
+  path: string;
+  name: string;
+  /** Everything in it, at any depth. */
+  files: StoredFile[];
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' });
+
+export function byName(a: { name: string }, b: { name: string }): number {
+  return collator.compare(a.name, b.name);
+}
+
+/** The path in the form that the database gives it. */
+export function joinPath(...parts: string[]): string {
+  return parts
+    .flatMap((part) => part.split('/'))
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('/');
+}
+
+export function parentOf(path: string): string {
+  return path.split('/').slice(0, -1).join('/');
+}
+
+/** `a/b` gives `a` and `a/b`. */
+export function pathsTo(path: string): string[] {
+  const parts = path.split('/').filter(Boolean);
+  return parts.map((_, index) => parts.slice(0, index + 1).join('/'));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function allFolders(files: Iterable<StoredFile>): Folder[] {
+  const folders = new Map<string, Folder>();
+  for (const file of files) {
+    for (const path of pathsTo(file.folder)) {
+      const folder = folders.get(path) ?? { path, name: nameOf(path), files: [] };
+      folder.files.push(file);
+      folders.set(path, folder);
+    }
+  }
+  return [...folders.values()].sort((a, b) => collator.compare(a.path, b.path));
+}
+
+/** Where a file ends up when a folder that holds it is given another path. */
+export function afterMoving(file: StoredFile, from: string, to: string): string {
+  return joinPath(to, file.folder.slice(from.length));
+}
+
+/** Ignores case and accents, and how an operating system chose to spell the latter. */
+function searchable(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replaceAll(/[\u0300-\u036f]/g, '')
+    .toLowerCase();
+}
+
+export function searchFiles(files: StoredFile[], search: string): StoredFile[] {
+  const words = searchable(search).split(/\s+/);
+  return files.filter(({ folder, name }) => {
+    const text = searchable(`${folder}/${name}`);
+    return words.every((word) => text.includes(word));
+  });
+}
