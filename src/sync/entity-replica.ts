@@ -19,6 +19,8 @@ export interface EntityReplicaOptions<V> {
   views: ViewColumns<V>;
   /** A view's map, and each row in it, keeps its identity for as long as it is unchanged. */
   onEntities: (entities: Entities<V>) => void;
+  /** Follows `onEntities` when the cause was one of the person's own edits. */
+  onEdited?: () => void;
 }
 
 /** The rows of a workspace or board, with the person's own unconfirmed edits on top. */
@@ -52,7 +54,7 @@ export class EntityReplica<V extends Views<V>> implements Replica<EntityChange>,
 
     this.#whole = { tables: this.#working, seq: position.seq };
     this.#options.outbox.confirm(this.#options.stream, position, this.#unseen.splice(0));
-    this.onEdits();
+    this.#show();
   }
 
   seq(): number {
@@ -60,6 +62,11 @@ export class EntityReplica<V extends Views<V>> implements Replica<EntityChange>,
   }
 
   onEdits(): void {
+    this.#show();
+    this.#options.onEdited?.();
+  }
+
+  #show(): void {
     if (!this.#whole) return;
     const { outbox, stream, onEntities } = this.#options;
     const previews = outbox

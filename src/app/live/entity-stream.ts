@@ -64,6 +64,8 @@ function openStream<V extends Views<V>>(
       stream,
       views,
       onEntities: (entities) => live.status !== 'gone' && update({ ...live, entities }),
+      // Not a frame later: the next keystroke builds on this one.
+      onEdited: () => store.set(liveAtom, live),
     });
     return follow({
       stream,
