@@ -1,5 +1,79 @@
-import type { ReactNode } from 'react';
+import clsx from 'clsx';
+import { useAtomValue } from 'jotai';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { Board } from '../../model/board.ts';
+import type { Entities } from '../../sync/entity-replica.ts';
+import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { useRoom } from '../presence/use-room.ts';
+import { BoardContext, type Panel } from './board-context.ts';
+import { boardStreamAtom, type BoardViews } from './board-stream.ts';
+import { BoardGrid } from './BoardGrid.tsx';
+import { BoardHeader } from './BoardHeader.tsx';
+import styles from './BoardPage.module.css';
+import { BoardLoading, BoardMissing, EmptyBoard } from './BoardStates.tsx';
+import { AddPanel } from './editing/AddPanel.tsx';
+import { boardEditorAtom } from './editing/board-editor.ts';
+import { WidgetPanel } from './editing/WidgetPanel.tsx';
+import { FilterBar } from './exploring/FilterBar.tsx';
+import { RowsDialog, type Drill } from './exploring/RowsDialog.tsx';
+import { useBoardView } from './exploring/use-board-view.ts';
+import { ActivityPanel } from './together/ActivityPanel.tsx';
+import { useFullScreen } from './use-full-screen.ts';
 
 export function BoardPage({ id }: { id: string }): ReactNode {
-  return id;
+  const { status, entities, topic } = useAtomValue(boardStreamAtom(id));
+  useRoom(id, topic);
+  const board = entities?.boards.get(id);
+  if (entities && board) return <OpenBoard board={board} entities={entities} />;
+  return entities || status === 'gone' ? <BoardMissing id={id} /> : <BoardLoading />;
+}
+
+function OpenBoard({
+  board,
+  entities,
+}: {
+  board: Board;
+  entities: Entities<BoardViews>;
+}): ReactNode {
+  const { widgets, board_activity: activity } = entities;
+  const [panel, openPanel] = useState<Panel>();
+  const [drill, showRows] = useState<Drill>();
+  const exploration = useBoardView(board);
+  const fullScreen = useFullScreen();
+
+  const ownEditor = useAtomValue(boardEditorAtom(board.id));
+  const editor = useAtomValue(canEditAtom) && !fullScreen.isOn ? ownEditor : undefined;
+  const controls = useMemo(
+    () => ({ boardId: board.id, editor, openPanel, showRows }),
+    [board.id, editor],
+  );
+  const configured = editor && panel?.kind === 'widget' ? widgets.get(panel.id) : undefined;
+
+  return (
+    <BoardContext value={controls}>
+      <div className={clsx(styles.page, fullScreen.isOn && styles.fullScreen)}>
+        <div className={styles.board}>
+          <div className={styles.top}>
+            <BoardHeader board={board} widgets={widgets} panel={panel} fullScreen={fullScreen} />
+            <FilterBar widgets={widgets} exploration={exploration} />
+          </div>
+          {widgets.size === 0 && <EmptyBoard />}
+          {widgets.size > 0 && (
+            <BoardGrid
+              widgets={widgets}
+              view={exploration.view}
+              onPick={exploration.pick}
+              selectedId={configured?.id}
+            />
+          )}
+        </div>
+        {editor && panel?.kind === 'add' && <AddPanel editor={editor} />}
+        {editor && configured && (
+          <WidgetPanel key={configured.id} editor={editor} widget={configured} />
+        )}
+        {panel?.kind === 'activity' && <ActivityPanel activity={activity} />}
+      </div>
+      {drill && <RowsDialog drill={drill} onClose={() => showRows(undefined)} />}
+    </BoardContext>
+  );
 }

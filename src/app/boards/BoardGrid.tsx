@@ -1,0 +1,107 @@
+import clsx from 'clsx';
+import { useMemo, useState, type CSSProperties, type ReactNode } from 'react';
+import {
+  GridLayout,
+  useContainerWidth,
+  type EventCallback,
+  type LayoutItem,
+} from 'react-grid-layout';
+import { MAX_WIDGET_ROWS, type BoardView, type Place, type Widget } from '../../model/board.ts';
+import { GRID_COLUMNS } from '../../widgets/contract.ts';
+import { useBoard } from './board-context.ts';
+import styles from './BoardGrid.module.css';
+import { BoardWidget } from './BoardWidget.tsx';
+import { minSizeOf } from './editing/arrange.ts';
+import { arrangeWidgets } from './editing/widget-edits.ts';
+import type { Exploration } from './exploring/use-board-view.ts';
+import { resolveLayout } from './layout.ts';
+import { Cursors } from './together/Cursors.tsx';
+import { useSharedFocus } from './together/signals.ts';
+
+const GRID = {
+  cols: GRID_COLUMNS,
+  rowHeight: 40,
+  margin: [12, 12],
+  containerPadding: [0, 0],
+} as const;
+/** Below this many pixels the widgets stack in reading order. */
+const NARROW = 600;
+/** What a landscape sheet of A4 or Letter has between its margins, in pixels. */
+const PAPER_WIDTH = 975;
+
+interface BoardGridProps {
+  widgets: ReadonlyMap<string, Widget>;
+  view: BoardView;
+  onPick: Exploration['pick'];
+  selectedId: string | undefined;
+}
+
+export function BoardGrid({ widgets, view, onPick, selectedId }: BoardGridProps): ReactNode {
+  const { boardId, editor } = useBoard();
+  const { width, containerRef, mounted } = useContainerWidth({ measureBeforeMount: true });
+  const isNarrow = width < NARROW;
+  const canDrag = editor !== undefined && !isNarrow;
+  const layout = useMemo(() => resolveLayout(widgets.values()), [widgets]);
+
+  const [drag, setDrag] = useState<{ id: string; among: BoardGridProps['widgets'] }>();
+  useSharedFocus(boardId, drag?.id ?? selectedId);
+  const begin: EventCallback = (_items, item) =>
+    setDrag(item ? { id: item.i, among: widgets } : undefined);
+  const end: EventCallback = (items) => {
+    const dropped = items.map(({ i, x, y, w, h }) => ({ id: i, x, y, w, h }));
+    if (editor && drag) arrangeWidgets(editor, drag.id, drag.among, dropped);
+    setDrag(undefined);
+  };
+
+  const sizing = { '--width': `${width}px`, '--print-zoom': Math.min(PAPER_WIDTH / width, 1) };
+  return (
+    <div ref={containerRef} className={styles.area} style={sizing as CSSProperties}>
+      {mounted && (
+        <GridLayout
+          className={clsx(styles.grid, isNarrow && styles.stacked)}
+          width={width}
+          layout={layout.map(gridItem)}
+          gridConfig={GRID}
+          dragConfig={{ enabled: canDrag, handle: 'figcaption', cancel: 'button:not([data-grip])' }}
+          resizeConfig={{ enabled: canDrag }}
+          onDragStart={begin}
+          onDragStop={end}
+          onResizeStart={begin}
+          onResizeStop={end}
+        >
+          {layout.map((placed) => (
+            <div
+              key={placed.id}
+              style={cellStyle(placed)}
+              data-small={isSmall(placed) || undefined}
+            >
+              <BoardWidget
+                widget={widgets.get(placed.id) ?? placed}
+                view={view}
+                onPick={onPick}
+                isSelected={placed.id === selectedId}
+              />
+            </div>
+          ))}
+        </GridLayout>
+      )}
+      {mounted && !isNarrow && <Cursors boardId={boardId} area={containerRef} />}
+    </div>
+  );
+}
+
+function gridItem({ id, kind, x, y, w, h }: Widget): LayoutItem {
+  const least = minSizeOf(kind);
+  const limits = { minW: Math.min(least.w, w), minH: Math.min(least.h, h), maxH: MAX_WIDGET_ROWS };
+  return { i: id, x, y, w, h, ...limits };
+}
+
+/** For paper and phones, where CSS places the widgets instead. */
+function cellStyle({ x, y, w, h }: Place): CSSProperties {
+  return { '--x': x + 1, '--y': y + 1, '--w': w, '--h': h } as CSSProperties;
+}
+
+/** Two of these fit side by side on a phone. */
+function isSmall({ w, h }: Place): boolean {
+  return w <= 4 && h <= 3;
+}

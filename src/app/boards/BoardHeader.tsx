@@ -1,0 +1,96 @@
+import { Copy, Ellipsis, History, Maximize, Minimize, Plus, Printer, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { MAX_TITLE_LENGTH, type Board, type Widget } from '../../model/board.ts';
+import { Button } from '../../ui/Button.tsx';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { InlineName } from '../../ui/InlineName.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
+import { PageHeader } from '../../ui/PageHeader.tsx';
+import { RoomAvatars } from '../presence/RoomAvatars.tsx';
+import { deleteBoard } from './board-actions.ts';
+import { useBoard, type Panel } from './board-context.ts';
+import styles from './BoardPage.module.css';
+import { UndoButtons } from './editing/UndoButtons.tsx';
+import type { FullScreen } from './use-full-screen.ts';
+import { useNewBoard } from './use-new-board.ts';
+
+interface BoardHeaderProps {
+  board: Board;
+  widgets: ReadonlyMap<string, Widget>;
+  panel: Panel | undefined;
+  fullScreen: FullScreen;
+}
+
+export function BoardHeader({ board, widgets, panel, fullScreen }: BoardHeaderProps): ReactNode {
+  const { editor, openPanel } = useBoard();
+  const toggling = (kind: 'add' | 'activity'): object => ({
+    'aria-expanded': panel?.kind === kind,
+    onClick: () => openPanel(panel?.kind === kind ? undefined : { kind }),
+  });
+
+  return (
+    <PageHeader
+      title={
+        <InlineName
+          label="Board name"
+          value={board.name}
+          maxLength={MAX_TITLE_LENGTH}
+          readOnly={!editor}
+          onRename={(name) => editor?.patch(board.id, { name })}
+        />
+      }
+      actions={
+        <>
+          <RoomAvatars streamId={board.id} />
+          {editor && <UndoButtons editor={editor} />}
+          <IconButton icon={History} label="Activity" {...toggling('activity')} />
+          <IconButton
+            icon={fullScreen.isOn ? Minimize : Maximize}
+            label={fullScreen.isOn ? 'Leave full screen' : 'Full screen'}
+            onClick={fullScreen.toggle}
+          />
+          <BoardMenu board={board} widgets={widgets} />
+          {editor && (
+            <Button variant="primary" icon={Plus} aria-label="Add widget" {...toggling('add')}>
+              <span>
+                Add<span className={styles.wideOnly}> widget</span>
+              </span>
+            </Button>
+          )}
+        </>
+      }
+    />
+  );
+}
+
+function BoardMenu({ board, widgets }: Pick<BoardHeaderProps, 'board' | 'widgets'>): ReactNode {
+  const { editor } = useBoard();
+  const { duplicate, isCreating } = useNewBoard();
+  const [, navigate] = useLocation();
+
+  function remove(): void {
+    navigate('/');
+    deleteBoard(board);
+  }
+
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label="Board options" busy={isCreating} />}>
+      {/* After the menu has closed, or it would be on the paper. */}
+      <MenuItem icon={Printer} onSelect={() => setTimeout(print)}>
+        Print
+      </MenuItem>
+      {editor && (
+        <>
+          <MenuItem icon={Copy} onSelect={() => duplicate(board, widgets.values())}>
+            Duplicate board
+          </MenuItem>
+          <MenuSeparator />
+          <MenuItem icon={Trash2} danger onSelect={remove}>
+            Delete board
+          </MenuItem>
+        </>
+      )}
+    </Menu>
+  );
+}

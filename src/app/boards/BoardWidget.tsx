@@ -1,0 +1,85 @@
+import clsx from 'clsx';
+import { Pencil, Rows3 } from 'lucide-react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
+import type { BoardView, Widget } from '../../model/board.ts';
+import { Button } from '../../ui/Button.tsx';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { useBoard } from './board-context.ts';
+import styles from './BoardWidget.module.css';
+import { MoveHandle } from './editing/MoveHandle.tsx';
+import { Repair } from './editing/Repair.tsx';
+import { rowsBehind } from './exploring/RowsDialog.tsx';
+import type { Exploration } from './exploring/use-board-view.ts';
+import type { WidgetState } from './host/use-widget-state.ts';
+import { WidgetHost } from './host/WidgetHost.tsx';
+import { WhoIsEditing } from './together/WhoIsEditing.tsx';
+import { WidgetMenu } from './WidgetMenu.tsx';
+
+interface BoardWidgetProps {
+  widget: Widget;
+  view: BoardView;
+  onPick: Exploration['pick'];
+  /** Whether its settings are open. */
+  isSelected: boolean;
+}
+
+/** A widget with all that a person in the app can do to it. */
+export const BoardWidget = memo(function BoardWidget({
+  widget,
+  view,
+  onPick,
+  isSelected,
+}: BoardWidgetProps): ReactNode {
+  const { boardId, editor, openPanel, showRows } = useBoard();
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (isSelected) box.current?.scrollIntoView({ block: 'nearest' });
+  }, [isSelected]);
+
+  const picked = view.filters.find((it) => it.widget === widget.id)?.filter;
+
+  function renderActions(state: WidgetState, title: string): ReactNode {
+    const drawing = state.status === 'ready' ? state : undefined;
+    const drill = drawing && rowsBehind(widget, title, drawing, picked);
+    return (
+      <div
+        className={styles.actions}
+        data-chrome
+        data-pinned={(drill && picked) || isSelected ? '' : undefined}
+      >
+        {drill && picked && (
+          <Button size="sm" icon={Rows3} onClick={() => showRows(drill)}>
+            Show rows
+          </Button>
+        )}
+        {editor && !picked && (
+          <>
+            <MoveHandle editor={editor} widget={widget} title={title} />
+            <IconButton
+              icon={Pencil}
+              size="sm"
+              label={`Edit ${title}`}
+              className={styles.edit}
+              onClick={() => openPanel({ kind: 'widget', id: widget.id })}
+            />
+          </>
+        )}
+        <WidgetMenu widget={widget} title={title} drawing={drawing} drill={drill} box={box} />
+      </div>
+    );
+  }
+
+  return (
+    <div ref={box} className={clsx(styles.widget, isSelected && styles.selected)}>
+      <WidgetHost
+        widget={widget}
+        view={view}
+        mode="app"
+        onChoose={({ filter }) => onPick(widget, filter)}
+        renderActions={renderActions}
+        renderRepair={(problem) => <Repair widget={widget} problem={problem} />}
+      />
+      <WhoIsEditing boardId={boardId} widgetId={widget.id} />
+    </div>
+  );
+});

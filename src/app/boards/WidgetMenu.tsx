@@ -1,0 +1,94 @@
+import {
+  Copy,
+  Database,
+  Ellipsis,
+  FileSpreadsheet,
+  ImageDown,
+  Pencil,
+  Rows3,
+  Trash2,
+} from 'lucide-react';
+import type { ReactNode, RefObject } from 'react';
+import { useLocation } from 'wouter';
+import type { Widget } from '../../model/board.ts';
+import { errorMessage } from '../../ui/error-message.ts';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
+import { showErrorToast } from '../../ui/toast.ts';
+import { useBoard } from './board-context.ts';
+import { deleteWidget, duplicateWidget } from './editing/widget-edits.ts';
+import { exportCsv, exportPng } from './exploring/export-widget.ts';
+import type { Drill } from './exploring/RowsDialog.tsx';
+import type { Drawing } from './host/use-widget-state.ts';
+
+interface WidgetMenuProps {
+  widget: Widget;
+  title: string;
+  /** Absent while the widget is loading or has a problem. */
+  drawing: Drawing | undefined;
+  drill: Drill | undefined;
+  box: RefObject<HTMLElement | null>;
+}
+
+function report(error: unknown): void {
+  showErrorToast('Nothing was exported', { description: errorMessage(error) });
+}
+
+export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuProps): ReactNode {
+  const { editor, openPanel, showRows } = useBoard();
+  const [, navigate] = useLocation();
+  const { id, dataset_id: datasetId } = widget;
+
+  function savePicture(): void {
+    const figure = box.current?.querySelector('figure');
+    if (figure) exportPng(figure, title).catch(report);
+  }
+
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} size="sm" label={`Options for ${title}`} />}>
+      {editor && (
+        <>
+          <MenuItem icon={Pencil} onSelect={() => openPanel({ kind: 'widget', id })}>
+            Edit
+          </MenuItem>
+          <MenuItem
+            icon={Copy}
+            onSelect={() => openPanel({ kind: 'widget', id: duplicateWidget(editor, widget) })}
+          >
+            Duplicate
+          </MenuItem>
+          <MenuSeparator />
+        </>
+      )}
+      {drill && (
+        <MenuItem icon={Rows3} onSelect={() => showRows(drill)}>
+          Show rows
+        </MenuItem>
+      )}
+      {datasetId && (
+        <MenuItem icon={Database} onSelect={() => navigate(`/datasets/${datasetId}`)}>
+          Open dataset
+        </MenuItem>
+      )}
+      {datasetId && drawing && (
+        <MenuItem
+          icon={FileSpreadsheet}
+          onSelect={() => void exportCsv(datasetId, drawing, title).catch(report)}
+        >
+          Export as CSV
+        </MenuItem>
+      )}
+      <MenuItem icon={ImageDown} disabled={!drawing} onSelect={savePicture}>
+        Export as PNG
+      </MenuItem>
+      {editor && (
+        <>
+          <MenuSeparator />
+          <MenuItem icon={Trash2} danger onSelect={() => deleteWidget(editor, widget)}>
+            Delete
+          </MenuItem>
+        </>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,23 @@
+import { createContext, use } from 'react';
+import type { Widget } from '../../model/board.ts';
+import type { BoardEditor } from './editing/board-editor.ts';
+import type { Drill } from './exploring/RowsDialog.tsx';
+
+export type Panel = { kind: 'add' | 'activity' } | { kind: 'widget'; id: Widget['id'] };
+
+/** What the parts of an open board can do. It changes only with the person's role. */
+export interface BoardControls {
+  boardId: string;
+  /** Absent for a viewer. */
+  editor: BoardEditor | undefined;
+  openPanel: (panel: Panel | undefined) => void;
+  showRows: (drill: Drill) => void;
+}
+
+export const BoardContext = createContext<BoardControls | undefined>(undefined);
+
+export function useBoard(): BoardControls {
+  const controls = use(BoardContext);
+  if (!controls) throw new Error('This component belongs inside a board.');
+  return controls;
+}

@@ -1,0 +1,108 @@
+import { useAtomValue } from 'jotai';
+import { Copy, Trash2 } from 'lucide-react';
+import { Suspense, type ReactNode } from 'react';
+import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
+import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
+import { Field } from '../../../ui/Field.tsx';
+import { IconButton } from '../../../ui/IconButton.tsx';
+import { SidePanel } from '../../../ui/SidePanel.tsx';
+import { Skeleton } from '../../../ui/Skeleton.tsx';
+import { Row } from '../../../ui/Stack.tsx';
+import { TextInput } from '../../../ui/TextInput.tsx';
+import { showErrorToast } from '../../../ui/toast.ts';
+import { useDraft } from '../../../ui/use-draft.ts';
+import { Section } from '../../../widgets/controls/Section.tsx';
+import { WidgetEditor } from '../../../widgets/editors.ts';
+import { readWidget } from '../../../widgets/read-widget.ts';
+import { calendarAtom } from '../../live/calendar.ts';
+import { useBoard } from '../board-context.ts';
+import { valueLoader } from '../exploring/value-loader.ts';
+import { columnsAtom } from '../host/dataset-columns.ts';
+import { widgetTitle } from '../host/widget-title.ts';
+import { AlsoEditing } from '../together/WhoIsEditing.tsx';
+import type { BoardEditor } from './board-editor.ts';
+import { DatasetSelect } from './DatasetSelect.tsx';
+import { KindSelect } from './KindSelect.tsx';
+import { PlaceFields } from './PlaceFields.tsx';
+import { changeDataset, configureWidget, deleteWidget, duplicateWidget } from './widget-edits.ts';
+
+interface WidgetPanelProps {
+  editor: BoardEditor;
+  widget: Widget;
+}
+
+/** A widget's settings. Each takes effect as it is chosen, on the board beside the panel. */
+export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
+  const { boardId, openPanel } = useBoard();
+  const { id, dataset_id: datasetId } = widget;
+  const columns = useAtomValue(columnsAtom(datasetId));
+  const calendar = useAtomValue(calendarAtom);
+  const read = readWidget(widget, columns ?? undefined).widget;
+  const source = read?.spec.source;
+  const title = useDraft(widget.title, (text) => editor.patch(id, { title: text }));
+
+  return (
+    <SidePanel
+      title="Widget settings"
+      onClose={() => openPanel(undefined)}
+      actions={
+        <>
+          <IconButton
+            icon={Copy}
+            size="sm"
+            label="Duplicate widget"
+            onClick={() => openPanel({ kind: 'widget', id: duplicateWidget(editor, widget) })}
+          />
+          <IconButton
+            icon={Trash2}
+            size="sm"
+            label="Delete widget"
+            onClick={() => deleteWidget(editor, widget)}
+          />
+        </>
+      }
+    >
+      <Section title={read?.spec.label ?? 'Widget'}>
+        <AlsoEditing boardId={boardId} widgetId={id} />
+        <Field label="Title">
+          <TextInput
+            maxLength={MAX_TITLE_LENGTH}
+            placeholder={datasetId ? widgetTitle({ ...widget, title: '' }, columns) : 'No title'}
+            {...title}
+          />
+        </Field>
+        {(!source || source === 'dataset') && (
+          <Row even align="start">
+            <Field label="Show as">
+              <KindSelect editor={editor} widget={widget} />
+            </Field>
+            {source && (
+              <Field label="Dataset">
+                <DatasetSelect
+                  value={datasetId}
+                  onChange={(next) => void changeDataset(editor, id, next).catch(showErrorToast)}
+                />
+              </Field>
+            )}
+          </Row>
+        )}
+      </Section>
+      {read && (columns || source !== 'dataset') && (
+        <ErrorBoundary resetKey={widget.config}>
+          <Suspense fallback={<Skeleton height={240} />}>
+            <WidgetEditor
+              key={`${read.kind} ${datasetId}`}
+              kind={read.kind}
+              config={read.config}
+              columns={columns ?? []}
+              calendar={calendar}
+              loadValues={datasetId ? valueLoader(datasetId) : undefined}
+              onChange={(config) => configureWidget(editor, widget, { config })}
+            />
+          </Suspense>
+        </ErrorBoundary>
+      )}
+      <PlaceFields editor={editor} widgetId={id} />
+    </SidePanel>
+  );
+}

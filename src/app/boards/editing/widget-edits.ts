@@ -1,0 +1,164 @@
+import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
+import type { Column } from '../../../model/column.ts';
+import { newId } from '../../../model/id.ts';
+import { showUndoToast } from '../../../ui/toast.ts';
+import type { ConfigPatch } from '../../../widgets/contract.ts';
+import { readWidget } from '../../../widgets/read-widget.ts';
+import { isWidgetKind, newWidget, SPECS, type WidgetKind } from '../../../widgets/specs.ts';
+import { workspaceIdAtom } from '../../accounts/workspace-atoms.ts';
+import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { queryOnce } from '../../live/datasets.ts';
+import { store } from '../../live/store.ts';
+import { columnsAtom } from '../host/dataset-columns.ts';
+import { widgetTitle } from '../host/widget-title.ts';
+import { resolveLayout, type Placed } from '../layout.ts';
+import { freePlace, minSizeOf, moveByStep, resizeByStep, type Step } from './arrange.ts';
+import type { BoardEditor, SideEffect } from './board-editor.ts';
+import { configForDataset, configForKind, type Source } from './retarget.ts';
+
+const SAMPLE_ROWS = 300;
+
+async function loadSource(datasetId: string | null): Promise<Source> {
+  if (!datasetId) return { columns: [], sample: [] };
+  const result = await queryOnce(datasetId, { kind: 'rows', offset: 0, limit: SAMPLE_ROWS });
+  const columns = store.get(datasetsAtom).get(datasetId)?.columns ?? [];
+  return { columns, sample: result.kind === 'rows' ? result.rows : [] };
+}
+
+function shownColumns({ dataset_id }: Widget): readonly Column[] | undefined {
+  return store.get(columnsAtom(dataset_id)) ?? undefined;
+}
+
+/** Resolves with the new widget's id. */
+export async function addWidget(
+  editor: BoardEditor,
+  kind: WidgetKind,
+  datasetId: string | null,
+): Promise<string> {
+  const dataset_id = SPECS[kind].source === 'dataset' ? datasetId : null;
+  const { columns, sample } = await loadSource(dataset_id);
+  const draft = newWidget(kind, columns, sample);
+  const id = newId();
+  editor.add({
+    ...draft,
+    ...freePlace(resolveLayout(editor.widgets.values()), draft),
+    id,
+    title: draft.title.slice(0, MAX_TITLE_LENGTH),
+    workspace_id: store.get(workspaceIdAtom),
+    board_id: editor.boardId,
+    dataset_id,
+    file_id: null,
+    storage_key: null,
+  });
+  return id;
+}
+
+export function duplicateWidget(editor: BoardEditor, widget: Widget): string {
+  const layout = resolveLayout(editor.widgets.values());
+  const row = layout.find(({ id }) => id === widget.id)?.y;
+  const id = newId();
+  editor.add({ ...widget, ...freePlace(layout, widget, row), id });
+  return id;
+}
+
+export function deleteWidget(editor: BoardEditor, widget: Widget): void {
+  editor.setDeleted(widget, true);
+  showUndoToast(`Deleted “${widgetTitle(widget, shownColumns(widget))}”`, () => {
+    if (!editor.widgets.has(widget.id)) editor.setDeleted(widget, false);
+  });
+}
+
+/**
+ * Stores the layout that came of moving or resizing one widget among `stored`. The others only
+ * make way, so a colleague who has moved one of them meanwhile keeps it where they put it.
+ */
+export function arrangeWidgets(
+  editor: BoardEditor,
+  id: string,
+  stored: ReadonlyMap<string, Widget>,
+  layout: readonly Placed[],
+): void {
+  const shown = resolveLayout(stored.values()).find((it) => it.id === id);
+  const wanted = layout.find((it) => it.id === id);
+  if (!shown || !wanted) return;
+  const isResized = wanted.w !== shown.w || wanted.h !== shown.h;
+  if (!isResized && wanted.x === shown.x && wanted.y === shown.y) return;
+
+  const madeWay = layout.flatMap((item): SideEffect[] => {
+    const was = stored.get(item.id);
+    if (!was || was.y === item.y || (item === wanted && !isResized)) return [];
+    return [{ id: item.id, set: { x: was.x, y: item.y }, expected: { x: was.x, y: was.y } }];
+  });
+  const { x, y, w, h } = wanted;
+  editor.patch(id, isResized ? { w, h } : { x, y }, madeWay);
+}
+
+/** Returns where the widget ends up. */
+export function stepWidget(
+  editor: BoardEditor,
+  id: string,
+  action: 'move' | 'resize',
+  step: Step,
+): Placed | undefined {
+  const stored = editor.widgets;
+  const shown = resolveLayout(stored.values());
+  const widget = shown.find((it) => it.id === id);
+  if (!widget) return undefined;
+  const layout =
+    action === 'move'
+      ? moveByStep(shown, widget, step)
+      : resizeByStep(shown, widget, step, minSizeOf(widget.kind));
+  arrangeWidgets(editor, id, stored, layout);
+  return layout.find((it) => it.id === id);
+}
+
+type Reconfiguration = Partial<Pick<Widget, 'kind' | 'dataset_id' | 'file_id' | 'w' | 'h'>> & {
+  config?: ConfigPatch;
+};
+
+/** A title that nobody has typed over goes on describing the widget. */
+export function configureWidget(
+  editor: BoardEditor,
+  widget: Widget,
+  patch: Reconfiguration,
+  columns = shownColumns(widget),
+): void {
+  const changed = { ...widget, ...patch, config: { ...widget.config, ...patch.config } };
+  const title = describe(changed, columns);
+  const isAutomatic = widget.title === describe(widget, shownColumns(widget));
+  const retitle = { id: widget.id, set: { title }, expected: { title: widget.title } };
+  editor.patch(widget.id, patch, isAutomatic && title && title !== widget.title ? [retitle] : []);
+}
+
+function describe(widget: Widget, columns: readonly Column[] = []): string | undefined {
+  const read = readWidget(widget, columns).widget;
+  return read?.spec.title(read.config, columns).slice(0, MAX_TITLE_LENGTH);
+}
+
+export async function changeDataset(
+  editor: BoardEditor,
+  id: string,
+  datasetId: string,
+): Promise<void> {
+  const source = await loadSource(datasetId);
+  const widget = editor.widgets.get(id);
+  if (!widget || !isWidgetKind(widget.kind)) return;
+  const config = configForDataset({ ...widget, kind: widget.kind }, shownColumns(widget), source);
+  configureWidget(editor, widget, { dataset_id: datasetId, config }, source.columns);
+}
+
+export async function changeKind(editor: BoardEditor, id: string, kind: WidgetKind): Promise<void> {
+  const source = await loadSource(editor.widgets.get(id)?.dataset_id ?? null);
+  const widget = editor.widgets.get(id);
+  if (!widget) return;
+  const { source: needs, minSize } = SPECS[kind];
+  configureWidget(editor, widget, {
+    kind,
+    config: configForKind(widget, kind, source),
+    // A screen may read whatever its widgets refer to, so none keeps a source that it does not show.
+    dataset_id: needs === 'dataset' ? widget.dataset_id : null,
+    file_id: needs === 'image' ? widget.file_id : null,
+    ...(widget.w < minSize.w && { w: minSize.w }),
+    ...(widget.h < minSize.h && { h: minSize.h }),
+  });
+}

@@ -1,0 +1,53 @@
+import { useAtomValue } from 'jotai';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Widget } from '../../../model/board.ts';
+import { allOf, type Filter } from '../../../model/filter.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { describeFilter } from '../../../widgets/logic/describe-filter.ts';
+import { widgetFilter } from '../../../widgets/logic/source.ts';
+import { RowsView } from '../../datasets/RowsView.tsx';
+import { calendarAtom } from '../../live/calendar.ts';
+import { columnsAtom } from '../host/dataset-columns.ts';
+import type { Drawing } from '../host/use-widget-state.ts';
+
+export interface Drill {
+  title: string;
+  datasetId: string;
+  filter: Filter;
+}
+
+/** The rows that a widget is drawn from, or one mark of it. Nothing if it shows no dataset. */
+export function rowsBehind(
+  { dataset_id: datasetId }: Widget,
+  title: string,
+  { config, columns, scope }: Drawing,
+  mark?: Filter,
+): Drill | undefined {
+  if (!datasetId) return undefined;
+  return { title, datasetId, filter: allOf(mark, widgetFilter(config, columns, scope)) };
+}
+
+export function RowsDialog({ drill, onClose }: { drill: Drill; onClose: () => void }): ReactNode {
+  const { title, datasetId, filter } = drill;
+  const columns = useAtomValue(columnsAtom(datasetId)) ?? [];
+  const { timeZone } = useAtomValue(calendarAtom);
+  return (
+    <Dialog
+      size="wide"
+      title={`Rows behind “${title}”`}
+      description={describeFilter(filter, columns, timeZone) || 'All rows'}
+      onClose={onClose}
+      footer={
+        <Button asChild>
+          <Link href={`/datasets/${datasetId}`}>Open dataset</Link>
+        </Button>
+      }
+    >
+      <div style={{ height: '60vh' }}>
+        <RowsView datasetId={datasetId} filter={filter} />
+      </div>
+    </Dialog>
+  );
+}

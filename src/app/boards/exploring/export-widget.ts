@@ -1,0 +1,51 @@
+import type { Cell } from '../../../model/row.ts';
+import { download } from '../../../ui/download.ts';
+import type { DataTable, Results } from '../../../widgets/contract.ts';
+import { calendarAtom } from '../../live/calendar.ts';
+import { queryOnce } from '../../live/datasets.ts';
+import { store } from '../../live/store.ts';
+import type { Drawing } from '../host/use-widget-state.ts';
+
+const BATCH_ROWS = 20_000;
+
+function tableOf(drawing: Drawing, results: Results = drawing.results): DataTable {
+  const data = { ...drawing, results, calendar: store.get(calendarAtom) };
+  return drawing.spec.toTable?.(data) ?? { header: [], rows: [] };
+}
+
+/** A list of rows shows a page at a time, but is exported whole. */
+async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell[][]> {
+  const { main } = drawing.spec.queries(drawing.config, drawing.columns, drawing.scope);
+  if (main?.kind !== 'rows') return yield tableOf(drawing).rows;
+
+  for (let offset = 0; ; offset += BATCH_ROWS) {
+    const page = await queryOnce(datasetId, { ...main, offset, limit: BATCH_ROWS });
+    if (page.kind === 'problem') throw new Error(page.message);
+    yield tableOf(drawing, { main: page }).rows;
+    if (offset + BATCH_ROWS >= page.rowCount) return;
+  }
+}
+
+export async function exportCsv(datasetId: string, drawing: Drawing, name: string): Promise<void> {
+  const { exportBlob } = await import('../../../formats/export.ts');
+  const { header, rows } = tableOf(drawing);
+  const blob = await exportBlob('csv', {
+    name,
+    columns: header.map((column) => ({ name: column, type: 'text' })),
+    rowCount: rows.length,
+    batches: allRows(datasetId, drawing),
+    timeZone: store.get(calendarAtom).timeZone,
+  });
+  download(blob, `${name}.csv`);
+}
+
+/** The widget as it looks, without its buttons, sharp enough for a slide. */
+export async function exportPng(figure: HTMLElement, name: string): Promise<void> {
+  const { toBlob } = await import('html-to-image');
+  const blob = await toBlob(figure, {
+    pixelRatio: 2,
+    filter: (node) => !(node instanceof HTMLElement && 'chrome' in node.dataset),
+  });
+  if (!blob) throw new Error('The browser could not draw the picture.');
+  download(blob, `${name}.png`);
+}
