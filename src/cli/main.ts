@@ -3,12 +3,18 @@ import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { OperatorError } from '../server/errors.ts';
 import { inspectCommand } from './inspect.ts';
+import { backupCommand } from './backup.ts';
+import { restoreCommand } from './restore.ts';
 import { serveCommand } from './serve.ts';
+import { usersCommand } from './users.ts';
 
 const program = new Command('tallywall')
   .description(description)
   .version(version)
   .addCommand(serveCommand)
+  .addCommand(backupCommand)
+  .addCommand(restoreCommand)
+  .addCommand(usersCommand)
   .addCommand(inspectCommand);
 
 try {

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { serve } from '../server/serve.ts';
-import { readSettings } from '../server/settings.ts';
+import { DEFAULT_PORT, readSettings } from '../server/settings.ts';
 import { dataOption } from './options.ts';
 
 interface Options {
@@ -34,7 +34,7 @@ async function run({ port, host = '127.0.0.1', data }: Options): Promise<void> {
 
 export const serveCommand = new Command('serve')
   .description('run the app and its backend')
-  .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, 4280)
+  .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, DEFAULT_PORT)
   .option('--host [address]', 'listen on the network, not only on this machine')
   .addOption(dataOption())
   .action(run);

@@ -13,6 +13,7 @@ export interface DataFolder {
   backups: string;
   scratch: string;
   secrets: string;
+  migrations: string;
 }
 
 export function dataFolder(directory: string): DataFolder {
@@ -25,6 +26,7 @@ export function dataFolder(directory: string): DataFolder {
     backups: path.join(root, 'backups'),
     scratch: path.join(root, 'scratch'),
     secrets: path.join(root, 'secrets.json'),
+    migrations: path.join(root, 'migrations.txt'),
   };
 }
 

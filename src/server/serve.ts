@@ -70,9 +70,7 @@ export async function serve(options: ServeOptions, settings: Settings): Promise<
   const siteUrl = settings.SITE_URL ?? addresses.network[0] ?? addresses.local;
   const origins = [siteUrl, ...addresses.all];
   const supervisor = new Supervisor({ settings, folder, siteUrl, origins });
-  const started = supervisor.started().then(() => supervisor);
-  obeyCommands(control, started);
-  await started;
+  await obeyCommands(control, supervisor);
 
   const gateway = new Gateway(supervisor);
   supervisor.events.on('messages', (messages) => messages.forEach((m) => gateway.deliver(m)));

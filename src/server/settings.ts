@@ -5,6 +5,8 @@ import { OperatorError } from './errors.ts';
 /** The bundle runs from dist/node. */
 const PACKAGE_ROOT = path.resolve(import.meta.dirname, '../..');
 
+export const DEFAULT_PORT = 4280;
+
 const count = z.coerce.number('must be a number').int('must be a whole number').min(0);
 const webAddress = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' });
 

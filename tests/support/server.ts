@@ -41,10 +41,16 @@ export async function startServer(options: ServerOptions = {}) {
     ...options.env,
   };
   const launch = (port: string) => spawnServe(['--port', port, '--data', dataDir, ...args], env);
-  const runs = [await launch('0')];
+  const removeData = async () => {
+    await database?.drop();
+    fs.rmSync(dataDir, { recursive: true, force: true });
+  };
+  const runs = [await launch('0').catch((error) => removeData().then(() => Promise.reject(error)))];
   const current = () => runs.at(-1)!;
   const { url } = current();
-  const key: string = (await (await fetch(`${url}/config.json`)).json()).supabaseKey;
+  const readKey = async (): Promise<string> =>
+    (await (await fetch(`${url}/config.json`)).json()).supabaseKey;
+  const key = await readKey();
   const { closeClients, ...clients } = clientsFor(url, key);
 
   /** Ends the server and keeps its data. Resolves to its exit code. */
@@ -76,12 +82,13 @@ export async function startServer(options: ServerOptions = {}) {
       Object.assign(env, changes);
       runs.push(await launch(new URL(url).port));
     },
+    /** Clients for the key as it is now, which restoring another server's backup changes. */
+    reconnect: async () => clientsFor(url, await readKey()),
     /** Ends the server and its clients, and removes its data. */
     async stop() {
       await closeClients();
       await kill();
-      await database?.drop();
-      fs.rmSync(dataDir, { recursive: true, force: true });
+      await removeData();
     },
   };
 }

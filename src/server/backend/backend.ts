@@ -1,30 +1,47 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { finished } from 'node:stream/promises';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { ensureSecrets, randomSecret } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
-import { keepUp } from '../database/upkeep.ts';
+import { disabledUsers } from '../lite/admin-users.ts';
 import { createLite } from '../lite/app.ts';
 import { createDirectRpc } from '../lite/direct-rpc.ts';
-import { followMessages, pruneMessages, rightsOn } from '../realtime/store.ts';
+import { createOutbox } from '../mail/outbox.ts';
+import { followMessages } from '../realtime/store.ts';
 import { isSameSecret } from '../tokens.ts';
 import { createResumableUploads } from '../uploads/resumable.ts';
+import { startChores } from './chores.ts';
 import type { Context, Launch } from './context.ts';
-import { every, maintain } from './maintenance.ts';
 import { migrate } from './open-database.ts';
+import { createOperations } from './operations.ts';
 import { type Endpoint, type Operations, PASS_HEADER } from './protocol.ts';
 import { createRoutes } from './routes.ts';
-import { keepPulse, tell, whileBusy } from './supervision.ts';
+import { keepPulse, tell } from './supervision.ts';
 
 export interface Backend {
   endpoint: Endpoint;
   operations: Operations;
+  /** Call before closing the database. */
+  windDown(): Promise<unknown>;
+}
+
+/** A connection closed on a request that is still arriving would lose the answer with it. */
+async function discardRest(request: http.IncomingMessage): Promise<void> {
+  if (request.complete) return;
+  request.removeAllListeners('data').removeAllListeners('readable');
+  await finished(request.on('data', () => {}).resume()).catch(() => {});
 }
 
 async function listen(routes: Hono, pass: string): Promise<number> {
-  const handle = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
+  async function answer(request: Request, { incoming }: { incoming: unknown }): Promise<Response> {
+    const response = await routes.fetch(request);
+    if (!response.ok) await discardRest(incoming as http.IncomingMessage);
+    return response;
+  }
+  const handle = getRequestListener(answer, { overrideGlobalObjects: false });
   // The front process sets the time limits and decides when a connection ends.
   const server = http.createServer(
     { keepAliveTimeout: 0, requestTimeout: 0 },
@@ -37,20 +54,14 @@ async function listen(routes: Hono, pass: string): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-function createOperations({ database }: Context): Operations {
-  return {
-    rightsOn: (topic, claims) => rightsOn(database, topic, claims),
-    sql: async (text, parameters) =>
-      parameters ? (await database.query(text, parameters)).rows : database.script(text),
-  };
-}
-
 export async function startBackend(launch: Launch, database: Database): Promise<Backend> {
-  const { folder, settings } = launch;
-  const context: Context = { ...launch, database, secrets: await ensureSecrets(folder) };
-  await migrate(context);
+  const secrets = await ensureSecrets(launch.folder);
+  await migrate({ ...launch, database, secrets });
+  const outbox = await createOutbox(launch.settings, launch.siteUrl);
+  const disabled = await disabledUsers(database);
+  const context: Context = { ...launch, database, secrets, outbox, disabled };
 
-  const lite = createLite(context);
+  const lite = await createLite(context);
   const rpc = await createDirectRpc(database);
   const uploads = createResumableUploads(context, lite);
   const pass = randomSecret();
@@ -60,17 +71,16 @@ export async function startBackend(launch: Launch, database: Database): Promise<
     deliver: (messages) => void tell({ type: 'messages', messages }),
     missed: () => void tell({ type: 'missed' }),
   });
-  void keepPulse(database);
+  const running = new AbortController();
+  void keepPulse(database, running.signal);
+  startChores(context, lite, uploads);
 
-  const period = settings.MAINTAIN_SECONDS;
-  every(period, 'maintain()', () => maintain(context, lite));
-  every(period, 'Pruning messages', () => pruneMessages(database));
-  every(period, 'Removing expired uploads', () => uploads.removeExpired());
-  if (database.kind === 'pglite') {
-    every(Math.min(period, 5), 'Database upkeep', () => whileBusy(() => keepUp(database)));
-  }
   return {
-    endpoint: { port, pass, secrets: context.secrets },
+    endpoint: { port, pass, secrets },
     operations: createOperations(context),
+    windDown() {
+      running.abort();
+      return outbox.drain();
+    },
   };
 }

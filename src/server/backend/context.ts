@@ -1,5 +1,6 @@
 import type { DataFolder, Secrets } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
+import type { Outbox } from '../mail/outbox.ts';
 import type { Settings } from '../settings.ts';
 
 /** What the supervisor tells a backend process when it starts one. */
@@ -15,4 +16,7 @@ export interface Launch {
 export interface Context extends Launch {
   database: Database;
   secrets: Secrets;
+  outbox: Outbox;
+  /** The ids of disabled accounts, whose access tokens may not have expired yet. */
+  disabled: Set<string>;
 }

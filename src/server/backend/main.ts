@@ -6,21 +6,20 @@ import type { Database } from '../database/database.ts';
 import { toFailure } from '../errors.ts';
 import { captureConsole } from '../lite/quiet-console.ts';
 import { log } from '../log.ts';
-import { startBackend } from './backend.ts';
+import { type Backend, startBackend } from './backend.ts';
 import type { Launch } from './context.ts';
 import { openDatabase } from './open-database.ts';
-import type { Operations, ToBackend } from './protocol.ts';
+import type { ToBackend } from './protocol.ts';
 import { dieWithParent, tell } from './supervision.ts';
 
 let database: Database | undefined;
-let operations: Operations | undefined;
+let backend: Backend | undefined;
 
 async function start(launch: Launch): Promise<void> {
   log.level = launch.settings.LOG_LEVEL;
   try {
     database = await openDatabase(launch);
-    const backend = await startBackend(launch, database);
-    operations = backend.operations;
+    backend = await startBackend(launch, database);
     await tell({ type: 'ready', endpoint: backend.endpoint });
   } catch (error) {
     await tell({ type: 'failed', failure: toFailure(error) });
@@ -30,7 +29,7 @@ async function start(launch: Launch): Promise<void> {
 
 async function answer({ id, name, args }: Extract<ToBackend, { type: 'call' }>): Promise<void> {
   try {
-    const operation = operations?.[name] as (...args: unknown[]) => Promise<unknown>;
+    const operation = backend?.operations[name] as (...args: unknown[]) => Promise<unknown>;
     await tell({ type: 'answer', id, result: await operation(...args) });
   } catch (error) {
     await tell({ type: 'answer', id, failure: toFailure(error) });
@@ -39,6 +38,7 @@ async function answer({ id, name, args }: Extract<ToBackend, { type: 'call' }>):
 
 async function stop(): Promise<void> {
   try {
+    await backend?.windDown();
     await database?.close();
   } finally {
     process.exit(0);

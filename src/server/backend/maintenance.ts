@@ -41,12 +41,3 @@ export async function maintain(context: Context, storage: Fetch): Promise<void> 
     }
   }
 }
-
-/** Runs `chore` again and again, with a pause after each run, whether or not it failed. */
-export function every(seconds: number, name: string, chore: () => Promise<unknown>): void {
-  const timer = setTimeout(() => {
-    void chore()
-      .catch((err: unknown) => log.error({ err }, `${name} failed`))
-      .finally(() => timer.refresh());
-  }, seconds * 1000);
-}

@@ -1,6 +1,10 @@
 import fs from 'node:fs/promises';
 import net from 'node:net';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { keepBackup } from '../backup/automatic.ts';
+import type { Source } from '../backup/create.ts';
+import type { DataFolder } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
 import {
   appliedVersions,
@@ -9,10 +13,11 @@ import {
   pendingMigrations,
   readMigrations,
 } from '../database/migrations.ts';
+import { writeAtomically } from '../durable-files.ts';
 import { OperatorError } from '../errors.ts';
 import { takeLock } from '../folder-lock.ts';
 import { log } from '../log.ts';
-import type { Context, Launch } from './context.ts';
+import type { Launch } from './context.ts';
 
 /** The backend of a server that was killed takes a moment to follow it. */
 async function awaitLock(root: string): Promise<void> {
@@ -24,12 +29,33 @@ async function awaitLock(root: string): Promise<void> {
   throw new OperatorError(`Another process has the database in ${root} open.`);
 }
 
-export async function openDatabase({ folder, settings }: Launch): Promise<Database> {
-  await awaitLock(folder.root);
+/** Opening a database writes to it, so a newer one is recognised by a note kept beside it. */
+async function refuseNewerFolder({ folder, settings }: Launch): Promise<void> {
+  const noted = await fs.readFile(folder.migrations, 'utf8').catch(() => '');
+  const migrations = await readMigrations(settings.TALLYWALL_MIGRATIONS);
+  pendingMigrations(
+    migrations,
+    noted.split('\n').filter(Boolean),
+    `The data folder ${folder.root}`,
+  );
+}
+
+/** Makes the subfolders, and clears away what a crash left half written. */
+async function tidy(folder: DataFolder): Promise<void> {
   await fs.rm(folder.scratch, { recursive: true, force: true });
-  for (const directory of [folder.objects, folder.uploads, folder.scratch]) {
+  for (const directory of [folder.objects, folder.uploads, folder.backups, folder.scratch]) {
     await fs.mkdir(directory, { recursive: true, mode: 0o700 });
+    for (const name of await fs.readdir(directory)) {
+      if (name.endsWith('.part')) await fs.rm(path.join(directory, name));
+    }
   }
+}
+
+export async function openDatabase(launch: Launch): Promise<Database> {
+  const { folder, settings } = launch;
+  if (!settings.DATABASE_URL) await refuseNewerFolder(launch);
+  await awaitLock(folder.root);
+  await tidy(folder);
   if (settings.DATABASE_URL) {
     const { openPostgres } = await import('../database/postgres.ts');
     return openPostgres(settings.DATABASE_URL, settings.HANG_SECONDS);
@@ -38,13 +64,22 @@ export async function openDatabase({ folder, settings }: Launch): Promise<Databa
   return openPglite(folder.database);
 }
 
-export async function migrate({ database, settings }: Context): Promise<void> {
+export async function migrate(source: Source & Launch): Promise<void> {
+  const { database, folder, settings } = source;
   const migrations = await readMigrations(settings.TALLYWALL_MIGRATIONS);
   const applied = await appliedVersions(database);
   const pending = pendingMigrations(migrations, applied, 'The database');
+  if (applied.length > 0 && pending.length > 0 && settings.BACKUPS_KEPT > 0) {
+    await keepBackup(source, 'before-migration', settings.BACKUPS_KEPT);
+  }
   await database.transaction(installPlatform);
   for (const migration of pending) {
     await database.transaction((session) => applyMigration(session, migration));
     log.debug({ version: migration.version }, 'Applied a migration');
   }
+  if (database.kind === 'postgres') return;
+  const versions = migrations.map(({ version }) => `${version}\n`).join('');
+  const noted = await fs.readFile(folder.migrations, 'utf8').catch(() => '');
+  if (noted !== versions)
+    await writeAtomically(folder.migrations, (draft) => fs.writeFile(draft, versions));
 }

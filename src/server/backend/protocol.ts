@@ -1,6 +1,8 @@
 /** What the front process and the backend process say to each other. */
+import type { Restored } from '../backup/restore.ts';
 import type { Secrets } from '../data-folder.ts';
 import type { Failure } from '../errors.ts';
+import type { UserOperations } from '../lite/admin-users.ts';
 import type { Rights, StoredMessage } from '../realtime/store.ts';
 import type { Claims } from '../tokens.ts';
 import type { Launch } from './context.ts';
@@ -15,10 +17,13 @@ export interface Endpoint {
 export const PASS_HEADER = 'x-tallywall-pass';
 export const CLIENT_ADDRESS_HEADER = 'x-tallywall-client';
 
-export interface Operations {
+export interface Operations extends UserOperations {
   rightsOn(topic: string, claims: Claims): Promise<Rights>;
   /** Runs as the database's owner. Without parameters, of several statements the last answers. */
   sql(text: string, parameters?: unknown[]): Promise<unknown[]>;
+  /** Archives change hands in the scratch folder, by name. */
+  backUp(): Promise<string>;
+  restore(name: string, force: boolean): Promise<Restored>;
 }
 
 export type Operation = keyof Operations;
@@ -40,4 +45,5 @@ export type FromBackend =
   /** Long work of the server's own has begun or ended, during which silence is no hang. */
   | { type: 'busy'; isBusy: boolean }
   | { type: 'messages'; messages: StoredMessage[] }
+  /** Sockets must reconnect: messages were lost, or someone's access has ended. */
   | { type: 'missed' };

@@ -1,9 +1,9 @@
-import { Hono } from 'hono';
+import { Hono, type MiddlewareHandler } from 'hono';
 import type { Fetch } from '../lite/app.ts';
 import type { DirectRpc, RpcOutcome } from '../lite/direct-rpc.ts';
 import { createGuard } from '../lite/guard.ts';
 import { databaseFailure, failure, failureResponse, type RestError } from '../lite/rest-errors.ts';
-import { TokenError } from '../tokens.ts';
+import { claimsOfRequest, TokenError } from '../tokens.ts';
 import { RESUMABLE_PATH } from '../uploads/resumable.ts';
 import type { Context } from './context.ts';
 
@@ -32,10 +32,20 @@ function errorResponse(error: Error): Response {
   return failureResponse(failure(401, error.expired ? 'PGRST303' : 'PGRST301', error.message));
 }
 
+function refuseDisabled({ disabled, secrets }: Context): MiddlewareHandler {
+  return async (c, next) => {
+    if (disabled.size === 0 || c.req.path.startsWith('/auth/')) return next();
+    const claims = await claimsOfRequest(c.req.raw.headers, secrets).catch(() => undefined);
+    if (!disabled.has(claims?.sub ?? '')) return next();
+    return failureResponse(failure(401, 'PGRST301', 'This account has been disabled'));
+  };
+}
+
 export function createRoutes(context: Context, { lite, rpc, uploads }: Services): Hono {
   // Edge functions mount here, each as `.all('/functions/v1/<name>', (c) => handler(c.req.raw))`,
   // with `anonymousRpc(rpc)` as their way to the database.
   return new Hono()
+    .use(refuseDisabled(context))
     .on(['POST', 'GET', 'PATCH', 'DELETE', 'OPTIONS'], `${RESUMABLE_PATH}/*`, (c) =>
       // Hono routes HEAD as GET. A real GET would download the unfinished file.
       c.req.raw.method === 'GET' ? c.notFound() : uploads(c.req.raw),

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Database } from '../database/database.ts';
+import { log } from '../log.ts';
 import type { FromBackend } from './protocol.ts';
 
 const PULSE_EVERY_MS = 500;
@@ -19,22 +20,33 @@ export function dieWithParent(): void {
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 }
 
-/**
- * Silence gets this process restarted. That frees a stuck PGlite but does nothing for a
- * PostgreSQL that is down, so only PGlite's failures are met with silence.
- */
-export async function keepPulse(database: Database): Promise<never> {
-  for (;;) {
-    const check = database.query('select 1').then(
-      () => true,
-      () => false,
-    );
-    while (database.kind === 'postgres') {
-      if ((await Promise.race([check, sleep(2 * PULSE_EVERY_MS)])) !== undefined) break;
-      await tell({ type: 'pulse', hasDatabase: false });
-    }
-    const hasDatabase = await check;
-    if (hasDatabase || database.kind === 'postgres') await tell({ type: 'pulse', hasDatabase });
+/** Silence gets this process restarted, which is the only way to free a stuck PGlite. */
+async function pulsePglite(database: Database): Promise<void> {
+  try {
+    await database.query('select 1');
+  } catch (err) {
+    log.error({ err }, 'The database has failed');
+    process.exit(1);
+  }
+  await tell({ type: 'pulse', hasDatabase: true });
+}
+
+/** A restart would do nothing for a PostgreSQL that is down, so the pulse goes on without it. */
+async function pulsePostgres(database: Database): Promise<void> {
+  const check = database.query('select 1').then(
+    () => true,
+    () => false,
+  );
+  for (let answer: boolean | undefined; answer === undefined;) {
+    answer = await Promise.race([check, sleep(2 * PULSE_EVERY_MS, undefined)]);
+    await tell({ type: 'pulse', hasDatabase: answer === true });
+  }
+}
+
+/** Pulses until `signal` says that the database is being closed. */
+export async function keepPulse(database: Database, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await (database.kind === 'pglite' ? pulsePglite(database) : pulsePostgres(database));
     await sleep(PULSE_EVERY_MS);
   }
 }

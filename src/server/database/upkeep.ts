@@ -10,15 +10,20 @@ const TABLES_IN_NEED = `
   lateral (select n_dead_tup > 1000 + 0.2 * reltuples as bloated) as state
   where relkind = 'r' and (bloated or n_mod_since_analyze > 1000 + 0.2 * reltuples)`;
 
-export async function keepUp(database: Database): Promise<void> {
+/** `slowly` wraps each statement that takes longer the larger the data is. */
+export async function keepUp(
+  database: Database,
+  slowly: (work: () => Promise<unknown>) => Promise<unknown>,
+): Promise<void> {
   await database.query('select pg_stat_force_next_flush()');
   const { rows } = await database.query<{ name: string; bloated: boolean }>(TABLES_IN_NEED);
   for (const { name, bloated } of rows) {
-    await database.script(bloated ? `vacuum (analyze) ${name}` : `analyze ${name}`);
+    await slowly(() => database.script(bloated ? `vacuum (analyze) ${name}` : `analyze ${name}`));
   }
   const walBytes = await queryValue<number>(
     database,
     'select (pg_current_wal_insert_lsn() - redo_lsn)::bigint from pg_control_checkpoint()',
   );
-  if ((walBytes ?? 0) > WAL_BYTES_BETWEEN_CHECKPOINTS) await database.script('checkpoint');
+  if ((walBytes ?? 0) > WAL_BYTES_BETWEEN_CHECKPOINTS)
+    await slowly(() => database.script('checkpoint'));
 }

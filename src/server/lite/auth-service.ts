@@ -51,6 +51,7 @@ export interface AuthService {
     data?: object,
     redirectTo?: string,
   ) => Promise<{ user: User; session?: AuthSession }>;
+  signInWithPassword: (email?: string, password?: string) => Promise<AuthSession>;
   verifyOtp: (proof: {
     type: string;
     email?: string;
@@ -65,7 +66,7 @@ export interface AuthService {
   mapUserToResponse: (user: UserRow, ...rest: unknown[]) => User;
   resolveEmailRedirect: (wanted?: string, referrer?: string) => string;
   determineAccountLinking: (
-    emails: { verified: boolean }[],
+    emails: { verified: boolean; primary: boolean }[],
     ...rest: unknown[]
   ) => Promise<unknown>;
 }
@@ -77,4 +78,20 @@ export function original<Name extends keyof AuthService>(
 ): AuthService[Name] {
   const method = service[name];
   return typeof method === 'function' ? (method.bind(service) as AuthService[Name]) : method;
+}
+
+/** An error in the form that supabase-js reads from Auth. */
+export function authError(status: number, code: string, msg: string): Response {
+  return Response.json({ code: status, error_code: code, msg }, { status });
+}
+
+/** Lite words only errors of its own class, which it does not export. So one is borrowed. */
+export async function refuse(
+  service: AuthService,
+  status: number,
+  code: string,
+  message: string,
+): Promise<never> {
+  const borrowed = await service.signInWithPassword().catch((error: unknown) => error);
+  throw Object.assign(borrowed as Error, { status, code, message });
 }

@@ -7,9 +7,14 @@ import { bodyLimit } from 'hono/body-limit';
 import type { Context } from '../backend/context.ts';
 import { claimsOfApiKey, claimsOfRequest } from '../tokens.ts';
 import type { Fetch } from './app.ts';
+import { checkAuthBody } from './auth-bodies.ts';
+import { renameEmailType } from './code-types.ts';
 import type { DirectRpc } from './direct-rpc.ts';
 import { listFolder } from './folder-listing.ts';
 import { inertDownloads } from './inert-downloads.ts';
+import { authorize } from './oauth-providers.ts';
+import { reportOutages } from './outages.ts';
+import { limitAttempts } from './rate-limits.ts';
 import { failure, failureResponse } from './rest-errors.ts';
 import { openSigned, signMany, signOne } from './signed-urls.ts';
 import { checkUpload } from './storage-rules.ts';
@@ -32,12 +37,14 @@ const publicSchemaOnly: MiddlewareHandler = async (c, next) => {
   return next();
 };
 
-function authRoutes(forward: Handler): Hono {
+function authRoutes(context: Context, lite: Fetch, forward: Handler): Hono {
   return new Hono()
-    .use(atMost(16 * KB))
+    .use(atMost(16 * KB), checkAuthBody, limitAttempts(context))
+    .get('/authorize', authorize(lite, context.settings))
+    .post('/verify', async (c) => lite(await renameEmailType(c.req.raw)))
     .on('GET', ['/settings', '/health', '/user', '/reauthenticate'], forward)
-    .on('GET', ['/verify', '/authorize', '/callback'], forward)
-    .on('POST', ['/signup', '/token', '/logout', '/otp', '/verify', '/recover', '/resend'], forward)
+    .on('GET', ['/verify', '/callback'], forward)
+    .on('POST', ['/signup', '/token', '/logout', '/otp', '/recover', '/resend'], forward)
     .put('/user', forward);
 }
 
@@ -83,7 +90,8 @@ function storageRoutes(context: Context, lite: Fetch, forward: Handler): Hono {
 export function createGuard(context: Context, lite: Fetch, rpc: DirectRpc): Hono {
   const forward: Handler = (c) => lite(c.req.raw);
   return new Hono()
-    .route('/auth/v1', authRoutes(forward))
+    .use(reportOutages)
+    .route('/auth/v1', authRoutes(context, lite, forward))
     .route('/rest/v1', restRoutes(context, rpc, forward))
     .route('/storage/v1/object', storageRoutes(context, lite, forward));
 }

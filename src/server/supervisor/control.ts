@@ -30,10 +30,14 @@ export async function holdFolder(folder: DataFolder): Promise<http.Server> {
   );
 }
 
-export function obeyCommands(control: http.Server, supervisor: Promise<Supervisor>): void {
+/** Resolves when the supervisor has started. Commands that come sooner wait for that too. */
+export function obeyCommands(control: http.Server, supervisor: Supervisor): Promise<void> {
+  const started = supervisor.started();
+
   async function answer(request: http.IncomingMessage): Promise<Answer> {
     try {
-      const { secrets, call } = await supervisor;
+      await started;
+      const { secrets, call } = supervisor;
       if (!isSameSecret(request.headers.authorization, `Bearer ${secrets.secretKey}`)) {
         throw new OperatorError('The running server does not accept the key in secrets.json.');
       }
@@ -49,6 +53,7 @@ export function obeyCommands(control: http.Server, supervisor: Promise<Superviso
   control.on('request', (request, response) => {
     void answer(request).then((body) => response.end(JSON.stringify(body, bigintsAsText)));
   });
+  return started;
 }
 
 async function send(socket: Socket, folder: DataFolder, command: Command): Promise<unknown> {

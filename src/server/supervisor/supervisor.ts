@@ -10,6 +10,7 @@ import type { Claims } from '../tokens.ts';
 import { type BackendEvents, BackendProcess } from './backend-process.ts';
 
 const WAIT_FOR_RESTART_MS = 8000;
+const WAIT_FOR_RELOAD_MS = 120_000;
 const LONGEST_PAUSE_MS = 10_000;
 
 /** Keeps one backend process running. */
@@ -56,7 +57,9 @@ export class Supervisor implements Authority {
 
   readonly call = (async (name: Operation, ...args: unknown[]) => {
     await this.endpoint();
-    return this.#process.call(name, args);
+    const result = await this.#process.call(name, args);
+    if (name === 'restore') await this.#restart();
+    return result;
   }) as Call;
 
   rightsOn(topic: string, claims: Claims): Promise<Rights> {
@@ -66,6 +69,13 @@ export class Supervisor implements Authority {
   async stop(): Promise<void> {
     this.#isStopping = true;
     await this.#process.stop();
+  }
+
+  /** A backend reads the schema and the secrets only when it starts. */
+  async #restart(): Promise<void> {
+    const signal = AbortSignal.timeout(WAIT_FOR_RELOAD_MS);
+    this.#endpoint = undefined;
+    await Promise.all([once(this.#restarts, 'ready', { signal }), this.#process.stop()]);
   }
 
   #adopt(endpoint: Endpoint): void {
@@ -78,16 +88,16 @@ export class Supervisor implements Authority {
     for (let pause = 0; ;) {
       await this.#process.ended;
       this.#endpoint = undefined;
-      await sleep(pause);
+      if (!this.#isStopping) await sleep(pause);
       if (this.#isStopping) return;
-      log.warn('Restarting the backend');
+      log.info('Restarting the backend');
       this.#process = new BackendProcess(this.#launch, this.events);
       try {
         this.#adopt(await this.#process.ready);
         this.events.emit('missed');
         pause = 0;
       } catch (err) {
-        log.error({ err }, 'The backend could not start');
+        if (!this.#isStopping) log.error({ err }, 'The backend could not start');
         pause = Math.min(2 * pause + 500, LONGEST_PAUSE_MS);
       }
     }

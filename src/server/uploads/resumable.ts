@@ -2,7 +2,7 @@
 import { openAsBlob } from 'node:fs';
 import path from 'node:path';
 import { FileStore } from '@tus/file-store';
-import { Server, type Upload } from '@tus/server';
+import { EVENTS, Server, type Upload } from '@tus/server';
 import { LIMITS } from '../../model/limits.ts';
 import type { Context } from '../backend/context.ts';
 import type { Fetch } from '../lite/app.ts';
@@ -65,8 +65,8 @@ export function createResumableUploads(context: Context, storage: Fetch): Resuma
     const file = path.join(directory, upload.id);
     const response = await storage(await storageRequest(upload, file, caller));
     if (response.status >= 500) throw new Error('Storage could not take the file');
-    await store.remove(upload.id);
     if (response.ok) return;
+    await store.remove(upload.id);
     const { statusCode, message } = (await response.json()) as Record<string, string | undefined>;
     throw new Refusal(Number(statusCode ?? response.status), message ?? 'Storage refused the file');
   }
@@ -108,6 +108,12 @@ export function createResumableUploads(context: Context, storage: Fetch): Resuma
       await handOver(upload, headers);
       return {};
     },
+  });
+
+  server.on(EVENTS.POST_FINISH, (_request, _response, upload) => {
+    store
+      .remove(upload.id)
+      .catch((err: unknown) => log.warn({ err }, 'Could not remove an upload'));
   });
 
   return {

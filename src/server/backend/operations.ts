@@ -1,0 +1,30 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { createBackup } from '../backup/create.ts';
+import { restoreBackup } from '../backup/restore.ts';
+import { userOperations } from '../lite/admin-users.ts';
+import { rightsOn } from '../realtime/store.ts';
+import type { Context } from './context.ts';
+import type { Operations } from './protocol.ts';
+import { tell } from './supervision.ts';
+
+export function createOperations(context: Context): Operations {
+  const { database, disabled, folder } = context;
+  return {
+    ...userOperations(context, () => void tell({ type: 'missed' })),
+
+    rightsOn: (topic, claims) =>
+      rightsOn(database, topic, disabled.has(claims.sub ?? '') ? { role: 'anon' } : claims),
+
+    sql: async (text, parameters) =>
+      parameters ? (await database.query(text, parameters)).rows : database.script(text),
+
+    async backUp() {
+      const name = `${randomUUID()}.tar.gz`;
+      await createBackup(context, path.join(folder.scratch, name));
+      return name;
+    },
+
+    restore: (name, force) => restoreBackup(context, path.join(folder.scratch, name), force),
+  };
+}
