@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
+import { queryValue } from '../../../src/server/database/database.ts';
+import { openPglite } from '../../../src/server/database/pglite.ts';
+import { keepUp } from '../../../src/server/database/upkeep.ts';
+import { scratchFolder } from '../../support/cli.ts';
+import { copyTemplate } from '../../support/databases.ts';
+import { ownFolder } from '../helpers.ts';
+
+const folder = scratchFolder();
+await copyTemplate(folder);
+const database = await openPglite(path.join(folder, 'database'));
+afterAll(async () => {
+  await database.close();
+  fs.rmSync(folder, { recursive: true });
+});
+
+test('each commit is forced onto the disk', async () => {
+  await database.script('create table commits (n integer)');
+  const fsync = vi.spyOn(fs, 'fsyncSync');
+  for (let n = 0; n < 10; n++) await database.query('insert into commits values ($1)', [n]);
+  expect(fsync.mock.calls.length).toBeGreaterThanOrEqual(10);
+  fsync.mockRestore();
+});
+
+test('upkeep analyses a new table, and stops a busy one and the log from growing', async () => {
+  const value = (sql: string) => queryValue<number>(database, sql);
+  const upkeep = () => keepUp(database, (work) => work());
+  await database.script(
+    `create table busy as select n, repeat('x', 400) as text from generate_series(1, 20000) as n`,
+  );
+  const size = await value(`select pg_relation_size('busy')`);
+  await upkeep();
+  expect(await value(`select reltuples from pg_class where relname = 'busy'`)).toBe(20_000);
+
+  for (let round = 0; round < 8; round++) {
+    await database.script('update busy set n = n + 1');
+    await upkeep();
+  }
+  expect(await value(`select pg_relation_size('busy')`)).toBeLessThan(3 * size!);
+  const sinceCheckpoint =
+    'select (pg_current_wal_insert_lsn() - redo_lsn)::bigint from pg_control_checkpoint()';
+  expect(await value(sinceCheckpoint)).toBeLessThan(33 * 1024 * 1024);
+});
+
+// PGlite 0.4, which Lite asks for, stops answering after about 12,500.
+test('13,000 failed queries do not wedge it', async () => {
+  for (let n = 0; n < 13_000; n++) await database.script('select 1 / 0').catch(() => {});
+  expect(await queryValue(database, 'select 1')).toBe(1);
+});
+
+test("another PostgreSQL release's files are refused", async () => {
+  const other = ownFolder();
+  fs.writeFileSync(path.join(other, 'PG_VERSION'), '17\n');
+  await expect(openPglite(other)).rejects.toThrow(/PostgreSQL 17 files/);
+});

@@ -1,0 +1,217 @@
+import { createHash } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { printedMail } from '../../support/mail.ts';
+import { PASSWORD } from '../../support/server.ts';
+import { destinationOf, eventually, fileServer, newEmail, request } from '../helpers.ts';
+
+const server = await fileServer();
+const NEW_PASSWORD = 'another long password';
+
+function mailTo(email: string) {
+  return eventually(() => {
+    const [mail] = printedMail(server.output(), email);
+    expect(mail).toBeDefined();
+    return mail;
+  });
+}
+
+async function refresh(refresh_token: string) {
+  const response = await request(server, '/auth/v1/token?grant_type=refresh_token', {
+    body: { refresh_token },
+  });
+  return (await response.json()).refresh_token;
+}
+
+const refreshTokenOf = async (client) =>
+  (await client.auth.getSession()).data.session.refresh_token;
+
+describe('passwords', () => {
+  test('have their own errors', async () => {
+    const [{ email }, { auth }] = [await server.signUp(), server.client()];
+    expect((await auth.signInWithPassword({ email, password: 'wrong' })).error?.code).toBe(
+      'invalid_credentials',
+    );
+    expect((await auth.signUp({ email: newEmail(), password: 'short' })).error?.code).toBe(
+      'weak_password',
+    );
+    expect((await auth.signUp({ email, password: PASSWORD })).error?.code).toBe(
+      'user_already_exists',
+    );
+  });
+
+  test.each([
+    { email: 5, password: 'x' },
+    { email: 'a\u001b@b.c', password: PASSWORD },
+    { data: [] },
+    [],
+    '{',
+  ])('a sign-up with %j is the caller’s mistake', async (body) =>
+    expect((await request(server, '/auth/v1/signup', { body })).status).toBe(400),
+  );
+
+  test('a second sign-up does not take over an unconfirmed account', async () => {
+    const { email, user } = await server.signUp();
+    await server.sql('update auth.users set email_confirmed_at = null where id = $1', [user.id]);
+    const { data } = await server.client().auth.signUp({ email, password: NEW_PASSWORD });
+    expect(data.session).toBeNull();
+  });
+
+  test('a change ends the other sessions', async () => {
+    const here = await server.signUp();
+    const elsewhere = await server.signIn(here.email);
+    expect((await here.auth.updateUser({ password: NEW_PASSWORD })).error).toBeNull();
+    expect((await elsewhere.auth.refreshSession()).error).not.toBeNull();
+    expect((await here.auth.refreshSession()).error).toBeNull();
+    await server.signIn(here.email, NEW_PASSWORD);
+  });
+
+  test('a change from an old session needs an emailed code, which works once', async () => {
+    const { auth, email, user } = await server.signUp();
+    await server.sql(
+      `update auth.sessions set created_at = now() - interval '2 days' where user_id = $1`,
+      [user.id],
+    );
+    const change = async (nonce?: string) =>
+      (await auth.updateUser({ password: NEW_PASSWORD, nonce })).error?.code;
+    expect(await change()).toBe('reauthentication_needed');
+
+    await auth.reauthenticate();
+    const { code } = await mailTo(email);
+    const asSignIn = { email, token: code, type: 'reauthentication' };
+    expect((await request(server, '/auth/v1/verify', { body: asSignIn })).status).toBe(400);
+    expect(await change('wrong')).toBe('reauthentication_not_valid');
+    expect(await change(code)).toBeUndefined();
+    expect(await change(code)).toBe('reauthentication_not_valid');
+  });
+});
+
+describe('sessions', () => {
+  test('tabs that refresh at once all get the same new token', async () => {
+    const token = await refreshTokenOf(await server.signUp());
+    const tokens = await Promise.all(Array.from({ length: 8 }, () => refresh(token)));
+    expect([...new Set(tokens)]).toEqual([expect.any(String)]);
+  });
+
+  test('an old token is tolerated for ten seconds, and after that ends the session', async () => {
+    const first = await refreshTokenOf(await server.signUp());
+    const second = await refresh(first);
+    const third = await refresh(second);
+    expect(await refresh(first)).toBe(third);
+
+    await server.sql(`update auth.refresh_tokens set updated_at = now() - interval '11 seconds'`);
+    expect(await refresh(second)).toBe(third);
+    expect(await refresh(first)).toBeUndefined();
+    expect(await refresh(third)).toBeUndefined();
+  });
+
+  test('signing out ends one device, or all', async () => {
+    const first = await server.signUp();
+    const [second, third] = [await server.signIn(first.email), await server.signIn(first.email)];
+    await first.auth.signOut({ scope: 'local' });
+    expect((await second.auth.refreshSession()).error).toBeNull();
+    await second.auth.signOut();
+    expect((await third.auth.refreshSession()).error).not.toBeNull();
+  });
+
+  test('a banned account gets none', async () => {
+    const { auth, email, user } = await server.signUp();
+    await server.sql(
+      `update auth.users set banned_until = now() + interval '1 day' where id = $1`,
+      [user.id],
+    );
+    expect((await auth.refreshSession()).error?.code).toBe('user_banned');
+    await expect(server.signIn(email)).rejects.toMatchObject({ code: 'user_banned' });
+  });
+});
+
+describe('mail, printed on the console', () => {
+  test('signs in by code, once', async () => {
+    const [{ email }, { auth }] = [await server.signUp(), server.client()];
+    await auth.signInWithOtp({ email, options: { shouldCreateUser: false } });
+    const proof = { email, token: (await mailTo(email)).code, type: 'email' } as const;
+    expect((await auth.verifyOtp(proof)).data.user?.email).toBe(email);
+    expect((await auth.verifyOtp(proof)).error?.code).toBe('otp_expired');
+  });
+
+  test('signs in by link', async () => {
+    const { email } = await server.signUp();
+    await server
+      .client()
+      .auth.signInWithOtp({ email, options: { emailRedirectTo: `${server.url}/boards?a=1` } });
+    expect((await destinationOf((await mailTo(email)).link)).href).toMatch(
+      `${server.url}/boards?a=1#access_token=`,
+    );
+  });
+
+  test('recovers a password over PKCE, only in the browser that asked', async () => {
+    const { email } = await server.signUp();
+    const { auth } = server.client({ auth: { flowType: 'pkce' } });
+    const events: string[] = [];
+    auth.onAuthStateChange((event) => void events.push(event));
+    await auth.resetPasswordForEmail(email, { redirectTo: `${server.url}/reset` });
+    const destination = await destinationOf((await mailTo(email)).link);
+    const code = destination.searchParams.get('code')!;
+    expect([destination.pathname, destination.hash]).toEqual(['/reset', '']);
+
+    const stolen = { auth_code: code, code_verifier: 'x'.repeat(50) };
+    expect((await request(server, '/auth/v1/token?grant_type=pkce', { body: stolen })).ok).toBe(
+      false,
+    );
+    expect((await auth.exchangeCodeForSession(code)).error).toBeNull();
+    await expect.poll(() => events).toContain('PASSWORD_RECOVERY');
+    await auth.updateUser({ password: NEW_PASSWORD });
+    await server.signIn(email, NEW_PASSWORD);
+  });
+
+  test('changes an address once the new one is proved', async () => {
+    const [{ auth, email: old }, email] = [await server.signUp(), newEmail()];
+    expect((await auth.updateUser({ email })).data.user).toMatchObject({
+      email: old,
+      new_email: email,
+    });
+    await auth.verifyOtp({ email, token: (await mailTo(email)).code, type: 'email_change' });
+    await server.signIn(email);
+  });
+
+  test.each(['https://example.com/', 'http://127.0.0.1:1/'])(
+    'never leads to %s',
+    async (redirectTo) => {
+      const { email } = await server.signUp();
+      await server.client().auth.resetPasswordForEmail(email, { redirectTo });
+      const link = new URL((await mailTo(email)).link);
+      expect(link.origin).toBe(server.url);
+      link.searchParams.set('redirect_to', redirectTo);
+      expect((await destinationOf(link.href)).origin).toBe(server.url);
+    },
+  );
+
+  test('a code is of no use without naming its account', async () => {
+    const [{ email }, { auth }] = [await server.signUp(), server.client()];
+    await auth.resetPasswordForEmail(email);
+    const { code, link } = await mailTo(email);
+    const verify = async (proof) =>
+      (await auth.verifyOtp({ type: 'recovery', ...proof })).error?.code;
+    expect(
+      await verify({
+        token_hash: createHash('sha256')
+          .update(email + code)
+          .digest('hex'),
+      }),
+    ).toBe('otp_expired');
+    expect(await verify({ email: email.slice(0, -1), token: `m${code}` })).toBe('otp_expired');
+    expect(await verify({ token_hash: new URL(link).searchParams.get('token') })).toBeUndefined();
+  });
+});
+
+test('no provider is offered unless it is configured', async () => {
+  const { external, mailer_autoconfirm } = await (
+    await request(server, '/auth/v1/settings')
+  ).json();
+  expect(external).toMatchObject({
+    github: false,
+    google: false,
+    email: true,
+    anonymous_users: true,
+  });
+  expect(mailer_autoconfirm).toBe(true);
+});

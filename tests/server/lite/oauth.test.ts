@@ -1,0 +1,53 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { type Person, startOAuthProvider } from '../../support/oauth-provider.ts';
+import { destinationOf, fileServer, newEmail, request } from '../helpers.ts';
+
+const standIn = await startOAuthProvider();
+afterAll(() => standIn.stop());
+const server = await fileServer({ env: standIn.env });
+let people = 0;
+
+describe.each(['github', 'google'] as const)('%s', (provider) => {
+  /** Follows the redirects as a browser would: to the provider, to the callback, to the app. */
+  async function signIn(person?: Omit<Person, 'id' | 'name'>) {
+    standIn.signInAs(person && { id: ++people, name: 'Ada Lovelace', ...person });
+    const { auth } = server.client({ auth: { flowType: 'pkce' } });
+    const { data } = await auth.signInWithOAuth({
+      provider,
+      options: { redirectTo: `${server.url}/back` },
+    });
+    const atProvider = await destinationOf(data.url!);
+    expect(atProvider.origin).toBe(standIn.url);
+    const back = await destinationOf((await destinationOf(atProvider.href)).href);
+    const code = back.searchParams.get('code');
+    return { back, user: code && (await auth.exchangeCodeForSession(code)).data.user };
+  }
+
+  test('is offered, and signs a newcomer in', async () => {
+    expect((await (await request(server, '/auth/v1/settings')).json()).external[provider]).toBe(
+      true,
+    );
+    const email = newEmail();
+    const { back, user } = await signIn({ email });
+    expect(back.pathname).toBe('/back');
+    expect(user).toMatchObject({ email, user_metadata: { full_name: 'Ada Lovelace' } });
+  });
+
+  test('joins an existing account only by a verified address', async () => {
+    const { email, user } = await server.signUp();
+    const { back } = await signIn({ email, verified: false });
+    expect(back.searchParams.get('error_code')).toBe('provider_email_needs_verification');
+    expect((await signIn({ email })).user).toMatchObject({ id: user.id });
+  });
+
+  test('reports a visitor who declines', async () => {
+    expect((await signIn()).back.searchParams.get('error')).toBe('access_denied');
+  });
+
+  test('cannot be told to answer elsewhere', async () => {
+    const link = `${server.url}/auth/v1/authorize?provider=${provider}&redirect_uri=https://example.com`;
+    expect((await destinationOf(link)).searchParams.get('redirect_uri')).toBe(
+      `${server.url}/auth/v1/callback`,
+    );
+  });
+});
