@@ -29,6 +29,10 @@ function readJson(file) {
   return fs.existsSync(target) ? JSON.parse(fs.readFileSync(target, 'utf8')) : undefined;
 }
 
+export function isInstalled(name) {
+  return fs.existsSync(path.join(ROOT, 'node_modules', name));
+}
+
 export function installIfNeeded() {
   const { packages } = readJson('package-lock.json');
   const wanted = Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies });
@@ -36,7 +40,7 @@ export function installIfNeeded() {
     readJson(`node_modules/${name}/package.json`)?.version ===
     packages[`node_modules/${name}`].version;
   if (wanted.every(isCurrent)) return;
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  run('npm', ['ci', '--no-global', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
 }
 
 function filesIn(entry) {

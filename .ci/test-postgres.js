@@ -1,0 +1,15 @@
+// Runs the backend's tests and the main browser test again, on PostgreSQL.
+import { startCluster } from './postgres.js';
+import { run } from './project.js';
+
+const cluster = await startCluster();
+process.on('exit', () => cluster.remove());
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
+const env = { TEST_DATABASE_URL: cluster.url };
+run(
+  'vitest',
+  ['run', 'tests/server', 'tests/database', 'tests/cli/backup', 'tests/cli/users'],
+  env,
+);
+run('playwright', ['test', 'e2e/main-job.spec.ts'], env);
