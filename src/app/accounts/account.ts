@@ -6,9 +6,11 @@ import { withRetries } from '../../sync/retry.ts';
 import { showToast } from '../../ui/toast.ts';
 import { supabase, transport } from '../live/backend.ts';
 import { calendarAtom } from '../live/calendar.ts';
+import { connectionAtom } from '../live/connection.ts';
 import { onAccessChanged } from '../live/doubts.ts';
 import { userIdAtom } from '../live/session.ts';
 import { store } from '../live/store.ts';
+import { renewOrForgetLogin } from './sign-out.ts';
 import { liveWorkspaceAtom, workspaceAtom, workspaceIdAtom } from './workspace-atoms.ts';
 
 interface Permissions {
@@ -24,7 +26,10 @@ export interface Account extends Permissions {
 /** What the signed-in person can reach. Absent until loaded. */
 export const accountAtom = atom<Account | undefined>(undefined);
 
-const isWorkspaceGoneAtom = atom((get) => get(liveWorkspaceAtom)?.status === 'gone');
+/** Either may mean that the person has lost access, to the workspace or to everything. */
+const isCutOffAtom = atom(
+  (get) => get(liveWorkspaceAtom)?.status === 'gone' || get(connectionAtom).status === 'offline',
+);
 
 const lastWorkspaceKey = (): string => `tallywall-workspace-${store.get(userIdAtom)}`;
 
@@ -35,7 +40,7 @@ export function followAccount(): void {
     store.set(workspaceIdAtom, '');
     void refreshAccount();
   });
-  store.sub(isWorkspaceGoneAtom, () => void refreshAccount());
+  store.sub(isCutOffAtom, () => void refreshAccount());
   store.sub(workspaceAtom, adoptCalendar);
   onAccessChanged(() => void refreshAccount());
   void refreshAccount();
@@ -65,10 +70,11 @@ export function refreshAccount(): Promise<void> {
 async function tryRefresh(): Promise<boolean> {
   const userId = store.get(userIdAtom);
   if (!userId) return true;
-  const [permissions, { data: workspaces }] = await Promise.all([
+  const [permissions, { data: workspaces, status }] = await Promise.all([
     transport.call<Permissions>('read_account').catch(() => undefined),
     supabase.from('workspaces').select<'*', Workspace>().order('created_at'),
   ]);
+  if (status === 401) await renewOrForgetLogin();
   if (!permissions || !workspaces || userId !== store.get(userIdAtom)) return false;
   adoptAccount({ ...permissions, workspaces });
   return true;

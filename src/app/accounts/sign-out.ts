@@ -1,3 +1,4 @@
+import { isAuthApiError } from '@supabase/supabase-js';
 import { atom } from 'jotai';
 import { navigate } from 'wouter/use-browser-location';
 import { LOGIN_STORAGE_KEY, supabase } from '../live/backend.ts';
@@ -8,10 +9,6 @@ import { callAuth } from './auth-call.ts';
 /** Why the person is being asked to sign in, when they did not choose to be. */
 export const signInReasonAtom = atom<string | undefined>(undefined);
 export const isRestartingAtom = atom(false);
-
-export function countOfEdits(count: number): string {
-  return count === 1 ? '1 edit' : `${count.toLocaleString()} edits`;
-}
 
 /** A second login starts from a fresh page, so that nothing of the first one's is left in memory. */
 export function watchSignOuts(): void {
@@ -30,11 +27,23 @@ export function watchSignOuts(): void {
 /** Signs out of this browser, even if the server cannot be told. */
 export async function signOut({ thenTo = '/sign-in' } = {}): Promise<void> {
   const { error } = await supabase.auth.signOut({ scope: 'local' });
-  if (error) {
-    localStorage.removeItem(LOGIN_STORAGE_KEY);
-    await supabase.auth.signOut({ scope: 'local' });
-  }
+  if (error) await forgetLogin();
   leaveFor(thenTo);
+}
+
+/**
+ * For a token that the server refuses before its time, as when the account was disabled or the
+ * data replaced. supabase-js would go on sending it until it expired.
+ */
+export async function renewOrForgetLogin(): Promise<void> {
+  const { error } = await supabase.auth.refreshSession();
+  if (isAuthApiError(error) && error.status !== 429) await forgetLogin();
+}
+
+/** With nothing stored, signing out needs no server and still tells every tab. */
+async function forgetLogin(): Promise<void> {
+  localStorage.removeItem(LOGIN_STORAGE_KEY);
+  await supabase.auth.signOut({ scope: 'local' });
 }
 
 export async function signOutEverywhere(): Promise<void> {

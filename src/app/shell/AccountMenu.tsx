@@ -2,10 +2,11 @@ import { useAtom, useAtomValue } from 'jotai';
 import { Ellipsis, LogOut, Monitor, Moon, Sun, UserRound } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
+import { formatCount } from '../../model/format.ts';
 import { Avatar } from '../../ui/Avatar.tsx';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../../ui/Menu.tsx';
-import { countOfEdits, signOut } from '../accounts/sign-out.ts';
+import { signOut } from '../accounts/sign-out.ts';
 import { ownMemberAtom } from '../accounts/workspace-atoms.ts';
 import { waitingEditsAtom } from '../live/edits.ts';
 import styles from './Sidebar.module.css';
@@ -60,7 +61,7 @@ export function AccountMenu(): ReactNode {
       </Menu>
       <ConfirmDialog
         open={isWarning && waitingEdits > 0}
-        title={`Sign out with ${countOfEdits(waitingEdits)} waiting?`}
+        title={`Sign out with ${formatCount(waitingEdits, 'edit')} waiting?`}
         confirmLabel="Sign out"
         onConfirm={signOut}
         onClose={() => setWarning(false)}

@@ -1,8 +1,8 @@
 import { useAtomValue } from 'jotai';
 import { CloudOff, RefreshCw } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { formatCount } from '../../model/format.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { countOfEdits } from '../accounts/sign-out.ts';
 import { connectionAtom } from '../live/connection.ts';
 
 /** While live, every edit waits a moment, which is not worth a flicker. */
@@ -31,7 +31,7 @@ export function ConnectionStatus(): ReactNode {
   const showsEdits = waitingEdits > 0 && (status !== 'live' || isSavingSlowly);
   return (
     <Badge role="status" aria-label="Connection" {...look}>
-      {showsEdits ? `${text}, ${countOfEdits(waitingEdits)} waiting` : text}
+      {showsEdits ? `${text}, ${formatCount(waitingEdits, 'edit')} waiting` : text}
     </Badge>
   );
 }

@@ -3,12 +3,15 @@ import { Inbox, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Dataset } from '../../model/dataset.ts';
+import { formatNumber } from '../../model/format.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Table } from '../../ui/Table.tsx';
 import { canEditAtom, workspaceAtom } from '../accounts/workspace-atoms.ts';
+import { boardsAtom, deletedBoardsAtom } from '../boards/board-atoms.ts';
+import { BoardGallery } from '../boards/BoardGallery.tsx';
 import { DropCard } from '../imports/DropCard.tsx';
 import { datasetListAtom } from './dataset-list.ts';
 import styles from './HomePage.module.css';
@@ -17,18 +20,26 @@ export function HomePage(): ReactNode {
   const workspace = useAtomValue(workspaceAtom);
   const datasets = useAtomValue(datasetListAtom);
   const canEdit = useAtomValue(canEditAtom);
-  const isEmpty = datasets.length === 0;
+  const boards = useAtomValue(boardsAtom);
+  const deletedBoards = useAtomValue(deletedBoardsAtom);
+  const isEmpty = datasets.length + boards.size + deletedBoards.size === 0;
 
   return (
     <Stack gap={5} className={styles.home}>
       <PageHeader title={workspace?.name} />
       <DropCard compact={!isEmpty} />
       {isEmpty && !canEdit && (
-        <EmptyState icon={Inbox} title="No data yet">
-          Datasets appear here as soon as an editor adds them.
+        <EmptyState icon={Inbox} title="Nothing here yet">
+          Boards and datasets appear here as soon as an editor adds them.
         </EmptyState>
       )}
-      {!isEmpty && <DatasetTable datasets={datasets} />}
+      {!isEmpty && (canEdit || boards.size > 0) && (
+        <Stack>
+          <h2 className={styles.heading}>Boards</h2>
+          <BoardGallery />
+        </Stack>
+      )}
+      {datasets.length > 0 && <DatasetTable datasets={datasets} />}
     </Stack>
   );
 }
@@ -57,7 +68,7 @@ function DatasetTable({ datasets }: { datasets: Dataset[] }): ReactNode {
                   {name}
                 </Link>
               </th>
-              <td data-align="end">{row_count.toLocaleString()}</td>
+              <td data-align="end">{formatNumber(row_count)}</td>
               <td data-align="end" className={styles.wideOnly}>
                 {columns.length}
               </td>
