@@ -2,6 +2,7 @@ import { useAtomValue } from 'jotai';
 import { FolderOpen, House, Settings, Table2, Tv, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { formatNumber } from '../../model/format.ts';
 import { InviteButton } from '../accounts/settings/InviteButton.tsx';
 import { BoardNav } from '../boards/BoardNav.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
@@ -10,8 +11,6 @@ import { datasetListAtom } from './dataset-list.ts';
 import { PeopleOnline } from './PeopleOnline.tsx';
 import styles from './Sidebar.module.css';
 import { WorkspaceMenu } from './WorkspaceMenu.tsx';
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
 export function Sidebar(): ReactNode {
   return (
@@ -48,7 +47,7 @@ function DatasetNav(): ReactNode {
       {datasets.map(({ id, name, row_count }) => (
         <NavLink key={id} href={`/datasets/${id}`} icon={Table2} name={name}>
           <data value={row_count} className={styles.count}>
-            {compact.format(row_count)}
+            {formatNumber(row_count, { style: 'plain', compact: true })}
             <span className="visually-hidden"> {row_count === 1 ? 'row' : 'rows'}</span>
           </data>
         </NavLink>
