@@ -25,7 +25,7 @@ const GRID = {
   containerPadding: [0, 0],
 } as const;
 /** Below this many pixels the widgets stack in reading order. */
-const NARROW = 600;
+const NARROW = 540;
 /** What a landscape sheet of A4 or Letter has between its margins, in pixels. */
 const PAPER_WIDTH = 975;
 

@@ -47,6 +47,8 @@ function OpenBoard({
     () => ({ boardId: board.id, editor, openPanel, showRows }),
     [board.id, editor],
   );
+  // So that the panel does not spring open again when a colleague restores the widget.
+  if (panel?.kind === 'widget' && !widgets.has(panel.id)) openPanel(undefined);
   const configured = editor && panel?.kind === 'widget' ? widgets.get(panel.id) : undefined;
 
   return (

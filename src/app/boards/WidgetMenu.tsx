@@ -17,7 +17,8 @@ import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
 import { useBoard } from './board-context.ts';
 import { deleteWidget, duplicateWidget } from './editing/widget-edits.ts';
-import { exportCsv, exportPng } from './exploring/export-widget.ts';
+import { exportCsv } from './exploring/export-csv.ts';
+import { exportPng } from './exploring/export-png.ts';
 import type { Drill } from './exploring/RowsDialog.tsx';
 import type { Drawing } from './host/use-widget-state.ts';
 

@@ -3,7 +3,7 @@ import { Copy, Trash2 } from 'lucide-react';
 import { Suspense, type ReactNode } from 'react';
 import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
-import { Field } from '../../../ui/Field.tsx';
+import { Field, FieldGroup } from '../../../ui/Field.tsx';
 import { IconButton } from '../../../ui/IconButton.tsx';
 import { SidePanel } from '../../../ui/SidePanel.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
@@ -14,6 +14,7 @@ import { useDraft } from '../../../ui/use-draft.ts';
 import { Section } from '../../../widgets/controls/Section.tsx';
 import { WidgetEditor } from '../../../widgets/editors.ts';
 import { readWidget } from '../../../widgets/read-widget.ts';
+import { ImagePicker } from '../../files/ImagePicker.tsx';
 import { calendarAtom } from '../../live/calendar.ts';
 import { useBoard } from '../board-context.ts';
 import { valueLoader } from '../exploring/value-loader.ts';
@@ -85,6 +86,14 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
               </Field>
             )}
           </Row>
+        )}
+        {source === 'image' && (
+          <FieldGroup label="Picture">
+            <ImagePicker
+              value={widget.file_id}
+              onChange={(fileId) => configureWidget(editor, widget, { file_id: fileId })}
+            />
+          </FieldGroup>
         )}
       </Section>
       {read && (columns || source !== 'dataset') && (

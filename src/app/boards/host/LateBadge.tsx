@@ -1,24 +1,11 @@
-import { useAtomValue } from 'jotai';
-import { ClockAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Badge } from '../../../ui/Badge.tsx';
-import { useNow } from '../../../ui/use-now.ts';
-import { connectionAtom } from '../../live/connection.ts';
-import { liveDatasetAtom } from '../../live/datasets.ts';
-import { describeLateness } from './lateness.ts';
-import styles from './WidgetHost.module.css';
+  if (!lateness) return null;
 
-export function LateBadge({ datasetId }: { datasetId: string }): ReactNode {
-  const { dataset } = useAtomValue(liveDatasetAtom(datasetId));
-  const now = useNow(5000);
-  // Without a connection nobody here knows whether data has arrived.
-  const knownUntil = useAtomValue(connectionAtom).since ?? now;
-  const lateness = dataset && describeLateness(dataset, knownUntil);
   return (
-    lateness && (
-      <Badge tone="warning" icon={ClockAlert} className={styles.late} title={lateness} data-late>
-        <span className="truncate">{lateness}</span>
-      </Badge>
-    )
+    <Badge tone="warning" icon={ClockAlert} className={styles.late} data-late>
+      {/* Where room is short, the name gives way. */}
+      <span className={styles.lateText} title={`${dataset.name}: ${lateness}`}>
+        <span className="truncate">{dataset.name}:</span> {lateness}
+      </span>
+    </Badge>
   );
 }

@@ -102,7 +102,7 @@ export const WidgetHost = memo(function WidgetHost({
           </ErrorBoundary>
         )}
       </div>
-      {widget.dataset_id && <LateBadge datasetId={widget.dataset_id} />}
+      {state.status === 'ready' && widget.dataset_id && <LateBadge datasetId={widget.dataset_id} />}
     </figure>
   );
 });
@@ -131,7 +131,7 @@ function ProblemNote({ problem, repair }: { problem: Problem; repair: ReactNode 
       compact
       className={styles.problem}
       icon={isUnfinished ? Settings2 : TriangleAlert}
-      title={problem.message}
+      title={<span title={problem.message}>{problem.message}</span>}
       action={repair}
     />
   );

@@ -9,13 +9,13 @@ const UNITS = [
 /** A job that runs on the hour does not arrive on the second. */
 const GRACE = 1.1;
 
-/** "Orders: no update for 3 h", or nothing while the dataset keeps to its cadence. */
+/** "no update for 3 h", or nothing while the dataset keeps to its cadence. */
 export function describeLateness(
-  { name, updated_at, cadence_seconds }: Pick<Dataset, 'name' | 'updated_at' | 'cadence_seconds'>,
+  { updated_at, cadence_seconds }: Pick<Dataset, 'updated_at' | 'cadence_seconds'>,
   now: number,
 ): string | undefined {
   const seconds = (now - Date.parse(updated_at)) / 1000;
   if (cadence_seconds === null || seconds <= cadence_seconds * GRACE) return undefined;
   const [unit, size] = UNITS.find(([, length, fewest]) => seconds >= length * fewest) ?? ['s', 1];
-  return `${name}: no update for ${Math.floor(seconds / size)} ${unit}`;
+  return `no update for ${Math.floor(seconds / size)} ${unit}`;
 }

@@ -38,14 +38,3 @@ export async function exportCsv(datasetId: string, drawing: Drawing, name: strin
   });
   download(blob, `${name}.csv`);
 }
-
-/** The widget as it looks, without its buttons, sharp enough for a slide. */
-export async function exportPng(figure: HTMLElement, name: string): Promise<void> {
-  const { toBlob } = await import('html-to-image');
-  const blob = await toBlob(figure, {
-    pixelRatio: 2,
-    filter: (node) => !(node instanceof HTMLElement && 'chrome' in node.dataset),
-  });
-  if (!blob) throw new Error('The browser could not draw the picture.');
-  download(blob, `${name}.png`);
-}
