@@ -13,6 +13,7 @@ import {
 import { formatCount } from '../model/format.ts';
 import {
   checkColumnFlags,
+  printable,
   readInput,
   readOptionsFrom,
   withFlagHint,
@@ -32,11 +33,6 @@ function* jsonOf(table: Table): Generator<string> {
     yield start === 0 ? rows : `,${rows}`;
   }
   yield ']}\n';
-}
-
-/** A file's control characters must not reach the terminal. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
 }
 
 function aligned(rows: string[][]): string[] {

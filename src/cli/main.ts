@@ -5,6 +5,7 @@ import { OperatorError } from '../server/errors.ts';
 import { inspectCommand } from './inspect.ts';
 import { backupCommand } from './backup.ts';
 import { restoreCommand } from './restore.ts';
+import { pushCommand } from './push.ts';
 import { serveCommand } from './serve.ts';
 import { usersCommand } from './users.ts';
 
@@ -15,7 +16,8 @@ const program = new Command('tallywall')
   .addCommand(backupCommand)
   .addCommand(restoreCommand)
   .addCommand(usersCommand)
-  .addCommand(inspectCommand);
+  .addCommand(inspectCommand)
+  .addCommand(pushCommand);
 
 try {
   await program.parseAsync();

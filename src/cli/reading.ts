@@ -40,7 +40,7 @@ function parseType(value: string): [string, ColumnType] {
   return [column, type];
 }
 
-function repeatable<T>(parse: (value: string) => T): (value: string, earlier?: T[]) => T[] {
+export function repeatable<T>(parse: (value: string) => T): (value: string, earlier?: T[]) => T[] {
   return (value, earlier = []) => [...earlier, parse(value)];
 }
 
@@ -115,4 +115,9 @@ export function withFlagHint(message: string, option?: keyof ReadOptions): strin
   if (!option) return message;
   const flag = option === 'columns' ? 'type' : option.replace(/[A-Z]/g, '-$&').toLowerCase();
   return `${message} (--${flag})`;
+}
+
+/** A file's control characters must not reach the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
 }

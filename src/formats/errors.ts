@@ -17,7 +17,9 @@ export type RefusalCode =
   | 'too-large'
   | 'bad-option'
   | 'ambiguous'
-  | 'misfit';
+  | 'misfit'
+  | 'new-column'
+  | 'bad-key';
 
 export interface Refusal {
   code: RefusalCode;
@@ -26,6 +28,8 @@ export interface Refusal {
   /** What to do about it, as a sentence. */
   advice: string;
   line?: number;
+  /** Counted from 1, without the header. */
+  row?: number;
   column?: string;
   value?: string;
   /** The reading option that would settle it. */

@@ -10,12 +10,18 @@ export interface Dataset {
   key_columns: ColumnId[];
   /** How often data is expected, if anyone has said. */
   cadence_seconds: number | null;
+  /** Retention: the newest rows, and those from the last days by a column or by when written. */
+  keep_rows: number | null;
+  keep_days: number | null;
+  keep_days_column: ColumnId | null;
   row_count: number;
   /** How many imports have committed. */
   generation: number;
   created_at: string;
   /** When data last arrived, changed or not. */
   updated_at: string;
+  /** When a feed's request was last turned down. */
+  refused_at: string | null;
 }
 
 export interface DatasetChange extends Change, RowChange {

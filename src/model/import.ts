@@ -30,3 +30,10 @@ export interface Import extends Omit<ImportCounts, 'rows'> {
   started_at: string;
   ended_at: string | null;
 }
+
+export interface Batch {
+  /** A JSON list of cells by column id. */
+  rows: string;
+  /** How much of the whole has been sent once this one has, from 0 to 1. */
+  progress: number;
+}

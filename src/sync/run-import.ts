@@ -1,5 +1,5 @@
 import type { Column } from '../model/column.ts';
-import type { ImportCounts } from '../model/import.ts';
+import type { Batch, ImportCounts } from '../model/import.ts';
 import { withRetries } from './retry.ts';
 
 const WAIT_FOR_LEASE_MS = 1000;
@@ -18,12 +18,7 @@ export interface ImportSteps {
   cancel(): Promise<unknown>;
 }
 
-export interface Batch {
-  /** A JSON list of cells by column id. About 5,000 rows or 2 MB keeps each statement short. */
-  rows: string;
-  /** How much of the whole has been sent once this one has, from 0 to 1. */
-  progress: number;
-}
+export type { Batch };
 
 export interface ImportProgress {
   /** `waiting` is for another import into the same dataset. */

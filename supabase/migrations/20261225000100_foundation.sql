@@ -14,6 +14,8 @@ create table private.settings (
   epoch uuid not null default gen_random_uuid(),
   -- How many messages one stream may broadcast each second.
   message_budget integer not null default 20 check (message_budget >= 4),
+  -- How many requests one feed key may make each second, after a burst of twice that.
+  feed_rate integer not null default 200 check (feed_rate > 0),
   -- A public deployment names its first owner before anyone signs up.
   first_owner_email text,
   has_first_owner boolean not null default false,

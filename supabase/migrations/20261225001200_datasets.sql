@@ -6,6 +6,10 @@ create table private.datasets (
   key_columns text[] not null default '{}',
   -- How often data is expected; boards say so when it is late.
   cadence_seconds integer check (cadence_seconds > 0),
+  -- Retention: the newest rows by id, and rows from the last days by a column or by when written.
+  keep_rows integer check (keep_rows > 0),
+  keep_days integer check (keep_days > 0),
+  keep_days_column text,
   row_count integer not null default 0,
   -- Unlisted until its first import commits, so that a cancelled one leaves nothing behind.
   is_draft boolean not null default false,
@@ -18,6 +22,8 @@ create table private.datasets (
   created_at timestamptz not null default now(),
   -- When data last arrived, changed or not.
   updated_at timestamptz not null default now(),
+  -- When a feed's request was last turned down.
+  refused_at timestamptz,
   -- When the workspace's stream last heard of it.
   listed_at timestamptz not null default now(),
   unique (workspace_id, id)
@@ -29,8 +35,9 @@ for select to authenticated using (exists (select from private.streams where str
 
 create view public.datasets with (security_invoker) as
 select
-  id, datasets.workspace_id, name, columns, key_columns, cadence_seconds, row_count, generation,
-  created_at, updated_at, seq, topic
+  id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
+  keep_rows, keep_days, keep_days_column, row_count, generation,
+  created_at, updated_at, refused_at, seq, topic
 from private.datasets
 join private.streams using (id)
 where not is_draft;
@@ -137,9 +144,7 @@ returns jsonb language plpgsql set search_path = '' as $$
 declare
   planned jsonb := private.plan_columns(dataset, changes);
 begin
-  if private.is_importing(dataset) then
-    perform private.refuse(409, format('An import into "%s" is running. Change its columns once that has finished.', dataset.name));
-  end if;
+  perform private.refuse_while_importing(dataset);
   if private.retyped_columns(dataset.columns, planned) <> '{}' then
     perform private.refuse(409, 'A column of that name exists with another type.');
   end if;

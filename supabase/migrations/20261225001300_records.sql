@@ -14,6 +14,7 @@ create table private.record_versions (
   cells jsonb not null,
   -- What people typed, so that an import can warn before it overwrites that.
   hand_edits jsonb,
+  written_at timestamptz not null default now(),
   primary key (dataset_id, record_id, born)
 );
 create unique index record_keys on private.record_versions (dataset_id, key, born) where key is not null;

@@ -20,6 +20,8 @@ create table private.imports (
   settings jsonb,
   actor_id uuid references private.profiles on delete set null,
   actor_name text not null,
+  -- Set instead of the actor when a script imports.
+  feed_key_id uuid,
   generation integer not null,
   restores_generation integer,
   columns jsonb not null,
@@ -110,6 +112,16 @@ begin
   return exists (select from private.imports where id = dataset.import_id and status = 'running');
 end $$;
 
+create function private.refuse_while_importing(dataset private.datasets)
+returns void language plpgsql set search_path = '' as $$
+begin
+  if private.is_importing(dataset) then
+    perform private.refuse(409, format(
+      'An import into "%s" is running. Change its columns once that has finished.', dataset.name
+    ));
+  end if;
+end $$;
+
 -- Undoes one step of the stopped import that holds the dataset. Returns whether the dataset is free.
 create function private.clear_stopped_import(dataset private.datasets)
 returns boolean language plpgsql set search_path = '' as $$
@@ -172,11 +184,11 @@ begin
   end if;
 
   insert into private.imports (
-    id, workspace_id, dataset_id, mode, source, settings, actor_id, actor_name, generation, restores_generation,
-    columns, key_columns, columns_before, key_columns_before, last_record_id_before
+    id, workspace_id, dataset_id, mode, source, settings, actor_id, actor_name, feed_key_id, generation,
+    restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before
   ) values (
     import.id, dataset.workspace_id, dataset.id, import.mode, left(import.source, 300), import.settings,
-    import.actor_id, import.actor_name, dataset.generation + 1, import.restores_generation,
+    import.actor_id, import.actor_name, import.feed_key_id, dataset.generation + 1, import.restores_generation,
     import.columns, import.key_columns, dataset.columns, dataset.key_columns, dataset.last_record_id
   ) returning * into import;
   perform private.check_import_plan(import, dataset);

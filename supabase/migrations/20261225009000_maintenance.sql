@@ -170,6 +170,8 @@ declare
     private.prune_mutations(),
     private.clear_abandoned_uploads(),
     private.purge_deleted_boards(),
+    private.apply_row_limits(),
+    private.expire_records(),
     private.list_updated_datasets(),
     private.list_edited_boards()
   ];

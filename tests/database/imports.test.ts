@@ -4,7 +4,15 @@ import { importSteps, restoreSteps } from '../../src/sync/import-steps.ts';
 import { runImport } from '../../src/sync/run-import.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { startServer, type TestServer } from '../support/server.ts';
-import { call, cellsOf, foundTeam, importRows, storedRows, type Team } from '../support/team.ts';
+import {
+  call,
+  cellsOf,
+  foundTeam,
+  importRows,
+  maintain,
+  storedRows,
+  type Team,
+} from '../support/team.ts';
 
 let server: TestServer;
 let team: Team;
@@ -56,14 +64,6 @@ async function restoreBefore(dataset: string, generation: number) {
     .match({ dataset_id: dataset, generation, status: 'committed' })
     .single();
   return runImport(restoreSteps(supabaseTransport(team.owner), dataset, data!.id), {});
-}
-
-async function maintain() {
-  while (
-    (
-      await server.sql<{ more: boolean }>(`select (public.maintain() -> 'more')::boolean as more`)
-    )[0].more
-  );
 }
 
 const versionsOf = async (dataset: string) =>
@@ -242,7 +242,7 @@ describe('all or nothing', () => {
     });
     expect(await described(dataset)).toBeNull();
     await steps.cancel();
-    await maintain();
+    await maintain(server);
     expect(await versionsOf(dataset)).toBe(0);
   });
 });
@@ -352,7 +352,7 @@ describe('restoring', () => {
     const dataset = await team.createDataset('Counter', COLUMNS, { key: ['Item'] });
     const imports = GENERATIONS_KEPT + 3;
     for (let count = 1; count <= imports; count++) await load(dataset, 'merge', [['pens', count]]);
-    await maintain();
+    await maintain(server);
     expect(await versionsOf(dataset)).toBe(GENERATIONS_KEPT + 1);
 
     const oldest = imports - GENERATIONS_KEPT + 1;

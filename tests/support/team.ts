@@ -71,3 +71,9 @@ export async function storedRows(server: TestServer, dataset: string) {
   );
   return rows.map(({ id, cells }) => [id, cells] as const);
 }
+
+/** Runs the database's clean-up until it has nothing left to do. */
+export async function maintain(server: TestServer) {
+  const step = `select (public.maintain() -> 'more')::boolean as more`;
+  for (let more = true; more;) [{ more }] = await server.sql<{ more: boolean }>(step);
+}

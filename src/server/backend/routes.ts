@@ -1,4 +1,6 @@
 import { Hono, type MiddlewareHandler } from 'hono';
+import { createIngestHandler } from '../../ingest/handler.ts';
+import { FEED_PATH } from '../../model/feed.ts';
 import type { Fetch } from '../lite/app.ts';
 import type { DirectRpc, RpcOutcome } from '../lite/direct-rpc.ts';
 import { createGuard } from '../lite/guard.ts';
@@ -42,10 +44,9 @@ function refuseDisabled({ disabled, secrets }: Context): MiddlewareHandler {
 }
 
 export function createRoutes(context: Context, { lite, rpc, uploads }: Services): Hono {
-  // Edge functions mount here, each as `.all('/functions/v1/<name>', (c) => handler(c.req.raw))`,
-  // with `anonymousRpc(rpc)` as their way to the database.
   return new Hono()
     .use(refuseDisabled(context))
+    .mount(FEED_PATH, createIngestHandler({ rpc: anonymousRpc(rpc) }), { replaceRequest: false })
     .on(['POST', 'GET', 'PATCH', 'DELETE', 'OPTIONS'], `${RESUMABLE_PATH}/*`, (c) =>
       // Hono routes HEAD as GET. A real GET would download the unfinished file.
       c.req.raw.method === 'GET' ? c.notFound() : uploads(c.req.raw),

@@ -1,0 +1,64 @@
+import { useState, type ReactNode } from 'react';
+import type { Dataset } from '../../model/dataset.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Spinner } from '../../ui/Spinner.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { Tabs } from '../../ui/Tabs.tsx';
+import { FeedKeys } from './FeedKeys.tsx';
+import { FeedRequests } from './FeedRequests.tsx';
+import { FeedSetUp } from './FeedSetUp.tsx';
+import { Retention } from './Retention.tsx';
+import { useFeedActivity } from './use-feed-activity.ts';
+
+const TABS = [
+  { value: 'set-up', label: 'Set up' },
+  { value: 'keys', label: 'Keys' },
+  { value: 'retention', label: 'Retention' },
+] as const;
+
+interface ConnectPanelProps {
+  /** The live one, since its changes are what bring the list of requests up to date. */
+  dataset: Dataset;
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+}
+
+export function ConnectPanel({ dataset, open, onOpenChange }: ConnectPanelProps): ReactNode {
+  return (
+    <Dialog
+      open={open}
+      onClose={() => onOpenChange(false)}
+      size="lg"
+      sticky
+      title={`Connect ${dataset.name}`}
+      description="Send rows from a script, or from a file whenever it is saved."
+    >
+      <Connect dataset={dataset} />
+    </Dialog>
+  );
+}
+
+function Connect({ dataset }: { dataset: Dataset }): ReactNode {
+  const [tab, setTab] = useState<(typeof TABS)[number]['value']>('set-up');
+  const [newKey, setNewKey] = useState<string>();
+  const [activity, refresh] = useFeedActivity(dataset);
+  if (!activity) return <Spinner label="Loading keys" />;
+
+  function showKey(key: string): void {
+    setNewKey(key);
+    void refresh();
+  }
+
+  return (
+    <Tabs label="Connect" value={tab} tabs={TABS} onChange={setTab}>
+      {tab === 'set-up' && (
+        <Stack gap={5}>
+          <FeedSetUp dataset={dataset} newKey={newKey} onKey={showKey} />
+          <FeedRequests {...activity} />
+        </Stack>
+      )}
+      {tab === 'keys' && <FeedKeys keys={activity.keys} onRevoked={refresh} />}
+      {tab === 'retention' && <Retention dataset={dataset} />}
+    </Tabs>
+  );
+}

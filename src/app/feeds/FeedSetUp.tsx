@@ -1,0 +1,118 @@
+import { KeyRound } from 'lucide-react';
+import { useActionState, useState, type ReactNode } from 'react';
+import type { Dataset } from '../../model/dataset.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
+import { Field } from '../../ui/Field.tsx';
+import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
+import { Row, Stack } from '../../ui/Stack.tsx';
+import { TextInput } from '../../ui/TextInput.tsx';
+import { transport } from '../live/backend.ts';
+import { config } from '../live/config.ts';
+import styles from './FeedSetUp.module.css';
+import { SNIPPETS, type SnippetKind } from './snippets.ts';
+
+const KINDS = Object.entries(SNIPPETS).map(([value, { label }]) => ({
+  value: value as SnippetKind,
+  label,
+}));
+
+interface FeedSetUpProps {
+  dataset: Dataset;
+  /** The key made while the panel has been open, which is the only time that it is known. */
+  newKey: string | undefined;
+  onKey: (key: string) => void;
+}
+
+export function FeedSetUp({ dataset, newKey, onKey }: FeedSetUpProps): ReactNode {
+  const [kind, setKind] = useState<SnippetKind>('curl');
+  const [now] = useState(() => new Date());
+  const snippet = SNIPPETS[kind].write({
+    url: config.supabaseUrl,
+    key: newKey ?? 'YOUR_KEY',
+    dataset,
+    now,
+  });
+
+  return (
+    <Stack gap={4}>
+      {newKey ? <ShownKey feedKey={newKey} /> : <NewKeyForm dataset={dataset.id} onKey={onKey} />}
+      <Stack gap={2}>
+        <Row justify="space-between" wrap>
+          <SegmentedControl label="Language" value={kind} options={KINDS} onChange={setKind} />
+          <CopyButton text={snippet} label="Copy snippet" size="sm" />
+        </Row>
+        <pre className={styles.snippet} role="region" aria-label="Snippet">
+          {snippet}
+        </pre>
+        <p className="muted">{whatRowsDo(dataset)}</p>
+      </Stack>
+    </Stack>
+  );
+}
+
+function whatRowsDo({ columns, key_columns }: Dataset): string {
+  if (columns.length === 0) return 'The first request gives this dataset its columns.';
+  const key = columns.filter(({ id }) => key_columns.includes(id)).map(({ name }) => name);
+  const usual = key.length > 0 ? `Rows are merged by ${key.join(' and ')}.` : 'Rows are appended.';
+  return `${usual} To choose, add ?mode=append, merge, mirror, replace or delete.`;
+}
+
+function ShownKey({ feedKey }: { feedKey: string }): ReactNode {
+  return (
+    <Field label="Feed key" hint="Copy it now: it is not stored, so it cannot be shown again.">
+      <Row>
+        <TextInput
+          className={styles.key}
+          readOnly
+          value={feedKey}
+          onFocus={(event) => event.target.select()}
+        />
+        <CopyButton text={feedKey} label="Copy key" />
+      </Row>
+    </Field>
+  );
+}
+
+function NewKeyForm({
+  dataset,
+  onKey,
+}: {
+  dataset: string;
+  onKey: (key: string) => void;
+}): ReactNode {
+  const [label, setLabel] = useState('');
+  const [error, create, isCreating] = useActionState(async () => {
+    try {
+      onKey(
+        await transport.call<string>('create_feed_key', { dataset, label: label.trim() || 'Feed' }),
+      );
+      return undefined;
+    } catch (thrown) {
+      return errorMessage(thrown);
+    }
+  }, undefined);
+
+  return (
+    <form action={create}>
+      <Field
+        label="Key name"
+        hint="A key can write to this dataset, and read none of it."
+        error={error}
+      >
+        <Row>
+          <TextInput
+            value={label}
+            placeholder="Nightly export"
+            maxLength={200}
+            onChange={(event) => setLabel(event.target.value)}
+          />
+          <Button type="submit" variant="primary" icon={KeyRound} busy={isCreating}>
+            Create key
+          </Button>
+        </Row>
+      </Field>
+    </form>
+  );
+}

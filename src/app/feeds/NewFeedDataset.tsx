@@ -1,0 +1,67 @@
+import { useAtomValue } from 'jotai';
+import { Terminal } from 'lucide-react';
+import { useState, useTransition, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { Button, type ButtonProps } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
+import { Field } from '../../ui/Field.tsx';
+import { TextInput } from '../../ui/TextInput.tsx';
+import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
+import { request } from '../live/edits.ts';
+
+/** Makes a dataset with no columns, which takes them from its first request. */
+export function NewFeedDataset(props: Pick<ButtonProps, 'variant' | 'size'>): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={Terminal} onClick={() => setOpen(true)} {...props}>
+        Connect a script
+      </Button>
+      {isOpen && <NameDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const workspace = useAtomValue(workspaceIdAtom);
+  const [, navigate] = useLocation();
+  const [name, setName] = useState('');
+  const [error, setError] = useState<string>();
+  const [isCreating, startCreating] = useTransition();
+
+  async function create(): Promise<void> {
+    try {
+      navigate(`/datasets/${await request<string>('create_dataset', { workspace, name })}?connect`);
+    } catch (thrown) {
+      setError(errorMessage(thrown));
+    }
+  }
+
+  return (
+    <Dialog
+      title="New dataset for a script"
+      size="sm"
+      onClose={onClose}
+      onSubmit={() => startCreating(create)}
+      footer={
+        <Button type="submit" variant="primary" busy={isCreating}>
+          Create dataset
+        </Button>
+      }
+    >
+      <Field
+        label="Name"
+        hint="It takes its columns from the first rows that you send."
+        error={error}
+      >
+        <TextInput
+          value={name}
+          placeholder="Deployments"
+          maxLength={200}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </Field>
+    </Dialog>
+  );
+}

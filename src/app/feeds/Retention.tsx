@@ -1,0 +1,93 @@
+import { useActionState, useState, type ReactNode } from 'react';
+import { isTemporal } from '../../model/column.ts';
+import type { Dataset } from '../../model/dataset.ts';
+import { formatCount } from '../../model/format.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { Button } from '../../ui/Button.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
+import { Field } from '../../ui/Field.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { NumberInput } from '../../ui/NumberInput.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Row, Stack } from '../../ui/Stack.tsx';
+import { showToast } from '../../ui/toast.ts';
+import { request } from '../live/edits.ts';
+
+const BY_WRITING = '';
+
+/** Unlike other settings this one has a button, as a half-typed number would delete rows. */
+export function Retention({ dataset }: { dataset: Dataset }): ReactNode {
+  const [rows, setRows] = useState(dataset.keep_rows);
+  const [days, setDays] = useState(dataset.keep_days);
+  const [column, setColumn] = useState(dataset.keep_days_column ?? BY_WRITING);
+  const surplus = dataset.row_count - (rows ?? Infinity);
+  const clocks = dataset.columns
+    .filter(({ type, formula }) => isTemporal(type) && formula === undefined)
+    .map(({ id, name }) => ({ value: id, label: name }));
+
+  const [error, save, isSaving] = useActionState(async () => {
+    try {
+      await request('set_retention', {
+        dataset: dataset.id,
+        keep_rows: rows,
+        keep_days: days,
+        by_column: column || null,
+      });
+      showToast('Retention saved');
+      return undefined;
+    } catch (thrown) {
+      return errorMessage(thrown);
+    }
+  }, undefined);
+
+  return (
+    <form action={save}>
+      <Stack gap={4}>
+        <p className="muted">
+          A feed that runs for a year need not keep a year. Rows that go cannot be brought back.
+        </p>
+        <Field label="Keep the newest rows">
+          <NumberInput
+            value={rows}
+            onChange={setRows}
+            min={1}
+            max={LIMITS.rows}
+            integer
+            placeholder="All"
+          />
+        </Field>
+        <Row even align="start">
+          <Field label="Keep the last days">
+            <NumberInput
+              value={days}
+              onChange={setDays}
+              min={1}
+              max={36_500}
+              integer
+              placeholder="All"
+            />
+          </Field>
+          <Field label="Counted by">
+            <Select
+              value={column}
+              onChange={setColumn}
+              disabled={days === null}
+              options={[{ value: BY_WRITING, label: 'When a row was last written' }, ...clocks]}
+            />
+          </Field>
+        </Row>
+        {surplus > 0 && (
+          <Notice tone="warning">
+            This removes the oldest {formatCount(surplus, 'row')} within a minute.
+          </Notice>
+        )}
+        {error && <Notice tone="error">{error}</Notice>}
+        <Row justify="end">
+          <Button type="submit" variant="primary" busy={isSaving}>
+            Save retention
+          </Button>
+        </Row>
+      </Stack>
+    </form>
+  );
+}

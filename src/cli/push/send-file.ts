@@ -1,0 +1,75 @@
+import { batchesOf, columnIdsByName } from '../../formats/batches.ts';
+import { readFeedFile } from '../../formats/feed.ts';
+import type { ReadOptions } from '../../formats/index.ts';
+import type { ImportMode } from '../../model/import.ts';
+import { OperatorError } from '../../server/errors.ts';
+import { runImport } from '../../sync/run-import.ts';
+import { checkColumnFlags, withFlagHint } from '../reading.ts';
+import type { FeedClient } from './feed-client.ts';
+import { say, showProgress, summaryOf } from './terminal.ts';
+
+export interface Delivery {
+  client: FeedClient;
+  source: string;
+  mode?: ImportMode;
+  /** The mode for a dataset with no key, when none is given. */
+  unkeyedMode: ImportMode;
+  allowNewColumns: boolean;
+  allowEmpty: boolean;
+  keyNames?: string[];
+  read: ReadOptions;
+}
+
+/** Sends one file, all or nothing, and returns its summary. */
+export async function sendFile(bytes: Uint8Array, delivery: Delivery): Promise<string> {
+  const { client, source, keyNames } = delivery;
+  const target = await client.describe();
+  const isKeyed = target.key_columns.length > 0 || keyNames !== undefined;
+  const mode = delivery.mode ?? (isKeyed ? 'merge' : delivery.unkeyedMode);
+
+  const { table, newColumns } = await readFeedFile(bytes, target, { ...delivery, mode });
+  checkColumnFlags(table);
+  if (table.rowCount === 0 && (mode === 'mirror' || mode === 'replace') && !delivery.allowEmpty) {
+    throw new OperatorError(
+      `The file has no rows, so a ${mode} would empty "${target.name}". If that is meant, say so (--allow-empty).`,
+    );
+  }
+  for (const { message, option } of table.notices)
+    say(withFlagHint(message, option), process.stderr);
+
+  const steps = client.importSteps({
+    mode,
+    source,
+    new_columns: newColumns,
+    key_columns: keyNames,
+  });
+  const counts = await whileInterruptible((signal) =>
+    runImport(steps, {
+      batches: (columns) => batchesOf(table, columnIdsByName(table, columns), mode),
+      onProgress: showProgress,
+      signal,
+    }),
+  );
+  return summaryOf(target.name, counts);
+}
+
+/** Ctrl+C cancels the import first, so that the next one need not wait for its lease to run out. */
+async function whileInterruptible<Outcome>(
+  work: (signal: AbortSignal) => Promise<Outcome>,
+): Promise<Outcome> {
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  let outcome = 'Stopped; nothing was stored.';
+  try {
+    const result = await work(interruption.signal);
+    outcome = 'Stopped, after the file was stored.';
+    return result;
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    if (interruption.signal.aborted) {
+      say(outcome, process.stderr);
+      process.exit(130);
+    }
+  }
+}

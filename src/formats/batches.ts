@@ -1,0 +1,55 @@
+import type { Column, ColumnId } from '../model/column.ts';
+import type { Batch, ImportMode } from '../model/import.ts';
+import type { Cells } from '../model/row.ts';
+import { matchColumns } from './match.ts';
+import type { Table } from './types.ts';
+
+/** Keeps each statement to a fraction of a second, so that edits get their turn between them. */
+const BATCH_CHARACTERS = 1_500_000;
+const BATCH_ROWS = 10_000;
+const FIRST_SLICE_ROWS = 16;
+
+/** For each of a table's columns, the dataset's column that takes its values, if any does. */
+export type ColumnIds = (ColumnId | undefined)[];
+
+export function columnIdsByName(table: Table, columns: Column[]): ColumnIds {
+  const { same } = matchColumns(table.columns, columns);
+  return table.columns.map((column) => same.find(({ file }) => file === column)?.dataset.id);
+}
+
+/** Rows as the database takes them. Only a patch needs its blanks, which clear cells. */
+export function cellsOf(
+  table: Table,
+  ids: ColumnIds,
+  isPatch: boolean,
+  start = 0,
+  end = table.rowCount,
+): Cells[] {
+  return table.patches(start, end).map((row) => {
+    const cells: Cells = {};
+    for (let position = 0; position < ids.length; position++) {
+      const [id, cell] = [ids[position], row[position]];
+      if (id && cell !== undefined && (isPatch || cell !== null)) cells[id] = cell;
+    }
+    return cells;
+  });
+}
+
+/** Batches are built of growing slices, so that one stays bounded however wide its rows are. */
+export function* batchesOf(table: Table, ids: ColumnIds, mode: ImportMode): Generator<Batch> {
+  const isPatch = mode === 'merge' || mode === 'mirror';
+  for (let row = 0; row < table.rowCount;) {
+    const limit = Math.min(row + BATCH_ROWS, table.rowCount);
+    const slices: string[] = [];
+    let room = BATCH_CHARACTERS;
+    for (let size = FIRST_SLICE_ROWS; row < limit && room > 0;) {
+      const end = Math.min(row + size, limit);
+      const slice = JSON.stringify(cellsOf(table, ids, isPatch, row, end)).slice(1, -1);
+      slices.push(slice);
+      room -= slice.length;
+      size = Math.min(size * 4, 1024, Math.ceil((size * room) / slice.length));
+      row = end;
+    }
+    yield { rows: `[${slices.join(',')}]`, progress: row / table.rowCount };
+  }
+}

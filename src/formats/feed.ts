@@ -1,0 +1,119 @@
+import type { ColumnDraft, ColumnId } from '../model/column.ts';
+import type { FeedMode, FeedTarget } from '../model/feed.ts';
+import { FormatError, quote } from './errors.ts';
+import { checkKey } from './keys.ts';
+import { matchColumns } from './match.ts';
+import type { ReadOptions } from './options.ts';
+import { assertSettled, readTable } from './read.ts';
+import type { Table } from './types.ts';
+
+export interface FeedOptions {
+  mode: FeedMode;
+  allowNewColumns: boolean;
+  /** The key, by name, for a dataset that has none yet. */
+  keyNames?: string[];
+  read: ReadOptions;
+}
+
+/** A file read for a dataset with nobody to ask: settled, every value fitting, every key sound. */
+export interface FeedFile {
+  table: Table;
+  newColumns: ColumnDraft[];
+}
+
+export async function readFeedFile(
+  bytes: Uint8Array,
+  target: FeedTarget,
+  { mode, allowNewColumns, keyNames, read }: FeedOptions,
+): Promise<FeedFile> {
+  const known = target.columns.map(({ name, type }) => ({ name, type }));
+  const table = await withScriptNumbers(
+    await readTable(bytes, { timeZone: target.time_zone, ...read, known }),
+  );
+  const { same } = matchColumns(table.columns, target.columns);
+  const unknown = table.columns.filter((column) => !same.some(({ file }) => file === column));
+
+  const [stranger] = unknown;
+  if (stranger && mode !== 'delete' && target.columns.length > 0 && !allowNewColumns) {
+    throw new FormatError({
+      code: 'new-column',
+      problem: `${quote(target.name)} has no column ${quote(stranger.name)}.`,
+      advice: `Its columns are ${target.columns.map(({ name }) => quote(name)).join(', ')}.`,
+      column: stranger.name,
+    });
+  }
+  await assertFitting(table);
+
+  const nameInFile = (id: ColumnId): string =>
+    same.find(({ dataset }) => dataset.id === id)?.file.name ??
+    target.columns.find((column) => column.id === id)?.name ??
+    id;
+  assertSoundKey(table, keyNames ?? target.key_columns.map(nameInFile), mode === 'delete');
+
+  const newColumns = mode === 'delete' ? [] : unknown;
+  return {
+    table,
+    newColumns: newColumns.map(({ name, type, format }) => ({ name, type, format })),
+  };
+}
+
+/**
+ * A feed must not fail on the day that its one value happens to be 21.125. Only semicolons, which
+ * spreadsheets use where the comma is decimal, leave that open.
+ */
+async function withScriptNumbers(table: Table): Promise<Table> {
+  const isOpen = table.questions.some(({ option }) => option === 'numberStyle');
+  const isSettled = isOpen && table.detected.separator !== 'semicolon';
+  return isSettled ? table.reread({ ...table.options, numberStyle: 'point' }) : table;
+}
+
+/** Adds the row to a misfit's refusal, since all of a JSON list may be on one line. */
+async function assertFitting(table: Table): Promise<void> {
+  try {
+    assertSettled(table);
+  } catch (error) {
+    if (!(error instanceof FormatError) || error.refusal.code !== 'misfit') throw error;
+    const { column, line, value } = error.refusal;
+    const position = table.columns.findIndex(({ name }) => name === column);
+    const known = table.options.known?.map(({ name }) => ({ name, type: 'text' as const }));
+    const asText = await table.reread({ ...table.options, known });
+    const suspects = rowsOnLine(table, line);
+    const row = suspects.find((it) => asText.rows(it, it + 1)[0]?.[position] === value);
+    throw new FormatError({ ...error.refusal, row: (row ?? suspects[0] ?? 0) + 1 });
+  }
+}
+
+function rowsOnLine(table: Table, line: number | undefined): number[] {
+  return Array.from({ length: table.rowCount }, (_, row) => row).filter(
+    (row) => table.line(row) === line,
+  );
+}
+
+function assertSoundKey(table: Table, names: string[], mayRepeat: boolean): void {
+  // Counting rows for lines makes the report give row numbers.
+  const { blanks, duplicates } = checkKey({ ...table, line: (row) => row + 1 }, names);
+  const column = names.join(', ');
+  const where = (row: number): string => `row ${row} (line ${table.line(row - 1)})`;
+
+  const [blank] = blanks.lines;
+  if (blank !== undefined) {
+    const problem = `The key (${column}) is blank in ${where(blank)}.`;
+    throw new FormatError({
+      code: 'bad-key',
+      problem,
+      advice: 'Every row needs one.',
+      row: blank,
+      column,
+    });
+  }
+  const [repeat] = duplicates.examples;
+  if (repeat && !mayRepeat) {
+    throw new FormatError({
+      code: 'bad-key',
+      problem: `The key ${quote(repeat.key.join(', '))} (${column}) is in ${repeat.lines.map(where).join(' and ')}.`,
+      advice: 'Send each key once.',
+      row: repeat.lines[1],
+      column,
+    });
+  }
+}

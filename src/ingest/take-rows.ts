@@ -1,0 +1,113 @@
+import { batchesOf, cellsOf, columnIdsByName } from '../formats/batches.ts';
+import { FormatError } from '../formats/errors.ts';
+import { readFeedFile, type FeedFile } from '../formats/feed.ts';
+import type { FeedMode, FeedTarget } from '../model/feed.ts';
+import { formatCount } from '../model/format.ts';
+import { newId } from '../model/id.ts';
+import type { ImportCounts } from '../model/import.ts';
+import { LIMITS } from '../model/limits.ts';
+import { runImport } from '../sync/run-import.ts';
+import type { DirectWrite, FeedDatabase } from './feed-database.ts';
+import { FeedError, tooLarge } from './feed-error.ts';
+import { bodyOf, parametersOf, type Parameters } from './request.ts';
+
+const WAIT_FOR_IMPORT_MS = 30_000;
+/** The notices that say that some lines did not become rows. */
+const LOSSES = new Set(['totals-row', 'footnotes', 'title-lines']);
+
+/** The counts, and what the reader left out if it left out anything. */
+export type FeedAnswer = ImportCounts & { notices?: string[] };
+
+/** One request's rows, all or nothing. */
+export async function takeRows(request: Request, database: FeedDatabase): Promise<FeedAnswer> {
+  const body = await bodyOf(request);
+  const target = await database.describe();
+  if (target.answer) return target.answer;
+
+  const parameters = parametersOf(request);
+  const isKeyed = target.key_columns.length > 0 || parameters.keyNames !== undefined;
+  const mode = parameters.mode ?? (isKeyed ? 'merge' : 'append');
+  const file = await readRows(body, target, mode, parameters);
+
+  const counts =
+    mode === 'mirror' || mode === 'replace'
+      ? await importRows(database, mode, file, parameters)
+      : await database.write({
+          mode,
+          ...directRows(file, target),
+          key_columns: parameters.keyNames,
+        });
+  const notices = file?.table.notices.filter(({ code }) => LOSSES.has(code)) ?? [];
+  return notices.length > 0
+    ? { ...counts, notices: notices.map(({ message }) => message) }
+    : counts;
+}
+
+/** Nothing if the body is sound but has no rows. */
+async function readRows(
+  body: Uint8Array,
+  target: FeedTarget,
+  mode: FeedMode,
+  parameters: Parameters,
+): Promise<FeedFile | undefined> {
+  const file = await readFeedFile(body, target, { ...parameters, mode }).catch((error: unknown) => {
+    const isEmpty = error instanceof FormatError && error.refusal.code === 'empty';
+    if (!isEmpty) throw error;
+  });
+  const rowCount = file?.table.rowCount ?? 0;
+  if (rowCount > LIMITS.feedRequestRows) {
+    throw tooLarge(
+      `The request has more than the limit of ${formatCount(LIMITS.feedRequestRows, 'row')}.`,
+    );
+  }
+  if (file && rowCount > 0) return file;
+
+  if (parameters.allowEmpty) return undefined;
+  if (mode === 'mirror' || mode === 'replace') {
+    throw new FeedError(
+      400,
+      `The request has no rows, so a ${mode} would empty the dataset. If that is meant, say so (?allow_empty=true).`,
+    );
+  }
+  if (body.length === 0) throw new FeedError(400, 'The body is empty. Send JSON, NDJSON or CSV.');
+  return undefined;
+}
+
+function directRows(file: FeedFile | undefined, target: FeedTarget): Omit<DirectWrite, 'mode'> {
+  if (!file) return { rows: '[]' };
+  const newColumns = file.newColumns.map((column, index) => ({ ...column, id: `new${index}` }));
+  const ids = columnIdsByName(file.table, [...target.columns, ...newColumns]);
+  return { rows: JSON.stringify(cellsOf(file.table, ids, true)), new_columns: newColumns };
+}
+
+/** Removing the rows that a request lacks takes steps, however small the request. */
+async function importRows(
+  database: FeedDatabase,
+  mode: 'mirror' | 'replace',
+  file: FeedFile | undefined,
+  { keyNames }: Parameters,
+): Promise<ImportCounts> {
+  const id = newId();
+  const plan = {
+    mode,
+    source: 'A request',
+    new_columns: file?.newColumns ?? [],
+    key_columns: keyNames,
+  };
+  const giveUpAt = Date.now() + WAIT_FOR_IMPORT_MS;
+  return runImport(
+    { ...database.steps(id), begin: () => database.begin(id, plan) },
+    {
+      batches: (columns) =>
+        file ? batchesOf(file.table, columnIdsByName(file.table, columns), mode) : [],
+      onProgress({ phase }) {
+        if (phase === 'waiting' && Date.now() > giveUpAt) {
+          throw new FeedError(
+            503,
+            'Another import into this dataset is still running. Send the request again.',
+          );
+        }
+      },
+    },
+  );
+}

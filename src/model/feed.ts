@@ -1,0 +1,43 @@
+import type { Column, ColumnDraft, ColumnId } from './column.ts';
+import { IMPORT_MODES, type ImportCounts } from './import.ts';
+
+export const FEED_PATH = '/functions/v1/ingest';
+
+export const FEED_MODES = [...IMPORT_MODES, 'delete'] as const;
+export type FeedMode = (typeof FEED_MODES)[number];
+
+/** All that a feed key may know about its dataset. */
+export interface FeedTarget {
+  name: string;
+  /** The stored ones. */
+  columns: Column[];
+  key_columns: ColumnId[];
+  is_empty: boolean;
+  time_zone: string;
+}
+
+/** What starts an import with a feed key. */
+export interface FeedImportPlan {
+  mode: string;
+  source: string;
+  new_columns: ColumnDraft[];
+  /** By name, for a dataset that has neither a key nor rows. */
+  key_columns?: string[];
+}
+
+export interface FeedKey {
+  id: string;
+  label: string;
+  hint: string;
+  created_at: string;
+  used_at: string | null;
+}
+
+export interface FeedRequest {
+  id: string;
+  key_label: string;
+  mode: string;
+  status: number;
+  answer: ImportCounts | { message: string };
+  received_at: string;
+}

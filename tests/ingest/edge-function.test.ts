@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import { build } from 'vite';
+import { expect, test } from 'vitest';
+
+const readJson = (file: string) => JSON.parse(fs.readFileSync(file, 'utf8'));
+
+test('the Edge Function imports no Node API, and maps each package to the version that is tested', async () => {
+  const imported = new Set<string>();
+  function external(id: string) {
+    const isPackage = !/^[./\0]/.test(id);
+    if (isPackage) imported.add(/^(@[^/]+\/)?[^/]+/.exec(id)![0]);
+    return isPackage;
+  }
+  const rolldownOptions = {
+    input: 'supabase/functions/ingest/index.ts',
+    external,
+    platform: 'neutral',
+  };
+  await build({
+    configFile: false,
+    logLevel: 'silent',
+    build: { write: false, ssr: true, rolldownOptions },
+  });
+
+  const { packages } = readJson('package-lock.json');
+  const expected = [...imported].map((name) => [
+    name,
+    `npm:${name}@${packages[`node_modules/${name}`]?.version}`,
+  ]);
+  expect(readJson('supabase/functions/ingest/deno.json').imports).toEqual(
+    Object.fromEntries(expected),
+  );
+});
