@@ -1,5 +1,5 @@
 import postgres from 'postgres';
-import { messageOf, OperatorError } from '../errors.ts';
+import { codeOf, messageOf, OperatorError } from '../errors.ts';
 import type { Database, Result, Session } from './database.ts';
 import { VALUE_TYPES } from './value-types.ts';
 
@@ -18,11 +18,48 @@ function sessionOn(connection: Pick<postgres.Sql, 'unsafe'>): Session {
   };
 }
 
+function endsConnection(error: unknown): boolean {
+  if (error instanceof postgres.PostgresError) return error.severity !== 'ERROR';
+  return /^(CONNECTION_|ECONN|EPIPE|ETIMEDOUT)/.test(codeOf(error) ?? '');
+}
+
+/**
+ * The driver crashes the process if a transaction writes to a connection that has closed, even its
+ * own ROLLBACK. So once the connection is lost, nothing more is sent and the callback never returns.
+ */
+async function transact<T>(pool: postgres.Sql, work: (session: Session) => Promise<T>): Promise<T> {
+  let loss: unknown;
+  async function guarded<Answer>(send: () => Promise<Answer>): Promise<Answer> {
+    if (loss) throw loss;
+    return send().catch((error: unknown) => {
+      if (endsConnection(error)) loss = error;
+      throw error;
+    });
+  }
+  const stallIfLost = (): Promise<never> | undefined => (loss ? new Promise(() => {}) : undefined);
+
+  try {
+    const { result } = await pool.begin(async (tx) => {
+      const direct = sessionOn(tx);
+      const session: Session = {
+        query: (sql, parameters) => guarded(() => direct.query(sql, parameters)),
+        script: (sql) => guarded(() => direct.script(sql)),
+      };
+      // Boxed, because the driver would await each element of an array.
+      return { result: await work(session).finally(stallIfLost) };
+    });
+    return result;
+  } catch (error) {
+    loss ??= error;
+    throw error;
+  }
+}
+
 export async function openPostgres(url: string, statementSeconds: number): Promise<Database> {
   const pool = postgres(url, {
     onnotice: () => {},
     connect_timeout: 10,
-    backoff: (attempts) => Math.min(0.1 * attempts, 2),
+    backoff: (attempts) => Math.min(0.05 * attempts, 0.5),
     connection: { TimeZone: 'UTC', statement_timeout: statementSeconds * 1000 },
     types: Object.fromEntries(
       VALUE_TYPES.map(([id, type]) => [`type${id}`, { to: id, from: [id], ...type }]),
@@ -37,11 +74,7 @@ export async function openPostgres(url: string, statementSeconds: number): Promi
   return {
     kind: 'postgres',
     ...sessionOn(pool),
-    async transaction(work) {
-      // Boxed, because the driver would await each element of an array.
-      const { result } = await pool.begin(async (tx) => ({ result: await work(sessionOn(tx)) }));
-      return result;
-    },
+    transaction: (work) => transact(pool, work),
     async listen(channel, listener) {
       let listenedBefore = false;
       await pool.listen(

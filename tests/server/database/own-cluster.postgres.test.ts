@@ -37,7 +37,7 @@ test('a login that is no superuser is told what it lacks, and then serves and ta
 }, 120_000);
 
 test.each(['fast', 'immediate'])(
-  'the server rides out a %s stop of the database',
+  'the server rides out a stop of the database (%s)',
   async (mode) => {
     await asSuperuser(`create database ${mode}_stop`);
     const server = await ownServer({
@@ -72,6 +72,7 @@ test.each(['fast', 'immediate'])(
     await eventually(() => expect(listener.states.slice(1).at(-1)).toBe('SUBSCRIBED'));
     await ada.rpc('announce', { topic: 'news', payload: {} });
     await expect.poll(listener.events).toEqual(['news']);
+    expect(server.output()).not.toContain('Restarting the backend');
   },
   120_000,
 );
