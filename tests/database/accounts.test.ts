@@ -1,0 +1,71 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startServer, type SignedIn, type TestServer } from '../support/server.ts';
+import { call } from '../support/team.ts';
+
+// These tests follow one installation through its life, in order.
+let server: TestServer;
+let ada: SignedIn;
+let early: SignedIn;
+
+beforeAll(async () => {
+  server = await startServer();
+});
+afterAll(() => server.stop());
+
+const isNew = async () => (await server.client().rpc('is_new_installation')).data;
+const workspacesOf = async (person: SignedIn) =>
+  (await person.from('workspaces').select('name, time_zone').order('created_at')).data;
+const deleteAccount = ({ user }: SignedIn) =>
+  server.sql('delete from auth.users where id = $1', [user.id]);
+
+test('neither a screen nor a stranger claims an installation that names its first owner', async () => {
+  await server.signInAnonymously();
+  expect(await isNew()).toBe(true);
+
+  await server.sql("update private.settings set first_owner_email = 'Ada@Example.com'");
+  early = await server.signUp('early@example.com');
+  expect(await workspacesOf(early)).toEqual([]);
+  expect(await isNew()).toBe(true);
+
+  ada = await server.signUp('ada@example.com', { time_zone: 'Asia/Tokyo' });
+  expect(await workspacesOf(ada)).toEqual([{ name: 'My workspace', time_zone: 'Asia/Tokyo' }]);
+  expect(await call(ada, 'read_account')).toMatchObject({ is_administrator: true });
+  expect(await isNew()).toBe(false);
+});
+
+test("a member's name follows the account, and falls back on the address", async () => {
+  const name = async () => (await ada.from('members').select('name').single()).data?.name;
+  expect(await name()).toBe('ada');
+  await ada.auth.updateUser({ data: { name: '  Ada Lovelace ' } });
+  expect(await name()).toBe('Ada Lovelace');
+  await ada.auth.updateUser({ data: { name: 'x'.repeat(500) } });
+  expect(await name()).toHaveLength(100);
+});
+
+test('later accounts create workspaces only once the administrator allows it', async () => {
+  const lab = { name: 'Lab', time_zone: 'Nowhere/Land', mutation: crypto.randomUUID() };
+  await expect(call(early, 'create_workspace', lab)).rejects.toThrow('Only the administrator');
+  await expect(call(early, 'allow_workspace_creation', { allowed: true })).rejects.toThrow(
+    'Only the administrator',
+  );
+
+  await call(ada, 'allow_workspace_creation', { allowed: true });
+  const created = await call(early, 'create_workspace', lab);
+  expect(await call(early, 'create_workspace', lab)).toEqual(created);
+  expect(await workspacesOf(early)).toEqual([{ name: 'Lab', time_zone: 'UTC' }]);
+  expect(await workspacesOf(ada)).toHaveLength(1);
+
+  const screen = await server.signInAnonymously();
+  await expect(call(screen, 'create_workspace', { name: 'Wall' })).rejects.toThrow(
+    'Only the administrator',
+  );
+});
+
+test('a deleted administrator is succeeded by an owner, or else by the next account', async () => {
+  await deleteAccount(ada);
+  expect(await call(early, 'read_account')).toMatchObject({ is_administrator: true });
+
+  await deleteAccount(early);
+  expect(await isNew()).toBe(true);
+  expect(await workspacesOf(await server.signUp('ada@example.com'))).toHaveLength(1);
+});
