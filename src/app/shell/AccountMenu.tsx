@@ -27,8 +27,11 @@ export function AccountMenu(): ReactNode {
   if (!me) return null;
 
   const trigger = (
-    <button type="button" className={styles.menuButton} aria-label={`Account: ${me.name}`}>
-      <Avatar person={{ id: me.user_id, name: me.name }} />
+    <button type="button" className={styles.menuButton}>
+      <span aria-hidden className={styles.mark}>
+        <Avatar person={{ id: me.user_id, name: me.name }} />
+      </span>
+      <span className="visually-hidden">Account:</span>
       <span className="truncate">{me.name}</span>
       <Ellipsis aria-hidden />
     </button>

@@ -12,6 +12,7 @@ import { Table } from '../../ui/Table.tsx';
 import { canEditAtom, workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { boardsAtom, deletedBoardsAtom } from '../boards/board-atoms.ts';
 import { BoardGallery } from '../boards/BoardGallery.tsx';
+import { NewFeedDataset } from '../feeds/NewFeedDataset.tsx';
 import { DropCard } from '../imports/DropCard.tsx';
 import { datasetListAtom } from './dataset-list.ts';
 import styles from './HomePage.module.css';
@@ -26,7 +27,7 @@ export function HomePage(): ReactNode {
 
   return (
     <Stack gap={5} className={styles.home}>
-      <PageHeader title={workspace?.name} />
+      <PageHeader title={workspace?.name} actions={canEdit && <NewFeedDataset />} />
       <DropCard compact={!isEmpty} />
       {isEmpty && !canEdit && (
         <EmptyState icon={Inbox} title="Nothing here yet">

@@ -16,8 +16,11 @@ export function WorkspaceMenu(): ReactNode {
   const [, navigate] = useLocation();
 
   const trigger = (
-    <button type="button" className={styles.workspace} aria-label={`Workspace: ${current?.name}`}>
-      <Logo markOnly />
+    <button type="button" className={styles.workspace}>
+      <span aria-hidden className={styles.mark}>
+        <Logo markOnly />
+      </span>
+      <span className="visually-hidden">Workspace:</span>
       <span className="truncate">{current?.name}</span>
       <ChevronsUpDown aria-hidden />
     </button>
