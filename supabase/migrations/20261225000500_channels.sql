@@ -33,19 +33,27 @@ begin
 end $$;
 
 -- Realtime checks a channel's policies only at joining, so the way to cut someone off is to
--- rename the topics. The old ones are told to look up their stream, which gives the new name to
--- those who may still have it.
+-- rename the topic. The old one is told to look up its stream, which gives the new name to those
+-- who may still have it.
+create function private.rotate_topic(stream uuid)
+returns void language plpgsql set search_path = '' as $$
+declare
+  old_topic text := (select topic from private.streams where id = stream for no key update);
+begin
+  update private.streams set topic = default where id = stream;
+  if found then
+    perform realtime.send('{}', 'moved', old_topic, true);
+  end if;
+end $$;
+
 create function private.rotate_topics(workspace uuid)
 returns void language plpgsql set search_path = '' as $$
 declare
-  stream private.streams;
+  stream uuid;
 begin
   -- Writers lock the workspace's own stream last; so must this.
-  for stream in
-    select * from private.streams where workspace_id = workspace order by id = workspace, id for update
-  loop
-    update private.streams set topic = default where id = stream.id;
-    perform realtime.send('{}', 'moved', stream.topic, true);
+  for stream in select id from private.streams where workspace_id = workspace order by id = workspace, id loop
+    perform private.rotate_topic(stream);
   end loop;
 end $$;
 

@@ -155,6 +155,28 @@ begin
   return false;
 end $$;
 
+-- A screen goes back to its playlist by itself; this takes away its access to the board.
+create function private.end_featured_boards() returns boolean language plpgsql set search_path = '' as $$
+begin
+  perform private.set_featured(id, null, null)
+  from (select id from private.screens where featured_until < now() limit 100 for no key update skip locked) as ended;
+  return false;
+end $$;
+
+-- Each browser that opens /wall leaves a login behind, whether or not it is ever paired.
+create function private.clear_unpaired_screens() returns boolean language plpgsql set search_path = '' as $$
+begin
+  delete from private.pairing_codes where expires_at < now();
+  delete from auth.users where id in (
+    select id from auth.users
+    where is_anonymous and created_at < now() - interval '1 day'
+      and not exists (select from private.screens where user_id = users.id)
+      and not exists (select from private.pairing_codes where user_id = users.id)
+    limit 1000
+  );
+  return found;
+end $$;
+
 -- Run it every minute, and again at once while it answers {"more": true}. The caller removes
 -- "files" through the Storage API, which is the only way that Supabase allows.
 create function public.maintain()
@@ -172,6 +194,8 @@ declare
     private.purge_deleted_boards(),
     private.apply_row_limits(),
     private.expire_records(),
+    private.end_featured_boards(),
+    private.clear_unpaired_screens(),
     private.list_updated_datasets(),
     private.list_edited_boards()
   ];

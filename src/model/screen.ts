@@ -1,0 +1,79 @@
+export const MAX_PLAYLIST_BOARDS = 20;
+export const DEFAULT_BOARD_SECONDS = 30;
+export const MAX_ANNOUNCEMENT_LENGTH = 200;
+
+/** A screen checks in at least this often. */
+export const CHECK_IN_MS = 20_000;
+
+export type ScreenTheme = 'dark' | 'light' | 'system';
+
+export interface PlaylistEntry {
+  board: string;
+  seconds: number;
+}
+
+export interface ScreenSettings {
+  name: string;
+  playlist: PlaylistEntry[];
+  /** Read it with `boardViewSchema`. */
+  view: Record<string, unknown>;
+  theme: ScreenTheme;
+}
+
+/** All that the workspace's stream says of a screen. */
+export interface PairedScreen {
+  id: string;
+  workspace_id: string;
+  paired_at: string;
+}
+
+export interface Screen extends PairedScreen, ScreenSettings {
+  time_zone: string;
+  week_start: number;
+
+  /** Shown instead of the playlist: until `featured_until`, or else until someone ends it. */
+  featured_board_id: string | null;
+  featured_until: string | null;
+  announcement: string | null;
+  announcement_until: string | null;
+  identify_until: string | null;
+  /** The screen reloads whenever this changes. */
+  reloads: number;
+
+  seen_at: string;
+  shown_board_id: string | null;
+  is_paused: boolean;
+  /** In the display's own pixels. */
+  width: number | null;
+  height: number | null;
+}
+
+/** What `check_in_screen` answers: the screen's id, or while there is none, a code to pair it. */
+export interface CheckIn {
+  screen?: string;
+  code?: string;
+  /** The server's clock, in milliseconds. */
+  now: number;
+}
+
+export interface Commands {
+  featuredBoard?: string;
+  announcement?: string;
+  isIdentifying: boolean;
+}
+
+/** The commands in force at a moment of the server's clock. */
+export function commandsAt(screen: Screen, now: number): Commands {
+  const lasts = (until: string | null): boolean => until !== null && Date.parse(until) > now;
+  const isFeaturing = screen.featured_until === null || lasts(screen.featured_until);
+  return {
+    featuredBoard: (isFeaturing && screen.featured_board_id) || undefined,
+    announcement: (lasts(screen.announcement_until) && screen.announcement) || undefined,
+    isIdentifying: lasts(screen.identify_until),
+  };
+}
+
+/** One check-in may be lost, and the next be slow. */
+export function isOnline({ seen_at }: Pick<Screen, 'seen_at'>, now: number): boolean {
+  return now - Date.parse(seen_at) < CHECK_IN_MS * 2.5;
+}
