@@ -1,5 +1,6 @@
 import { createClient, type SupabaseClient } from '@supabase/supabase-js';
 import { supabaseTransport } from '../../sync/supabase-transport.ts';
+import { backendFetch } from './backend-fetch.ts';
 import { config } from './config.ts';
 import { isWall } from './surface.ts';
 
@@ -12,6 +13,7 @@ export const LOGIN_STORAGE_KEY = isWall ? 'tallywall-screen' : 'tallywall-accoun
 export const supabase: SupabaseClient = createClient(config.supabaseUrl, config.supabaseKey, {
   // The app opens emailed links itself, so that it can say why one did not work.
   auth: { storageKey: LOGIN_STORAGE_KEY, flowType: 'pkce', detectSessionInUrl: false },
+  global: { fetch: backendFetch },
   realtime: {
     heartbeatIntervalMs: HEARTBEAT_MS,
     heartbeatCallback(status) {

@@ -26,8 +26,13 @@ function doubt(): void {
   for (const listener of doubters) listener();
 }
 
-function accessChanged(): void {
+/** Asks again for whatever was found gone. */
+export function reviewAccess(): void {
   for (const listener of accessWatchers) listener();
+}
+
+function accessChanged(): void {
+  reviewAccess();
   doubt();
 }
 

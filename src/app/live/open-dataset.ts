@@ -13,6 +13,7 @@ import type { Queries, Report, Results } from './dataset-host.ts';
 import { linkDataset, type DatasetLink } from './dataset-link.ts';
 import { onAccessChanged, onDoubt } from './doubts.ts';
 import { onceAFrame } from './once-a-frame.ts';
+import { clockSkewAtom, serverNow } from './server-clock.ts';
 import { store } from './store.ts';
 
 const RESTART_AFTER_CRASH_MS = 2000;
@@ -61,6 +62,7 @@ export class OpenDataset {
     this.#link = this.#connect();
     this.#unsubscribes = [
       store.sub(calendarAtom, () => this.#refresh()),
+      store.sub(clockSkewAtom, () => this.#refresh()),
       onDoubt(() => this.#refresh()),
       // What was gone may have been granted again.
       onAccessChanged(() => store.get(liveAtom).status === 'gone' && this.#reconnect()),
@@ -152,7 +154,7 @@ export class OpenDataset {
   #scheduleRollover({ nextChangeAt }: Report): void {
     clearTimeout(this.#rollover);
     if (nextChangeAt === undefined) return;
-    const wait = Math.min(nextChangeAt - Date.now(), LONGEST_TIMER_MS);
+    const wait = Math.min(nextChangeAt - serverNow(), LONGEST_TIMER_MS);
     this.#rollover = setTimeout(() => this.#refresh(), wait);
   }
 

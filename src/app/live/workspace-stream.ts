@@ -2,6 +2,7 @@ import type { Board, DeletedBoard } from '../../model/board.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { StoredFile } from '../../model/file.ts';
 import type { Import } from '../../model/import.ts';
+import type { PairedScreen } from '../../model/screen.ts';
 import type { Member, Workspace } from '../../model/workspace.ts';
 import { entityStream } from './entity-stream.ts';
 
@@ -13,6 +14,7 @@ export interface WorkspaceViews {
   files: StoredFile;
   boards: Board;
   deleted_boards: DeletedBoard;
+  paired_screens: PairedScreen;
 }
 
 export const workspaceStreamAtom = entityStream<WorkspaceViews>({
@@ -23,4 +25,5 @@ export const workspaceStreamAtom = entityStream<WorkspaceViews>({
   files: 'workspace_id',
   boards: 'workspace_id',
   deleted_boards: 'workspace_id',
+  paired_screens: 'workspace_id',
 });
