@@ -1,5 +1,51 @@
-import type { ReactNode } from 'react';
+import { useAtomValue } from 'jotai';
+import { Tv } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { withRetries } from '../../sync/retry.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { PageHeader } from '../../ui/PageHeader.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { canEditAtom, workspaceViewAtom } from '../accounts/workspace-atoms.ts';
+import { transport } from '../live/backend.ts';
+import { setServerClock } from '../live/server-clock.ts';
+import { PairForm } from './PairForm.tsx';
+import { ScreenCard } from './ScreenCard.tsx';
+import styles from './Screens.module.css';
+
+const pairedScreensAtom = workspaceViewAtom('paired_screens');
+
+/** Whether a screen is online is judged by the server's clock. */
+async function readServerClock(): Promise<void> {
+  const askedAt = Date.now();
+  setServerClock(await transport.call<number>('read_clock'), askedAt);
+}
 
 export function ScreensPage(): ReactNode {
-  return null;
+  const canEdit = useAtomValue(canEditAtom);
+  const screens = [...useAtomValue(pairedScreensAtom).values()].toSorted(
+    (a, b) => Date.parse(b.paired_at) - Date.parse(a.paired_at),
+  );
+  useEffect(() => void withRetries(readServerClock).catch(console.warn), []);
+
+  return (
+    <Stack gap={5} className={styles.page}>
+      <PageHeader
+        title="Screens"
+        description="Put boards on any TV with a browser. A screen can read only what it shows."
+      />
+      {canEdit && <PairForm />}
+      {screens.length === 0 && (
+        <EmptyState icon={Tv} title="No screens yet">
+          {canEdit
+            ? 'A new screen starts with the board that was edited last.'
+            : 'An editor can add one here.'}
+        </EmptyState>
+      )}
+      <div className={styles.cards}>
+        {screens.map(({ id }) => (
+          <ScreenCard key={id} id={id} />
+        ))}
+      </div>
+    </Stack>
+  );
 }

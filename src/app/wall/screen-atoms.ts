@@ -1,0 +1,41 @@
+import { dequal } from 'dequal';
+import { atom, type Atom } from 'jotai';
+import { selectAtom } from 'jotai/utils';
+import type { Screen } from '../../model/screen.ts';
+import { calendarAtom } from '../live/calendar.ts';
+import { store } from '../live/store.ts';
+import { screenStreamAtom } from '../screens/screen-stream.ts';
+import { checkInSoon, standingAtom } from './check-in.ts';
+import { requestReload } from './reload.ts';
+
+const screenIdAtom = atom((get) => get(standingAtom)?.screen);
+
+/** Absent until paired and loaded, and from the moment that it is revoked. */
+export const screenAtom = atom((get): Screen | undefined => {
+  const id = get(screenIdAtom);
+  return id ? get(screenStreamAtom(id)).entities?.screens.get(id) : undefined;
+});
+
+/** Something about the screen that keeps its identity while its status changes. */
+export function settingAtom<Value>(select: (screen?: Screen) => Value): Atom<Value> {
+  return selectAtom(screenAtom, select, dequal);
+}
+
+const screenCalendarAtom = settingAtom(
+  (screen) => screen && { timeZone: screen.time_zone, weekStart: screen.week_start },
+);
+
+export function followScreen(): void {
+  store.sub(screenCalendarAtom, () => {
+    store.set(calendarAtom, (calendar) => store.get(screenCalendarAtom) ?? calendar);
+  });
+
+  let before: Screen | undefined;
+  store.sub(screenAtom, () => {
+    const screen = store.get(screenAtom);
+    const isToReload = before && screen && before.reloads !== screen.reloads;
+    if (isToReload) requestReload();
+    if (isToReload || !screen) checkInSoon();
+    before = screen;
+  });
+}

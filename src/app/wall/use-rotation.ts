@@ -1,0 +1,64 @@
+import { useAtomValue } from 'jotai';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { featuredSlidesAtom, playlistSlidesAtom, type Slide } from './slides.ts';
+
+export interface Rotation {
+  /** The slides that take turns. */
+  slides: Slide[];
+  shown?: Slide;
+  /** Drawn out of sight. It takes over when `reveal` is called. */
+  coming?: Slide;
+  /** Whether the shown slide's time is running. */
+  isTimed: boolean;
+  isPaused: boolean;
+  reveal: () => void;
+  step: (by: number) => void;
+  togglePause: () => void;
+}
+
+/** A board that is still loading sits out, unless there is nothing else to show. */
+function takingTurns(featured: Slide[], playlist: Slide[]): Slide[] {
+  const loaded = (slides: Slide[]): Slide[] => slides.filter(({ isLoaded }) => isLoaded);
+  const choices = [loaded(featured), loaded(playlist), featured, playlist];
+  return choices.find(({ length }) => length > 0) ?? [];
+}
+
+export function useRotation(isFeaturing: boolean): Rotation {
+  const playlist = useAtomValue(playlistSlidesAtom);
+  const featured = useAtomValue(featuredSlidesAtom);
+  const [wantedKey, setWantedKey] = useState<string>();
+  const [shownKey, setShownKey] = useState<string>();
+  const [isPaused, setPaused] = useState(false);
+
+  const slides = takingTurns(isFeaturing ? featured : [], playlist);
+  const wanted = slides.find(({ key }) => key === wantedKey) ?? slides[0];
+  const shown = [...playlist, ...featured].find(({ key }) => key === shownKey) ?? wanted;
+  if (wanted?.key !== wantedKey) setWantedKey(wanted?.key);
+  if (shown?.key !== shownKey) setShownKey(shown?.key);
+  const coming = wanted?.key === shown?.key ? undefined : wanted;
+
+  function step(by: number): void {
+    const index = slides.findIndex(({ key }) => key === wanted?.key);
+    setWantedKey(slides.at((index + by) % slides.length)?.key);
+  }
+
+  const isTimed = slides.length > 1 && !isPaused && !coming;
+  const seconds = shown?.seconds;
+  const advance = useEffectEvent(() => step(1));
+  useEffect(() => {
+    if (!isTimed || !seconds) return undefined;
+    const timer = setTimeout(() => advance(), seconds * 1000);
+    return () => clearTimeout(timer);
+  }, [isTimed, seconds, shownKey]);
+
+  return {
+    slides,
+    shown,
+    coming,
+    isTimed,
+    isPaused,
+    step,
+    reveal: () => setShownKey(wantedKey),
+    togglePause: () => setPaused(!isPaused),
+  };
+}
