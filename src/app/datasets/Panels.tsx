@@ -1,6 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
+import { ChangeKeyDialog } from '../imports/ChangeKeyDialog.tsx';
+import { ChangeTypeDialog } from '../imports/ChangeTypeDialog.tsx';
+import { HistoryPanel } from '../imports/HistoryPanel.tsx';
 import { CadenceDialog } from './CadenceDialog.tsx';
 import { ColumnDialog } from './columns/ColumnDialog.tsx';
 import { FormulaDialog } from './columns/FormulaDialog.tsx';
@@ -22,6 +25,7 @@ interface PanelsProps {
 
 export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
   const own = { dataset, onClose };
+  const shown = { dataset, open: true, onOpenChange: onClose };
   switch (panel.kind) {
     case 'cadence':
       return <CadenceDialog {...own} />;
@@ -33,6 +37,12 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <FormulaDialog {...own} column={panel.column} />;
     case 'delete-column':
       return <DeleteColumnDialog {...own} column={panel.column} />;
+    case 'history':
+      return <HistoryPanel {...shown} />;
+    case 'key':
+      return <ChangeKeyDialog {...shown} />;
+    case 'type':
+      return <ChangeTypeDialog {...shown} column={panel.column} />;
     default:
       return null;
   }

@@ -1,19 +1,14 @@
 import { useState, type ReactNode } from 'react';
-import type { ColumnType } from '../../../model/column.ts';
+import { COLUMN_TYPES } from '../../../model/column.ts';
 import { formatNumber } from '../../../model/format.ts';
 import { Field } from '../../../ui/Field.tsx';
-import { Select, type Option } from '../../../ui/Select.tsx';
+import { Select } from '../../../ui/Select.tsx';
 import { FormatField } from '../../../widgets/controls/FormatField.tsx';
+import { TYPE_LABELS } from '../../imports/preview/labels.ts';
 import { ColumnForm, type ColumnDialogProps } from './ColumnForm.tsx';
 
 const EXAMPLE = 1234.5678;
-const TYPES: Option<ColumnType>[] = [
-  { value: 'text', label: 'Text' },
-  { value: 'number', label: 'Number' },
-  { value: 'boolean', label: 'Yes or no' },
-  { value: 'date', label: 'Date' },
-  { value: 'datetime', label: 'Date and time' },
-];
+const TYPES = COLUMN_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] }));
 
 /** Adds a stored column, or renames and formats any column. */
 export function ColumnDialog(props: ColumnDialogProps): ReactNode {

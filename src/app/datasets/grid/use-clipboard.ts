@@ -71,11 +71,9 @@ export function useClipboard(grid: Grid): void {
     const focused = document.activeElement;
     const clipboard = event.clipboardData;
     if (!clipboard || focused?.role !== 'grid' || !grid.scroller?.contains(focused)) return;
-    // With no column to paste into, the range is better imported.
-    if (grid.sheet.columns.length === 0) return;
+
     event.preventDefault();
-    // Elsewhere on the page, a pasted range starts an import.
-    event.stopPropagation();
+
     if (event.type === 'paste') paste(grid, clipboard.getData('text/plain'));
     else copy(grid, clipboard, event.type === 'cut' ? () => clearCells(grid) : undefined);
   });

@@ -1,0 +1,94 @@
+import { useAtomValue } from 'jotai';
+import {
+  Ellipsis,
+  FileUp,
+  History,
+  KeyRound,
+  LayoutDashboard,
+  Plug,
+  Timer,
+  Trash2,
+} from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { Dataset } from '../../model/dataset.ts';
+import { withInferredTypes } from '../../model/formula/check.ts';
+import { Button } from '../../ui/Button.tsx';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
+import { showErrorToast } from '../../ui/toast.ts';
+import { starterWidgets } from '../../widgets/starter.ts';
+import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { createBoard } from '../boards/board-actions.ts';
+import { pickFiles } from '../imports/pick-files.ts';
+import { onDataset } from '../imports/run.ts';
+import { queryOnce } from '../live/datasets.ts';
+import { RoomAvatars } from '../presence/RoomAvatars.tsx';
+import styles from './Dataset.module.css';
+import type { OpenPanel } from './Panels.tsx';
+
+export function PageActions({ dataset, open }: { dataset: Dataset; open: OpenPanel }): ReactNode {
+  const canEdit = useAtomValue(canEditAtom);
+  return (
+    <>
+      <RoomAvatars streamId={dataset.id} />
+      <IconButton icon={History} label="History" onClick={() => open({ kind: 'history' })} />
+      {canEdit && (
+        <>
+          <Button icon={Plug} onClick={() => open({ kind: 'connect' })}>
+            <span className={styles.label}>Connect</span>
+          </Button>
+          <Button icon={FileUp} onClick={() => pickFiles(dataset.id)}>
+            <span className={styles.label}>Update from a file</span>
+          </Button>
+          <MakeBoardButton dataset={dataset} />
+          <Menu trigger={<IconButton icon={Ellipsis} label="Dataset actions" />}>
+            <MenuItem icon={Timer} onSelect={() => open({ kind: 'cadence' })}>
+              Expected updates…
+            </MenuItem>
+            <MenuItem icon={KeyRound} onSelect={() => open({ kind: 'key' })}>
+              Change key…
+            </MenuItem>
+            <MenuSeparator />
+            <MenuItem danger icon={Trash2} onSelect={() => open({ kind: 'delete' })}>
+              Delete dataset…
+            </MenuItem>
+          </Menu>
+        </>
+      )}
+    </>
+  );
+}
+
+const SAMPLE = { slices: 10, rowsEach: 40 };
+
+/** Chooses the widgets by rows from all over the dataset, since a sorted file starts one-sided. */
+async function createStarterBoard(dataset: Dataset): Promise<string> {
+  const stride = Math.max(Math.ceil(dataset.row_count / SAMPLE.slices), SAMPLE.rowsEach);
+  const slices = await Promise.all(
+    Array.from({ length: SAMPLE.slices }, (_, slice) =>
+      queryOnce(dataset.id, { kind: 'rows', offset: slice * stride, limit: SAMPLE.rowsEach }),
+    ),
+  );
+  const sample = slices.flatMap((slice) => (slice.kind === 'rows' ? slice.rows : []));
+  const widgets = starterWidgets(withInferredTypes(dataset.columns), sample);
+  return createBoard(dataset.workspace_id, dataset.name, onDataset(widgets, dataset.id));
+}
+
+function MakeBoardButton({ dataset }: { dataset: Dataset }): ReactNode {
+  const [, navigate] = useLocation();
+  const [busy, setBusy] = useState(false);
+
+  function makeBoard(): void {
+    setBusy(true);
+    createStarterBoard(dataset)
+      .then((board) => navigate(`/boards/${board}`), showErrorToast)
+      .finally(() => setBusy(false));
+  }
+
+  return (
+    <Button variant="primary" icon={LayoutDashboard} busy={busy} onClick={makeBoard}>
+      Make a board
+    </Button>
+  );
+}
