@@ -5,7 +5,7 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Popover } from '../../ui/Popover.tsx';
 import { FilterBuilder } from '../../widgets/controls/FilterBuilder.tsx';
-import { commonValues } from './column-values.ts';
+import { valueLoader } from '../boards/exploring/value-loader.ts';
 import type { Grid } from './grid/use-grid.ts';
 
 interface FilterButtonProps {
@@ -30,7 +30,7 @@ export function FilterButton({ grid, onChange }: FilterButtonProps): ReactNode {
         value={filter}
         columns={sheet.columns}
         timeZone={context.timeZone}
-        loadValues={(column, search) => commonValues(dataset.id, column, search)}
+        loadValues={valueLoader(dataset.id)}
         onChange={onChange}
       />
     </Popover>
