@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
+import { ConnectPanel } from '../feeds/ConnectPanel.tsx';
 import { ChangeKeyDialog } from '../imports/ChangeKeyDialog.tsx';
 import { ChangeTypeDialog } from '../imports/ChangeTypeDialog.tsx';
 import { HistoryPanel } from '../imports/HistoryPanel.tsx';
@@ -43,7 +44,7 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <ChangeKeyDialog {...shown} />;
     case 'type':
       return <ChangeTypeDialog {...shown} column={panel.column} />;
-    default:
-      return null;
+    case 'connect':
+      return <ConnectPanel {...shown} />;
   }
 }
