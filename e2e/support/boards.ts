@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { readFile } from 'node:fs/promises';
 import { call, type Team } from '../../tests/support/team.ts';
 
 /** Creates a board as the team's owner, and returns its id. */
@@ -52,4 +53,24 @@ export async function dragBy(handle: Locator, columns: number, rows: number) {
   await page.mouse.down();
   await page.mouse.move(x + (columns * (width + 12)) / 12, y + rows * 52, { steps: 12 });
   return () => page.mouse.up();
+}
+
+export const SUM_OF_TOTAL = { op: 'sum', column: 'c3' };
+
+/** Four orders that come to 1,000: North 400, South 200 and "=West", which a spreadsheet would run, 400. */
+export function createOrders(team: Team) {
+  const rows = [
+    ['2026-03-09', 'North', 100],
+    ['2026-03-10', 'South', 200],
+    ['2026-03-10', 'North', 300],
+    ['2026-03-11', '=West', 400],
+  ];
+  return team.createDataset('Orders', { Day: 'date', Region: 'text', Total: 'number' }, { rows });
+}
+
+export async function downloadFrom(page: Page, title: string, item: string) {
+  const started = page.waitForEvent('download');
+  await chooseFromWidgetMenu(page, title, item);
+  const download = await started;
+  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }

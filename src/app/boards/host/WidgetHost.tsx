@@ -9,7 +9,8 @@ import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
 import type { Page, ViewProps } from '../../../widgets/contract.ts';
 import { describeRange } from '../../../widgets/logic/describe-filter.ts';
 import { dateColumnOf, sourceSchema } from '../../../widgets/logic/source.ts';
-import { WidgetView } from '../../../widgets/views.ts';
+import { isWidgetKind } from '../../../widgets/specs.ts';
+import { preloadView, WidgetView } from '../../../widgets/views.ts';
 import { useFileUrl } from '../../files/use-file-url.ts';
 import { calendarAtom } from '../../live/calendar.ts';
 import { columnsAtom } from './dataset-columns.ts';
@@ -57,6 +58,11 @@ export const WidgetHost = memo(function WidgetHost({
   const calendar = useAtomValue(calendarAtom);
   const imageUrl = useFileUrl(widget.storage_key);
   const isBare = widget.title === '' && !widget.dataset_id && state.status === 'ready';
+
+  // The kind's code loads alongside the rows. If that fails, drawing tries again and says so.
+  useEffect(() => {
+    if (isWidgetKind(widget.kind)) preloadView(widget.kind).catch(() => undefined);
+  }, [widget.kind]);
 
   return (
     <figure
