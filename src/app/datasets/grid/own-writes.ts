@@ -27,9 +27,9 @@ export class OwnWrites {
   }
 
   #writesTo(rowId: RowId): Cells[] {
-    return [...this.#steps].flatMap(
-      (written) => written.get(rowId) ?? underDraftId(written, rowId) ?? [],
-    );
+    return [...this.#steps]
+      .map((written) => written.get(rowId) ?? underDraftId(written, rowId))
+      .filter((cells) => cells !== undefined);
   }
 }
 
