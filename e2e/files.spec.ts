@@ -110,7 +110,11 @@ test('an uploaded page or SVG never runs', async ({ team, openAs }) => {
   const page = await openAs(team.owner, '/files');
   const script = `<script>localStorage.setItem('ran', 'yes')</script>`;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40">${script}</svg>`;
-  await pick(page, fileOf('page.html', script, 'text/html'), fileOf('logo.svg', svg, 'image/svg+xml'));
+  await pick(
+    page,
+    fileOf('page.html', script, 'text/html'),
+    fileOf('logo.svg', svg, 'image/svg+xml'),
+  );
   await expect(names(page)).toHaveCount(2);
 
   await page.getByRole('button', { name: 'logo.svg', exact: true }).click();

@@ -138,7 +138,10 @@ test('each bad file gets its cause, and a PDF goes to the library', async ({
   const page = await openAs(team.owner);
   const bad = [
     [fileOf('empty.csv', ''), 'The file is empty'],
-    [fileOf('noise.csv', Buffer.from([0, 1, 2, 3, 0, 0, 255, 7, 0, 9, 1, 2, 3])), /binary|not text/],
+    [
+      fileOf('noise.csv', Buffer.from([0, 1, 2, 3, 0, 0, 255, 7, 0, 9, 1, 2, 3])),
+      /binary|not text/,
+    ],
     [fileOf('quote.csv', 'a,b\n1,2\n3,"four\n5,6\n'), 'line 3'],
     [fileOf('old.xls', Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0xa1, 0xb1])), 'old Excel format'],
     [fileOf('cut.xlsx', Buffer.from([0x50, 0x4b, 3, 4, 20, 0, 0, 0])), /damaged|cut/],
