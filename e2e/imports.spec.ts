@@ -108,8 +108,8 @@ test('a teammate sees progress, a cancelled import and a closed tab, and no rows
   await expectAccessible(ben);
 
   await uploads(ada).getByRole('button', { name: 'Cancel' }).click();
-  await expect(uploads(ben)).toContainText('Cancelled');
   release();
+  await expect(uploads(ben)).toContainText('Cancelled');
   await expect(uploads(ben)).toBeHidden();
   expect(await server.sql('select id from private.datasets')).toEqual([]);
 

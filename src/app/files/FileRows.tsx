@@ -70,11 +70,12 @@ export function FolderRow(props: { folder: Folder; onTask: (task: Task) => void 
         <Link href={folderAddress(folder.path)} className={styles.name} data-indented={canEdit}>
           <IconTile icon={FolderIcon} />
           <bdi className="truncate">{folder.name}</bdi>
+          <small className="truncate muted">{formatCount(folder.files.length, 'file')}</small>
         </Link>
       </th>
       <td data-align="end">{formatBytes(size)}</td>
       <td className={styles.detail} colSpan={2}>
-        {formatCount(folder.files.length, 'file')}
+        <span className="visually-hidden">Folder</span>
       </td>
       <td data-align="end">
         {canEdit && (

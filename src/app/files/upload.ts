@@ -93,7 +93,7 @@ export function describeFiles(files: readonly { name: string }[]): string {
 /** Adds files to the library and resolves with their ids. Each failure is shown to the person. */
 export async function uploadFiles(files: File[], destination: Destination = {}): Promise<string[]> {
   if (files.length === 0) return [];
-  const name = describeFiles(files);
+  const name = `${destination.importId ? 'Original of ' : ''}${describeFiles(files)}`;
   const place = { workspace: store.get(workspaceIdAtom), ...destination };
   const uploading = track(name, 'uploading', (tracker) => uploadAll(files, place, tracker));
   return (await uploading.catch(() => undefined)) ?? [];

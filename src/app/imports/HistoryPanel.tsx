@@ -69,6 +69,7 @@ function Entry({ entry, dataset }: { entry: Import; dataset: Dataset }): ReactNo
   const [isRestoring, setRestoring] = useState(false);
   const status = STATUSES[entry.status];
   const isKept = !status && generation > dataset.generation - GENERATIONS_KEPT;
+  const verb = generation === 1 && mode === 'append' ? 'Imported' : VERBS[mode];
   const isLatest = generation === dataset.generation;
 
   async function restore(): Promise<void> {
@@ -84,7 +85,7 @@ function Entry({ entry, dataset }: { entry: Import; dataset: Dataset }): ReactNo
         {status && <Badge tone={status.tone}>{status.label}</Badge>}
       </Row>
       <p className="muted">
-        {status ? 'Started' : VERBS[mode]} by {entry.actor_name},{' '}
+        {status ? 'Started' : verb} by {entry.actor_name},{' '}
         <RelativeTime time={entry.ended_at ?? entry.started_at} />
       </p>
       {!status && mode !== 'rewrite' && (

@@ -92,6 +92,10 @@ export function likeliestDataset(
   return scored.sort((a, b) => b.score - a.score)[0]?.dataset;
 }
 
+export function likeliestMode(key: ColumnId[], settings?: Settings): ImportMode {
+  return settings?.mode ?? (key.length > 0 ? 'merge' : 'replace');
+}
+
 /** Pairs the columns: as last time, then by name, then by a guess. */
 export function matchToDataset(
   options: ReadOptions,
@@ -109,7 +113,8 @@ export function matchToDataset(
     ...[...same, ...renamed].map((pair) => ({
       source: pair.file.source,
       name: pair.dataset.name,
-      type: undefined,
+      // A conversion that was agreed to last time stands, while the column still has that type.
+      ...(pair.file.type !== pair.dataset.type && { type: undefined }),
     })),
   ];
   return {

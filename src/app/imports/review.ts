@@ -13,6 +13,7 @@ import {
   keyOf,
   lastSettings,
   likeliestDataset,
+  likeliestMode,
   matchToDataset,
   storedColumns,
   type Choices,
@@ -150,8 +151,7 @@ export class Review {
     const matched = matchToDataset(options, outcome.reading.columns, dataset, settings);
     outcome = await this.#read(matched.options, dataset);
     const key = outcome.reading ? await this.#keyFor(dataset) : [];
-    const mode = settings?.mode ?? (key.length > 0 ? 'merge' : 'replace');
-    this.#setChoices({ ...matched, key, mode });
+    this.#setChoices({ ...matched, key, mode: likeliestMode(key, settings) });
     this.#show(outcome, { withEffect: false });
     await this.#refresh();
   }
@@ -160,7 +160,19 @@ export class Review {
     if (dataset.key_columns.length > 0) return dataset.key_columns;
     const names = storedColumns(dataset).map(({ name }) => name);
     const suggested = await this.worker.ask((host) => host.suggestKey(names));
-    return suggested.flatMap((name) => columnNamed(dataset, name)?.id ?? []);
+    const key = suggested.flatMap((name) => columnNamed(dataset, name) ?? []);
+    // In a short file a column may be unique by chance.
+    await this.#hold(dataset);
+    const { duplicates } = await this.worker.ask((host) => host.checkHeldKey(key));
+    return duplicates.count > 0 ? [] : key.map(({ id }) => id);
+  }
+
+  async #hold({ id, generation }: Dataset): Promise<void> {
+    const version = `${id} ${generation}`;
+    if (this.#held === version) return;
+    this.#held = undefined;
+    await holdDataset(this.worker, id, await fetchHandEdits(id));
+    this.#held = version;
   }
 
   async #refresh(): Promise<void> {
@@ -192,12 +204,7 @@ export class Review {
   }
 
   async #compare(reading: Reading, choices: Choices, dataset: Dataset): Promise<Comparison> {
-    const version = `${dataset.id} ${dataset.generation}`;
-    if (this.#held !== version) {
-      this.#held = undefined;
-      await holdDataset(this.worker, dataset.id, await fetchHandEdits(dataset.id));
-      this.#held = version;
-    }
+    await this.#hold(dataset);
     const key = keyOf(choices, dataset);
     const ids = draftIds(reading, dataset);
     const columns = new Set([...storedColumns(dataset).map(({ id }) => id), ...ids]);

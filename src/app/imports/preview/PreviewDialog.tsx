@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { FORMATS } from '../../../formats/list.ts';
 import { formatBytes, formatCount } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -27,6 +27,8 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
   const dataset = useAtomValue(datasetsAtom).get(choices.datasetId ?? '');
   const waiting = useAtomValue(waitingAtom).length;
   const obstacle = obstacleTo(state, dataset);
+  const isReady = !isBusy && !obstacle;
+  const mainButton = useFocusWhenReady(isReady);
   useAnnouncement(review, state);
   useComparisonAfresh(review, dataset && JSON.stringify([dataset.generation, dataset.columns]));
 
@@ -64,7 +66,7 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
       )}
       <Button onClick={close}>{waiting > 0 ? 'Skip' : 'Cancel'}</Button>
       {reading && (
-        <Button variant="primary" disabled={isBusy || Boolean(obstacle)} onClick={submit}>
+        <Button ref={mainButton} variant="primary" disabled={!isReady} onClick={submit}>
           Import
         </Button>
       )}
@@ -91,7 +93,12 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
             {refusal.advice}
           </Notice>
         )}
-        {!reading && isBusy && <ProgressBar label="Reading the file" value={state.progress} />}
+        {!reading && isBusy && (
+          <ProgressBar
+            label="Reading the file"
+            value={state.progress < 1 ? state.progress : undefined}
+          />
+        )}
         {reading && <Destination review={review} choices={choices} dataset={dataset} />}
         {reading && dataset && <UpdateSummary review={review} state={state} dataset={dataset} />}
         {reading && <ReadingNotices review={review} reading={reading} choices={choices} />}
@@ -102,6 +109,16 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
       </Stack>
     </Dialog>
   );
+}
+
+/** The dialog opens with the focus on Cancel, its only button then. Enter should not do that. */
+function useFocusWhenReady(isReady: boolean): RefObject<HTMLButtonElement | null> {
+  const button = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    const isOnCancel = document.activeElement === button.current?.previousElementSibling;
+    if (isReady && isOnCancel) button.current?.focus();
+  }, [isReady]);
+  return button;
 }
 
 /** Lets teammates see that a file is on its way. */

@@ -69,8 +69,13 @@ export class ImportHost {
   /** Among the file's columns with these names. */
   suggestKey(names: string[]): string[] {
     const table = this.#read();
-    const suggested = suggestKey(table);
-    return suggested.every((name) => names.includes(name)) ? suggested : [];
+    const isCandidate = table.columns.map(({ name }) => names.includes(name));
+    const candidates = <Item>(items: Item[]): Item[] => items.filter((_, at) => isCandidate[at]);
+    return suggestKey({
+      ...table,
+      columns: candidates(table.columns),
+      rows: (start, end) => table.rows(start, end).map(candidates),
+    });
   }
 
   checkKey(names: string[]): KeyReport {
