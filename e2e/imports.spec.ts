@@ -174,7 +174,9 @@ test('the sample makes a full board, and ticks until it is stopped', async ({ te
   const page = await openAs(team.owner);
   await page.getByRole('button', { name: 'Try sample data' }).click();
   await expect(page.getByRole('figure', { name: 'Best sellers' })).toContainText('Rain shell');
-  await expect(page.getByRole('figure', { name: 'Monthly goal' })).toContainText(/pace|reached/);
+  await expect(page.getByRole('figure', { name: 'Goal', exact: true })).toContainText(
+    /pace|reached/,
+  );
 
   const { row_count } = (await team.owner.from('datasets').select().single()).data;
   await page.getByRole('button', { name: 'Start live orders' }).click();

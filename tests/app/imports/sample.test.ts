@@ -11,7 +11,7 @@ const count = (keep: (time: number) => boolean) => times.filter(keep).length;
 
 test('the orders run up to now, grow, and slow down at weekends', () => {
   expect(now - times.at(-1)!).toBeGreaterThanOrEqual(0);
-  expect(now - times.at(-1)!).toBeLessThan(HOUR);
+  expect(now - times.at(-1)!).toBeLessThan(3 * HOUR);
 
   const inWeeks = (from: number) =>
     count((it) => it > now - from * DAY && it <= now - (from - 28) * DAY);

@@ -1,6 +1,6 @@
 import type { ColumnDraft } from '../../../model/column.ts';
 import type { Cell } from '../../../model/row.ts';
-import { DAY, HOUR, Zone } from '../../../model/zone.ts';
+import { DAY, Zone } from '../../../model/zone.ts';
 
 const DOLLARS = { style: 'currency', currency: '$', decimals: 2 } as const;
 
@@ -14,7 +14,7 @@ export const ORDER_COLUMNS = [
   { name: 'Quantity', type: 'number' },
   { name: 'Revenue', type: 'number', format: DOLLARS },
   { name: 'Profit', type: 'number', format: DOLLARS },
-  { name: 'Days to deliver', type: 'number' },
+  { name: 'Delivery days', type: 'number' },
 ] as const satisfies ColumnDraft[];
 export type OrderColumn = (typeof ORDER_COLUMNS)[number]['name'];
 export type Order = Record<OrderColumn, Cell> & { Revenue: number; Placed: string };
@@ -90,7 +90,7 @@ export function newOrder(number: number, time: number, random: Random = Math.ran
     Quantity: count,
     Revenue: revenue,
     Profit: cents(revenue - product.cost * count),
-    'Days to deliver': Math.round(country.days * (0.6 + 0.8 * random())),
+    'Delivery days': Math.round(country.days * (0.6 + 0.8 * random())),
   };
 }
 
@@ -104,9 +104,11 @@ export function sampleOrders(now: number, timeZone: string): Order[] {
     const midnight = today - ago * DAY;
     const rhythm = WEEKDAY_SHARES[new Date(midnight).getUTCDay()] ?? 1;
     const count = ORDERS_TODAY * DAILY_GROWTH ** -ago * rhythm * (0.94 + 0.12 * random());
+    // Today's all fall in the hours so far, or each chart would end in a cliff until the evening.
+    const length = Math.min(zone.toWall(now) - midnight, DAY);
     for (let order = 0; order < count; order++) {
-      const hour = 24 * ((random() + random()) / 2) ** 0.85;
-      times.push(zone.toInstant(midnight + Math.floor(hour * HOUR)));
+      const moment = ((random() + random()) / 2) ** 0.85;
+      times.push(zone.toInstant(midnight + Math.floor(moment * length)));
     }
   }
   return times

@@ -32,7 +32,7 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
   const count = { op: 'count' } as const;
   const revenue = { op: 'sum', column: id('Revenue') } as const;
   const margin = { op: 'ratio', column: id('Profit'), per: id('Revenue') } as const;
-  const delivery = { op: 'mean', column: id('Days to deliver') } as const;
+  const delivery = { op: 'mean', column: id('Delivery days') } as const;
   const trend = { sparkline: true, compare: true };
   const wholeDollars = { style: 'currency', currency: '$', decimals: 0 } as const;
   const thisMonth = { kind: 'this', unit: 'month' } as const;
@@ -45,7 +45,7 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
       measure: { op: 'mean', column: id('Revenue') },
       ...trend,
     }),
-    place([9, 0, 3, 3], 'Monthly goal', 'progress', { measure: revenue, ...goal }),
+    place([9, 0, 3, 3], 'Goal', 'progress', { measure: revenue, ...goal }),
     place([0, 3, 8, 6], 'Daily revenue by channel', 'area', {
       measures: [revenue],
       groupBy: id('Placed'),
@@ -56,6 +56,7 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
       measure: revenue,
       groupBy: id('Product'),
       top: 7,
+      format: wholeDollars,
     }),
     place([0, 9, 4, 6], 'Revenue by category', 'donut', {
       measure: revenue,
@@ -64,7 +65,6 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
     place([4, 9, 8, 6], 'Countries', 'table', {
       groupBy: id('Country'),
       measures: [revenue, count, margin, delivery],
-      totals: false,
       highlights: [
         { field: measureField(margin), op: 'gte', value: 0.42, status: 'good' },
         { field: measureField(margin), op: 'lt', value: 0.35, status: 'bad' },
@@ -72,7 +72,7 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
         { field: measureField(delivery), op: 'gte', value: 4, status: 'warning' },
       ],
     }),
-    place([0, 15, 5, 7], 'This month against the goal', 'line', {
+    place([0, 15, 5, 7], 'Revenue against the goal', 'line', {
       measures: [revenue],
       groupBy: id('Placed'),
       unit: 'day',
