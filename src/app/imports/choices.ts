@@ -82,11 +82,15 @@ export function likeliestDataset(
     const settings = lastSettings(imports, dataset.id);
     const omitted = settings?.options.columns?.filter(({ omit }) => omit) ?? [];
     const wanted = file.filter(({ source }) => !omitted.some((it) => it.source === source));
-    const { resemblance } = matchColumns(asLastTime(wanted, dataset, settings), dataset.columns);
+    const { resemblance, same } = matchColumns(
+      asLastTime(wanted, dataset, settings),
+      dataset.columns,
+    );
     const isNearby = nearby.includes(dataset.id);
-    const isLikely = isNearby
-      ? resemblance >= LOOKS_RELATED || dataset.columns.length === 0
-      : resemblance >= LOOKS_LIKE_UPDATE;
+    // Guessed renames alone would make any two files of one shape alike.
+    const isAlike =
+      same.length > 0 && resemblance >= (isNearby ? LOOKS_RELATED : LOOKS_LIKE_UPDATE);
+    const isLikely = isAlike || (isNearby && dataset.columns.length === 0);
     return isLikely ? [{ dataset, score: resemblance + (isNearby ? 0.5 : 0) }] : [];
   });
   return scored.sort((a, b) => b.score - a.score)[0]?.dataset;
