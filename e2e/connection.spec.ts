@@ -1,0 +1,83 @@
+import type { Page } from '@playwright/test';
+import { importRows } from '../tests/support/team.ts';
+import { connectionOf, sidebarOf, signOut } from './support/accounts.ts';
+import { expect, test } from './support/fixtures.ts';
+
+const tokenExpiry = (page: Page) =>
+  page.evaluate<number>('JSON.parse(localStorage["tallywall-account"]).expires_at * 1000');
+
+test.describe('with short-lived tokens', () => {
+  test.use({ serverOptions: { env: { TOKEN_SECONDS: '8' } } });
+
+  test('a browser left open across token expiry and a restart ends up current', async ({
+    server,
+    team,
+    openAs,
+  }) => {
+    const owner = () => server.signIn(team.owner.email);
+    const sales = await team.createDataset('Sales', { Amount: 'number' });
+    const page = await openAs(team.owner);
+    const rowCount = sidebarOf(page).getByRole('link', { name: 'Sales' });
+    await expect(rowCount).toContainText('0 rows');
+    let loads = 0;
+    page.on('load', () => loads++);
+
+    await server.kill();
+    await expect(connectionOf(page)).toHaveText('Offline');
+    const expiry = await tokenExpiry(page);
+    await expect.poll(() => Date.now()).toBeGreaterThan(expiry);
+    await server.restart();
+
+    await importRows(await owner(), sales, 'append', [[1], [2]]);
+    await expect(rowCount).toContainText('2 rows', { timeout: 90_000 });
+    await expect(connectionOf(page)).toHaveText('Live');
+    await importRows(await owner(), sales, 'append', [[3]]);
+    await expect(rowCount).toContainText('3 rows');
+    expect(loads).toBe(0);
+  });
+});
+
+test('edits wait while offline, survive a reload and arrive', async ({ server, team, openAs }) => {
+  const page = await openAs(team.owner, '/settings');
+  await expect(page.getByLabel('Workspace name')).toBeEditable();
+  await page.context().setOffline(true);
+  await page.getByLabel('Workspace name').fill('Harbour');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Week starts on').selectOption('Sunday');
+  await expect(connectionOf(page)).toHaveText('Offline, 2 edits waiting');
+
+  await signOut(page);
+  await expect(page.getByRole('alertdialog')).toContainText('Sign out with 2 edits waiting?');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+
+  // The page can load again, but a gateway turns its writes away.
+  await page.route('**/rpc/update_workspace', (route) => route.fulfill({ status: 502 }));
+  await page.context().setOffline(false);
+  await page.reload();
+  await expect(page.getByLabel('Workspace name')).toHaveValue('Harbour');
+  await expect(connectionOf(page)).toContainText('2 edits waiting');
+  const stored = () => server.sql('select name, week_start from public.workspaces');
+  expect(await stored()).toEqual([{ name: 'My workspace', week_start: 1 }]);
+
+  await page.unrouteAll();
+  await expect(connectionOf(page)).toHaveText('Live');
+  await expect.poll(stored).toEqual([{ name: 'Harbour', week_start: 7 }]);
+});
+
+test('a page waits for its server, and reloads when a release has replaced a chunk', async ({
+  team,
+  openAs,
+}) => {
+  const page = await openAs(team.owner);
+  await page.route('**/config.json', (route) => route.fulfill({ status: 503 }));
+  await page.reload();
+  await expect(page.getByText('Waiting for the server')).toBeVisible();
+  await page.unrouteAll();
+  await expect(connectionOf(page)).toHaveText('Live');
+
+  const missing = page.waitForResponse((response) => response.status() === 404);
+  await page.route('**/SettingsPage-*.js', (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await missing;
+  await expect(page.getByLabel('Workspace name')).toHaveValue('My workspace');
+});
