@@ -1,3 +1,4 @@
+/* oxlint-disable no-empty-pattern -- Playwright reads a fixture's needs from that pattern. */
 import type { Page } from '@playwright/test';
 import { printedMail, startMailServer } from '../tests/support/mail.ts';
 import { startOAuthProvider } from '../tests/support/oauth-provider.ts';
@@ -13,12 +14,12 @@ const testWithServices = test.extend<{
   mail: Awaited<ReturnType<typeof startMailServer>>;
   provider: Awaited<ReturnType<typeof startOAuthProvider>>;
 }>({
-  async mail({ browserName: _ }, provide) {
+  async mail({}, provide) {
     const mail = await startMailServer();
     await provide(mail);
     await mail.stop();
   },
-  async provider({ browserName: _ }, provide) {
+  async provider({}, provide) {
     const provider = await startOAuthProvider();
     await provide(provider);
     provider.stop();

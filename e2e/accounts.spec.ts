@@ -128,7 +128,9 @@ test('a person with several workspaces moves between them', async ({ server, tea
   await press(linus, 'Create workspace');
   await expect(heading(linus, 'Lab')).toBeVisible();
 
-  const { token } = await call(team.owner, 'create_invitation', { workspace: team.workspace });
+  const { token }: { token: string } = await call(team.owner, 'create_invitation', {
+    workspace: team.workspace,
+  });
   await linus.goto(`/invite/${token}`);
   await press(linus, 'Join workspace');
   await expect(sidebarOf(linus).getByRole('link', { name: 'Sales 2 rows' })).toBeVisible();

@@ -127,7 +127,7 @@ describe('members', () => {
   test('keep one owner when two step down at once', async () => {
     await onMember(owner, 'set_member_role', editor, { role: 'owner' });
     await Promise.allSettled([owner, editor].map((it) => onMember(it, 'remove_member', it)));
-    expect(Object.values(await roles()).toSorted()).toEqual(['owner', 'viewer']);
+    expect(Object.values<string>(await roles()).toSorted()).toEqual(['owner', 'viewer']);
   });
 
   test("inherit a deleted owner's workspace by rank", async () => {
