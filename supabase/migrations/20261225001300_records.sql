@@ -17,7 +17,7 @@ create table private.record_versions (
   written_at timestamptz not null default now(),
   primary key (dataset_id, record_id, born)
 );
-create unique index record_keys on private.record_versions (dataset_id, key, born) where key is not null;
+create unique index on private.record_versions (uuid_send(dataset_id), key, born) where key is not null;
 create index on private.record_versions (dataset_id, died) where died is not null;
 create index on private.record_versions (dataset_id, record_id) where hand_edits is not null;
 
@@ -25,15 +25,34 @@ alter table private.record_versions enable row level security;
 create policy "A stream's readers see its records" on private.record_versions
 for select to authenticated using (dataset_id in (select id from private.streams));
 
+-- A range rather than two comparisons, which would tempt the planner with the wrong indexes.
 create function private.lives_in(generation integer, born integer, died integer)
 returns boolean language sql immutable
-return born <= generation and (died is null or died > generation);
+return generation <@ int4range(born, died);
 
 create function private.records_in(dataset uuid, generation integer)
 returns setof private.record_versions language sql stable
 begin atomic
   select * from private.record_versions
   where dataset_id = dataset and private.lives_in(generation, born, died);
+end;
+
+-- The dataset is compared as bytes so that only the index of keys can serve. Given the choice, the
+-- planner takes the primary key for a dataset that it believes small, and reads all of it each time.
+create function private.record_with_key(dataset uuid, generation integer, wanted text)
+returns setof private.record_versions language sql stable
+begin atomic
+  select * from private.record_versions
+  where uuid_send(dataset_id) = uuid_send(dataset) and key = wanted collate "C"
+    and private.lives_in(generation, born, died)
+  limit 1;
+end;
+
+-- The limit keeps this a look-up for each id, rather than a join that reads the whole dataset.
+create function private.record_with_id(dataset uuid, generation integer, wanted bigint)
+returns setof private.record_versions language sql stable
+begin atomic
+  select * from private.records_in(dataset, generation) where record_id = wanted limit 1;
 end;
 
 create view public.records with (security_invoker) as

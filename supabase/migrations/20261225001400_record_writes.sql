@@ -33,9 +33,7 @@ return array(
   )::private.record_write
   from jsonb_array_elements(rows) with ordinality as incoming (item, place)
   cross join lateral (select (item ->> 'id')::bigint, item - 'id') as given (given_id, patch)
-  left join lateral (
-    select * from private.records_in(dataset.id, dataset.generation) where record_id = given_id limit 1
-  ) as existing on true
+  left join private.record_with_id(dataset.id, dataset.generation, given_id) as existing on true
   cross join lateral jsonb_strip_nulls(coalesce(existing.cells, '{}') || patch) as merged
   order by place
 );
@@ -84,9 +82,7 @@ begin
     from unnest(writes) with ordinality, private.key_of(cells, dataset.key_columns) as new_key
     where is_changed and new_key is not null
   ) as keyed
-  where nth > 1 or (
-    select true from private.records_in(dataset.id, dataset.generation) where key = new_key limit 1
-  );
+  where nth > 1 or exists (select from private.record_with_key(dataset.id, dataset.generation, new_key));
 end $$;
 
 -- Writes rows that have passed private.check_cells, and returns the change: {put, remove, added}.

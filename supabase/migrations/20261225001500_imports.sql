@@ -136,7 +136,8 @@ begin
   delete from private.record_versions
   where dataset_id = dataset.id and record_id = any (touched) and born > dataset.generation;
   update private.record_versions set died = null
-  where dataset_id = dataset.id and record_id = any (touched) and died > dataset.generation;
+  where dataset_id = dataset.id and record_id = any (touched)
+    and private.lives_in(dataset.generation, born, died);
 
   if exists (select from private.import_steps where import_id = dataset.import_id) then
     return false;

@@ -54,9 +54,8 @@ begin
       case when import.mode = 'replace' then patch else existing.cells || patch end
     ) as merged
     from jsonb_array_elements(rows) with ordinality as incoming (patch, place)
-    left join lateral (
-      select * from private.records_in(import.dataset_id, import.generation - 1)
-      where key = private.key_of(patch, import.key_columns) limit 1
+    left join private.record_with_key(
+      import.dataset_id, import.generation - 1, private.key_of(patch, import.key_columns)
     ) as existing on true
   ), noted as (
     insert into private.import_matches select import.id, record_id from paired where record_id is not null
@@ -87,10 +86,7 @@ declare
   successors private.staged_record[] := array(
     select (record_id, private.key_of(merged, import.key_columns), merged, hand_edits)::private.staged_record
     from jsonb_array_elements(rows) as patch
-    cross join lateral (
-      select * from private.records_in(import.dataset_id, import.generation - 1)
-      where record_id = (patch ->> 'id')::bigint limit 1
-    ) as existing
+    cross join private.record_with_id(import.dataset_id, import.generation - 1, (patch ->> 'id')::bigint)
     cross join lateral jsonb_strip_nulls((cells - retyped) || (patch - 'id')) as merged
   );
 begin

@@ -23,7 +23,7 @@ returns void language plpgsql set search_path = '' as $$
 declare
   claimed bigint[] := array(
     select record_id from private.records_in(dataset.id, dataset.generation)
-    where record_id = any (ids) and died is not null
+    where record_id = any (ids) and not private.lives_in(dataset.generation + 1, born, died)
   );
   successors integer;
 begin
@@ -52,20 +52,16 @@ begin
     array_agg(overlap.record_id)
   into patches, twins, touched
   from private.import_overlaps as overlap
-  cross join lateral (
-    select * from private.records_in(dataset.id, dataset.generation) where record_id = overlap.record_id limit 1
-  ) as survivor
+  cross join private.record_with_id(dataset.id, dataset.generation, overlap.record_id) as survivor
   cross join lateral (
     select case when import.columns = import.columns_before then patch
       else private.conform_cells(patch, import.columns) end
   ) as written (conformed)
   left join lateral (
-    select * from private.records_in(dataset.id, dataset.generation) as other
-    where keeps_key and key = private.key_of(survivor.cells || conformed, dataset.key_columns)
-      and not exists (
-        select from private.import_overlaps where import_id = import.id and record_id = other.record_id
-      )
-    limit 1
+    select * from private.record_with_key(
+      dataset.id, dataset.generation, private.key_of(survivor.cells || conformed, dataset.key_columns)
+    )
+    where keeps_key and record_id not in (select record_id from private.import_overlaps where import_id = import.id)
   ) as twin on true
   where import_id = import.id;
 

@@ -30,9 +30,7 @@ begin
       'remove', coalesce(jsonb_agg(id) filter (where cells is null), '[]')
     )
     from unnest(touched) as id
-    left join lateral (
-      select cells from private.records_in(import.dataset_id, import.generation) where record_id = id limit 1
-    ) as present on true
+    left join private.record_with_id(import.dataset_id, import.generation, id) on true
   );
 end $$;
 

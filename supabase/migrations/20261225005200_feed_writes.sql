@@ -29,8 +29,8 @@ end $$;
 create function private.match_by_key(dataset private.datasets, rows jsonb) returns jsonb language sql stable
 return to_jsonb(array(
   select item || jsonb_build_object('id', (
-    select record_id from private.records_in(dataset.id, dataset.generation)
-    where key = private.key_of(item, dataset.key_columns) limit 1
+    select record_id
+    from private.record_with_key(dataset.id, dataset.generation, private.key_of(item, dataset.key_columns))
   ))
   from jsonb_array_elements(rows) with ordinality as incoming (item, place)
   order by place
