@@ -208,6 +208,13 @@ test('when a member is removed, they are cut off and the others carry on', async
   expect(goes.rows()[0][1].c2).toBe(1);
 });
 
+test('a deleted dataset is gone at once for those who follow it', async () => {
+  const dataset = await stock();
+  const grid = await watching(dataset);
+  await call(team.owner, 'delete_dataset', { dataset });
+  await eventually(grid.status).toBe('gone');
+});
+
 test('a client carries on across a server restart', async () => {
   const dataset = await stock();
   const grid = await watching(dataset);

@@ -1,0 +1,87 @@
+import { newId } from '../../../src/model/id.ts';
+import type { TestServer } from '../../support/server.ts';
+import { call, foundTeam, importRows } from '../../support/team.ts';
+
+export const MEMBERS = ['viewer', 'editor', 'owner'];
+export const EDITORS = ['editor', 'owner'];
+export const READERS = ['screen', ...MEMBERS];
+export const ACCOUNTS = ['outsider', ...MEMBERS];
+export const SIGNED_IN = ['anonymous', 'screen', ...ACCOUNTS];
+export const EVERYONE = ['visitor', ...SIGNED_IN];
+
+/** One workspace with one of everything, and someone in each position towards it. */
+export async function buildWorld(server: TestServer) {
+  const team = await foundTeam(server);
+  const { owner, workspace } = team;
+  const actors = {
+    visitor: Object.assign(server.client(), { user: undefined }),
+    anonymous: await server.signInAnonymously(),
+    screen: await server.signInAnonymously(),
+    outsider: await server.signUp(),
+    viewer: await team.invite('Vic', 'viewer'),
+    editor: await team.invite('Eve'),
+    owner,
+  };
+  const idOf = async (view: string, match: object) =>
+    (await owner.from(view).select('id').match(match).single()).data!.id as string;
+
+  await team.invite('Bea');
+  const bystander = await idOf('members', { name: 'Bea' });
+  const invitation = await call(owner, 'create_invitation', { workspace });
+
+  const stock = () => team.createDataset('Stock', { Item: 'text' }, { rows: [['pens']] });
+  const [dataset, importing, feeding] = [await stock(), await stock(), await stock()];
+  await importRows(owner, dataset, 'append', [['ink']]);
+  const committed = await idOf('imports', { dataset_id: dataset, generation: 2 });
+  const running = newId();
+  await call(owner, 'begin_import', {
+    dataset: importing,
+    import: running,
+    mode: 'append',
+    source: 'x',
+  });
+
+  const key = await call(owner, 'create_feed_key', { dataset: feeding });
+  const feedKey = await idOf('feed_keys', { dataset_id: feeding });
+  const feedImport = newId();
+  await call(actors.visitor, 'write_feed', { key, mode: 'append', rows: '[]' });
+  await call(actors.visitor, 'begin_feed_import', {
+    key,
+    import: feedImport,
+    mode: 'append',
+    source: 'x',
+  });
+
+  const upload = await call(owner, 'begin_upload', {
+    workspace,
+    name: 'logo.png',
+    size: 1,
+    type: 'image/png',
+  });
+  await owner.storage
+    .from('files')
+    .upload(upload.storage_key, new Uint8Array(1), { contentType: 'image/png' });
+  await call(owner, 'finish_upload', { file: upload.id });
+
+  const { id: deletedBoard } = await call(owner, 'create_board', { workspace, name: 'Old' });
+  await call(owner, 'delete_board', { board: deletedBoard });
+  const widgets = [
+    { kind: 'number', dataset_id: dataset },
+    { kind: 'image', file_id: upload.id },
+  ];
+  const { id: board } = await call(owner, 'create_board', { workspace, name: 'Shown', widgets });
+
+  const checkIn = (tv, letter: string) =>
+    call(tv, 'check_in_screen', { secret: letter.repeat(32) });
+  const { code: used } = await checkIn(actors.screen, 'a');
+  const { id: screen } = await call(owner, 'pair_screen', { workspace, code: used });
+  const { code } = await checkIn(await server.signInAnonymously(), 'b');
+  await call(owner, 'edit_records', { dataset, rows: [{ c1: 'tape' }] });
+
+  return {
+    ...{ team, actors, workspace, bystander, invitation, dataset, importing, committed, running },
+    ...{ key, feedKey, feedImport, upload, board, deletedBoard, screen, code },
+  };
+}
+
+export type World = Awaited<ReturnType<typeof buildWorld>>;
