@@ -29,14 +29,14 @@ async function freePort() {
   return port;
 }
 
-export async function startCluster() {
+export async function startCluster({ fsync = false } = {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tallywall-postgres-'));
   const [data, port, { uid, gid }] = [path.join(folder, 'data'), await freePort(), account()];
   fs.chownSync(folder, uid, gid);
   const run = (name, ...args) =>
     execFileSync(program(name), ['-D', data, ...args], { uid, gid, cwd: folder, stdio: 'pipe' });
 
-  const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c fsync=off -c max_connections=300`;
+  const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c fsync=${fsync} -c max_connections=300`;
   const start = () => run('pg_ctl', '-w', '-l', path.join(folder, 'log'), '-o', options, 'start');
   const stop = (mode = 'fast') => run('pg_ctl', '-w', '-m', mode, 'stop');
   run('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C.UTF-8', '--no-sync');

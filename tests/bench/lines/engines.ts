@@ -1,0 +1,121 @@
+/** The same work for both engines: Amount summed by each of four columns, kept up to date by key. */
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { DatasetEngine } from '../../../src/engine/dataset-engine.ts';
+import { Dictionary } from '../../../src/engine/store/dictionary.ts';
+import { cellsOf } from '../../../src/formats/batches.ts';
+import { readTable } from '../../../src/formats/index.ts';
+import { ROOT } from '../../support/cli.ts';
+import { byName, COLUMNS, type Order } from '../support/orders.ts';
+
+const GROUPS = ['Region', 'Product', 'Channel', 'Day'];
+const PERSPECTIVE = '@perspective-dev/client';
+const PERSPECTIVE_VERSION = '5.5.1';
+const PERSPECTIVE_FOLDER = path.join(ROOT, '.bench/perspective');
+
+export type Sums = Record<string, number>;
+
+interface Engine {
+  /** Both this and an update end by reading the four results. */
+  load(csv: Buffer): Promise<void>;
+  prepareUpdate(rows: Order[]): () => unknown;
+  /** The results last read, as `{ 'Region North': 12.5 }`. */
+  sums(): Sums;
+}
+
+/** It brings sixty packages, which is why it is not among the project's own. */
+export function installPerspective() {
+  if (fs.existsSync(path.join(PERSPECTIVE_FOLDER, 'index.mjs'))) return;
+  fs.mkdirSync(PERSPECTIVE_FOLDER, { recursive: true });
+  const flags = ['--prefix', '.', '--ignore-scripts', '--no-audit', '--no-fund'];
+  execFileSync('npm', ['install', ...flags, `${PERSPECTIVE}@${PERSPECTIVE_VERSION}`], {
+    cwd: PERSPECTIVE_FOLDER,
+  });
+  fs.writeFileSync(
+    path.join(PERSPECTIVE_FOLDER, 'index.mjs'),
+    `export { default } from '${PERSPECTIVE}';`,
+  );
+}
+
+async function perspective(): Promise<Engine> {
+  const { default: client } = await import(
+    pathToFileURL(path.join(PERSPECTIVE_FOLDER, 'index.mjs')).href
+  );
+  let table, views, results;
+  const read = async () => (results = await Promise.all(views.map((view) => view.to_columns())));
+  const nameOf = (key) =>
+    typeof key === 'number' ? new Date(key).toISOString().slice(0, 10) : key;
+
+  return {
+    async load(csv) {
+      table = await client.table(csv.toString(), { index: 'Order' });
+      const summed = { columns: ['Amount'], aggregates: { Amount: 'sum' } };
+      views = await Promise.all(
+        GROUPS.map((group) => table.view({ ...summed, group_by: [group] })),
+      );
+      await read();
+    },
+    prepareUpdate(rows) {
+      const objects = rows.map(byName);
+      return () => table.update(objects).then(read);
+    },
+    sums: () =>
+      Object.fromEntries(
+        results.flatMap(({ __ROW_PATH__: paths, Amount }, index) =>
+          paths.map(([key = 'total'], row) => [`${GROUPS[index]} ${nameOf(key)}`, Amount[row]]),
+        ),
+      ),
+  };
+}
+
+/** In the product the database turns keys into row ids. Here that is on the engine's clock. */
+async function tallywall(): Promise<Engine> {
+  const BATCH_ROWS = 2000;
+  const clock = { now: Date.now(), timeZone: 'UTC', weekStart: 1 };
+  const ids = Object.keys(COLUMNS);
+  const keys = new Dictionary();
+  let engine, results;
+  const put = (rows) =>
+    engine.apply({ put: rows.map((cells) => [keys.intern(cells.Order) + 1, cells]) });
+  const read = () => (results = new Map([...(results ?? []), ...engine.results(clock)]));
+
+  return {
+    async load(csv) {
+      const table = await readTable(csv);
+      engine = new DatasetEngine(
+        table.columns.map(({ name, type }) => ({ id: name, name, type })),
+        table.rowCount,
+      );
+      for (let row = 0; row < table.rowCount; row += BATCH_ROWS) {
+        put(cellsOf(table, ids, false, row, row + BATCH_ROWS));
+      }
+      for (const column of GROUPS) {
+        const groupBy = [{ column, unit: column === 'Day' ? 'day' : undefined }];
+        engine.watch(column, {
+          kind: 'summary',
+          measures: [{ op: 'sum', column: 'Amount' }],
+          groupBy,
+        });
+      }
+      read();
+    },
+    prepareUpdate(rows) {
+      const objects = rows.map(byName);
+      return () => {
+        put(objects);
+        read();
+      };
+    },
+    sums: () =>
+      Object.fromEntries(
+        [...results].flatMap(([column, { totals, marks }]) => [
+          [`${column} total`, totals[0]],
+          ...marks.map(({ key, values }) => [`${column} ${key}`, values[0]]),
+        ]),
+      ),
+  };
+}
+
+export const ENGINES = { perspective, tallywall };

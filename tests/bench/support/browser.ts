@@ -1,0 +1,96 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { chromium, type BrowserContext, type Page } from '@playwright/test';
+import playwrightConfig from '../../../playwright.config.ts';
+import { scratchFolder } from '../../support/cli.ts';
+import { PATIENCE_MS } from './measure.ts';
+
+/** One person's Chromium. Its profile is on disk, as a real one is, and outlives a restart. */
+export class Browser {
+  page!: Page;
+  #context!: BrowserContext;
+  readonly #profile = scratchFolder();
+  readonly #baseURL: string;
+  readonly #session: unknown;
+
+  constructor(baseURL: string, session: unknown) {
+    this.#baseURL = baseURL;
+    this.#session = session;
+  }
+
+  async launch() {
+    this.#context = await chromium.launchPersistentContext(this.#profile, {
+      executablePath: playwrightConfig.use?.launchOptions?.executablePath,
+      args: ['--js-flags=--expose-gc'],
+      baseURL: this.#baseURL,
+      viewport: { width: 1440, height: 900 },
+      locale: 'en-US',
+      timezoneId: 'UTC',
+    });
+    this.#context.setDefaultTimeout(PATIENCE_MS);
+    if (this.#session) await this.#context.addInitScript(keepLogin, JSON.stringify(this.#session));
+    [this.page] = this.#context.pages();
+  }
+
+  async restart() {
+    await this.#context.close();
+    await this.launch();
+  }
+
+  async openTab(path: string) {
+    const page = await this.#context.newPage();
+    await page.goto(path);
+    return page;
+  }
+
+  /** The resident size of the processes that hold pages and workers, once garbage is collected. */
+  async memory() {
+    for (const scope of [this.page, ...this.page.workers()]) {
+      await scope.evaluate('gc({ type: "major", execution: "sync", flavor: "last-resort" })');
+    }
+    const session = await this.#context.browser()!.newBrowserCDPSession();
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+    const sizes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join(',')], { encoding: 'utf8' });
+    return sizes.split('\n').reduce((sum, kilobytes) => sum + Number(kilobytes) * 1024, 0);
+  }
+
+  async remove() {
+    await this.#context.close();
+    fs.rmSync(this.#profile, { recursive: true, force: true });
+  }
+}
+
+function keepLogin(session: string) {
+  if (location.protocol === 'http:') localStorage['tallywall-account'] ??= session;
+}
+
+/**
+ * The time, by `Date.now`, at which the page has painted an element with this text. The page does
+ * the watching, because Playwright's own waits poll only a few times a second.
+ */
+export function paintedAt(page: Page, selector: string, text = ''): Promise<number> {
+  return page.evaluate(
+    ({ selector, text, patience }) =>
+      new Promise((resolve, reject) => {
+        const giveUp = setTimeout(() => reject(new Error(`No ${selector} “${text}”`)), patience);
+        const observer = new MutationObserver(check);
+        function check() {
+          const element = document.querySelector(selector);
+          if (!element || (text && element.textContent !== text)) return;
+          observer.disconnect();
+          clearTimeout(giveUp);
+          // A task posted from a frame's callback runs once that frame is painted.
+          requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+        }
+        observer.observe(document, {
+          subtree: true,
+          childList: true,
+          characterData: true,
+          attributes: true,
+        });
+        check();
+      }),
+    { selector, text, patience: PATIENCE_MS },
+  );
+}
