@@ -2,7 +2,6 @@ import type { RealtimeChannel, SupabaseClient } from '@supabase/supabase-js';
 import { backoffMs } from './backoff.ts';
 
 export interface ChannelOptions {
-  presenceKey?: string;
   /** Adds listeners to each channel that is built. */
   prepare: (channel: RealtimeChannel) => void;
   onJoined: (joined: boolean, channel: RealtimeChannel) => void;
@@ -16,7 +15,7 @@ export interface ChannelOptions {
 export function keepChannel(
   supabase: SupabaseClient,
   topic: string,
-  { presenceKey, prepare, onJoined }: ChannelOptions,
+  { prepare, onJoined }: ChannelOptions,
 ): () => void {
   let channel: RealtimeChannel | undefined;
   let rebuild: ReturnType<typeof setTimeout> | undefined;
@@ -31,7 +30,7 @@ export function keepChannel(
     if (stopped) return;
 
     const built = supabase.channel(topic, {
-      config: { private: true, ...(presenceKey && { presence: { key: presenceKey } }) },
+      config: { private: true },
     });
     channel = built;
     prepare(built);

@@ -6,9 +6,7 @@ import { peerSignal } from '../presence/peer-signal.ts';
 import { isRunning, ownTransfersAtom, transferSchema, type Transfer } from './transfers.ts';
 
 const MAX_SHARED = 20;
-const transfers = peerSignal('transfers', z.array(transferSchema).max(MAX_SHARED), {
-  throttleMs: 250,
-});
+const transfers = peerSignal('transfers', z.array(transferSchema).max(MAX_SHARED));
 
 export interface PeerTransfer extends Transfer {
   person: { id: string; name: string };

@@ -17,27 +17,7 @@ export interface PeerSignal<Value> {
 }
 
 /** Declares something that tabs show each other, such as a cursor. Call it outside any component. */
-export function peerSignal<Value>(
-  name: string,
-  schema: z.ZodType<Value>,
-  { throttleMs = 200 } = {},
-): PeerSignal<Value> {
-  /** For each room that was just sent a value, the latest one. */
-  const resting = new Map<string, Value | null>();
-
-  function share(streamId: string, value: Value | null): void {
-    const isResting = resting.has(streamId);
-    resting.set(streamId, value);
-    if (isResting) return;
-
-    roomOf(streamId).share(name, value);
-    setTimeout(() => {
-      const latest = resting.get(streamId) ?? null;
-      resting.delete(streamId);
-      if (latest !== value) share(streamId, latest);
-    }, throttleMs);
-  }
-
+export function peerSignal<Value>(name: string, schema: z.ZodType<Value>): PeerSignal<Value> {
   function valuesAtom(streamId: string): Atom<PeerValue<Value>[]> {
     const heardAtom = atom((get) => get(roomOf(streamId).heardAtom).get(name));
     return atom((get) => {
@@ -49,5 +29,8 @@ export function peerSignal<Value>(
     });
   }
 
-  return { share, atom: atomFamily(valuesAtom) };
+  return {
+    share: (streamId, value) => roomOf(streamId).share(name, value),
+    atom: atomFamily(valuesAtom),
+  };
 }

@@ -7,11 +7,14 @@ import { supabase } from '../live/backend.ts';
 import { onceAFrame } from '../live/once-a-frame.ts';
 import { userIdAtom } from '../live/session.ts';
 import { store } from '../live/store.ts';
+import { Pace } from './pace.ts';
 
 const TAB_KEY = newId();
 const SIGNALS_EVENT = 'signals';
 
-const trackedSchema = z.object({ userId: z.string() });
+// The tab is not the presence key, which is left to the server: supabase-js never drops an entry
+// whose key came twice, as it would when a tab rejoins before its dead socket is noticed.
+const trackedSchema = z.object({ tab: z.string(), userId: z.string() });
 const signalsSchema = z.object({ from: z.string(), values: z.record(z.string(), z.unknown()) });
 
 /** The other tabs in a stream's room, and what they share. */
@@ -23,6 +26,8 @@ export class Room {
 
   readonly #own = new Map<string, unknown>();
   readonly #heard = new Map<string, ReadonlyMap<string, unknown>>();
+  readonly #unsent = new Set<string>();
+  readonly #pace = new Pace();
   #tabs = new Map<string, string>();
   #joined: RealtimeChannel | undefined;
   #kept: { topic: string; stop: () => void } | undefined;
@@ -32,7 +37,7 @@ export class Room {
     store.set(this.tabsAtom, this.#tabs);
     store.set(this.heardAtom, new Map(this.#heard));
   });
-  readonly #greet = onceAFrame(() => this.#send(Object.fromEntries(this.#own)));
+  readonly #flush = onceAFrame(() => this.#sendUnsent());
 
   /** Stays in the room until every holder has called the returned function. */
   hold(topic: string): () => void {
@@ -48,23 +53,22 @@ export class Room {
   share(signal: string, value: unknown): void {
     if (JSON.stringify(value) === JSON.stringify(this.#own.get(signal) ?? null)) return;
     this.#own.set(signal, value);
-    this.#send({ [signal]: value });
+    this.#sendLater([signal]);
   }
 
   #enter(topic: string): void {
     this.#leave();
     const stop = keepChannel(supabase, `room:${topic}`, {
-      presenceKey: TAB_KEY,
       prepare: (channel) =>
         channel
           .on('presence', { event: 'sync' }, () => this.#readTabs(channel))
-          .on('presence', { event: 'join' }, () => this.#greet())
+          .on('presence', { event: 'join' }, () => this.#sendLater(this.#own.keys()))
           .on('broadcast', { event: SIGNALS_EVENT }, ({ payload }) => this.#hear(payload)),
       onJoined: (joined, channel) => {
         if (!joined) return this.#forget();
         this.#joined = channel;
         // Once for each join: Realtime closes a channel that tracks often.
-        void channel.track({ userId: store.get(userIdAtom) });
+        void channel.track({ tab: TAB_KEY, userId: store.get(userIdAtom) });
       },
     });
     this.#kept = { topic, stop };
@@ -86,9 +90,9 @@ export class Room {
   #readTabs(channel: RealtimeChannel): void {
     if (channel !== this.#joined) return;
     const tabs = new Map<string, string>();
-    for (const [key, [tracked]] of Object.entries(channel.presenceState())) {
-      const userId = trackedSchema.safeParse(tracked).data?.userId;
-      if (userId && key !== TAB_KEY) tabs.set(key, userId);
+    for (const entry of Object.values(channel.presenceState()).flat()) {
+      const tracked = trackedSchema.safeParse(entry).data;
+      if (tracked && tracked.tab !== TAB_KEY) tabs.set(tracked.tab, tracked.userId);
     }
     for (const left of [...this.#tabs.keys()].filter((key) => !tabs.has(key))) {
       for (const signal of this.#heard.keys()) this.#note(signal, left, null);
@@ -100,6 +104,7 @@ export class Room {
   #hear(payload: unknown): void {
     const message = signalsSchema.safeParse(payload).data;
     if (!message) return;
+    this.#pace.heard(message.from, Date.now());
     for (const [signal, value] of Object.entries(message.values)) {
       this.#note(signal, message.from, value);
     }
@@ -113,10 +118,21 @@ export class Room {
     this.#heard.set(signal, values);
   }
 
-  #send(values: Record<string, unknown>): void {
-    if (this.#tabs.size === 0 || Object.keys(values).length === 0) return;
-    const payload = { from: TAB_KEY, values };
+  #sendLater(signals: Iterable<string>): void {
+    for (const signal of signals) this.#unsent.add(signal);
+    this.#flush();
+  }
+
+  /** Sends the latest value of each, if anyone is there to see it, and then keeps the pace. */
+  async #sendUnsent(): Promise<void> {
+    const values = [...this.#unsent].map((signal) => [signal, this.#own.get(signal)]);
+    this.#unsent.clear();
+    if (this.#tabs.size === 0 || values.length === 0) return;
+
+    const payload = { from: TAB_KEY, values: Object.fromEntries(values) };
     void this.#joined?.send({ type: 'broadcast', event: SIGNALS_EVENT, payload });
+    const pause = this.#pace.pauseMs(this.#tabs.size, Date.now());
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }
 

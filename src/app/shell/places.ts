@@ -12,9 +12,7 @@ const PAGE_NAMES = new Map([
 ]);
 
 /** The path that each tab in a workspace has open. */
-export const places = peerSignal('place', z.string().regex(/^\/(\w[\w/-]{0,99})?$/), {
-  throttleMs: 500,
-});
+export const places = peerSignal('place', z.string().regex(/^\/(\w[\w/-]{0,99})?$/));
 
 /** What is at a path in the open workspace, if anything is. */
 export const placeNameAtom: (path: string) => Atom<string | undefined> = atomFamily(

@@ -6,7 +6,6 @@ import { peerSignal } from '../../presence/peer-signal.ts';
 export const cursors = peerSignal(
   'cursor',
   z.object({ x: z.number().min(0).max(1), y: z.number().min(0) }),
-  { throttleMs: 100 },
 );
 
 /** The id of the widget that a tab is configuring, moving or resizing. */
