@@ -15,6 +15,22 @@ const web: UserConfig = {
     reportCompressedSize: false,
     // The Content-Security-Policy allows no fonts or scripts in data: addresses.
     assetsInlineLimit: 0,
+    // Modules that are always loaded together compress far better as one chunk than as dozens.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [
+            {
+              name: 'react',
+              test: /node_modules.(react|react-dom|jotai[\w-]*|clsx|use-sync-external-store)[\\/]/,
+            },
+            { name: 'zod', test: /node_modules.zod[\\/]/ },
+            { name: 'widget-specs', test: /src.widgets.(logic.|specs\.ts|read-widget|chart.text)/ },
+            { name: 'charts', test: /node_modules.recharts[\\/]/ },
+          ],
+        },
+      },
+    },
   },
 };
 

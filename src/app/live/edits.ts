@@ -4,7 +4,6 @@ import { FIRST_DRAFT_ROW_ID, type RowId } from '../../model/row.ts';
 import type { EditAnswer, EntityPreview, RowEdit } from '../../sync/edit.ts';
 import { Outbox } from '../../sync/outbox.ts';
 import { withRetries } from '../../sync/retry.ts';
-import { showErrorToast } from '../../ui/toast.ts';
 import { transport } from './backend.ts';
 import { outboxStorage } from './outbox-storage.ts';
 import { userIdAtom } from './session.ts';
@@ -31,9 +30,14 @@ function openOutbox(userId: string): Outbox {
     transport,
     storage: outboxStorage(userId),
     onWaiting: (count) => store.set(waitingEditsAtom, count),
-    onRefused: ({ message }) =>
-      showErrorToast('Your change was not saved', { description: message, id: message }),
+    onRefused: ({ message }) => void showRefusal(message),
   });
+}
+
+async function showRefusal(message: string): Promise<void> {
+  // The app has loaded this already. A wall screen makes no edits, and is spared it.
+  const { showErrorToast } = await import('../../ui/toast.ts');
+  showErrorToast('Your change was not saved', { description: message, id: message });
 }
 
 /**
