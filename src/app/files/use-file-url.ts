@@ -1,5 +1,6 @@
+import { atom, useAtomValue, type Atom } from 'jotai';
+import { atomFamily } from 'jotai-family';
 import pRetry from 'p-retry';
-import { useEffect, useState } from 'react';
 import { FILES_BUCKET, isImage } from '../../model/file.ts';
 import { supabase } from '../live/backend.ts';
 
@@ -28,25 +29,28 @@ async function inertUrl(blob: Blob): Promise<string> {
   return isPlainPicture ? URL.createObjectURL(blob) : dataUrl(blob);
 }
 
+/** Downloads the file when mounted, and keeps it until unmounted. */
+export const fileUrlAtom: (storageKey: string | null) => Atom<string | undefined> = atomFamily(
+  (storageKey: string | null) => {
+    const urlAtom = atom<string | undefined>(undefined);
+    urlAtom.onMount = (setUrl) => {
+      if (!storageKey) return undefined;
+      const leaving = new AbortController();
+      const loading = download(storageKey, leaving.signal)
+        .then(inertUrl)
+        .catch(() => undefined);
+      void loading.then((url) => leaving.signal.aborted || setUrl(url));
+      return () => {
+        leaving.abort();
+        setUrl(undefined);
+        void loading.then((url) => url && URL.revokeObjectURL(url));
+      };
+    };
+    return urlAtom;
+  },
+);
+
 /** An address for an `img` that never expires, as a signed one would. Absent while it loads. */
 export function useFileUrl(storageKey: string | null | undefined): string | undefined {
-  const [loaded, setLoaded] = useState<{ storageKey: string; url: string }>();
-
-  useEffect(() => {
-    if (!storageKey) return undefined;
-    const leaving = new AbortController();
-    const loading = download(storageKey, leaving.signal)
-      .then(inertUrl)
-      .catch(() => undefined);
-    void loading.then((url) => {
-      if (url && !leaving.signal.aborted) setLoaded({ storageKey, url });
-    });
-    return () => {
-      leaving.abort();
-      setLoaded(undefined);
-      void loading.then((url) => url && URL.revokeObjectURL(url));
-    };
-  }, [storageKey]);
-
-  return loaded?.storageKey === storageKey ? loaded?.url : undefined;
+  return useAtomValue(fileUrlAtom(storageKey ?? null));
 }

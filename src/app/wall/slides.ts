@@ -5,6 +5,7 @@ import { DEFAULT_BOARD_SECONDS } from '../../model/screen.ts';
 import { boardStreamAtom } from '../boards/board-stream.ts';
 import { defaultViewOf, NO_VIEW } from '../boards/exploring/board-scope.ts';
 import { columnsAtom } from '../boards/host/dataset-columns.ts';
+import { fileUrlAtom } from '../files/use-file-url.ts';
 import { wallPages, type Orientation } from './pages.ts';
 import { settingAtom } from './screen-atoms.ts';
 
@@ -38,7 +39,7 @@ const screenViewAtom = settingAtom(
   (screen) => boardViewSchema.safeParse(screen?.view).data ?? NO_VIEW,
 );
 
-/** Reading a dataset's columns keeps it live, so rotation needs no loading and outlasts an outage. */
+/** Reading its datasets and pictures keeps them here, so rotation goes on through an outage. */
 const boardSlidesAtom: (id: string) => Atom<Slide[]> = atomFamily((id: string) =>
   atom((get) => {
     const { entities } = get(boardStreamAtom(id));
@@ -53,6 +54,7 @@ const boardSlidesAtom: (id: string) => Atom<Slide[]> = atomFamily((id: string) =
       ...view.filters.map(({ dataset }) => dataset),
     ];
     const isLoaded = !datasets.map((dataset) => get(columnsAtom(dataset))).includes(undefined);
+    for (const { storage_key } of widgets) get(fileUrlAtom(storage_key));
     const entry = get(playlistAtom).find((it) => it.board === id);
 
     return wallPages(widgets, get(orientationAtom)).map((onPage, page, { length: pages }) => ({
