@@ -28,7 +28,8 @@ for select to authenticated using (private.role_in(workspace_id) is not null);
 create view public.files with (security_invoker) as
 select id, workspace_id, name, folder, size, type, storage_key, import_id, uploader_name, created_at
 from private.files
-where is_stored;
+-- A screen fetches the images that it shows, but has no library and learns nobody's name.
+where is_stored and exists (select from private.streams where streams.id = files.workspace_id);
 
 grant select on private.files, public.files to authenticated;
 

@@ -32,7 +32,7 @@ as restrictive for select to authenticated using (
   or seq > (select after_seq from private.screen_grants where subject_id = stream_id)
 );
 
-create policy "A screen reads no activity" on private.board_activity
+create policy "A screen cannot list activity" on private.board_activity
 as restrictive for select to authenticated using ((select private.own_screen()) is null);
 
 create function private.boards_named_by(screen private.screens) returns uuid[] language sql immutable

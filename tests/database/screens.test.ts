@@ -203,7 +203,6 @@ describe('access', () => {
       widgets: 2,
       datasets: 1,
       records: 1,
-      files: 1,
     });
     expect(await idsIn(tv, 'screens')).toEqual([screen]);
     expect(await idsIn(tv, 'boards')).toEqual([board]);
