@@ -18,7 +18,7 @@ const isOnlyThisMachine = ['localhost', '127.0.0.1', '[::1]'].includes(location.
 export function PairForm(): ReactNode {
   const workspace = useAtomValue(workspaceIdAtom);
   const [search, setSearch] = useSearchParams();
-  const [code, setCode] = useState(search.get('code') ?? '');
+  const [code, setCode] = useState(search.get('pair') ?? '');
   const [name, setName] = useState('');
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
@@ -31,7 +31,7 @@ export function PairForm(): ReactNode {
       showToast('The screen is paired');
       setCode('');
       setName('');
-      if (search.has('code')) setSearch({}, { replace: true });
+      if (search.has('pair')) setSearch({}, { replace: true });
     } catch (thrown) {
       setError(errorMessage(thrown));
     }

@@ -52,8 +52,8 @@ export function ScreenFilter({ playlist, view, onChange }: ScreenFilterProps): R
           value={view.range}
           onChange={(range) => onChange({ ...view, range })}
         />
-        {used && used.length > 0 && (
-          <FilterPopover datasetIds={used} view={view} onChange={onChange} />
+        {used?.length !== 0 && (
+          <FilterPopover datasetIds={used ?? []} view={view} onChange={onChange} />
         )}
       </Row>
       {view.filters.map(({ dataset, filter }, index) => (

@@ -22,7 +22,7 @@ export function Pairing({ code }: { code: string }): ReactNode {
           </output>
         </div>
         <div className={styles.scan}>
-          <QrCode text={`${location.origin}/screens?code=${code}`} />
+          <QrCode text={`${location.origin}/screens?pair=${code}`} />
           Or scan with a phone
         </div>
       </div>

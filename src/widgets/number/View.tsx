@@ -20,6 +20,7 @@ export function View({
   config,
   columns,
   results,
+  mode,
   calendar: { timeZone },
 }: ViewProps<NumberConfig>): ReactNode {
   const result = summaryOf(results);
@@ -43,7 +44,7 @@ export function View({
 
   return (
     <div className={styles.box}>
-      <div className={styles.number}>
+      <div className={styles.number} data-mode={mode}>
         <Hero text={valueFormatter(display, [value], timeZone)(value)} />
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}

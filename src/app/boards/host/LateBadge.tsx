@@ -5,15 +5,17 @@ import { Badge } from '../../../ui/Badge.tsx';
 import { useNow } from '../../../ui/use-now.ts';
 import { connectionAtom } from '../../live/connection.ts';
 import { liveDatasetAtom } from '../../live/datasets.ts';
+import { clockSkewAtom } from '../../live/server-clock.ts';
 import { describeLateness } from './lateness.ts';
 import styles from './WidgetHost.module.css';
 
 export function LateBadge({ datasetId }: { datasetId: string }): ReactNode {
   const { dataset } = useAtomValue(liveDatasetAtom(datasetId));
   const now = useNow(5000);
+  const skew = useAtomValue(clockSkewAtom);
   // Without a connection nobody here knows whether data has arrived.
   const knownUntil = useAtomValue(connectionAtom).since ?? now;
-  const lateness = dataset && describeLateness(dataset, knownUntil);
+  const lateness = dataset && describeLateness(dataset, knownUntil + skew);
   if (!lateness) return null;
 
   return (
