@@ -158,13 +158,9 @@ export class Review {
 
   async #keyFor(dataset: Dataset): Promise<string[]> {
     if (dataset.key_columns.length > 0) return dataset.key_columns;
-    const names = storedColumns(dataset).map(({ name }) => name);
-    const suggested = await this.worker.ask((host) => host.suggestKey(names));
-    const key = suggested.flatMap((name) => columnNamed(dataset, name) ?? []);
-    // In a short file a column may be unique by chance.
     await this.#hold(dataset);
-    const { duplicates } = await this.worker.ask((host) => host.checkHeldKey(key));
-    return duplicates.count > 0 ? [] : key.map(({ id }) => id);
+    const key = await this.worker.ask((host) => host.suggestSharedKey(storedColumns(dataset)));
+    return key.map(({ id }) => id);
   }
 
   async #hold({ id, generation }: Dataset): Promise<void> {

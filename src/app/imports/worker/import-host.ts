@@ -23,6 +23,7 @@ import type { Batch } from '../../../sync/run-import.ts';
 import { batchesOf, cellsById, eachRow } from './batches.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { HeldRows } from './held-rows.ts';
+import { suggestSharedKey } from './shared-key.ts';
 
 const PREVIEW_ROWS = 30;
 /** A sample is taken in runs, since reading one row of a large file costs as much as its neighbours. */
@@ -66,16 +67,8 @@ export class ImportHost {
     return { reading: { ...summaryOf(table), firstRows, effect } };
   }
 
-  /** Among the file's columns with these names. */
-  suggestKey(names: string[]): string[] {
-    const table = this.#read();
-    const isCandidate = table.columns.map(({ name }) => names.includes(name));
-    const candidates = <Item>(items: Item[]): Item[] => items.filter((_, at) => isCandidate[at]);
-    return suggestKey({
-      ...table,
-      columns: candidates(table.columns),
-      rows: (start, end) => table.rows(start, end).map(candidates),
-    });
+  suggestSharedKey(datasetColumns: Column[]): Column[] {
+    return suggestSharedKey(this.#read(), this.#held, datasetColumns);
   }
 
   checkKey(names: string[]): KeyReport {
