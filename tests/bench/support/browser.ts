@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type BrowserContext, type Page } from '@playwright/test';
 import playwrightConfig from '../../../playwright.config.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { PATIENCE_MS } from './measure.ts';
+
+const IDLE_CPU_SECONDS = 0.025;
 
 /** One person's Chromium. Its profile is on disk, as a real one is, and outlives a restart. */
 export class Browser {
@@ -21,7 +24,8 @@ export class Browser {
   async launch() {
     this.#context = await chromium.launchPersistentContext(this.#profile, {
       executablePath: playwrightConfig.use?.launchOptions?.executablePath,
-      args: ['--js-flags=--expose-gc'],
+      // Emulating a graphics card would take a core from what is being measured.
+      args: ['--disable-gpu', '--js-flags=--expose-gc'],
       baseURL: this.#baseURL,
       viewport: { width: 1440, height: 900 },
       locale: 'en-US',
@@ -30,6 +34,7 @@ export class Browser {
     this.#context.setDefaultTimeout(PATIENCE_MS);
     if (this.#session) await this.#context.addInitScript(keepLogin, JSON.stringify(this.#session));
     [this.page] = this.#context.pages();
+    await this.#finishStarting();
   }
 
   async restart() {
@@ -48,9 +53,9 @@ export class Browser {
     for (const scope of [this.page, ...this.page.workers()]) {
       await scope.evaluate('gc({ type: "major", execution: "sync", flavor: "last-resort" })');
     }
-    const session = await this.#context.browser()!.newBrowserCDPSession();
-    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-    const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+    const ids = (await this.#processes())
+      .filter(({ type }) => type === 'renderer')
+      .map(({ id }) => id);
     const sizes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join(',')], { encoding: 'utf8' });
     return sizes.split('\n').reduce((sum, kilobytes) => sum + Number(kilobytes) * 1024, 0);
   }
@@ -58,6 +63,21 @@ export class Browser {
   async remove() {
     await this.#context.close();
     fs.rmSync(this.#profile, { recursive: true, force: true });
+  }
+
+  async #processes() {
+    const session = await this.#context.browser()!.newBrowserCDPSession();
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    await session.detach();
+    return processInfo;
+  }
+
+  /** Chromium goes on setting itself up for a second or two after it answers. */
+  async #finishStarting() {
+    for (let [before, now] = [-Infinity, 0]; now - before > IDLE_CPU_SECONDS;) {
+      await sleep(200);
+      [before, now] = [now, (await this.#processes()).reduce((sum, it) => sum + it.cpuTime, 0)];
+    }
   }
 }
 
