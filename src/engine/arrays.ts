@@ -3,7 +3,10 @@ export type Slots = Uint32Array;
 
 type NumberArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
-/** The array itself if it holds `length` items, or else a copy with room to spare. */
+/**
+ * The array itself if it holds `length` items, or else a copy with room to spare. It sees too many
+ * kinds of array to be compiled well, so code that runs for each cell checks the length first.
+ */
 export function withRoom<T extends NumberArray>(array: T, length: number, fill = 0): T {
   if (length <= array.length) return array;
   const Type = array.constructor as new (length: number) => T;

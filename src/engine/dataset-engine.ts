@@ -37,8 +37,10 @@ export class DatasetEngine {
   #recent: string[] = [];
   #lastClock: Clock | undefined;
 
-  constructor(columns: Column[]) {
+  /** Knowing how many rows are coming saves growing, and copying, every array on the way. */
+  constructor(columns: Column[], expectedRows = 0) {
     this.setColumns(columns);
+    this.#table.store.reserve(expectedRows);
   }
 
   /** Takes over the snapshot's arrays. Throws if its version is not `SNAPSHOT_VERSION`. */
@@ -76,7 +78,7 @@ export class DatasetEngine {
     const edited = isSmallEdit ? store.columnsChangedBy(put) : undefined;
     const affected = [...this.#queries.values()].filter((it) => !edited || it.dependsOn(edited));
 
-    const leaving = store.slotsOf([...remove, ...put.map(([id]) => id)]);
+    const leaving = store.slotsOf(remove.concat(put.map((row) => row[0])));
     for (const query of affected) query.update('remove', leaving);
     this.#table.remove(removed);
     const arriving = this.#table.put(put);

@@ -19,12 +19,12 @@ export interface Version<Store> {
  * the first stays on show, so that everything switches from old data to new at once.
  */
 export class DatasetCopy<Store extends DatasetStore> {
-  readonly #createStore: (columns: Column[]) => Store;
+  readonly #createStore: (columns: Column[], expectedRows: number) => Store;
   #shown: (Version<Store> & { overlay: RowOverlay }) | undefined;
   #seeded: Version<Store> | undefined;
   #edits: RowEdit[] = [];
 
-  constructor(createStore: (columns: Column[]) => Store) {
+  constructor(createStore: (columns: Column[], expectedRows: number) => Store) {
     this.#createStore = createStore;
   }
 
@@ -33,7 +33,10 @@ export class DatasetCopy<Store extends DatasetStore> {
     return this.#shown;
   }
 
-  beginSeed(dataset: Dataset, store: Store = this.#createStore(dataset.columns)): void {
+  beginSeed(
+    dataset: Dataset,
+    store: Store = this.#createStore(dataset.columns, dataset.row_count),
+  ): void {
     this.#seeded = { dataset, store };
   }
 

@@ -43,7 +43,7 @@ export class DatasetHost extends DatasetCopy<DatasetEngine> {
   #watchedEngine: DatasetEngine | undefined;
 
   constructor() {
-    super((columns) => new DatasetEngine(columns));
+    super((columns, expectedRows) => new DatasetEngine(columns, expectedRows));
   }
 
   watch(id: number, queries: Queries): void {

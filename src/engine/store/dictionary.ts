@@ -50,9 +50,11 @@ export class Dictionary extends Interner {
     if (known !== NONE) return this.retain(known);
 
     const code = this.claim(position);
-    this.starts = withRoom(this.starts, this.end);
-    this.lengths = withRoom(this.lengths, this.end);
-    this.#hashes = withRoom(this.#hashes, this.end);
+    if (code === this.starts.length) {
+      this.starts = withRoom(this.starts, this.end);
+      this.lengths = withRoom(this.lengths, this.end);
+      this.#hashes = withRoom(this.#hashes, this.end);
+    }
     this.#hashes[code] = hash;
     this.starts[code] = this.#used;
     this.lengths[code] = length;
@@ -96,8 +98,10 @@ export class Dictionary extends Interner {
 
   /** Writes a text after the last one, where it stays if it is new, and gives its length. */
   #stage(text: string): number {
-    const bytes = (this.bytes = withRoom(this.bytes, this.#used + text.length * 3));
     const start = this.#used;
+    const furthest = start + text.length * 3;
+    if (furthest > this.bytes.length) this.bytes = withRoom(this.bytes, furthest);
+    const { bytes } = this;
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
       if (unit > MAX_ASCII) return encoder.encodeInto(text, bytes.subarray(start)).written;

@@ -51,23 +51,29 @@ export abstract class Interner {
     return true;
   }
 
-  protected retain(index: number): number {
-    this.#uses[index]!++;
+  /** Counts more uses of an index that is in use. */
+  retain(index: number, count = 1): number {
+    this.#uses[index]! += count;
     return index;
   }
 
   /** An index for a new key, at the empty position where probing for it ended. */
   protected claim(position: number): number {
     const index = this.#freeCount > 0 ? this.#free[--this.#freeCount]! : this.#end++;
-    this.#uses = withRoom(this.#uses, this.#end);
+    if (index === this.#uses.length) this.#uses = withRoom(this.#uses, this.#end);
     this.table[position] = index;
     return this.retain(index);
   }
 
   /** Call once a claimed index has its key. */
   protected growIfCrowded(): void {
-    if (this.size * 2 <= this.table.length) return;
-    const table = new Int32Array(this.table.length * 2).fill(NONE);
+    if (this.size * 2 > this.table.length) this.reserveIndexes(this.size);
+  }
+
+  protected reserveIndexes(count: number): void {
+    this.#uses = withRoom(this.#uses, count);
+    if (count * 2 <= this.table.length) return;
+    const table = new Int32Array(2 ** Math.ceil(Math.log2(count * 2))).fill(NONE);
     const mask = table.length - 1;
     for (let index = 0; index < this.#end; index++) {
       if (this.#uses[index] === 0) continue;

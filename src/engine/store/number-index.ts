@@ -26,10 +26,15 @@ export class NumberIndex extends Interner {
     if (known !== NONE) return this.retain(known);
 
     const index = this.claim(position);
-    this.#keys = withRoom(this.#keys, this.end);
+    if (index === this.#keys.length) this.#keys = withRoom(this.#keys, this.end);
     this.#keys[index] = key;
     this.growIfCrowded();
     return index;
+  }
+
+  reserve(count: number): void {
+    this.#keys = withRoom(this.#keys, count);
+    this.reserveIndexes(count);
   }
 
   save(): NumberIndexState {

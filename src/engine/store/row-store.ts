@@ -36,10 +36,20 @@ export class RowStore {
     );
   }
 
+  reserve(rowCount: number): void {
+    this.ids.reserve(rowCount);
+    for (const vector of this.#vectors.values()) vector.reserve(rowCount);
+  }
+
   /** The slots of those of these rows that exist, each once. */
   slotsOf(ids: RowId[]): Slots {
-    const slots = ids.map((id) => this.ids.find(id)).filter((slot) => slot !== NONE);
-    return unique(new Uint32Array(slots));
+    const slots = new Uint32Array(ids.length);
+    let count = 0;
+    for (const id of ids) {
+      const slot = this.ids.find(id);
+      if (slot !== NONE) slots[count++] = slot;
+    }
+    return unique(slots.subarray(0, count));
   }
 
   /** The columns in which these rows differ from the stored ones; undefined if one is new. */

@@ -38,15 +38,13 @@ export class GroupTable {
   }
 
   add(slots: Slots): void {
-    const groups = new Uint32Array(slots.length);
-    for (let index = 0; index < slots.length; index++) {
-      groups[index] = this.groups.intern(this.#keyOf(slots[index]!));
-    }
+    const groups = this.enter(slots);
     this.#update({ slots, groups, groupEnd: this.groups.end, sign: 1 });
   }
 
   remove(slots: Slots): void {
-    const groups = slots.map((slot) => this.groupOf(slot));
+    const groups = new Uint32Array(slots.length);
+    for (let index = 0; index < slots.length; index++) groups[index] = this.groupOf(slots[index]!);
     this.#update({ slots, groups, groupEnd: this.groups.end, sign: -1 });
     for (const group of groups) this.groups.release(group);
   }
@@ -61,6 +59,15 @@ export class GroupTable {
       if (vector) return vector.decode(value);
       return Number.isNaN(value) ? null : value;
     });
+  }
+
+  /** Counts each row into its group, and gives the groups. */
+  protected enter(slots: Slots): Uint32Array {
+    const groups = new Uint32Array(slots.length);
+    for (let index = 0; index < slots.length; index++) {
+      groups[index] = this.groups.intern(this.#keyOf(slots[index]!));
+    }
+    return groups;
   }
 
   #update(batch: Batch): void {
@@ -81,5 +88,12 @@ export class Totals extends GroupTable {
 
   totals(): Cell[] {
     return this.values(this.groups.find(0));
+  }
+
+  protected override enter({ length }: Slots): Uint32Array {
+    const groups = new Uint32Array(length);
+    return length === 0
+      ? groups
+      : groups.fill(this.groups.retain(this.groups.intern(0), length - 1));
   }
 }
