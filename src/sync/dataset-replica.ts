@@ -28,7 +28,7 @@ export interface DatasetReplicaOptions {
   copy: RemoteCopy;
   onProgress: (progress: SeedProgress) => void;
   /** The copy is whole at this position, and may look different. */
-  onWhole: (position: Position, rowCount: number) => void;
+  onWhole: (position: Position, rowCount: number, changedRows: number) => void;
   onEdited: () => void;
 }
 
@@ -82,7 +82,11 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
 
     this.#seq = position.seq;
     outbox.confirm(dataset, position, this.#unseen.splice(0));
-    onWhole(position, await copy.applyChanges(changes, this.#edits()));
+    const changedRows = changes.reduce(
+      (sum, { put = [], remove = [] }) => sum + put.length + remove.length,
+      0,
+    );
+    onWhole(position, await copy.applyChanges(changes, this.#edits()), changedRows);
   }
 
   seq(): number {

@@ -93,6 +93,8 @@ export interface ChosenMark {
 /** A view fills its parent, which needs a definite height, and scales with its font size. */
 export interface ViewProps<Config = WidgetConfig> extends WidgetData<Config> {
   mode: 'app' | 'wall';
+  /** Keeps its identity until a person changes the settings or filters, which shows at once. */
+  scope?: Scope;
   imageUrl?: string;
   /** Called on click or Enter. Without it, marks are not interactive. */
   onChoose?: (mark: ChosenMark) => void;

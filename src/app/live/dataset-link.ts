@@ -16,7 +16,8 @@ export interface LinkListener {
   onState: (state: StreamState) => void;
   /** Nothing once the seed is whole. */
   onProgress: (progress: SeedProgress | undefined) => void;
-  onChanged: () => void;
+  /** `changedRows` counts those that came from the stream, not a seed's or the person's own. */
+  onChanged: (changedRows: number) => void;
   onCrash: () => void;
 }
 
@@ -49,12 +50,12 @@ export function linkDataset(dataset: string, listener: LinkListener): DatasetLin
       cache.seeding();
       listener.onProgress(progress);
     },
-    onWhole(position, rowCount) {
+    onWhole(position, rowCount, changedRows) {
       cache.reached(position, rowCount);
       listener.onProgress(undefined);
-      listener.onChanged();
+      listener.onChanged(changedRows);
     },
-    onEdited: listener.onChanged,
+    onEdited: () => listener.onChanged(0),
   });
 
   const following = follow({

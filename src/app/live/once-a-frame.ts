@@ -5,6 +5,11 @@ const FRAME_MS = 16;
  * a frame after the last run ended. It uses timers, which unlike frames go on in a hidden tab.
  */
 export function onceAFrame(work: () => Promise<void> | void): () => void {
+  return atMostEvery(FRAME_MS, work);
+}
+
+/** The same with a rest of any length. */
+export function atMostEvery(restMs: number, work: () => Promise<void> | void): () => void {
   let isBusy = false;
   let isWanted = false;
 
@@ -16,7 +21,7 @@ export function onceAFrame(work: () => Promise<void> | void): () => void {
       setTimeout(() => {
         isBusy = isWanted;
         if (isWanted) void run();
-      }, FRAME_MS);
+      }, restMs);
     }
   }
 

@@ -12,10 +12,13 @@ import type { ExportOrder, OnExportProgress } from './dataset-export.ts';
 import type { Queries, Report, Results } from './dataset-host.ts';
 import { linkDataset, type DatasetLink } from './dataset-link.ts';
 import { onAccessChanged, onDoubt } from './doubts.ts';
-import { onceAFrame } from './once-a-frame.ts';
+import { atMostEvery, onceAFrame } from './once-a-frame.ts';
 import { clockSkewAtom, serverNow } from './server-clock.ts';
 import { store } from './store.ts';
 
+/** A single change is news, and shows in the next frame. Nobody can read a flood at that rate. */
+const FLOOD_ROWS = 20;
+const FLOOD_REFRESH_MS = 250;
 const RESTART_AFTER_CRASH_MS = 2000;
 /** Timers overflow beyond 24 days, and drift when a machine sleeps. */
 const LONGEST_TIMER_MS = 10 * 60_000;
@@ -53,6 +56,7 @@ export class OpenDataset {
   readonly #unsubscribes: (() => void)[];
   #link: DatasetLink;
   #refresh = onceAFrame(() => this.#collect());
+  readonly #refreshInFlood = atMostEvery(FLOOD_REFRESH_MS, () => this.#refresh());
   #rollover: ReturnType<typeof setTimeout> | undefined;
   #restart: ReturnType<typeof setTimeout> | undefined;
 
@@ -119,7 +123,7 @@ export class OpenDataset {
       onProgress: (progress) => {
         if (progress !== store.get(this.#liveAtom).progress) this.#update({ progress });
       },
-      onChanged: () => this.#refresh(),
+      onChanged: (rows) => (rows < FLOOD_ROWS ? this.#refresh() : this.#refreshInFlood()),
       onCrash: () => {
         this.#restart ??= setTimeout(() => this.#reconnect(), RESTART_AFTER_CRASH_MS);
       },

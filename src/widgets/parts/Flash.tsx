@@ -1,8 +1,14 @@
 import clsx from 'clsx';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import styles from './parts.module.css';
 
-/** Text that flashes when it changes. A flash runs to its end, so a fast feed does not flicker. */
+/** A little longer than the theme's flash. */
+const REST_MS = 1300;
+
+/**
+ * Text that flashes when it changes after a rest. Under a fast feed it flashes only once: endless
+ * flashing says nothing, and repaints the page in every frame.
+ */
 export function Flash({
   className,
   children: text,
@@ -10,14 +16,14 @@ export function Flash({
   className?: string;
   children: string;
 }): ReactNode {
-  const [seen, setSeen] = useState({ text, flashing: false });
-  if (seen.text !== text) setSeen({ text, flashing: true });
+  const [seen, setSeen] = useState({ text, isChanging: false });
+  if (seen.text !== text) setSeen({ text, isChanging: true });
+  useEffect(() => {
+    if (!seen.isChanging) return;
+    const timer = setTimeout(() => setSeen({ ...seen, isChanging: false }), REST_MS);
+    return () => clearTimeout(timer);
+  }, [seen]);
   return (
-    <span
-      className={clsx(styles.flashable, seen.flashing && 'flash', className)}
-      onAnimationEnd={() => setSeen({ text, flashing: false })}
-    >
-      {text}
-    </span>
+    <span className={clsx(styles.flashable, seen.isChanging && 'flash', className)}>{text}</span>
   );
 }

@@ -97,6 +97,7 @@ export const WidgetHost = memo(function WidgetHost({
                 config={state.config}
                 columns={state.columns}
                 results={state.results}
+                scope={state.scope}
                 calendar={calendar}
                 mode={mode}
                 imageUrl={imageUrl}
