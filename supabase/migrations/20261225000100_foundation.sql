@@ -3,7 +3,8 @@
 create schema private;
 grant usage on schema private to authenticated;
 
--- A function is callable only by those whom its migration names.
+-- A function or view is open only to those whom its migration names, whatever a project's defaults.
+alter default privileges in schema public revoke all on tables from anon, authenticated, service_role;
 alter default privileges revoke execute on functions from public;
 alter default privileges in schema public
   revoke execute on functions from anon, authenticated, service_role;

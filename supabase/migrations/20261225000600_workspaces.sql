@@ -67,6 +67,19 @@ begin
   return private.announce(workspace, private.entities('workspaces', workspace), mutation);
 end $$;
 
+create function private.drop_workspace(workspace uuid)
+returns void language plpgsql set search_path = '' as $$
+begin
+  -- In the order that writers lock, so that a busy feed cannot deadlock with this.
+  perform from private.workspaces where id = workspace for no key update;
+  perform from private.datasets where workspace_id = workspace order by id for no key update;
+  perform from private.boards where workspace_id = workspace order by id for no key update;
+  perform from private.screens where workspace_id = workspace order by id for no key update;
+  -- Streams go first, so that nothing is announced about the parts of a workspace that is going.
+  delete from private.streams where workspace_id = workspace;
+  delete from private.workspaces where id = workspace;
+end $$;
+
 create function public.delete_workspace(workspace uuid, mutation uuid default null)
 returns jsonb language plpgsql security definer set search_path = '' as $$
 begin
@@ -74,9 +87,7 @@ begin
     return private.first_answer(mutation);
   end if;
   perform private.require_role(workspace, 'owner');
-  -- Streams first, so that nothing is announced about the parts of a workspace that is going.
-  delete from private.streams where workspace_id = workspace;
-  delete from private.workspaces where id = workspace;
+  perform private.drop_workspace(workspace);
   return private.answer(mutation, '{}');
 end $$;
 

@@ -27,8 +27,9 @@ begin
   on conflict (id) do update set name = excluded.name, email = excluded.email
   where (kept.name, kept.email) <> (excluded.name, excluded.email);
   if found then
+    -- The lock keeps this from announcing a member just after their removal was.
     perform private.announce(workspace_id, private.entities('members', id))
-    from private.members where user_id = new.id;
+    from (select * from private.members where user_id = new.id order by workspace_id for share) as own;
     perform private.claim_installation(new);
   end if;
   return null;

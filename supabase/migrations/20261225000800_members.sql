@@ -15,10 +15,33 @@ end $$;
 create trigger follow_membership after insert or update or delete on private.members
 for each row execute function private.follow_membership();
 
+-- A workspace that would be left with nobody goes if it is empty, and otherwise keeps its account.
+create function private.drop_if_unused(workspace private.workspaces, last_member private.profiles)
+returns void language plpgsql set search_path = '' as $$
+begin
+  if exists (select from private.streams where workspace_id = workspace.id and id <> workspace.id)
+    or exists (select from private.files where workspace_id = workspace.id)
+  then
+    perform private.refuse(409, format(
+      '%s is the only member of "%s". Sign in as them to hand that workspace over or delete it.',
+      last_member.email, workspace.name
+    ));
+  end if;
+  perform private.drop_workspace(workspace.id);
+end $$;
+
 -- A deleted account's workspaces pass to their most senior member rather than go ownerless.
 create function private.pass_on_workspaces()
 returns trigger language plpgsql security definer set search_path = '' as $$
 begin
+  perform from private.workspaces
+  where id in (select workspace_id from private.members where user_id = old.id)
+  order by id for no key update;
+
+  perform private.drop_if_unused(workspaces, old)
+  from private.workspaces
+  where array(select user_id from private.members where workspace_id = workspaces.id) = array[old.id];
+
   update private.members set role = 'owner'
   where role <> 'owner' and id in (
     select distinct on (workspace_id) id
@@ -51,14 +74,16 @@ end $$;
 create trigger pass_on_installation after delete on private.profiles
 for each row execute function private.pass_on_installation();
 
--- Locks the workspace, so that two owners cannot each step down trusting the other to stay.
+-- Locks the workspace, so that two owners cannot each step down trusting the other to stay. The
+-- member is read once the lock is held, since they may have left during the wait.
 create function private.lock_member(member uuid)
 returns private.members language plpgsql set search_path = '' as $$
 declare
   found_member private.members;
 begin
+  perform from private.workspaces
+  where id = (select workspace_id from private.members where members.id = member) for no key update;
   select * into found_member from private.members where id = member;
-  perform from private.workspaces where id = found_member.workspace_id for no key update;
   return found_member;
 end $$;
 

@@ -24,7 +24,8 @@ create table private.datasets (
   updated_at timestamptz not null default now(),
   -- When a feed's request was last turned down.
   refused_at timestamptz,
-  -- When the workspace's stream last heard of it.
+  -- When the workspace's stream last heard of it. This and `updated_at` are compared, so they take
+  -- the clock's time: a transaction's own is from before its wait for the lock.
   listed_at timestamptz not null default now(),
   unique (workspace_id, id)
 );
@@ -65,7 +66,8 @@ returns void language plpgsql set search_path = '' as $$
 declare
   workspace uuid;
 begin
-  update private.datasets set listed_at = now() where id = dataset returning workspace_id into workspace;
+  update private.datasets set listed_at = clock_timestamp() where id = dataset
+  returning workspace_id into workspace;
   perform private.announce(workspace, private.entities('datasets', dataset));
 end $$;
 

@@ -132,13 +132,13 @@ end $$;
 create function private.publish_records(before private.datasets, change jsonb, mutation uuid default null)
 returns jsonb language plpgsql set search_path = '' as $$
 declare
-  row_count integer;
+  after private.datasets;
   seq bigint;
 begin
-  update private.datasets set updated_at = now() where id = before.id returning datasets.row_count into row_count;
-  seq := private.publish(before.id, change || jsonb_build_object('updated_at', now()), mutation);
+  update private.datasets set updated_at = clock_timestamp() where id = before.id returning * into after;
+  seq := private.publish(before.id, change || jsonb_build_object('updated_at', after.updated_at), mutation);
   -- A busy feed would double its messages by telling the list each time; maintain() tells it the last.
-  if row_count <> before.row_count and before.listed_at < now() - interval '2 seconds' then
+  if after.row_count <> before.row_count and before.listed_at < now() - interval '2 seconds' then
     perform private.list_dataset(before.id);
   end if;
   return jsonb_build_object(
@@ -146,7 +146,7 @@ begin
     'added', jsonb_array_length(change -> 'added'),
     'changed', jsonb_array_length(change -> 'put') - jsonb_array_length(change -> 'added'),
     'removed', jsonb_array_length(change -> 'remove'),
-    'rows', row_count
+    'rows', after.row_count
   );
 end $$;
 

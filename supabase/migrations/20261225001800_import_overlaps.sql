@@ -57,11 +57,15 @@ begin
     select case when import.columns = import.columns_before then patch
       else private.conform_cells(patch, import.columns) end
   ) as written (conformed)
+  -- Not private.record_with_key: until this is done a key may have two records, and it finds one.
   left join lateral (
-    select * from private.record_with_key(
-      dataset.id, dataset.generation, private.key_of(survivor.cells || conformed, dataset.key_columns)
-    )
-    where keeps_key and record_id not in (select record_id from private.import_overlaps where import_id = import.id)
+    select * from private.record_versions as brought
+    where keeps_key and uuid_send(dataset_id) = uuid_send(dataset.id) and born = dataset.generation
+      and key = private.key_of(survivor.cells || conformed, dataset.key_columns) collate "C"
+      and not exists (
+        select from private.import_overlaps where import_id = import.id and record_id = brought.record_id
+      )
+    limit 1
   ) as twin on true
   where import_id = import.id;
 

@@ -47,7 +47,7 @@ begin
     row_count = row_count + import.added - import.removed,
     import_id = null,
     is_draft = false,
-    updated_at = now()
+    updated_at = clock_timestamp()
   where id = import.dataset_id
   returning * into dataset;
   perform private.check_row_limit(dataset.row_count);

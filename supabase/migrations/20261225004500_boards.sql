@@ -8,7 +8,7 @@ create table private.boards (
   default_view jsonb not null default '{}',
   created_at timestamptz not null default now(),
   edited_at timestamptz not null default now(),
-  -- When the workspace's stream last heard of it.
+  -- When the workspace's stream last heard of it; by the clock, as for a dataset.
   listed_at timestamptz not null default now(),
   -- A deleted board or widget can be restored until maintain() purges it.
   deleted_at timestamptz,
@@ -99,7 +99,8 @@ returns jsonb language plpgsql set search_path = '' as $$
 declare
   workspace uuid;
 begin
-  update private.boards set listed_at = now() where id = board returning workspace_id into workspace;
+  update private.boards set listed_at = clock_timestamp() where id = board
+  returning workspace_id into workspace;
   return private.announce(
     workspace, private.entities('boards', board) || private.entities('deleted_boards', board), mutation
   );

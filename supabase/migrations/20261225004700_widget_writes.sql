@@ -181,7 +181,7 @@ begin
   end loop;
   perform private.check_widget_count(board);
 
-  update private.boards set edited_at = now() where id = board;
+  update private.boards set edited_at = clock_timestamp() where id = board;
   answer := private.announce(
     board,
     private.entities('widgets', variadic changed) || private.entities('board_activity', variadic activity),

@@ -60,7 +60,7 @@ begin
   update private.boards set
     name = private.checked_name(after.name, 'board'),
     default_view = private.checked_view(after.default_view),
-    edited_at = now()
+    edited_at = clock_timestamp()
   where id = board
   returning * into after;
   activity := private.log_activity(board, null, after.name, array_remove(array[

@@ -62,12 +62,13 @@ end $$;
 create function private.apply_row_limits() returns boolean language plpgsql set search_path = '' as $$
 declare
   dataset private.datasets;
+  surplus bigint[];
 begin
-  select * into dataset from private.datasets where row_count > keep_rows limit 1 for no key update skip locked;
-  if found then
-    perform private.drop_records(dataset, private.surplus_records(dataset, 0));
-  end if;
-  return dataset.id is not null;
+  select * into dataset from private.datasets where row_count > keep_rows
+  order by random() limit 1 for no key update skip locked;
+  surplus := private.surplus_records(dataset, 0);
+  perform private.drop_records(dataset, surplus);
+  return surplus <> '{}';
 end $$;
 
 -- No index knows a record's age, so each dataset is walked a stretch at a time.
@@ -82,40 +83,49 @@ create function private.expire_records() returns boolean language plpgsql set se
 declare
   dataset private.datasets;
   zone text;
+  oldest_kept timestamptz;
   cutoff text;
   expired bigint[];
   last_id bigint;
+  is_through boolean;
 begin
   select * into dataset from private.datasets
   where keep_days is not null
     -- With its column gone nothing says how old a row is, so nothing is removed.
     and (keep_days_column is null or private.is_dated_by(columns, keep_days_column))
     and not exists (select from private.expiry_passes where dataset_id = id and due_at > now())
-  limit 1 for no key update skip locked;
+  order by random() limit 1 for no key update skip locked;
   if not found then
     return false;
   end if;
 
   -- Cells sort as text. A day is kept until it has wholly passed out in the workspace's zone.
   select case when type = 'date' then time_zone else 'UTC' end into zone
-  from private.workspaces left join private.column_list(dataset.columns) as dated on dated.id = dataset.keep_days_column
+  from private.workspaces
+  left join private.column_list(dataset.columns) as dated on dated.id = dataset.keep_days_column
   where workspaces.id = dataset.workspace_id;
-  cutoff := to_char((now() - make_interval(days => dataset.keep_days)) at time zone zone, 'YYYY-MM-DD"T"HH24:MI:SS');
+  oldest_kept := now() - make_interval(days => dataset.keep_days);
+  cutoff := to_char(oldest_kept at time zone zone, 'YYYY-MM-DD"T"HH24:MI:SS');
 
-  select max(record_id), array_agg(record_id) filter (where case
-    when dataset.keep_days_column is null then written_at < now() - make_interval(days => dataset.keep_days)
-    else cells ->> dataset.keep_days_column < left(cutoff, length(cells ->> dataset.keep_days_column)) collate "C"
+  -- A short stretch ends the pass. A busy feed would never leave it an empty one.
+  select max(record_id), count(*) < 10000, array_agg(record_id) filter (where case
+    when dataset.keep_days_column is null then written_at < oldest_kept
+    else dated < left(cutoff, length(dated)) collate "C"
   end)
-  into last_id, expired
+  into last_id, is_through, expired
   from (
-    select * from private.records_in(dataset.id, dataset.generation)
+    select record_id, written_at, cells ->> dataset.keep_days_column as dated
+    from private.records_in(dataset.id, dataset.generation)
     where record_id > coalesce((select walked_to from private.expiry_passes where dataset_id = dataset.id), 0)
     order by record_id limit 10000
   ) as stretch;
   perform private.drop_records(dataset, expired);
 
-  insert into private.expiry_passes
-  values (dataset.id, coalesce(last_id, 0), now() + case when last_id is null then interval '1 hour' else '0' end)
+  insert into private.expiry_passes values (
+    dataset.id,
+    case when is_through then 0 else last_id end,
+    case when is_through then now() + interval '1 hour' else now() end
+  )
   on conflict (dataset_id) do update set walked_to = excluded.walked_to, due_at = excluded.due_at;
   return true;
 end $$;

@@ -1,10 +1,12 @@
--- Clean-up. Each chore does a bounded amount and returns whether it has more to do.
+-- Clean-up. Each chore does a bounded amount and returns whether it has more to do. One that takes a
+-- dataset at a time picks at random, so that one which is slow or failing cannot starve the rest.
 create function private.clear_stopped_imports() returns boolean language plpgsql set search_path = '' as $$
 declare
   dataset private.datasets;
 begin
   for dataset in
-    select * from private.datasets where import_id is not null or is_draft for no key update skip locked
+    select * from private.datasets where import_id is not null or is_draft
+    order by random() for no key update skip locked
   loop
     if private.is_importing(dataset) then
       continue;
@@ -72,29 +74,49 @@ begin
 end $$;
 
 -- A client that has missed more than a week, 10,000 changes or 32 MB loads afresh instead.
+create function private.is_outdated(change private.changes, stream private.streams)
+returns boolean language sql stable
+return change.logged_at < now() - interval '7 days'
+  or change.seq <= stream.seq - 10000
+  or change.bytes_logged < stream.bytes_logged - 32000000;
+
+-- A busy feed always leaves this and the next something to remove, so only a full step means more.
 create function private.prune_changes() returns boolean language plpgsql set search_path = '' as $$
+declare
+  pruned integer;
 begin
   delete from private.changes where ctid = any (array(
     select oldest.ctid
     from private.streams
     cross join lateral (
-      select ctid, seq, bytes_logged, logged_at from private.changes
+      select ctid, private.is_outdated(changes, streams) from private.changes
       where stream_id = streams.id order by seq limit 5000
     ) as oldest
-    where oldest.logged_at < now() - interval '7 days'
-      or oldest.seq <= streams.seq - 10000
-      or oldest.bytes_logged < streams.bytes_logged - 32000000
+    where oldest.is_outdated and (
+      -- Most streams have nothing to prune, which their first change shows.
+      select private.is_outdated(changes, streams) from private.changes
+      where stream_id = streams.id order by seq limit 1
+    )
     limit 5000
   ));
-  return found;
+  get diagnostics pruned = row_count;
+  return pruned = 5000;
 end $$;
 
 create function private.prune_mutations() returns boolean language plpgsql set search_path = '' as $$
+declare
+  pruned integer;
+begin
+  delete from private.mutations
+  where id = any (array(select id from private.mutations where expires_at < now() limit 20000));
+  get diagnostics pruned = row_count;
+  return pruned = 20000;
+end $$;
+
+create function private.prune_invitations() returns boolean language plpgsql set search_path = '' as $$
 begin
   delete from private.invitations where expires_at < now() - interval '90 days';
-  delete from private.mutations
-  where id in (select id from private.mutations where expires_at < now() limit 20000);
-  return found;
+  return false;
 end $$;
 
 create function private.list_updated_datasets() returns boolean language plpgsql set search_path = '' as $$
@@ -178,28 +200,42 @@ begin
 end $$;
 
 -- Run it every minute, and again at once while it answers {"more": true}. The caller removes
--- "files" through the Storage API, which is the only way that Supabase allows.
+-- "files" through the Storage API, which is the only way that Supabase allows. A chore that fails is
+-- undone and named in "failures", and the others carry on.
 create function public.maintain()
 returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
-  has_more boolean[] := array[
-    private.clear_stopped_imports(),
-    private.clear_import_matches(),
-    private.clear_dropped_datasets(),
-    private.prune_generations(),
-    private.prune_import_history(),
-    private.prune_changes(),
-    private.prune_mutations(),
-    private.clear_abandoned_uploads(),
-    private.purge_deleted_boards(),
-    private.apply_row_limits(),
-    private.expire_records(),
-    private.end_featured_boards(),
-    private.clear_unpaired_screens(),
-    private.list_updated_datasets(),
-    private.list_edited_boards()
-  ];
+  chores constant regproc[] := '{
+    private.clear_stopped_imports,
+    private.clear_import_matches,
+    private.clear_dropped_datasets,
+    private.prune_generations,
+    private.prune_import_history,
+    private.prune_changes,
+    private.prune_mutations,
+    private.prune_invitations,
+    private.clear_abandoned_uploads,
+    private.purge_deleted_boards,
+    private.apply_row_limits,
+    private.expire_records,
+    private.end_featured_boards,
+    private.clear_unpaired_screens,
+    private.list_updated_datasets,
+    private.list_edited_boards
+  }';
+  chore regproc;
+  has_more boolean;
+  more boolean := false;
+  failures text[] := '{}';
 begin
-  return jsonb_build_object('more', true = any (has_more), 'files', private.orphaned_objects());
+  foreach chore in array chores loop
+    begin
+      execute format('select %s()', chore) into has_more;
+      more := more or has_more;
+    exception when others then
+      failures := failures || format('%s: %s', chore, sqlerrm);
+    end;
+  end loop;
+  return jsonb_build_object('more', more, 'files', private.orphaned_objects(), 'failures', failures);
 end $$;
 grant execute on function public.maintain to service_role;

@@ -61,11 +61,22 @@ test('later accounts create workspaces only once the administrator allows it', a
   );
 });
 
+test("a workspace's only member is not deleted while it holds anything", async () => {
+  const workspace = (await ada.from('workspaces').select('id').single()).data!.id;
+  const dataset = await call(ada, 'create_dataset', { workspace, name: 'Sales' });
+  expect(await server.cli(['users', 'delete', ada.email, '--yes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('ada@example.com is the only member of "My workspace".'),
+  });
+  await call(ada, 'delete_dataset', { dataset });
+});
+
 test('a deleted administrator is succeeded by an owner, or else by the next account', async () => {
   await deleteAccount(ada);
   expect(await call(early, 'read_account')).toMatchObject({ is_administrator: true });
 
   await deleteAccount(early);
   expect(await isNew()).toBe(true);
+  expect(await server.sql('select from private.workspaces')).toEqual([]);
   expect(await workspacesOf(await server.signUp('ada@example.com'))).toHaveLength(1);
 });

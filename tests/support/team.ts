@@ -74,6 +74,15 @@ export async function storedRows(server: TestServer, dataset: string) {
 
 /** Runs the database's clean-up until it has nothing left to do. */
 export async function maintain(server: TestServer) {
-  const step = `select (public.maintain() -> 'more')::boolean as more`;
-  for (let more = true; more;) [{ more }] = await server.sql<{ more: boolean }>(step);
+  for (let more = true; more;) {
+    const report = await maintainOnce(server);
+    if (report.failures.length > 0) throw new Error(report.failures.join('\n'));
+    more = report.more;
+  }
+}
+
+export async function maintainOnce(server: TestServer) {
+  type Report = { more: boolean; failures: string[] };
+  const [{ report }] = await server.sql<{ report: Report }>('select public.maintain() as report');
+  return report;
 }

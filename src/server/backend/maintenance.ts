@@ -8,6 +8,7 @@ import type { Context } from './context.ts';
 const reportSchema = z.object({
   more: z.boolean().nullish(),
   files: z.array(z.object({ bucket: z.string(), name: z.string() })).nullish(),
+  failures: z.array(z.string()).nullish(),
 });
 
 async function removeFile(
@@ -35,6 +36,7 @@ export async function maintain(context: Context, storage: Fetch): Promise<void> 
       (await queryValue(database, 'select public.maintain()')) ?? {},
     );
     more = report.more === true;
+    for (const failure of report.failures ?? []) log.error({ failure }, 'A clean-up chore failed');
     for (const file of report.files ?? []) {
       // A file that will not go would be named again at once, for ever.
       if (!(await removeFile(context, storage, file))) more = false;

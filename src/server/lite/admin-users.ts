@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto';
 import { z } from 'zod';
 import type { Context } from '../backend/context.ts';
 import { queryValue, type Session } from '../database/database.ts';
-import { codeOf, OperatorError } from '../errors.ts';
+import { codeOf, messageOf, OperatorError } from '../errors.ts';
 import { hashOfCode } from './password-changes.ts';
 import { sealedLink } from './sealed-links.ts';
 
@@ -91,7 +91,10 @@ export function userOperations(context: Context, onLockOut: () => void): UserOpe
 
     async deleteUser(email) {
       const id = await idOf(database, email);
-      await database.query('delete from auth.users where id = $1', [id]);
+      await database.query('delete from auth.users where id = $1', [id]).catch((error: unknown) => {
+        // A trigger's refusal is worded for people.
+        throw codeOf(error) === 'PT409' ? new OperatorError(messageOf(error)) : error;
+      });
       disabled.add(id);
       onLockOut();
     },

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { readMigrations } from '../../../src/server/database/migrations.ts';
 import { ROOT, scratchFolder } from '../../support/cli.ts';
+import { maintainOnce } from '../../support/team.ts';
 import { fileServer } from '../helpers.ts';
 
 const noMigrations = scratchFolder();
@@ -46,7 +47,7 @@ test('the migrations apply with only those privileges, and their functions then 
   for (const { name, sql } of await readMigrations(path.join(ROOT, 'supabase/migrations'))) {
     await expect(deploy(sql), name).resolves.toBeDefined();
   }
-  await server.sql('select public.maintain()');
+  expect((await maintainOnce(server)).failures).toEqual([]);
   const owner = await server.signUp();
   expect((await owner.from('workspaces').select('name')).data).toHaveLength(1);
 });

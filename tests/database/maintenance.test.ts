@@ -1,0 +1,66 @@
+import { afterAll, expect, test } from 'vitest';
+import { feedFor } from '../support/feed.ts';
+import { startServer } from '../support/server.ts';
+import { call, foundTeam, maintain, maintainOnce, storedRows } from '../support/team.ts';
+
+const server = await startServer({ env: { MAINTAIN_SECONDS: '3600' } });
+const team = await foundTeam(server);
+afterAll(() => server.stop());
+
+const numbers = (count: number) => {
+  const rows = Array.from({ length: count }, (_, index) => [index]);
+  return team.createDataset('Numbers', { n: 'number' }, { rows });
+};
+
+test('clean-up comes to an end although a feed writes between its steps', async () => {
+  const feed = await feedFor(server, team, await numbers(1));
+  await call(team.owner, 'set_retention', { dataset: feed.dataset, keep_days: 7 });
+  await maintainOnce(server);
+
+  await feed.post({ n: 1 }, '', { 'Idempotency-Key': 'first' });
+  await server.sql("update private.changes set logged_at = '2001-01-01'");
+  await server.sql("update private.mutations set expires_at = '2001-01-01'");
+  expect(await maintainOnce(server)).toMatchObject({ more: false, failures: [] });
+
+  const log = 'select from private.changes where stream_id = $1';
+  expect(await server.sql(log, [feed.dataset])).toEqual([]);
+  expect(await server.sql('select from private.mutations')).toEqual([]);
+});
+
+test('old rows expire beyond the first stretch of a dataset', async () => {
+  const dataset = await numbers(10_002);
+  await server.sql(
+    `update private.record_versions set written_at = '2001-01-01'
+     where dataset_id = $1 and record_id in (1, 10002)`,
+    [dataset],
+  );
+  await call(team.owner, 'set_retention', { dataset, keep_days: 7 });
+  await maintain(server);
+  const ids = (await storedRows(server, dataset)).map(([id]) => id);
+  expect([ids.length, ids[0], ids.at(-1)]).toEqual([10_000, 2, 10_001]);
+});
+
+test('a chore that fails is named, and holds up no other', async () => {
+  const dataset = await numbers(3);
+  await call(team.owner, 'set_retention', { dataset, keep_rows: 1 });
+  await server.sql('alter table private.dropped_datasets rename to mislaid');
+  const { failures } = await maintainOnce(server);
+  await server.sql('alter table private.mislaid rename to dropped_datasets');
+
+  expect(failures).toEqual([expect.stringContaining('private.clear_dropped_datasets: ')]);
+  expect(await storedRows(server, dataset)).toHaveLength(1);
+});
+
+test('the workspace hears of a write whose transaction began before the last listing', async () => {
+  const feed = await feedFor(server, team, await numbers(1));
+  await server.sql(`do $$ begin
+    perform private.list_dataset('${feed.dataset}');
+    perform public.write_feed('${feed.key}', 'append', '[{"c1": 2}]');
+  end $$`);
+  await maintain(server);
+  const { changes } = await call(team.owner, 'read_changes', {
+    stream: team.workspace,
+    after: (await call(team.owner, 'read_changes', { stream: team.workspace })).seq - 1,
+  });
+  expect(changes[0].entities.datasets[feed.dataset].row_count).toBe(2);
+});
