@@ -29,7 +29,9 @@ create function public.create_workspace(name text, time_zone text default 'UTC',
 returns jsonb language plpgsql security definer set search_path = '' as $$
 begin
   if not private.may_create_workspaces() then
-    perform private.refuse(403, 'Only the administrator can create workspaces here. Ask for an invitation link.');
+    perform private.refuse(
+      403, 'Only the administrator can create workspaces here. Ask for an invitation link.'
+    );
   end if;
   if private.is_repeat(mutation) then
     return private.first_answer(mutation);

@@ -91,7 +91,9 @@ create function private.require_an_owner(workspace uuid)
 returns void language plpgsql set search_path = '' as $$
 begin
   if not exists (select from private.members where workspace_id = workspace and role = 'owner') then
-    perform private.refuse(409, 'A workspace needs an owner. Make someone else an owner first, or delete the workspace.');
+    perform private.refuse(
+      409, 'A workspace needs an owner. Make someone else an owner first, or delete the workspace.'
+    );
   end if;
 end $$;
 

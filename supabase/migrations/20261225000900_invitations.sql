@@ -36,7 +36,9 @@ begin
     return private.first_answer(mutation);
   end if;
   if private.checked_role(role) = 'owner' then
-    perform private.refuse(422, 'A link invites editors or viewers. Make someone an owner once they have joined.');
+    perform private.refuse(
+      422, 'A link invites editors or viewers. Make someone an owner once they have joined.'
+    );
   end if;
   if days is null or days not between 1 and 90 then
     perform private.refuse(422, 'An invitation lasts from 1 to 90 days.');
@@ -76,7 +78,9 @@ declare
 begin
   select * into invitation from private.invitations where invitations.token = open_invitation.token;
   if not found then
-    perform private.refuse(404, 'This invitation link is not valid. Check that it was copied whole, or ask for a new one.');
+    perform private.refuse(
+      404, 'This invitation link is not valid. Check that it was copied whole, or ask for a new one.'
+    );
   elsif invitation.revoked_at is not null then
     perform private.refuse(410, 'This invitation was revoked. Ask an owner of the workspace for a new link.');
   elsif invitation.expires_at <= now() then

@@ -23,7 +23,9 @@ begin
     ));
   end if;
   if jsonb_typeof(definition -> 'format') not in ('object', 'null') or length(definition::text) > 10000 then
-    perform private.refuse(422, format('The name, format or formula of "%s" is malformed or too long.', left(name, 80)));
+    perform private.refuse(422, format(
+      'The name, format or formula of "%s" is malformed or too long.', left(name, 80)
+    ));
   end if;
   return jsonb_strip_nulls(jsonb_build_object(
     'id', definition -> 'id',

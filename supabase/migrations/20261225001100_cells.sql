@@ -1,6 +1,7 @@
 -- A JSON path filter that holds for a cell which does not fit a type. Checking a batch a column
 -- at a time this way costs a fraction of visiting each cell in SQL.
-create function private.misfit_filter(type text) returns text language plpgsql immutable set search_path = '' as $$
+create function private.misfit_filter(type text)
+returns text language plpgsql immutable set search_path = '' as $$
 declare
   ordinary_day constant text :=
     '[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)';
@@ -43,7 +44,8 @@ begin
       'strict $[*] ? (exists(@.%s ? (%s)))', stored.id, private.misfit_filter(stored.type)
     )::jsonpath);
     perform private.refuse_cell(place, stored.name, format(
-      '"%s" holds %s values, and %s is not one.', stored.name, stored.type, left((cells -> stored.id)::text, 80)
+      '"%s" holds %s values, and %s is not one.',
+      stored.name, stored.type, left((cells -> stored.id)::text, 80)
     ))
     from jsonb_array_elements(rows) with ordinality as incoming (cells, place)
     where not private.fits(cells -> stored.id, stored.type);
@@ -63,7 +65,8 @@ return (
   select coalesce(jsonb_object_agg(id, case
     when private.fits(cells -> id, type) then cells -> id
     when type = 'text' then to_jsonb(cells ->> id)
-    when type = 'number' and cells ->> id ~ '^-?[0-9]{1,15}([.][0-9]+)?$' then to_jsonb((cells ->> id)::float8)
+    when type = 'number' and cells ->> id ~ '^-?[0-9]{1,15}([.][0-9]+)?$'
+      then to_jsonb((cells ->> id)::float8)
   end), '{}')
   from private.column_list(columns)
   where cells ? id and not is_computed
@@ -89,7 +92,9 @@ create function private.describe_key(cells jsonb, key_columns text[]) returns te
 return (select left(string_agg(cells ->> id, ', '), 120) from unnest(key_columns) as id);
 
 create function private.key_names(columns jsonb, key_columns text[]) returns text language sql immutable
-return (select string_agg(name, ', ' order by place) from private.column_list(columns) where id = any (key_columns));
+return (
+  select string_agg(name, ', ' order by place) from private.column_list(columns) where id = any (key_columns)
+);
 
 -- Rows that are matched by key must each have one.
 create function private.check_keys_present(rows jsonb, columns jsonb, key_columns text[])

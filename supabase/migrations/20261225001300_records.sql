@@ -60,7 +60,9 @@ select
   dataset_id,
   record_id as id,
   cells,
-  (select jsonb_object_agg(name, cells -> id) from private.column_list(columns) where not is_computed) as by_name,
+  (
+    select jsonb_object_agg(name, cells -> id) from private.column_list(columns) where not is_computed
+  ) as by_name,
   hand_edits
 from private.record_versions
 join private.datasets on datasets.id = dataset_id

@@ -23,7 +23,9 @@ create function private.plan_writes(dataset private.datasets, rows jsonb, by_han
 returns private.record_write[] language sql stable
 return array(
   select (
-    coalesce(given_id, dataset.last_record_id + count(*) filter (where given_id is null) over (order by place)),
+    coalesce(
+      given_id, dataset.last_record_id + count(*) filter (where given_id is null) over (order by place)
+    ),
     patch,
     merged,
     case when by_hand then coalesce(existing.hand_edits, '{}') || patch else existing.hand_edits end,
@@ -78,7 +80,9 @@ begin
     private.key_names(dataset.columns, dataset.key_columns)
   ))
   from (
-    select cells, ordinality as place, new_key, row_number() over (partition by new_key order by ordinality) as nth
+    select
+      cells, ordinality as place, new_key,
+      row_number() over (partition by new_key order by ordinality) as nth
     from unnest(writes) with ordinality, private.key_of(cells, dataset.key_columns) as new_key
     where is_changed and new_key is not null
   ) as keyed
@@ -87,8 +91,9 @@ end $$;
 
 -- Writes rows that have passed private.check_cells, and returns the change: {put, remove, added}.
 -- The caller holds the dataset's lock.
-create function private.write_records(dataset private.datasets, rows jsonb, removals bigint[], by_hand boolean)
-returns jsonb language plpgsql set search_path = '' as $$
+create function private.write_records(
+  dataset private.datasets, rows jsonb, removals bigint[], by_hand boolean
+) returns jsonb language plpgsql set search_path = '' as $$
 declare
   writes private.record_write[];
   added bigint[];
@@ -111,7 +116,9 @@ begin
   );
   perform private.check_keys_free(dataset, writes);
   insert into private.record_versions (dataset_id, record_id, born, died, key, cells, hand_edits)
-  select dataset.id, record_id, dataset.generation, died, private.key_of(cells, dataset.key_columns), cells, hand_edits
+  select
+    dataset.id, record_id, dataset.generation, died,
+    private.key_of(cells, dataset.key_columns), cells, hand_edits
   from unnest(writes) where is_changed;
   if dataset.import_id is not null then
     perform private.note_overlaps(dataset, writes);
@@ -122,7 +129,10 @@ begin
     last_record_id = last_record_id + cardinality(added)
   where id = dataset.id;
   return jsonb_build_object(
-    'put', (select coalesce(jsonb_agg(jsonb_build_array(record_id, cells)), '[]') from unnest(writes) where is_changed),
+    'put', (
+      select coalesce(jsonb_agg(jsonb_build_array(record_id, cells)), '[]')
+      from unnest(writes) where is_changed
+    ),
     'remove', removed,
     'added', added
   );
@@ -173,7 +183,8 @@ begin
 
   change := private.write_records(target, rows, remove, by_hand);
   return private.answer(
-    mutation, private.publish_records(target, change, mutation) || jsonb_build_object('ids', change -> 'added')
+    mutation,
+    private.publish_records(target, change, mutation) || jsonb_build_object('ids', change -> 'added')
   );
 end $$;
 grant execute on function public.edit_records to authenticated;

@@ -13,7 +13,8 @@ create table private.imports (
   workspace_id uuid not null,
   dataset_id uuid not null,
   mode private.import_mode not null,
-  status text not null default 'running' check (status in ('running', 'committed', 'cancelled', 'interrupted')),
+  status text not null default 'running'
+    check (status in ('running', 'committed', 'cancelled', 'interrupted')),
   -- For the history: a file's name, or what was done.
   source text not null,
   -- How the file was read, to offer again next time.
@@ -159,12 +160,17 @@ begin
     perform private.refuse(409, 'A column of the key cannot be removed. Change the key first.');
   end if;
   if import.mode in ('merge', 'mirror') and import.key_columns = '{}' then
-    perform private.refuse(422, format('"%s" has no key to match rows by. Give it one, or append or replace.', dataset.name));
+    perform private.refuse(422, format(
+      '"%s" has no key to match rows by. Give it one, or append or replace.', dataset.name
+    ));
   end if;
   if import.mode in ('append', 'merge', 'mirror') and dataset.row_count > 0 and (
     not private.keeps_key(import) or private.retyped_columns(import.columns_before, import.columns) <> '{}'
   ) then
-    perform private.refuse(409, format('The key or a column''s type differs from that of "%s". Change it there first, or replace the data.', dataset.name));
+    perform private.refuse(409, format(
+      'The key or a column''s type differs from that of "%s". Change it there first, or replace the data.',
+      dataset.name
+    ));
   end if;
 end $$;
 
@@ -175,7 +181,9 @@ create function private.begin_import(dataset private.datasets, import private.im
 returns jsonb language plpgsql set search_path = '' as $$
 begin
   if exists (select from private.imports where id = import.id and dataset_id = dataset.id) then
-    return jsonb_build_object('status', 'running', 'columns', (private.resume_import(dataset, import.id)).columns);
+    return jsonb_build_object(
+      'status', 'running', 'columns', (private.resume_import(dataset, import.id)).columns
+    );
   end if;
   if private.is_importing(dataset) then
     return '{"status": "waiting"}';
@@ -189,8 +197,9 @@ begin
     restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before
   ) values (
     import.id, dataset.workspace_id, dataset.id, import.mode, left(import.source, 300), import.settings,
-    import.actor_id, import.actor_name, import.feed_key_id, dataset.generation + 1, import.restores_generation,
-    import.columns, import.key_columns, dataset.columns, dataset.key_columns, dataset.last_record_id
+    import.actor_id, import.actor_name, import.feed_key_id, dataset.generation + 1,
+    import.restores_generation, import.columns, import.key_columns,
+    dataset.columns, dataset.key_columns, dataset.last_record_id
   ) returning * into import;
   perform private.check_import_plan(import, dataset);
 
@@ -211,7 +220,9 @@ begin
   if not found then
     perform private.refuse(404, 'There is no such import.');
   elsif import.status in ('cancelled', 'interrupted') then
-    perform private.refuse(409, format('This import was %s, and nothing of it was stored. Start it again.', import.status));
+    perform private.refuse(409, format(
+      'This import was %s, and nothing of it was stored. Start it again.', import.status
+    ));
   end if;
   return import;
 end $$;

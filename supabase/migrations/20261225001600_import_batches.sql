@@ -3,8 +3,9 @@ create type private.staged_record as (record_id bigint, key text, cells jsonb, h
 
 -- Records one step: `successors` take the place of their records' present versions, if any, and
 -- `removals` end theirs.
-create function private.stage_versions(import private.imports, successors private.staged_record[], removals bigint[])
-returns bigint[] language plpgsql set search_path = '' as $$
+create function private.stage_versions(
+  import private.imports, successors private.staged_record[], removals bigint[]
+) returns bigint[] language plpgsql set search_path = '' as $$
 declare
   touched bigint[] := array(select record_id from unnest(successors)) || removals;
   ended integer;
@@ -35,7 +36,8 @@ begin
   returning last_record_id - row_total into last_id;
 
   insert into private.record_versions (dataset_id, record_id, born, key, cells)
-  select import.dataset_id, last_id + place, import.generation, private.key_of(cells, import.key_columns), cells
+  select
+    import.dataset_id, last_id + place, import.generation, private.key_of(cells, import.key_columns), cells
   from jsonb_array_elements(jsonb_strip_nulls(rows)) with ordinality as incoming (cells, place);
 
   update private.imports set added = added + row_total where id = import.id;
@@ -107,10 +109,14 @@ declare
   import private.imports := private.resume_import(dataset, import_id);
   touched bigint[];
 begin
-  if exists (select from private.import_steps as step where step.import_id = import.id and number = batch) then
+  if exists (
+    select from private.import_steps as step where step.import_id = import.id and number = batch
+  ) then
     return;
   end if;
-  if import.status <> 'running' or import.swept_to is distinct from 0 or import.mode = 'restore' or batch < 0 then
+  if import.status <> 'running' or import.swept_to is distinct from 0
+    or import.mode = 'restore' or batch < 0
+  then
     perform private.refuse(409, 'This import takes no more rows.');
   end if;
   perform private.check_cells(rows, import.columns);
@@ -127,7 +133,9 @@ begin
   end if;
 
   insert into private.import_steps values (import.id, batch, touched);
-  perform private.check_row_limit(added + case when mode in ('append', 'merge') then dataset.row_count else 0 end)
+  perform private.check_row_limit(
+    added + case when mode in ('append', 'merge') then dataset.row_count else 0 end
+  )
   from private.imports where id = import.id;
 exception when unique_violation then
   perform private.refuse_repeated_key(import);

@@ -12,7 +12,9 @@ end;
 
 create function private.sweep_removals(import private.imports, up_to bigint)
 returns bigint[] language sql volatile
-return private.stage_versions(import, '{}', array(select record_id from private.unmatched_records(import, up_to)));
+return private.stage_versions(
+  import, '{}', array(select record_id from private.unmatched_records(import, up_to))
+);
 
 create function private.sweep_rewrites(import private.imports, up_to bigint)
 returns bigint[] language plpgsql set search_path = '' as $$
@@ -21,7 +23,9 @@ declare
   rekeyed boolean := not private.keeps_key(import);
 begin
   return private.stage_versions(import, array(
-    select (record_id, private.key_of(conformed, import.key_columns), conformed, hand_edits)::private.staged_record
+    select (
+      record_id, private.key_of(conformed, import.key_columns), conformed, hand_edits
+    )::private.staged_record
     from private.unmatched_records(import, up_to), jsonb_strip_nulls(
       case when cells ?| retyped then private.conform_cells(cells, import.columns) else cells end
     ) as conformed

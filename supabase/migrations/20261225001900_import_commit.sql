@@ -26,7 +26,9 @@ begin
 
   return (
     select jsonb_build_object(
-      'put', coalesce(jsonb_agg(jsonb_build_array(id, cells) order by id) filter (where cells is not null), '[]'),
+      'put', coalesce(
+        jsonb_agg(jsonb_build_array(id, cells) order by id) filter (where cells is not null), '[]'
+      ),
       'remove', coalesce(jsonb_agg(id) filter (where cells is null), '[]')
     )
     from unnest(touched) as id
@@ -74,7 +76,9 @@ declare
   import private.imports := private.resume_import(dataset, import_id);
 begin
   if import.status = 'running' then
-    perform private.refuse(409, format('The import has %s of its %s batches, so it cannot finish.', count(*), batches))
+    perform private.refuse(409, format(
+      'The import has %s of its %s batches, so it cannot finish.', count(*), batches
+    ))
     from private.import_steps as step where step.import_id = import.id and number >= 0
     having count(*) is distinct from batches;
 

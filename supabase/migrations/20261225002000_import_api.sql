@@ -99,5 +99,6 @@ returns void language sql security definer set search_path = ''
 return private.cancel_import(private.edit_dataset(dataset), import);
 
 grant execute on function
-  public.begin_import, public.begin_restore, public.write_import_batch, public.finish_import, public.cancel_import
+  public.begin_import, public.begin_restore, public.write_import_batch,
+  public.finish_import, public.cancel_import
 to authenticated;

@@ -33,7 +33,9 @@ begin
   perform private.add_widget(board, fields) from jsonb_array_elements(widgets) as fields;
   perform private.check_widget_count(board.id);
   perform private.log_activity(board.id, null, board.name, '{created}');
-  return private.answer(mutation, private.list_board(board.id, mutation) || jsonb_build_object('id', board.id));
+  return private.answer(
+    mutation, private.list_board(board.id, mutation) || jsonb_build_object('id', board.id)
+  );
 end $$;
 
 -- `patch` may hold "name" and keys of "default_view". It is skipped unless the board has the
@@ -68,7 +70,9 @@ begin
     case when before.default_view <> after.default_view then 'filtered' end
   ], null));
   answer := private.announce(
-    board, private.entities('boards', board) || private.entities('board_activity', variadic activity), mutation
+    board,
+    private.entities('boards', board) || private.entities('board_activity', variadic activity),
+    mutation
   );
   perform private.list_board(board);
   return answer;

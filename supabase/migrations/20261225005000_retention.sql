@@ -29,12 +29,14 @@ grant execute on function public.set_retention to authenticated;
 
 create function private.is_dated_by(columns jsonb, column_id text) returns boolean language sql immutable
 return exists (
-  select from private.column_list(columns) where id = column_id and type in ('date', 'datetime') and not is_computed
+  select from private.column_list(columns)
+  where id = column_id and type in ('date', 'datetime') and not is_computed
 );
 
 -- The oldest records that must go for `arriving` new ones to fit, up to a step's worth.
-create function private.surplus_records(dataset private.datasets, arriving integer, spared bigint[] default '{}')
-returns bigint[] language plpgsql stable set search_path = '' as $$
+create function private.surplus_records(
+  dataset private.datasets, arriving integer, spared bigint[] default '{}'
+) returns bigint[] language plpgsql stable set search_path = '' as $$
 declare
   surplus integer := dataset.row_count + arriving - dataset.keep_rows;
 begin

@@ -68,13 +68,16 @@ end $$;
 
 grant execute on function public.create_feed_key, public.revoke_feed_key to authenticated;
 
-create function private.find_feed_key(key text) returns private.feed_keys language plpgsql stable set search_path = '' as $$
+create function private.find_feed_key(key text)
+returns private.feed_keys language plpgsql stable set search_path = '' as $$
 declare
   feed_key private.feed_keys;
 begin
   select * into feed_key from private.feed_keys where key_hash = private.hash_secret(key);
   if not found then
-    perform private.refuse(401, 'This feed key is not valid: it is mistyped or revoked, or its dataset was deleted.');
+    perform private.refuse(
+      401, 'This feed key is not valid: it is mistyped or revoked, or its dataset was deleted.'
+    );
   end if;
   return feed_key;
 end $$;
@@ -92,7 +95,8 @@ end $$;
 
 -- Checks a key and counts the request against it. The caller then holds the dataset's lock, which
 -- revoking takes too, so nothing is written with a key once its revocation has been answered.
-create function private.open_feed(key text) returns private.feed_keys language plpgsql set search_path = '' as $$
+create function private.open_feed(key text)
+returns private.feed_keys language plpgsql set search_path = '' as $$
 declare
   feed_key private.feed_keys;
 begin
@@ -101,7 +105,8 @@ begin
   perform private.check_feed_rate(feed_key);
   update private.feed_keys set
     used_at = now(),
-    busy_until = greatest(busy_until, clock_timestamp()) + interval '1 second' / (select feed_rate from private.settings)
+    busy_until = greatest(busy_until, clock_timestamp())
+      + interval '1 second' / (select feed_rate from private.settings)
   where id = feed_key.id;
   return feed_key;
 end $$;

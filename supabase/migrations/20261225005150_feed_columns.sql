@@ -24,7 +24,9 @@ begin
     return dataset.key_columns;
   end if;
   if dataset.row_count > 0 or dataset.key_columns <> '{}' then
-    perform private.refuse(409, 'A feed cannot change the key of a dataset. Change it on the dataset''s page.');
+    perform private.refuse(
+      409, 'A feed cannot change the key of a dataset. Change it on the dataset''s page.'
+    );
   end if;
   return wanted;
 end $$;
@@ -39,7 +41,10 @@ return (
     join private.column_list(dataset.columns) as stored on stored.name = btrim(given.name)
   )
   select to_jsonb(array(
-    select (select coalesce(jsonb_object_agg(coalesce(by_given_id ->> key, key), value), '{}') from jsonb_each(cells))
+    select (
+      select coalesce(jsonb_object_agg(coalesce(by_given_id ->> key, key), value), '{}')
+      from jsonb_each(cells)
+    )
     from jsonb_array_elements(rows) with ordinality as incoming (cells, place)
     order by place
   ))

@@ -18,7 +18,9 @@ begin
       'key_columns', key_columns,
       'is_empty', row_count = 0,
       'time_zone', time_zone,
-      'answer', (select answer from private.mutations where id = private.feed_mutation(datasets.id, idempotency_key))
+      'answer', (
+        select answer from private.mutations where id = private.feed_mutation(datasets.id, idempotency_key)
+      )
     )
     from private.datasets join private.workspaces on workspaces.id = workspace_id
     where datasets.id = feed_key.dataset_id
@@ -52,7 +54,9 @@ begin
 
   if mode <> 'append' and rows <> '[]' then
     if dataset.key_columns = '{}' then
-      perform private.refuse(422, format('"%s" has no key to match rows by. Give it one, or append or replace.', dataset.name));
+      perform private.refuse(422, format(
+        '"%s" has no key to match rows by. Give it one, or append or replace.', dataset.name
+      ));
     end if;
     rows := private.match_by_key(dataset, rows);
     matched := array(select jsonb_path_query(rows, '$[*].id ? (@ != null)')::bigint);
@@ -104,7 +108,9 @@ returns void language plpgsql security definer set search_path = '' as $$
 declare
   feed_key private.feed_keys := private.open_feed(key);
 begin
-  perform private.log_feed_request(feed_key, mode, greatest(status, 400), jsonb_build_object('message', left(message, 500)));
+  perform private.log_feed_request(
+    feed_key, mode, greatest(status, 400), jsonb_build_object('message', left(message, 500))
+  );
   update private.datasets set refused_at = now() where id = feed_key.dataset_id;
   perform private.publish_dataset(feed_key.dataset_id);
 end $$;

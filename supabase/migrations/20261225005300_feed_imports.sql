@@ -15,7 +15,9 @@ begin
   if mode = 'rewrite' then
     perform private.refuse(400, 'The mode must be append, merge, mirror or replace.');
   end if;
-  plan := private.plan_import(dataset, import, mode, source, private.column_additions(dataset, new_columns), null);
+  plan := private.plan_import(
+    dataset, import, mode, source, private.column_additions(dataset, new_columns), null
+  );
   plan.key_columns := private.feed_key_columns(dataset, plan.columns, key_columns);
   plan.actor_name := feed_key.label;
   plan.feed_key_id := feed_key.id;
@@ -34,14 +36,17 @@ end $$;
 
 create function public.write_feed_batch(key text, import uuid, batch integer, rows text)
 returns void language sql security definer set search_path = '' set statement_timeout = '30s'
-return private.stage_batch(private.feed_import_dataset(private.open_feed(key), import), import, batch, rows::jsonb);
+return private.stage_batch(
+  private.feed_import_dataset(private.open_feed(key), import), import, batch, rows::jsonb
+);
 
 create function public.cancel_feed_import(key text, import uuid)
 returns void language sql security definer set search_path = ''
 return private.cancel_import(private.feed_import_dataset(private.open_feed(key), import), import);
 
-create function public.finish_feed_import(key text, import uuid, batches integer, idempotency_key text default null)
-returns jsonb language plpgsql security definer set search_path = '' set statement_timeout = '30s' as $$
+create function public.finish_feed_import(
+  key text, import uuid, batches integer, idempotency_key text default null
+) returns jsonb language plpgsql security definer set search_path = '' set statement_timeout = '30s' as $$
 declare
   feed_key private.feed_keys := private.open_feed(key);
   dataset private.datasets := private.feed_import_dataset(feed_key, import);

@@ -181,7 +181,9 @@ end $$;
 create function private.end_featured_boards() returns boolean language plpgsql set search_path = '' as $$
 begin
   perform private.set_featured(id, null, null)
-  from (select id from private.screens where featured_until < now() limit 100 for no key update skip locked) as ended;
+  from (
+    select id from private.screens where featured_until < now() limit 100 for no key update skip locked
+  ) as ended;
   return false;
 end $$;
 

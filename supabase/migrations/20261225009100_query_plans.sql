@@ -12,6 +12,8 @@ begin
     public.read_records, public.maintain, private.write_records, private.write_feed_rows,
     private.stage_batch, private.finish_import, private.clear_stopped_import
   }'::regproc[] loop
-    execute format('alter function %s set enable_seqscan = off set enable_bitmapscan = off set jit = off', name);
+    execute format(
+      'alter function %s set enable_seqscan = off set enable_bitmapscan = off set jit = off', name
+    );
   end loop;
 end $$;
