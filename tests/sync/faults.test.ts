@@ -35,18 +35,16 @@ const FAULTS = {
     async 'a full disk'() {
       const printed = server.output().length;
       limitFileSize('0');
-      await eventually(() => server.output().slice(printed)).toMatch(
-        /could not write|too large|EFBIG/i,
-      );
+      await eventually(() => server.output().slice(printed)).toMatch(/The disk refused a write/);
       limitFileSize('unlimited');
     },
   }),
 };
 
-async function watching(person, dataset: string, onWhole?: () => void) {
+async function watching(person, dataset: string, onRows = (_rows) => {}) {
   const tab = openTab(supabaseTransport(person));
   onTestFinished(() => tab.close());
-  const grid = tab.watchDataset(dataset, onWhole);
+  const grid = tab.watchDataset(dataset, () => onRows(grid.rows()));
   await eventually(grid.status).toBe('live');
   return grid;
 }
@@ -58,10 +56,8 @@ test.each(Object.entries(FAULTS))(
     const dataset = await team.createDataset('Log', { Entry: 'text' }, { rows: [['first']] });
     const editor = await watching(team.owner, dataset);
     const importedCounts = new Set<number>();
-    const watcher = await watching(ben, dataset, () =>
-      setImmediate(() =>
-        importedCounts.add(watcher.rows().filter(([, { c1 }]) => c1 === 'imported').length),
-      ),
+    const watcher = await watching(ben, dataset, (rows) =>
+      importedCounts.add(rows.filter(([, { c1 }]) => c1 === 'imported').length),
     );
 
     const edits: Promise<unknown>[] = [];

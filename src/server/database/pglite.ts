@@ -5,7 +5,7 @@ import { pgcrypto } from '@electric-sql/pglite/contrib/pgcrypto';
 import { flush } from '../durable-files.ts';
 import { OperatorError } from '../errors.ts';
 import type { Database, Result, Session } from './database.ts';
-import { connectFsync, DURABLE_START_PARAMETERS } from './pglite-fsync.ts';
+import { connectDisk, DURABLE_START_PARAMETERS } from './pglite-disk.ts';
 import { VALUE_TYPES } from './value-types.ts';
 
 /** The PostgreSQL release inside the pinned PGlite. No other can open its files. */
@@ -58,7 +58,7 @@ export async function openPglite(directory: string): Promise<Database> {
   if (!fs.existsSync(directory)) await create(directory);
   assertReadable(directory);
   const pglite = await start(directory);
-  connectFsync(pglite);
+  connectDisk(pglite);
 
   return {
     kind: 'pglite',
