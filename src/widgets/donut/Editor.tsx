@@ -5,14 +5,15 @@ import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
 import { Section } from '../controls/Section.tsx';
 import { SourceSection } from '../controls/SourceSection.tsx';
-import { MAX_SLICES, type DonutConfig } from './spec.ts';
+import { MAX_COLOURED } from '../logic/grouping.ts';
+import type { DonutConfig } from './spec.ts';
 
 export function Editor(props: EditorProps<DonutConfig>): ReactNode {
   return (
     <>
       <Section title="Data">
         <MeasureField {...props} />
-        <TopGroupsField {...props} max={MAX_SLICES} />
+        <TopGroupsField {...props} max={MAX_COLOURED} />
       </Section>
       <SourceSection {...props} />
       <Section title="Display">

@@ -53,8 +53,8 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
 
   const column = findColumn(columns, config.groupBy);
   const slices = colourCategories(
-    column.name,
     nameGroups(result.marks, column, calendar.timeZone, result.unit),
+    results,
   );
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (value: number | null): string =>
@@ -97,7 +97,7 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
               strokeWidth={0.14 * box.em}
               rootTabIndex={-1}
               isAnimationActive={false}
-              onClick={(_, index) => slices[index] && onChoose?.(slices[index].mark)}
+              onClick={(_, index, event) => slices[index] && onChoose?.(slices[index].mark, event)}
             />
           </PieChart>
           <p className={styles.centre}>

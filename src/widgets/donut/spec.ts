@@ -5,8 +5,10 @@ import {
   groupedTitle,
   groupQuery,
   groupSchema,
+  MAX_COLOURED,
   needsGrouping,
   oneMeasureSchema,
+  paletteQuery,
   topSchema,
 } from '../logic/grouping.ts';
 import { isAdditive } from '../logic/measure.ts';
@@ -20,9 +22,6 @@ const schema = z.object({
   top: topSchema.default(6),
 });
 export type DonutConfig = z.infer<typeof schema>;
-
-/** One for each colour of the palette. */
-export const MAX_SLICES = 8;
 
 export const donutSpec: WidgetSpec<DonutConfig> = {
   label: 'Donut',
@@ -43,11 +42,12 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
       kind: 'summary',
       measures: [config.measure],
       ...groupQuery(
-        { ...config, top: Math.min(config.top, MAX_SLICES), other: true, order: 'largest' },
+        { ...config, top: Math.min(config.top, MAX_COLOURED), other: true, order: 'largest' },
         columns,
       ),
       ...sourceQuery(config, columns, scope),
     },
+    ...paletteQuery(config.groupBy, columns),
   }),
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
   toTable: (data) => summaryTable(data, [data.config.measure], data.config.groupBy),

@@ -46,6 +46,26 @@ export function groupQuery(
   };
 }
 
+/** One for each colour of the palette. */
+export const MAX_COLOURED = 8;
+
+/** A column's commonest values in the whole dataset, which settle the colours of its categories. */
+export function paletteQuery(
+  column: ColumnId | undefined,
+  columns: readonly Column[],
+): Record<string, SummaryQuery> {
+  if (column === undefined || isTemporal(findColumn(columns, column).type)) return {};
+  return {
+    palette: {
+      kind: 'summary',
+      measures: [COUNT],
+      groupBy: [{ column, top: MAX_COLOURED }],
+      filter: { column, op: 'not-blank' },
+      order: { by: 'measure', descending: true },
+    },
+  };
+}
+
 export function needsGrouping({ groupBy }: { groupBy?: ColumnId }): string | undefined {
   return groupBy === undefined ? 'Choose a column to group by.' : undefined;
 }

@@ -8,6 +8,7 @@ import {
   groupSchema,
   measuresSchema,
   needsGrouping,
+  paletteQuery,
   type Ranked,
 } from './grouping.ts';
 import { columnsUsed, sourceQuery, sourceSchema } from './source.ts';
@@ -58,6 +59,7 @@ export const seriesSpec: SeriesSpec = {
         order,
         ...sourceQuery(config, columns, scope),
       },
+      ...paletteQuery(config.splitBy, columns),
     };
   },
   usedColumns: (config) =>

@@ -124,7 +124,7 @@ export function withWholeStacks(plot: Plot): Plot {
 }
 
 function listSeries(
-  { config, columns, calendar }: WidgetData<SeriesConfig>,
+  { config, columns, results, calendar }: WidgetData<SeriesConfig>,
   result: SummaryResult,
 ): Series[] {
   if (!config.splitBy) {
@@ -138,7 +138,7 @@ function listSeries(
   const column = findColumn(columns, config.splitBy);
   const display = measureDisplay(config.measures[0] ?? COUNT, columns, config.format);
   const named = nameGroups(result.series, column, calendar.timeZone);
-  return colourCategories(column.name, named).map((series) => ({ ...series, display }));
+  return colourCategories(named, results).map((series) => ({ ...series, display }));
 }
 
 /** No rows is a true zero for a count, and otherwise a gap unless the editor says it is zero. */

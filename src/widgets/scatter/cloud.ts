@@ -42,7 +42,7 @@ function commonestKeys({ points }: PointsResult): Cell[] {
 }
 
 export function buildCloud(
-  { config, columns, calendar: { timeZone } }: WidgetData<ScatterConfig>,
+  { config, columns, results, calendar: { timeZone } }: WidgetData<ScatterConfig>,
   result: PointsResult,
 ): Cloud {
   const [xColumn, yColumn] = [findColumn(columns, config.x), findColumn(columns, config.y)];
@@ -52,8 +52,8 @@ export function buildCloud(
   const rest = allKeys.length > keys.length ? [{ key: null, other: true as const }] : [];
   const series = config.splitBy
     ? colourCategories(
-        splitColumn.name,
         nameGroups([...keys.map((key) => ({ key })), ...rest], splitColumn, timeZone),
+        results,
       )
     : [{ id: 'all', label: '', colour: seriesColour(0) }];
 

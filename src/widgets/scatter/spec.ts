@@ -3,6 +3,7 @@ import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { columnRoles } from '../logic/column-roles.ts';
 import { columnName } from '../logic/columns.ts';
+import { paletteQuery } from '../logic/grouping.ts';
 import { columnsUsed, sourceSchema, widgetFilter } from '../logic/source.ts';
 
 const column = z.string().optional();
@@ -29,6 +30,7 @@ export const scatterSpec: WidgetSpec<ScatterConfig> = {
     if (!x || !y) return {};
     return {
       main: { kind: 'points', x, y, series: splitBy, filter: widgetFilter(config, columns, scope) },
+      ...paletteQuery(splitBy, columns),
     };
   },
   usedColumns: (config) => columnsUsed(config, [], [config.x, config.y, config.splitBy]),
