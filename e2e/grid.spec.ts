@@ -138,9 +138,13 @@ test('two people edit together', async ({ server, team, openAs }) => {
     await expect(columnCells(ben, 1)).toHaveText(['Apples', '=Plums', 'Limes', 'Pears']);
   });
 
-  await test.step('a refused edit rolls back', async () => {
-    await editCell(ada, 1, 1, 'Pears');
+  await test.step('a refused edit rolls back, and its text returns to the editor', async () => {
+    await cell(ada, 1, 1).dblclick();
+    await cellEditor(ada).fill('Pears');
+    await press(ada, 'Enter');
     await expect(ada.getByText('Another row already has the key Pears')).toBeVisible();
+    await expect(cellEditor(ada)).toHaveValue('Pears');
+    await press(ada, 'Escape');
     await expect(cell(ada, 1, 1)).toHaveText('Apples');
   });
 

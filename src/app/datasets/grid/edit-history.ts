@@ -37,10 +37,10 @@ export class EditHistory {
     this.#host = host;
   }
 
-  apply(step: Step): void {
+  apply(step: Step, onRefused?: () => void): void {
     if (step.length === 0) return;
     this.#undone.length = 0;
-    this.#send(step, this.#done);
+    this.#send(step, this.#done, onRefused);
   }
 
   /** Takes back the last step, or the given one. Nothing if there is none to take back. */
@@ -104,11 +104,15 @@ export class EditHistory {
     return successor === undefined ? real : this.#presentId(successor);
   }
 
-  #send(step: Step, stack: Step[]): void {
+  #send(step: Step, stack: Step[], onRefused?: () => void): void {
     stack.push(step);
     if (stack.length > STEPS_KEPT) stack.shift();
     this.#announce();
-    void this.#host.send(step).then((isSaved) => isSaved || this.#drop(step, stack));
+    void this.#host.send(step).then((isSaved) => {
+      if (isSaved) return;
+      this.#drop(step, stack);
+      onRefused?.();
+    });
   }
 
   #drop(step: Step, stack: Step[]): boolean {

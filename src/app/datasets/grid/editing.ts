@@ -70,9 +70,21 @@ export function commitDraft(grid: Grid): boolean {
 
   attempt('Your change was not saved', async () => {
     const row = await rowOf(draft.pin, grid);
-    grid.history.apply(patchStep(row, { [column.id]: parsed.cell }));
+    grid.history.apply(patchStep(row, { [column.id]: parsed.cell }), () =>
+      returnDraft(draft, grid),
+    );
   });
   return true;
+}
+
+/** Hands refused text back: in its cell, unless the person has gone on to something else. */
+function returnDraft(draft: Draft, grid: Grid): void {
+  if (grid.hasFocus()) {
+    grid.setPins(draft.pin);
+    grid.setDraft({ ...draft, error: 'Not saved. Change it, or press Escape.' });
+  } else {
+    showErrorToast('This text was not saved', { description: draft.text });
+  }
 }
 
 async function rowOf(pin: Pin, { sheet, history }: Grid): Promise<Row> {

@@ -37,6 +37,8 @@ export interface Grid extends GridOptions, Cursor, Edits, RowScroll {
   /** Selects a row by its id, and scrolls to it once the worker has said where it is. */
   seek: (pin: Pin) => void;
   focus: () => void;
+  /** False while a cell's editor has the focus. */
+  hasFocus: () => boolean;
 }
 
 export function useGrid(options: GridOptions): Grid {
@@ -82,6 +84,8 @@ export function useGrid(options: GridOptions): Grid {
   const followedRow = followed && Math.min(followed.row, sheet.rowCount - 1);
   useLayoutEffect(() => revealFollowed(), [followedRow, sought]);
 
+  const gridElement = (): HTMLElement | null | undefined => scroller?.querySelector('[role=grid]');
+
   return {
     ...options,
     ...cursor,
@@ -104,7 +108,7 @@ export function useGrid(options: GridOptions): Grid {
       cursor.setPins(pin);
       setSought(pin);
     },
-    focus: () =>
-      scroller?.querySelector<HTMLElement>('[role=grid]')?.focus({ preventScroll: true }),
+    focus: () => gridElement()?.focus({ preventScroll: true }),
+    hasFocus: () => gridElement()?.matches(':focus') ?? false,
   };
 }
