@@ -1,4 +1,5 @@
 import { download } from '../../../ui/download.ts';
+import { embeddedFonts } from './embedded-fonts.ts';
 
 /** Buttons, and whatever a chart shows under the pointer. */
 const LEFT_OUT =
@@ -24,7 +25,12 @@ export async function exportPng(figure: HTMLElement, name: string): Promise<void
   const still = stillOf(figure);
   try {
     const { toBlob } = await import('html-to-image');
-    const blob = await toBlob(still, { pixelRatio: 2, style: { position: 'static' } });
+    const fontEmbedCSS = await embeddedFonts();
+    const blob = await toBlob(still, {
+      pixelRatio: 2,
+      style: { position: 'static' },
+      fontEmbedCSS,
+    });
     if (!blob) throw new Error('The browser could not draw the picture.');
     download(blob, `${name}.png`);
   } finally {
