@@ -69,7 +69,10 @@ test('filters are personal, reach other datasets, and lead to rows and exports',
       'South,200',
     );
 
+    const logged: string[] = [];
+    ada.on('console', (message) => logged.push(message.text()));
     const { bytes } = await downloadFrom(ada, 'By region', 'Export as PNG');
+    expect(logged).toEqual([]);
     const { width } = (await figure(ada, 'By region').boundingBox())!;
     expect(bytes.toString('latin1', 1, 4)).toBe('PNG');
     expect(bytes.readUInt32BE(16)).toBe(Math.round(width) * 2);
@@ -78,7 +81,13 @@ test('filters are personal, reach other datasets, and lead to rows and exports',
   await test.step('a click on the last and smallest bar filters the others', async () => {
     const chart = figure(ada, 'By region').getByRole('application');
     const { width, height } = (await chart.boundingBox())!;
-    await chart.click({ position: { x: width * 0.85, y: height * 0.75 } });
+    const position = { x: width * 0.85, y: height * 0.75 };
+    await chart.click({ position, modifiers: ['Shift'] });
+    await expect(ada.getByRole('dialog')).toContainText('Region is South');
+    await expect(ada).toHaveURL(`/boards/${board}`);
+    await ada.keyboard.press('Escape');
+
+    await chart.click({ position });
     await expect(figure(ada, 'Revenue')).toContainText('200');
     await expect(figure(ada, 'Refunds')).toContainText('17');
     await expect(figure(ada, 'People').getByRole('img', { name: /do not apply/ })).toBeVisible();

@@ -97,7 +97,7 @@ export interface ViewProps<Config = WidgetConfig> extends WidgetData<Config> {
   scope?: Scope;
   imageUrl?: string;
   /** Called on click or Enter. Without it, marks are not interactive. */
-  onChoose?: (mark: ChosenMark) => void;
+  onChoose?: (mark: ChosenMark, event: { shiftKey: boolean }) => void;
   /** The filter of a mark that was chosen here; the other marks are dimmed. */
   selected?: Filter;
   /** A plain table asks for the rows that fit. Pass the page back as `Scope.page`. */

@@ -4,6 +4,7 @@ import { memo, useEffect, useRef, type ReactNode } from 'react';
 import type { BoardView, Widget } from '../../model/board.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
+import { Tooltip } from '../../ui/Tooltip.tsx';
 import { useBoard } from './board-context.ts';
 import styles from './BoardWidget.module.css';
 import { MoveHandle } from './editing/MoveHandle.tsx';
@@ -11,7 +12,7 @@ import { Repair } from './editing/Repair.tsx';
 import { rowsBehind } from './exploring/RowsDialog.tsx';
 import type { Exploration } from './exploring/use-board-view.ts';
 import type { WidgetState } from './host/use-widget-state.ts';
-import { WidgetHost } from './host/WidgetHost.tsx';
+import { WidgetHost, type Choice } from './host/WidgetHost.tsx';
 import { WhoIsEditing } from './together/WhoIsEditing.tsx';
 import { WidgetMenu } from './WidgetMenu.tsx';
 
@@ -38,6 +39,11 @@ export const BoardWidget = memo(function BoardWidget({
 
   const picked = view.filters.find((it) => it.widget === widget.id)?.filter;
 
+  function choose({ mark, shiftKey, drawing, title }: Choice): void {
+    if (shiftKey) showRows(rowsBehind(widget, title, drawing, mark));
+    else onPick(widget, mark);
+  }
+
   function renderActions(state: WidgetState, title: string): ReactNode {
     const drawing = state.status === 'ready' ? state : undefined;
     const drill = drawing && rowsBehind(widget, title, drawing, picked);
@@ -48,9 +54,11 @@ export const BoardWidget = memo(function BoardWidget({
         data-pinned={(drill && picked) || isSelected ? '' : undefined}
       >
         {drill && picked && (
-          <Button size="sm" icon={Rows3} onClick={() => showRows(drill)}>
-            Show rows
-          </Button>
+          <Tooltip content="Shift-click a mark to open its rows at once">
+            <Button size="sm" icon={Rows3} onClick={() => showRows(drill)}>
+              Show rows
+            </Button>
+          </Tooltip>
         )}
         {editor && !picked && (
           <>
@@ -75,7 +83,7 @@ export const BoardWidget = memo(function BoardWidget({
         widget={widget}
         view={view}
         mode="app"
-        onChoose={({ filter }) => onPick(widget, filter)}
+        onChoose={choose}
         renderActions={renderActions}
         renderRepair={(problem) => <Repair widget={widget} problem={problem} />}
       />

@@ -69,7 +69,7 @@ export function PlotInteraction({
     const distance = ({ at }: Point): number =>
       Math.abs((scale?.(at, { position: 'middle' }) ?? 0) - position);
     const [nearest] = plot.points.toSorted((a, b) => distance(a) - distance(b));
-    if (nearest) onChoose?.(nearest.mark);
+    if (nearest) onChoose?.(nearest.mark, event);
   });
   const handleKey = useEffectEvent((event: KeyboardEvent, svg: SVGSVGElement) => {
     const key = horizontal && VERTICAL_KEYS[event.key];
@@ -78,7 +78,7 @@ export function PlotInteraction({
       svg.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
     } else if (event.key === 'Enter' && active) {
       event.stopPropagation();
-      onChoose?.(active.mark);
+      onChoose?.(active.mark, event);
     }
   });
 

@@ -19,7 +19,7 @@ export function Choice({ mark, chosen, onChoose, className, ...rest }: ChoicePro
       type="button"
       aria-pressed={chosen}
       className={clsx(styles.choice, className)}
-      onClick={() => onChoose(mark)}
+      onClick={(event) => onChoose(mark, event)}
       {...rest}
     />
   );

@@ -50,7 +50,7 @@ export function Dots({ cloud, box, interactive, selected, onChoose }: DotsProps)
   function choose(event: MouseEvent): void {
     const byKeyboard = event.detail === 0;
     const dot = byKeyboard ? active : dots[nearest(event)];
-    if (dot) onChoose?.(cloud.describe(dot).mark);
+    if (dot) onChoose?.(cloud.describe(dot).mark, event);
   }
 
   function step(event: KeyboardEvent): void {

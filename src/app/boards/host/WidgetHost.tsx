@@ -3,6 +3,7 @@ import { useAtomValue } from 'jotai';
 import { FunnelX, Settings2, TriangleAlert } from 'lucide-react';
 import { memo, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { BoardView, Widget } from '../../../model/board.ts';
+import type { Filter } from '../../../model/filter.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
@@ -28,13 +29,21 @@ import { WidgetLoading } from './WidgetLoading.tsx';
 const WALL_RETRY_MS = 10_000;
 const NOT_FILTERED = 'Some of the board’s filters do not apply: this dataset lacks their columns.';
 
+/** A mark that someone clicked, with what the widget was showing. */
+export interface Choice {
+  mark: Filter;
+  shiftKey: boolean;
+  drawing: Drawing;
+  title: string;
+}
+
 interface WidgetHostProps {
   widget: Widget;
   /** Keep its identity while it is unchanged. */
   view: BoardView;
   mode: ViewProps['mode'];
   className?: string;
-  onChoose?: ViewProps['onChoose'];
+  onChoose?: (choice: Choice) => void;
   renderActions?: (state: WidgetState, title: string) => ReactNode;
   renderRepair?: (problem: Problem) => ReactNode;
 }
@@ -102,7 +111,11 @@ export const WidgetHost = memo(function WidgetHost({
                 mode={mode}
                 imageUrl={imageUrl}
                 selected={view.filters.find((it) => it.widget === widget.id)?.filter}
-                onChoose={onChoose}
+                onChoose={
+                  onChoose &&
+                  (({ filter }, { shiftKey }) =>
+                    onChoose({ mark: filter, shiftKey, drawing: state, title }))
+                }
                 onPage={setPage}
               />
             </Suspense>
