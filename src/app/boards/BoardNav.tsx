@@ -1,11 +1,9 @@
 import { useAtomValue } from 'jotai';
 import { LayoutDashboard, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
 import { IconButton } from '../../ui/IconButton.tsx';
-import { Row } from '../../ui/Stack.tsx';
+import { NavGroup, NavLink } from '../../ui/Nav.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
-import styles from '../shell/Sidebar.module.css';
 import { boardsByNameAtom } from './board-atoms.ts';
 import { useNewBoard } from './use-new-board.ts';
 
@@ -14,28 +12,15 @@ export function BoardNav(): ReactNode {
   const boards = useAtomValue(boardsByNameAtom);
   const canEdit = useAtomValue(canEditAtom);
   const { create, isCreating } = useNewBoard();
-  const [path] = useLocation();
+  const newBoard = (
+    <IconButton icon={Plus} size="sm" label="New board" busy={isCreating} onClick={create} />
+  );
 
   return (
-    <div>
-      <Row justify="space-between">
-        <h2 className={styles.heading}>Boards</h2>
-        {canEdit && (
-          <IconButton icon={Plus} size="sm" label="New board" busy={isCreating} onClick={create} />
-        )}
-      </Row>
-      {boards.length === 0 && <p className={styles.none}>None yet</p>}
+    <NavGroup title="Boards" action={canEdit && newBoard}>
       {boards.map(({ id, name }) => (
-        <Link
-          key={id}
-          href={`/boards/${id}`}
-          className={styles.link}
-          aria-current={path === `/boards/${id}` ? 'page' : undefined}
-        >
-          <LayoutDashboard aria-hidden />
-          <span className="truncate">{name}</span>
-        </Link>
+        <NavLink key={id} href={`/boards/${id}`} icon={LayoutDashboard} name={name} />
       ))}
-    </div>
+    </NavGroup>
   );
 }

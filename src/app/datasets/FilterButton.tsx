@@ -5,8 +5,8 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Popover } from '../../ui/Popover.tsx';
 import { FilterBuilder } from '../../widgets/controls/FilterBuilder.tsx';
-import { valueLoader } from '../boards/exploring/value-loader.ts';
 import type { Grid } from './grid/use-grid.ts';
+import { valueLoader } from './value-loader.ts';
 
 interface FilterButtonProps {
   grid: Grid;

@@ -1,8 +1,8 @@
 import { useAtomValue } from 'jotai';
-import { FolderOpen, House, Settings, Table2, Tv, type LucideIcon } from 'lucide-react';
+import { FolderOpen, House, Settings, Table2, Tv } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
 import { formatNumber } from '../../model/format.ts';
+import { NavGroup, NavLink } from '../../ui/Nav.tsx';
 import { InviteButton } from '../accounts/settings/InviteButton.tsx';
 import { BoardNav } from '../boards/BoardNav.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
@@ -41,9 +41,7 @@ export function Sidebar(): ReactNode {
 function DatasetNav(): ReactNode {
   const datasets = useAtomValue(datasetListAtom);
   return (
-    <div>
-      <h2 className={styles.heading}>Datasets</h2>
-      {datasets.length === 0 && <p className={styles.none}>None yet</p>}
+    <NavGroup title="Datasets">
       {datasets.map(({ id, name, row_count }) => (
         <NavLink key={id} href={`/datasets/${id}`} icon={Table2} name={name}>
           <data value={row_count} className={styles.count}>
@@ -52,25 +50,6 @@ function DatasetNav(): ReactNode {
           </data>
         </NavLink>
       ))}
-    </div>
-  );
-}
-
-interface NavLinkProps {
-  href: string;
-  icon: LucideIcon;
-  name: string;
-  children?: ReactNode;
-}
-
-function NavLink({ href, icon: Icon, name, children }: NavLinkProps): ReactNode {
-  const [path] = useLocation();
-  const isCurrent = path === href || path.startsWith(`${href}/`);
-  return (
-    <Link href={href} className={styles.link} aria-current={isCurrent ? 'page' : undefined}>
-      <Icon aria-hidden />
-      <span className="truncate">{name}</span>
-      {children}
-    </Link>
+    </NavGroup>
   );
 }

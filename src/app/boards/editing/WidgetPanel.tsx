@@ -17,7 +17,7 @@ import { readWidget } from '../../../widgets/read-widget.ts';
 import { ImagePicker } from '../../files/ImagePicker.tsx';
 import { calendarAtom } from '../../live/calendar.ts';
 import { useBoard } from '../board-context.ts';
-import { valueLoader } from '../exploring/value-loader.ts';
+import { valueLoader } from '../../datasets/value-loader.ts';
 import { columnsAtom } from '../host/dataset-columns.ts';
 import { widgetTitle } from '../host/widget-title.ts';
 import { AlsoEditing } from '../together/WhoIsEditing.tsx';

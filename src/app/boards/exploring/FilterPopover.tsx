@@ -12,7 +12,7 @@ import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { calendarAtom } from '../../live/calendar.ts';
 import { conjuncts } from './board-scope.ts';
 import styles from './FilterBar.module.css';
-import { valueLoader } from './value-loader.ts';
+import { valueLoader } from '../../datasets/value-loader.ts';
 
 interface FilterPopoverProps {
   datasetIds: string[];

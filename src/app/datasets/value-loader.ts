@@ -1,5 +1,5 @@
-import type { LoadValues } from '../../../widgets/contract.ts';
-import { queryOnce } from '../../live/datasets.ts';
+import type { LoadValues } from '../../widgets/contract.ts';
+import { queryOnce } from '../live/datasets.ts';
 
 const VALUES_OFFERED = 50;
 
