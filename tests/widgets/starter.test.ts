@@ -79,6 +79,35 @@ test('a table with one row for each name ranks the names', () => {
   ).toContain('bar: Population by Country');
 });
 
+test('a column for each year leads with the latest full one, and a total row is not added in', () => {
+  const specs = [
+    ['Country', 'text'],
+    ...['2022', '2023', '2024', '2025'].map((year) => [year, 'number']),
+  ];
+  expect(
+    board(specs, (i) => [i ? `Country ${i}` : 'World', 7 * i, 8 * i, 9 * i, i < 5 ? i : null]),
+  ).toEqual([
+    'number: Rows',
+    'number: Median 2024',
+    'number: Highest 2024',
+    'number: Distinct Country',
+    'bar: 2024 by Country',
+    'scatter: 2024 against 2022',
+    'table: Records',
+  ]);
+});
+
+test('a ring counts rows where the amount falls to one slice', () => {
+  const specs = [
+    ['day', 'date'],
+    ['rainfall', 'number'],
+    ['sky', 'text'],
+  ];
+  expect(board(specs, (i) => [day(i), i % 3 ? 0 : i, ['wet', 'dry', 'fog'][i % 3]])).toEqual(
+    expect.arrayContaining(['area: Rainfall over time', 'donut: Count by sky']),
+  );
+});
+
 test('amounts of both signs are not drawn as parts of a whole', () => {
   const titles = board(
     [

@@ -23,6 +23,9 @@ const DIMENSION = words(
 const FREE_TEXT = words('note comment description url link email address message');
 const SIDE_DATE = words('birth dob born updated modified due end expiry expires closed');
 
+/** The heading of a wide table's column, such as `2024`, `2024-03` or `2024 Q1`. */
+const PERIOD = /^(19|20)\d\d( (\d\d|q[1-4]))?$/;
+
 export interface Category {
   id: ColumnId;
   /** In the sample; unknown without one. */
@@ -38,6 +41,8 @@ export interface ColumnRoles {
   categories: Category[];
   /** Columns that name each row, such as the country in a table of countries. */
   labels: ColumnId[];
+  /** A wide table's amounts for each year, quarter or month, the latest first. */
+  periods: ColumnId[];
 }
 
 interface Profile {
@@ -125,6 +130,15 @@ function best(profiles: Profile[], score: (it: Profile) => number): Profile[] {
   return profiles.toSorted((a, b) => score(b) - score(a));
 }
 
+/** The latest period is often still being filled in, so those that are mostly blank do not count. */
+function periodsAmong(amounts: Profile[]): Profile[] {
+  const periods = amounts.filter((it) => PERIOD.test(it.name));
+  const fullest = Math.max(...periods.map((it) => it.filled));
+  return periods
+    .filter((it) => it.filled >= 0.8 * fullest)
+    .toSorted((a, b) => b.name.localeCompare(a.name));
+}
+
 /** Guesses from names, formats and a sample of rows what an analyst would chart. */
 export function columnRoles(columns: readonly Column[], sample: readonly Row[]): ColumnRoles {
   const all = columns.map((column) => profile(column, sample)).filter((it) => it.filled > 0);
@@ -132,9 +146,11 @@ export function columnRoles(columns: readonly Column[], sample: readonly Row[]):
   const varied = all.filter((it) => it.distinct !== 1);
   const dates = varied.filter((it) => isTemporal(it.column.type));
   const texts = varied.filter((it) => ['text', 'boolean'].includes(it.column.type) && !isProse(it));
+  const periods = periodsAmong(amounts);
 
   return {
-    measures: best(amounts, measureScore).map((it) => ({
+    periods: periods.map((it) => it.column.id),
+    measures: [...new Set([...periods, ...best(amounts, measureScore)])].map((it) => ({
       op: isLevel(it) ? 'mean' : 'sum',
       column: it.column.id,
     })),

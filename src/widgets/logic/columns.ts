@@ -11,6 +11,11 @@ export function findColumn(columns: readonly Column[], id: ColumnId | undefined)
   );
 }
 
+/** Starts a title with a capital, unless its first word has a case of its own, as "pH" has. */
+export function asTitle(text: string): string {
+  return text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (letter) => letter.toUpperCase());
+}
+
 export function columnName(columns: readonly Column[], id: ColumnId | undefined): string {
   return findColumn(columns, id).name;
 }

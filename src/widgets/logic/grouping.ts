@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { TIME_UNITS } from '../../model/calendar.ts';
 import { isTemporal, numberFormatSchema, type Column, type ColumnId } from '../../model/column.ts';
 import { measureSchema, type Measure, type SummaryQuery } from '../../model/query.ts';
-import { columnName, findColumn } from './columns.ts';
+import { asTitle, columnName, findColumn } from './columns.ts';
 import { COUNT, nameMeasure } from './measure.ts';
 
 export const MAX_MEASURES = 8;
@@ -75,7 +75,7 @@ export function groupedTitle(
   groupBy: ColumnId | undefined,
   columns: readonly Column[],
 ): string {
-  const measured = measures.map((measure) => nameMeasure(measure, columns)).join(', ');
+  const measured = asTitle(measures.map((measure) => nameMeasure(measure, columns)).join(', '));
   if (groupBy === undefined) return measured;
   return isTemporal(findColumn(columns, groupBy).type)
     ? `${measured} over time`

@@ -3,10 +3,14 @@ import styles from './View.module.css';
 
 const SIZE = 100;
 
+/** The height spans at least this share of the peak, so that a slight wobble looks slight. */
+const LEAST_SPAN = 0.3;
+
 /** Stretches to its box. A null breaks the line. */
 export function Sparkline({ values }: { values: (number | null)[] }): ReactNode {
   const known = values.filter((value) => value !== null);
   const [low, high] = [Math.min(...known), Math.max(...known)];
+  const span = Math.max(high - low, LEAST_SPAN * Math.abs(high));
   const runs: [x: number, y: number][][] = [[]];
   for (const [index, value] of values.entries()) {
     if (value === null) runs.push([]);
@@ -15,7 +19,7 @@ export function Sparkline({ values }: { values: (number | null)[] }): ReactNode 
         .at(-1)
         ?.push([
           (SIZE * index) / (values.length - 1),
-          high === low ? SIZE / 2 : (0.8 * SIZE * (high - value)) / (high - low),
+          high === low ? SIZE / 2 : (0.8 * SIZE * (high - value)) / span,
         ]);
   }
 

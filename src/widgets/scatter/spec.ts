@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { columnRoles } from '../logic/column-roles.ts';
-import { columnName } from '../logic/columns.ts';
+import { asTitle, columnName } from '../logic/columns.ts';
 import { paletteQuery } from '../logic/grouping.ts';
 import { columnsUsed, sourceSchema, widgetFilter } from '../logic/source.ts';
 
@@ -24,7 +24,7 @@ export const scatterSpec: WidgetSpec<ScatterConfig> = {
   },
   unfinished: ({ x, y }) => (x && y ? undefined : 'Choose a column for each axis.'),
   title: ({ x, y }, columns) =>
-    x && y ? `${columnName(columns, y)} against ${columnName(columns, x)}` : 'Scatter',
+    x && y ? `${asTitle(columnName(columns, y))} against ${columnName(columns, x)}` : 'Scatter',
   queries(config, columns, scope): Record<string, Query> {
     const { x, y, splitBy } = config;
     if (!x || !y) return {};
