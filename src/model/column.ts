@@ -3,6 +3,14 @@ import * as z from 'zod';
 export const COLUMN_TYPES = ['text', 'number', 'boolean', 'date', 'datetime'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 
+export const TYPE_LABELS: Record<ColumnType, string> = {
+  text: 'Text',
+  number: 'Number',
+  boolean: 'Yes or no',
+  date: 'Date',
+  datetime: 'Date and time',
+};
+
 export const numberFormatSchema = z.object({
   /** `duration` reads the value as seconds; `bare` has no grouping, for years and codes. */
   style: z.enum(['plain', 'bare', 'currency', 'percent', 'duration']),

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { CellContext } from '../../formats/index.ts';
-import { COLUMN_TYPES, type Column, type ColumnType } from '../../model/column.ts';
+import { COLUMN_TYPES, TYPE_LABELS, type Column, type ColumnType } from '../../model/column.ts';
 import { formatCount } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -14,7 +14,7 @@ import { track } from '../files/transfers.ts';
 import { calendarAtom } from '../live/calendar.ts';
 import type { DatasetPanelProps } from './HistoryPanel.tsx';
 import { Losses, QuestionNotice } from './preview/ConversionNotices.tsx';
-import { listOf, TYPE_LABELS } from './preview/labels.ts';
+import { listOf } from './preview/labels.ts';
 import { changeType } from './rewrite.ts';
 import { useHeldAnswer } from './use-held-answer.ts';
 import { useWidgetsUsing } from './use-widgets-using.ts';

@@ -1,5 +1,5 @@
 import type { CellContext } from '../../formats/index.ts';
-import type { Column, ColumnType } from '../../model/column.ts';
+import { TYPE_LABELS, type Column, type ColumnType } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { newId } from '../../model/id.ts';
 import type { Import } from '../../model/import.ts';
@@ -9,7 +9,6 @@ import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { track, type Tracker } from '../files/transfers.ts';
 import { transport } from '../live/backend.ts';
 import { holdDataset } from './hold-dataset.ts';
-import { TYPE_LABELS } from './preview/labels.ts';
 import { describeCounts, runPlan } from './run.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 

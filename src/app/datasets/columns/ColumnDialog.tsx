@@ -1,10 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import { COLUMN_TYPES } from '../../../model/column.ts';
+import { COLUMN_TYPES, TYPE_LABELS } from '../../../model/column.ts';
 import { formatNumber } from '../../../model/format.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { FormatField } from '../../../widgets/controls/FormatField.tsx';
-import { TYPE_LABELS } from '../../imports/preview/labels.ts';
 import { ColumnForm, type ColumnDialogProps } from './ColumnForm.tsx';
 
 const EXAMPLE = 1234.5678;

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import type { TableColumn } from '../../../formats/index.ts';
-import { COLUMN_TYPES } from '../../../model/column.ts';
+import { COLUMN_TYPES, TYPE_LABELS } from '../../../model/column.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { formatCell } from '../../../model/format.ts';
 import { Checkbox } from '../../../ui/Checkbox.tsx';
@@ -13,7 +13,7 @@ import { columnNamed, storedColumns, withTarget, type Choices } from '../choices
 import type { Review } from '../review.ts';
 import type { Reading } from '../worker/import-host.ts';
 import styles from './ColumnTable.module.css';
-import { TYPE_LABELS, typeOptionLabel } from './labels.ts';
+import { typeOptionLabel } from './labels.ts';
 
 const NEW = 'new';
 

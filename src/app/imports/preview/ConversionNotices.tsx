@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Conversion, Question, ReadOptions } from '../../../formats/index.ts';
-import type { ColumnDraft } from '../../../model/column.ts';
+import { TYPE_LABELS, type ColumnDraft } from '../../../model/column.ts';
 import { formatCount } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Row } from '../../../ui/Stack.tsx';
-import { describeLoss, describeValues, TYPE_LABELS } from './labels.ts';
+import { describeLoss, describeValues } from './labels.ts';
 import styles from './Preview.module.css';
 
 interface QuestionProps {

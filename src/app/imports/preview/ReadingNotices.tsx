@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { quote } from '../../../formats/errors.ts';
 import type { Effect, Notice as ReaderNotice, TableColumn } from '../../../formats/index.ts';
+import { TYPE_LABELS } from '../../../model/column.ts';
 import { formatCount } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Checkbox } from '../../../ui/Checkbox.tsx';
@@ -9,7 +10,7 @@ import type { Choices } from '../choices.ts';
 import type { Review } from '../review.ts';
 import type { Reading } from '../worker/import-host.ts';
 import { Losses, QuestionNotice } from './ConversionNotices.tsx';
-import { listOf, TYPE_LABELS } from './labels.ts';
+import { listOf } from './labels.ts';
 import { clashingColumns } from './obstacles.ts';
 import styles from './Preview.module.css';
 

@@ -1,15 +1,7 @@
 import { quote } from '../../../formats/errors.ts';
 import type { Conversion, Values } from '../../../formats/index.ts';
-import type { ColumnType } from '../../../model/column.ts';
+import { TYPE_LABELS, type ColumnType } from '../../../model/column.ts';
 import { formatCount, formatNumber } from '../../../model/format.ts';
-
-export const TYPE_LABELS: Record<ColumnType, string> = {
-  text: 'Text',
-  number: 'Number',
-  boolean: 'Yes or no',
-  date: 'Date',
-  datetime: 'Date and time',
-};
 
 const list = new Intl.ListFormat('en-GB');
 
