@@ -11,7 +11,7 @@ export interface BoardControls {
   /** Absent for a viewer. */
   editor: BoardEditor | undefined;
   openPanel: (panel: Panel | undefined) => void;
-  showRows: (drill: Drill) => void;
+  showRows: (drill: Drill | undefined) => void;
 }
 
 export const BoardContext = createContext<BoardControls | undefined>(undefined);

@@ -2,6 +2,7 @@ import { useAtomValue } from 'jotai';
 import { MousePointerClick, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BoardView, Widget } from '../../../model/board.ts';
+import { isTemporal } from '../../../model/column.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { showToast } from '../../../ui/toast.ts';
@@ -25,7 +26,11 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
   const { boardId, editor } = useBoard();
   const { timeZone } = useAtomValue(calendarAtom);
   const datasetIds = datasetsOf(widgets);
+  const datasets = useAtomValue(datasetsAtom);
   if (datasetIds.length === 0) return null;
+  const hasDates = datasetIds.some((id) =>
+    datasets.get(id)?.columns.some(({ type }) => isTemporal(type)),
+  );
 
   function saveAsDefault(): void {
     // Saved, a picked mark is a filter like any other, which narrows its own widget too.
@@ -37,12 +42,14 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
 
   return (
     <div role="group" aria-label="Board filters" className={styles.bar}>
-      <DateRangePicker
-        size="sm"
-        value={view.range}
-        timeZone={timeZone}
-        onChange={(range) => setView({ ...view, range })}
-      />
+      {(hasDates || view.range) && (
+        <DateRangePicker
+          size="sm"
+          value={view.range}
+          timeZone={timeZone}
+          onChange={(range) => setView({ ...view, range })}
+        />
+      )}
       <FilterPopover datasetIds={datasetIds} view={view} onChange={setView} />
       <Chips view={view} onChange={setView} />
       {isPersonal && (
