@@ -71,7 +71,11 @@ export async function createShowcase(team: Team, rowCount = 600) {
   const { data } = await team.owner.from('datasets').select('columns').eq('id', dataset).single();
   const widget = (kind, title: string, [x, y, w, h]: number[], config = {}) => ({
     ...draftWidget(kind, config, data!.columns),
-    ...{ title, x, y, w, h },
+    title,
+    x,
+    y,
+    w,
+    h,
     dataset_id: kind === 'text' || kind === 'image' ? null : dataset,
   });
   const measure = { op: 'sum', column: 'c4' };

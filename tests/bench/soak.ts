@@ -1,0 +1,68 @@
+// npm run bench:soak: weeks of a wall screen's work, as fast as it will go. See docs/wall.md.
+import { figure } from '../../e2e/support/boards.ts';
+import { expect, test } from '../../e2e/support/fixtures.ts';
+import { createShowcase, pairWall, rotatesThrough, sale, stepTo } from '../../e2e/support/wall.ts';
+import { call, cellsOf } from '../support/team.ts';
+import { attachGauges } from './soak-gauges.ts';
+
+const ROWS = 200;
+/** V8 goes on compiling the code that draws a board for hundreds of rotations. */
+const WARM_UP_ROTATIONS = 200;
+const ROTATIONS = 500;
+const READINGS = 5;
+const WRITES_PER_ROTATION = 2;
+const ROWS_PER_WRITE = 100;
+const MOST_GROWTH = 1.1;
+
+test('a wall screen does not grow', async ({ server, team, newBrowser }) => {
+  const { dataset, sales, operations } = await createShowcase(team, ROWS);
+  const tv = await newBrowser({ viewport: { width: 960, height: 540 } });
+  const readGauges = await attachGauges(tv);
+  await pairWall(team, tv, [operations, sales]);
+  await rotatesThrough(tv, 2);
+  await stepTo(tv, 'Sales');
+  let reloads = 0;
+  tv.on('load', () => (reloads += 1));
+
+  let updates = 0;
+  async function write() {
+    for (let count = 0; count < WRITES_PER_ROTATION; count++) {
+      const rows = Array.from({ length: ROWS_PER_WRITE }, () => {
+        updates += 1;
+        return { id: 1 + (updates % ROWS), ...cellsOf(sale(ROWS + updates)) };
+      });
+      await call(team.owner, 'edit_records', { dataset, rows, by_hand: false });
+    }
+  }
+
+  /** Ends on the same board each time, once its total is the database's. */
+  async function soak(rotations: number) {
+    for (let turn = 0; turn < rotations; turn++) {
+      await Promise.all([write(), stepTo(tv, turn % 2 === 0 ? 'Operations' : 'Sales')]);
+    }
+    const [stored] = await server.sql<{ units: number }>(
+      `select sum((cells ->> 'c5')::integer)::integer as units from public.records`,
+    );
+    await expect(figure(tv, 'Units sold')).toContainText(stored!.units.toLocaleString('en-US'));
+    return readGauges();
+  }
+
+  const warm = await soak(WARM_UP_ROTATIONS);
+  const [updatesWhenWarm, startedAt] = [updates, Date.now()];
+  let last = warm;
+  console.log('After warm-up:', JSON.stringify(warm));
+  for (let reading = 1; reading <= READINGS; reading++) {
+    last = await soak(ROTATIONS / READINGS);
+    const progress = `${(reading * ROTATIONS) / READINGS} rotations, ${updates - updatesWhenWarm} updates`;
+    console.log(
+      `${progress}, ${Math.round((Date.now() - startedAt) / 1000)} s:`,
+      JSON.stringify(last),
+    );
+  }
+
+  expect(reloads).toBe(0);
+  for (const [gauge, level] of Object.entries(warm)) {
+    expect.soft(level, gauge).toBeGreaterThan(0);
+    expect.soft(last[gauge], gauge).toBeLessThanOrEqual(level * MOST_GROWTH);
+  }
+});
