@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { Dataset } from '../../model/dataset.ts';
 import type { FeedKey, FeedRequest } from '../../model/feed.ts';
+import { withRetries } from '../../sync/retry.ts';
 import { transport } from '../live/backend.ts';
 
 /** A busy feed moves its dataset many times a second, and the list need not keep up with that. */
@@ -35,16 +36,14 @@ export function useFeedActivity({
   const refresh = useCallback(async () => {
     const startedAt = (lastReadAt.current = Date.now());
     // While the server is out of reach the last list stays; the connection state says why.
-    const read = await readActivity(id).catch(() => undefined);
+    const read = await withRetries(() => readActivity(id)).catch(() => undefined);
     if (read && lastReadAt.current === startedAt) setActivity(read);
   }, [id]);
 
   const lastRequest = `${updated_at} ${refused_at}`;
   useEffect(() => {
-    const timer = setTimeout(
-      () => void refresh(),
-      lastReadAt.current + AT_MOST_EVERY_MS - Date.now(),
-    );
+    const wait = Math.max(lastReadAt.current + AT_MOST_EVERY_MS - Date.now(), 0);
+    const timer = setTimeout(() => void refresh(), wait);
     return () => clearTimeout(timer);
   }, [refresh, lastRequest]);
 
