@@ -55,6 +55,19 @@ begin atomic
   select * from private.records_in(dataset, generation) where record_id = wanted limit 1;
 end;
 
+-- Every version of some records, each with the `ctid` by which to change it under the dataset's
+-- lock. Asked for `record_id = any (ids)`, PostgreSQL 15 reads all of a dataset that it believes
+-- small; the offset keeps this a look-up for each id.
+create function private.versions_of(dataset uuid, ids bigint[])
+returns table (address tid, record_id bigint, born integer, died integer) language sql stable
+begin atomic
+  select version.* from unnest(ids) as wanted
+  cross join lateral (
+    select ctid, record_id, born, died from private.record_versions
+    where dataset_id = dataset and record_id = wanted offset 0
+  ) as version;
+end;
+
 create view public.records with (security_invoker) as
 select
   dataset_id,

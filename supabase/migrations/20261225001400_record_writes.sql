@@ -46,14 +46,15 @@ returns bigint[] language plpgsql set search_path = '' as $$
 declare
   retired bigint[];
 begin
-  with erased as (
+  with present as (
+    select * from private.versions_of(dataset.id, ids) where private.lives_in(dataset.generation, born, died)
+  ), erased as (
     delete from private.record_versions
-    where dataset_id = dataset.id and record_id = any (ids) and born = dataset.generation
+    where ctid = any (array(select address from present where born = dataset.generation))
     returning record_id
   ), kept_for_history as (
     update private.record_versions set died = dataset.generation
-    where dataset_id = dataset.id and record_id = any (ids)
-      and born < dataset.generation and private.lives_in(dataset.generation, born, died)
+    where ctid = any (array(select address from present where born < dataset.generation))
     returning record_id
   )
   select array(table erased union all table kept_for_history) into retired;

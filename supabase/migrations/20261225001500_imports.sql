@@ -123,6 +123,19 @@ begin
   end if;
 end $$;
 
+-- Removes the versions that an import has written of some records, and returns how many there were.
+create function private.unstage_records(dataset private.datasets, ids bigint[])
+returns integer language plpgsql set search_path = '' as $$
+declare
+  unstaged integer;
+begin
+  delete from private.record_versions where ctid = any (array(
+    select address from private.versions_of(dataset.id, ids) where born > dataset.generation
+  ));
+  get diagnostics unstaged = row_count;
+  return unstaged;
+end $$;
+
 -- Undoes one step of the stopped import that holds the dataset. Returns whether the dataset is free.
 create function private.clear_stopped_import(dataset private.datasets)
 returns boolean language plpgsql set search_path = '' as $$
@@ -134,11 +147,10 @@ begin
     and number = (select min(number) from private.import_steps where import_id = dataset.import_id)
   returning record_ids into touched;
 
-  delete from private.record_versions
-  where dataset_id = dataset.id and record_id = any (touched) and born > dataset.generation;
-  update private.record_versions set died = null
-  where dataset_id = dataset.id and record_id = any (touched)
-    and private.lives_in(dataset.generation, born, died);
+  perform private.unstage_records(dataset, touched);
+  update private.record_versions set died = null where ctid = any (array(
+    select address from private.versions_of(dataset.id, touched) where died > dataset.generation
+  ));
 
   if exists (select from private.import_steps where import_id = dataset.import_id) then
     return false;

@@ -10,8 +10,9 @@ declare
   touched bigint[] := array(select record_id from unnest(successors)) || removals;
   ended integer;
 begin
-  update private.record_versions set died = import.generation
-  where dataset_id = import.dataset_id and record_id = any (touched) and died is null;
+  update private.record_versions set died = import.generation where ctid = any (array(
+    select address from private.versions_of(import.dataset_id, touched) where died is null
+  ));
   get diagnostics ended = row_count;
 
   insert into private.record_versions (dataset_id, record_id, born, key, cells, hand_edits)

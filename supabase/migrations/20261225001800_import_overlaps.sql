@@ -22,15 +22,10 @@ create function private.withdraw_from_import(dataset private.datasets, ids bigin
 returns void language plpgsql set search_path = '' as $$
 declare
   claimed bigint[] := array(
-    select record_id from private.records_in(dataset.id, dataset.generation)
-    where record_id = any (ids) and not private.lives_in(dataset.generation + 1, born, died)
+    select distinct record_id from private.versions_of(dataset.id, ids) where died > dataset.generation
   );
-  successors integer;
+  successors integer := private.unstage_records(dataset, claimed);
 begin
-  delete from private.record_versions
-  where dataset_id = dataset.id and record_id = any (claimed) and born > dataset.generation;
-  get diagnostics successors = row_count;
-
   update private.imports
   set changed = changed - successors, removed = removed - (cardinality(claimed) - successors)
   where id = dataset.import_id and claimed <> '{}';

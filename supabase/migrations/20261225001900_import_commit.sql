@@ -18,8 +18,8 @@ begin
     union select unnest(settled)
   );
   if (
-    select sum(octet_length(cells::text)) from private.records_in(import.dataset_id, import.generation)
-    where record_id = any (touched)
+    select sum(octet_length(cells::text))
+    from unnest(touched) as id cross join private.record_with_id(import.dataset_id, import.generation, id)
   ) > 2000000 then
     return reload;
   end if;
