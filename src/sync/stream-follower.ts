@@ -51,6 +51,8 @@ export class StreamFollower<C extends Change> {
   #isJoined = false;
   #inDoubt = true;
   #checkAt = 0;
+  /** Until then the stream may be making changes that it has no messages left for. */
+  #silentUntil = 0;
   #waiters: (() => void)[] = [];
   #leaveTopic: (() => void) | undefined;
 
@@ -115,7 +117,8 @@ export class StreamFollower<C extends Change> {
     const waiting = this.#waiters.length;
     const wasJoined = this.#isJoined;
     this.#inDoubt = false;
-    this.#checkAt = Date.now() + SAFETY_CHECK_MS;
+    this.#checkAt =
+      Date.now() < this.#silentUntil ? this.#silentUntil : Date.now() + SAFETY_CHECK_MS;
     this.#buffer.clear();
 
     while (!(await this.#fetchMissed())) await this.#seed();
@@ -186,7 +189,10 @@ export class StreamFollower<C extends Change> {
   }
 
   #receive({ epoch, seq, change, more }: ChangeMessage<C>): void {
-    if (more) this.#checkAt = Math.min(this.#checkAt, Date.now() + BUDGET_WINDOW_MS);
+    if (more) {
+      this.#silentUntil = Date.now() + BUDGET_WINDOW_MS;
+      this.#checkAt = Math.min(this.#checkAt, this.#silentUntil);
+    }
     const isSameEpoch = epoch === this.#position?.epoch;
     const isNews = !isSameEpoch || seq > (this.#position?.seq ?? 0);
     if (isNews && isSameEpoch && change && this.#buffer.size < MAX_BUFFERED_CHANGES) {
