@@ -74,6 +74,7 @@ export async function serve(options: ServeOptions, settings: Settings): Promise<
 
   const gateway = new Gateway(supervisor);
   supervisor.events.on('messages', (messages) => messages.forEach((m) => gateway.deliver(m)));
+  supervisor.events.on('signedOut', (sessions) => gateway.disconnect(sessions));
   supervisor.events.on('missed', () => gateway.disconnectAll());
   server.off('request', refuseWhileStarting);
   const drain = trackRequests(server);

@@ -6,9 +6,9 @@ import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { ensureSecrets, randomSecret } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
-import { disabledUsers } from '../lite/admin-users.ts';
 import { createLite } from '../lite/app.ts';
 import { createDirectRpc } from '../lite/direct-rpc.ts';
+import { LiveSessions } from '../lite/live-sessions.ts';
 import { createOutbox } from '../mail/outbox.ts';
 import { followMessages } from '../realtime/store.ts';
 import { isSameSecret } from '../tokens.ts';
@@ -58,8 +58,8 @@ export async function startBackend(launch: Launch, database: Database): Promise<
   const secrets = await ensureSecrets(launch.folder);
   await migrate({ ...launch, database, secrets });
   const outbox = await createOutbox(launch.settings, launch.siteUrl);
-  const disabled = await disabledUsers(database);
-  const context: Context = { ...launch, database, secrets, outbox, disabled };
+  const sessions = new LiveSessions(database, (ids) => void tell({ type: 'signedOut', ids }));
+  const context: Context = { ...launch, database, secrets, outbox, sessions };
 
   const lite = await createLite(context);
   const rpc = await createDirectRpc(database);

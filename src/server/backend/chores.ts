@@ -24,10 +24,12 @@ function repeat(
 }
 
 export function startChores(context: Context, storage: Fetch, uploads: ResumableUploads): void {
-  const { database, settings } = context;
+  const { database, sessions, settings } = context;
   const minute = settings.MAINTAIN_SECONDS;
   const hour = 60 * minute;
   repeat('maintain()', () => maintain(context, storage), minute);
+  // Sessions also end in SQL, as when an unused anonymous user is removed.
+  repeat('Reviewing sessions', () => sessions.review(), minute);
   repeat('Pruning messages', () => pruneMessages(database), minute);
   repeat('Pruning sign-in history', () => pruneAuthHistory(database), hour, minute);
   repeat('Removing expired uploads', () => uploads.removeExpired(), hour, minute);

@@ -1,5 +1,6 @@
 import type { DataFolder, Secrets } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
+import type { LiveSessions } from '../lite/live-sessions.ts';
 import type { Outbox } from '../mail/outbox.ts';
 import type { Settings } from '../settings.ts';
 
@@ -17,6 +18,5 @@ export interface Context extends Launch {
   database: Database;
   secrets: Secrets;
   outbox: Outbox;
-  /** The ids of disabled accounts, whose access tokens may not have expired yet. */
-  disabled: Set<string>;
+  sessions: LiveSessions;
 }

@@ -6,15 +6,14 @@ import { userOperations } from '../lite/admin-users.ts';
 import { rightsOn } from '../realtime/store.ts';
 import type { Context } from './context.ts';
 import type { Operations } from './protocol.ts';
-import { tell } from './supervision.ts';
 
 export function createOperations(context: Context): Operations {
-  const { database, disabled, folder } = context;
+  const { database, sessions, folder } = context;
   return {
-    ...userOperations(context, () => void tell({ type: 'missed' })),
+    ...userOperations(context),
 
-    rightsOn: (topic, claims) =>
-      rightsOn(database, topic, disabled.has(claims.sub ?? '') ? { role: 'anon' } : claims),
+    rightsOn: async (topic, claims) =>
+      rightsOn(database, topic, (await sessions.hasEnded(claims)) ? { role: 'anon' } : claims),
 
     sql: async (text, parameters) =>
       parameters ? (await database.query(text, parameters)).rows : database.script(text),

@@ -45,5 +45,7 @@ export type FromBackend =
   /** Long work of the server's own has begun or ended, during which silence is no hang. */
   | { type: 'busy'; isBusy: boolean }
   | { type: 'messages'; messages: StoredMessage[] }
-  /** Sockets must reconnect: messages were lost, or someone's access has ended. */
+  /** These sessions have ended, so their sockets must close. */
+  | { type: 'signedOut'; ids: string[] }
+  /** Messages were lost, so sockets must reconnect. */
   | { type: 'missed' };

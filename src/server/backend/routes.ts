@@ -34,19 +34,25 @@ function errorResponse(error: Error): Response {
   return failureResponse(failure(401, error.expired ? 'PGRST303' : 'PGRST301', error.message));
 }
 
-function refuseDisabled({ disabled, secrets }: Context): MiddlewareHandler {
+function refuseEndedSessions({ sessions, secrets }: Context): MiddlewareHandler {
   return async (c, next) => {
-    if (disabled.size === 0 || c.req.path.startsWith('/auth/')) return next();
+    if (c.req.path.startsWith('/auth/')) {
+      await next();
+      // Signing out, a new password and a replayed refresh token each end sessions. The answer may
+      // hold a new token, so it goes out even if this fails; the next chore makes up for that.
+      if (c.req.method !== 'GET') await sessions.review().catch(() => {});
+      return;
+    }
     const claims = await claimsOfRequest(c.req.raw.headers, secrets).catch(() => undefined);
-    if (!disabled.has(claims?.sub ?? '')) return next();
-    return failureResponse(failure(401, 'PGRST301', 'This account has been disabled'));
+    if (!claims || !(await sessions.hasEnded(claims))) return next();
+    return failureResponse(failure(401, 'PGRST301', 'This session has ended'));
   };
 }
 
 export function createRoutes(context: Context, { lite, rpc, uploads }: Services): Hono {
   return new Hono()
-    .use(refuseDisabled(context))
     .mount(FEED_PATH, createIngestHandler({ rpc: anonymousRpc(rpc) }), { replaceRequest: false })
+    .use(refuseEndedSessions(context))
     .on(['POST', 'GET', 'PATCH', 'DELETE', 'OPTIONS'], `${RESUMABLE_PATH}/*`, (c) =>
       // Hono routes HEAD as GET. A real GET would download the unfinished file.
       c.req.raw.method === 'GET' ? c.notFound() : uploads(c.req.raw),

@@ -53,16 +53,7 @@ async function idOf(session: Session, email: string): Promise<string> {
   return id;
 }
 
-export async function disabledUsers(session: Session): Promise<Set<string>> {
-  const { rows } = await session.query<{ id: string }>(
-    'select id from auth.users where banned_until > now()',
-  );
-  return new Set(rows.map((row) => row.id));
-}
-
-/** `onLockOut` is called when an account has lost its access, so that open sockets can be closed. */
-export function userOperations(context: Context, onLockOut: () => void): UserOperations {
-  const { database, disabled, secrets, siteUrl } = context;
+export function userOperations({ database, sessions, secrets, siteUrl }: Context): UserOperations {
   return {
     listUsers: async () => (await database.query<Account>(ACCOUNTS)).rows,
 
@@ -83,10 +74,9 @@ export function userOperations(context: Context, onLockOut: () => void): UserOpe
       const id = await idOf(database, email);
       const until = isDisabled ? '9999-01-01T00:00:00Z' : null;
       await database.query('update auth.users set banned_until = $2 where id = $1', [id, until]);
-      if (!isDisabled) return void disabled.delete(id);
-      disabled.add(id);
+      if (!isDisabled) return;
       await database.query('delete from auth.sessions where user_id = $1', [id]);
-      onLockOut();
+      await sessions.review();
     },
 
     async deleteUser(email) {
@@ -95,8 +85,7 @@ export function userOperations(context: Context, onLockOut: () => void): UserOpe
         // A trigger's refusal is worded for people.
         throw codeOf(error) === 'PT409' ? new OperatorError(messageOf(error)) : error;
       });
-      disabled.add(id);
-      onLockOut();
+      await sessions.review();
     },
 
     async recoverUser(email) {

@@ -9,6 +9,7 @@ export interface Authority {
 }
 
 export interface Access extends Rights {
+  session?: string;
   expiresAt?: number;
 }
 
@@ -27,5 +28,5 @@ export async function accessTo(
 ): Promise<Access> {
   const claims = await claimsOfToken(token, authority.secrets);
   const rights = room.isPrivate ? await authority.rightsOn(room.name, claims) : EVERYTHING;
-  return { ...rights, expiresAt: claims.exp && claims.exp * 1000 };
+  return { ...rights, session: claims.session_id, expiresAt: claims.exp && claims.exp * 1000 };
 }

@@ -85,6 +85,10 @@ export class Channel implements Member {
     return this.#link.version;
   }
 
+  get session(): string | undefined {
+    return this.#access?.session;
+  }
+
   get hearsBroadcast(): boolean {
     return this.#access?.readBroadcast === true;
   }

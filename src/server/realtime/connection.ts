@@ -60,6 +60,12 @@ export class Connection implements Link {
     this.#channels.delete(channel.topic);
   }
 
+  usesAnyOf(sessions: string[]): boolean {
+    return [...this.#channels.values()].some(
+      ({ session }) => session && sessions.includes(session),
+    );
+  }
+
   #read(data: Buffer, isBinary: boolean): void {
     if (this.#socket.readyState !== this.#socket.OPEN) return;
     if (!this.#maySend()) {

@@ -12,12 +12,14 @@ import type { StoredMessage } from './store.ts';
 
 const MAX_CONNECTIONS = 5000;
 const PING_EVERY_MS = 30_000;
+const CLOSE_SIGNED_OUT = 1008;
 const CLOSE_RESTARTING = 1012;
 
 export class Gateway {
   readonly rooms = new Rooms();
   readonly #authority: Authority;
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: 4 * MAX_PAYLOAD_BYTES });
+  readonly #connections = new WeakMap<WebSocket, Connection>();
   readonly #silent = new WeakSet<WebSocket>();
   readonly #pings = setInterval(() => this.#dropSilentSockets(), PING_EVERY_MS).unref();
 
@@ -41,7 +43,8 @@ export class Gateway {
 
     this.#server.handleUpgrade(request, stream, head, (socket) => {
       socket.on('pong', () => this.#silent.delete(socket));
-      new Connection(socket, { version, apiKey, rooms: this.rooms, authority: this.#authority });
+      const handshake = { version, apiKey, rooms: this.rooms, authority: this.#authority } as const;
+      this.#connections.set(socket, new Connection(socket, handshake));
     });
   }
 
@@ -56,6 +59,14 @@ export class Gateway {
   /** Makes every client reconnect, which is its cue to catch up. */
   disconnectAll(): void {
     for (const socket of this.#server.clients) socket.close(CLOSE_RESTARTING, 'Restarting');
+  }
+
+  /** Their clients come back, and are refused each private channel. */
+  disconnect(sessions: string[]): void {
+    for (const socket of this.#server.clients) {
+      if (this.#connections.get(socket)?.usesAnyOf(sessions))
+        socket.close(CLOSE_SIGNED_OUT, 'Signed out');
+    }
   }
 
   close(): void {

@@ -14,6 +14,7 @@ const STOP_WITHIN_MS = 15_000;
 
 export interface BackendEvents {
   messages: [StoredMessage[]];
+  signedOut: [sessions: string[]];
   missed: [];
 }
 
@@ -109,6 +110,8 @@ export class BackendProcess {
       }
       case 'messages':
         return void this.#events.emit('messages', message.messages);
+      case 'signedOut':
+        return void this.#events.emit('signedOut', message.ids);
       case 'missed':
         return void this.#events.emit('missed');
     }

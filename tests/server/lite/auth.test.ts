@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { printedMail } from '../../support/mail.ts';
 import { PASSWORD } from '../../support/server.ts';
-import { destinationOf, eventually, fileServer, newEmail, request } from '../helpers.ts';
+import { destinationOf, eventually, fileServer, join, newEmail, request } from '../helpers.ts';
 
 const server = await fileServer();
 const NEW_PASSWORD = 'another long password';
@@ -111,6 +111,25 @@ describe('sessions', () => {
     expect((await second.auth.refreshSession()).error).toBeNull();
     await second.auth.signOut();
     expect((await third.auth.refreshSession()).error).not.toBeNull();
+  });
+
+  test('a token that was signed out is refused at once, on its open socket too', async () => {
+    const [here, stranger] = [await server.signUp(), await server.signUp()];
+    const there = await server.signIn(here.email);
+    await there.rpc('set_pass', { topic: 'team', may_write: true });
+    const signedOut = await join(there, 'team', { private: true });
+    const unaffected = await join(stranger, 'lobby');
+
+    await here.auth.signOut({ scope: 'global' });
+    expect((await there.rpc('whoami')).status).toBe(401);
+    await eventually(() =>
+      expect(signedOut.states.slice(0, 3)).toEqual([
+        'SUBSCRIBED',
+        'CHANNEL_ERROR',
+        'CHANNEL_ERROR',
+      ]),
+    );
+    expect(unaffected.states).toEqual(['SUBSCRIBED']);
   });
 
   test('a banned account gets none', async () => {
