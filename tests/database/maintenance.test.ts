@@ -1,4 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
+import { dataFolder, ensureSecrets } from '../../src/server/data-folder.ts';
+import { cleanUp } from '../../supabase/functions/maintain/clean-up.ts';
+import { clientsFor } from '../support/clients.ts';
 import { feedFor } from '../support/feed.ts';
 import { startServer } from '../support/server.ts';
 import { call, foundTeam, maintain, maintainOnce, storedRows } from '../support/team.ts';
@@ -63,4 +66,19 @@ test('the workspace hears of a write whose transaction began before the last lis
     after: (await call(team.owner, 'read_changes', { stream: team.workspace })).seq - 1,
   });
   expect(changes[0].entities.datasets[feed.dataset].row_count).toBe(2);
+});
+
+test('the Edge Function works to the end and removes unused files, for the secret key alone', async () => {
+  const { workspace, owner } = team;
+  const file = await call(owner, 'begin_upload', { workspace, name: 'a', size: 1, type: '' });
+  await owner.storage.from('files').upload(file.storage_key, 'a', { contentType: 'image/png' });
+  await call(owner, 'delete_files', { workspace, ids: [file.id] });
+  await call(owner, 'delete_dataset', { dataset: await numbers(1) });
+  expect((await cleanUp(server.client())).status).toBe(401);
+
+  const { secretKey } = await ensureSecrets(dataFolder(server.dataDir));
+  const response = await cleanUp(clientsFor(server.url, secretKey).client());
+  expect(await response.json()).toEqual({ removed: 1, failures: [] });
+  expect(await server.sql('select from storage.objects')).toEqual([]);
+  expect(await server.sql('select from private.dropped_datasets')).toEqual([]);
 });

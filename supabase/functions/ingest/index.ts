@@ -1,11 +1,6 @@
 import { createClient } from '@supabase/supabase-js';
 import { createIngestHandler } from '../../../src/ingest/handler.ts';
 
-declare const Deno: {
-  env: { get(name: string): string | undefined };
-  serve(handler: (request: Request) => Promise<Response>): unknown;
-};
-
 // It holds no privilege of its own: SQL checks the feed key on every call.
 const supabase = createClient(Deno.env.get('SUPABASE_URL')!, Deno.env.get('SUPABASE_ANON_KEY')!, {
   auth: { persistSession: false, autoRefreshToken: false },
