@@ -1,6 +1,7 @@
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
+import { codeSplitting } from './.ci/chunks.ts';
 
 const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
 
@@ -13,24 +14,10 @@ const web: UserConfig = {
     outDir: fromRoot('dist/web'),
     emptyOutDir: true,
     reportCompressedSize: false,
+    chunkSizeWarningLimit: 800,
     // The Content-Security-Policy allows no fonts or scripts in data: addresses.
     assetsInlineLimit: 0,
-    // Modules that are always loaded together compress far better as one chunk than as dozens.
-    rolldownOptions: {
-      output: {
-        codeSplitting: {
-          groups: [
-            {
-              name: 'react',
-              test: /node_modules.(react|react-dom|jotai[\w-]*|clsx|use-sync-external-store)[\\/]/,
-            },
-            { name: 'zod', test: /node_modules.zod[\\/]/ },
-            { name: 'widget-specs', test: /src.widgets.(logic.|specs\.ts|read-widget|chart.text)/ },
-            { name: 'charts', test: /node_modules.recharts[\\/]/ },
-          ],
-        },
-      },
-    },
+    rolldownOptions: { preserveEntrySignatures: 'allow-extension', output: { codeSplitting } },
   },
 };
 

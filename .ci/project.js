@@ -7,7 +7,13 @@ import path from 'node:path';
 export const ROOT = path.resolve(import.meta.dirname, '..');
 export const CLI = path.join(ROOT, 'dist/node/cli.js');
 
-const SHARED_INPUTS = ['package.json', 'package-lock.json', 'vite.config.ts', 'src'];
+const SHARED_INPUTS = [
+  'package.json',
+  'package-lock.json',
+  'vite.config.ts',
+  '.ci/chunks.ts',
+  'src',
+];
 const NOT_INPUTS = { node: /^src.(app|ui|widgets|engine)\b/, web: /^src.(server|cli|ingest)\b/ };
 
 /** Runs a command in the project, with its tools on the path. Returns whether it succeeded. */

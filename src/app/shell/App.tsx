@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { Route, Switch } from 'wouter';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
@@ -13,9 +13,8 @@ import { SignedOutRoutes, ToNextPage } from '../accounts/entry/routes.tsx';
 import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { userAtom } from '../live/session.ts';
+import { Frame } from './Frame.tsx';
 import { CrashPage } from './ProblemPages.tsx';
-
-const Frame = lazy(async () => ({ default: (await import('./Frame.tsx')).Frame }));
 
 await openReturnLink();
 watchSignOuts();
@@ -26,9 +25,7 @@ export function App(): ReactNode {
   return (
     <>
       <ErrorBoundary fallback={(message) => <CrashPage message={message} />}>
-        <Suspense>
-          <Routes />
-        </Suspense>
+        <Routes />
       </ErrorBoundary>
       {createPortal(<Toaster />, document.body)}
     </>

@@ -4,14 +4,13 @@ import { Route, Switch, useLocation } from 'wouter';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { Spinner } from '../../ui/Spinner.tsx';
 import { accountAtom, openWorkspaceOf } from '../accounts/account.ts';
+import { BoardPage } from '../boards/BoardPage.tsx';
 import styles from './Frame.module.css';
+import { HomePage } from './HomePage.tsx';
 import { placeNameAtom } from './places.ts';
 import { CrashPage, NotFoundPage } from './ProblemPages.tsx';
 
-const HomePage = lazy(async () => ({ default: (await import('./HomePage.tsx')).HomePage }));
-const BoardPage = lazy(async () => ({
-  default: (await import('../boards/BoardPage.tsx')).BoardPage,
-}));
+// A visit starts at home or on a board, so only the other pages are fetched on demand.
 const DatasetPage = lazy(async () => ({
   default: (await import('../datasets/DatasetPage.tsx')).DatasetPage,
 }));
