@@ -54,9 +54,31 @@ function parse(text: string, delimiter: string): Split {
   return { rows: error ? rows.slice(0, error.row) : rows, broken: error !== undefined };
 }
 
+/** Most blocks of a large file have no quotes, and this cuts those sooner than the parser does. */
+function splitUnquoted(text: string, delimiter: string): string[][] {
+  const rows: string[][] = [];
+  let nextCut = text.indexOf(delimiter);
+  const cells: string[] = [];
+  for (let start = 0; start <= text.length;) {
+    const lineBreak = text.indexOf('\n', start);
+    const end = lineBreak < 0 ? text.length : lineBreak;
+    let count = 0;
+    for (; nextCut >= 0 && nextCut < end; nextCut = text.indexOf(delimiter, start)) {
+      cells[count++] = text.slice(start, nextCut);
+      start = nextCut + 1;
+    }
+    cells[count++] = text.slice(start, end);
+    rows.push(cells.slice(0, count));
+    start = end + 1;
+  }
+  return rows;
+}
+
 export function splitRows(written: string, delimiter: string): Split {
   const text = written.includes('\r') ? written.replace(/\r\n?/g, '\n') : written;
-  const padded = text.includes('"') && new RegExp(`(?:^|[${delimiter}\n])(?: +|=)"`).test(text);
+  if (text !== '' && !text.includes('"'))
+    return { rows: splitUnquoted(text, delimiter), broken: false };
+  const padded = new RegExp(`(?:^|[${delimiter}\n])(?: +|=)"`).test(text);
   const split = padded ? undefined : parse(text, delimiter);
   return split && !split.broken ? split : parse(mendQuotes(text, delimiter), delimiter);
 }
