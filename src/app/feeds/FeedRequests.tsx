@@ -7,6 +7,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Table } from '../../ui/Table.tsx';
+import styles from './FeedRequests.module.css';
 import type { FeedActivity } from './use-feed-activity.ts';
 
 export function FeedRequests({ keys, requests }: FeedActivity): ReactNode {
@@ -52,7 +53,7 @@ function RequestRow({ request }: { request: FeedRequest }): ReactNode {
   const isTaken = request.status === 200;
   return (
     <tr>
-      <td>
+      <td className={styles.when}>
         <RelativeTime time={request.received_at} />
       </td>
       <td>{request.key_label}</td>
