@@ -55,7 +55,7 @@ export function TrendMarks({ plot, box, labelled }: TrendMarksProps): ReactNode 
     const neighbours = [points[index - 1], points[index + 1]]
       .filter((it) => it !== undefined)
       .filter(hasValue);
-    const inDip = neighbours.length === 2 && neighbours.every((it) => y(sumOf(it.values)) < height);
+    const inDip = neighbours.length > 0 && neighbours.every((it) => y(sumOf(it.values)) < height);
     return inDip && !stacked && box.height - height > 3.2 * box.em;
   }
 
