@@ -15,7 +15,7 @@ import { FilterButton } from './FilterButton.tsx';
 import { addRow } from './grid/editing.ts';
 import { GridView } from './grid/GridView.tsx';
 import { useGrid, type Grid } from './grid/use-grid.ts';
-import type { OpenPanel } from './Panels.tsx';
+import type { OpenPanel } from './panel.ts';
 import { Toolbar } from './Toolbar.tsx';
 import { useVisitors } from './use-visitors.ts';
 

@@ -12,7 +12,7 @@ import { formatCount } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
-import type { OpenPanel } from './Panels.tsx';
+import type { OpenPanel } from './panel.ts';
 import { addRow, deleteRows, redo, undo } from './grid/editing.ts';
 import { heightOf } from './grid/selection.ts';
 import type { Grid } from './grid/use-grid.ts';

@@ -12,7 +12,7 @@ import { CrashPage, NotFoundPage } from './ProblemPages.tsx';
 
 // A visit starts at home or on a board, so only the other pages are fetched on demand.
 const DatasetPage = lazy(async () => ({
-  default: (await import('../datasets/DatasetPage.tsx')).DatasetPage,
+  default: (await import('./dataset-page/DatasetPage.tsx')).DatasetPage,
 }));
 const FilesPage = lazy(async () => ({
   default: (await import('../files/FilesPage.tsx')).FilesPage,

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Column } from '../../../model/column.ts';
 import { MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
 import { isStored } from '../grid/steps.ts';
-import type { OpenPanel } from '../Panels.tsx';
+import type { OpenPanel } from '../panel.ts';
 
 export function ColumnMenuItems({ column, open }: { column: Column; open: OpenPanel }): ReactNode {
   return (

@@ -11,21 +11,21 @@ import {
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import type { Dataset } from '../../model/dataset.ts';
-import { withInferredTypes } from '../../model/formula/check.ts';
-import { Button } from '../../ui/Button.tsx';
-import { IconButton } from '../../ui/IconButton.tsx';
-import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
-import { showErrorToast } from '../../ui/toast.ts';
-import { starterWidgets } from '../../widgets/starter.ts';
-import { canEditAtom } from '../accounts/workspace-atoms.ts';
-import { createBoard } from '../boards/board-actions.ts';
-import { pickFiles } from '../imports/pick-files.ts';
-import { onDataset } from '../imports/run.ts';
-import { queryOnce } from '../live/datasets.ts';
-import { RoomAvatars } from '../presence/RoomAvatars.tsx';
-import styles from './Dataset.module.css';
-import type { OpenPanel } from './Panels.tsx';
+import type { Dataset } from '../../../model/dataset.ts';
+import { withInferredTypes } from '../../../model/formula/check.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { IconButton } from '../../../ui/IconButton.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
+import { showErrorToast } from '../../../ui/toast.ts';
+import { starterWidgets } from '../../../widgets/starter.ts';
+import { canEditAtom } from '../../accounts/workspace-atoms.ts';
+import { createBoard } from '../../boards/board-actions.ts';
+import type { OpenPanel } from '../../datasets/panel.ts';
+import { pickFiles } from '../../imports/pick-files.ts';
+import { onDataset } from '../../imports/run.ts';
+import { queryOnce } from '../../live/datasets.ts';
+import { RoomAvatars } from '../../presence/RoomAvatars.tsx';
+import styles from './DatasetPage.module.css';
 
 export function PageActions({ dataset, open }: { dataset: Dataset; open: OpenPanel }): ReactNode {
   const canEdit = useAtomValue(canEditAtom);

@@ -1,22 +1,14 @@
 import type { ReactNode } from 'react';
-import type { Column } from '../../model/column.ts';
-import type { Dataset } from '../../model/dataset.ts';
-import { ConnectPanel } from '../feeds/ConnectPanel.tsx';
-import { ChangeKeyDialog } from '../imports/ChangeKeyDialog.tsx';
-import { ChangeTypeDialog } from '../imports/ChangeTypeDialog.tsx';
-import { HistoryPanel } from '../imports/HistoryPanel.tsx';
-import { CadenceDialog } from './CadenceDialog.tsx';
-import { ColumnDialog } from './columns/ColumnDialog.tsx';
-import { FormulaDialog } from './columns/FormulaDialog.tsx';
-import { DeleteColumnDialog, DeleteDatasetDialog } from './DeleteDialogs.tsx';
-
-/** A dialog or side panel of the dataset page. Without a column, `column` and `formula` add one. */
-export type Panel =
-  | { kind: 'cadence' | 'delete' | 'history' | 'connect' | 'key' }
-  | { kind: 'column' | 'formula'; column?: Column }
-  | { kind: 'type' | 'delete-column'; column: Column };
-
-export type OpenPanel = (panel: Panel) => void;
+import type { Dataset } from '../../../model/dataset.ts';
+import { CadenceDialog } from '../../datasets/CadenceDialog.tsx';
+import { ColumnDialog } from '../../datasets/columns/ColumnDialog.tsx';
+import { FormulaDialog } from '../../datasets/columns/FormulaDialog.tsx';
+import { DeleteColumnDialog, DeleteDatasetDialog } from '../../datasets/DeleteDialogs.tsx';
+import type { Panel } from '../../datasets/panel.ts';
+import { ConnectPanel } from '../../feeds/ConnectPanel.tsx';
+import { ChangeKeyDialog } from '../../imports/ChangeKeyDialog.tsx';
+import { ChangeTypeDialog } from '../../imports/ChangeTypeDialog.tsx';
+import { HistoryPanel } from '../../imports/HistoryPanel.tsx';
 
 interface PanelsProps {
   dataset: Dataset;

@@ -1,18 +1,19 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
-import { Button } from '../../ui/Button.tsx';
-import { ProgressBar } from '../../ui/ProgressBar.tsx';
-import { liveDatasetAtom } from '../live/datasets.ts';
-import { useRoom } from '../presence/use-room.ts';
-import { caughtUp } from './dataset-actions.ts';
-import { datasetsAtom } from './dataset-atoms.ts';
-import styles from './Dataset.module.css';
-import { DatasetHeader } from './DatasetHeader.tsx';
-import { DatasetSheet } from './DatasetSheet.tsx';
-import { DatasetGone, LoadingRows } from './DatasetStates.tsx';
+import { Button } from '../../../ui/Button.tsx';
+import { ProgressBar } from '../../../ui/ProgressBar.tsx';
+import { caughtUp } from '../../datasets/dataset-actions.ts';
+import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { DatasetHeader } from '../../datasets/DatasetHeader.tsx';
+import { DatasetSheet } from '../../datasets/DatasetSheet.tsx';
+import { DatasetGone, LoadingRows } from '../../datasets/DatasetStates.tsx';
+import type { Panel } from '../../datasets/panel.ts';
+import { liveDatasetAtom } from '../../live/datasets.ts';
+import { useRoom } from '../../presence/use-room.ts';
+import styles from './DatasetPage.module.css';
 import { PageActions } from './PageActions.tsx';
-import { Panels, type Panel } from './Panels.tsx';
+import { Panels } from './Panels.tsx';
 
 export function DatasetPage({ id }: { id: string }): ReactNode {
   const { status, dataset, progress, topic } = useAtomValue(liveDatasetAtom(id));
