@@ -164,7 +164,7 @@ test('a broken widget offers its repair while the rest carries on', async ({
   });
   const board = await createBoard(team, 'Sales', [
     sumOf('Revenue', 'c3', 0),
-    sumOf('Tax', 'c4', 3),
+    sumOf('Total Tax', 'c4', 3),
     sumOf('Gross', 'c6', 6),
     { ...sumOf('Old', 'c1', 9), dataset_id: old },
     { ...sumOf('Future', 'c3', 0), kind: 'hologram', y: 3 },
@@ -175,7 +175,7 @@ test('a broken widget offers its repair while the rest carries on', async ({
 
   await change({ id: 'c4', removed: true });
   await call(team.owner, 'delete_dataset', { dataset: old });
-  await expect(figure(page, 'Tax')).toContainText('has been removed');
+  await expect(figure(page, 'Total Tax')).toContainText('has been removed');
   await expect(figure(page, 'Old')).toContainText('has no dataset');
   await expect(figure(page, 'Future')).toContainText('no “hologram” widget');
   await expect(figure(page, 'Revenue')).toContainText('1,000');
@@ -184,8 +184,8 @@ test('a broken widget offers its repair while the rest carries on', async ({
   ).toHaveAttribute('href', `/datasets/${orders}`);
   await expectAccessible(page);
 
-  await figure(page, 'Tax').getByLabel('Use another column').selectOption('Doubled');
-  await expect(figure(page, 'Tax')).toContainText('2,000');
+  await figure(page, 'Total Tax').getByLabel('Use another column').selectOption('Doubled');
+  await expect(figure(page, 'Total Doubled')).toContainText('2,000');
   await figure(page, 'Old').getByLabel('Use another dataset').selectOption('Orders');
   await figure(page, 'Future').getByLabel('Show it as').selectOption('Number');
   await figure(page, 'Garbled').getByRole('button', { name: 'Reset these settings' }).click();

@@ -1,11 +1,13 @@
 import type { Column, ColumnId } from '../../model/column.ts';
 
+export const REMOVED_COLUMN = 'Removed column';
+
 /** A removed column gets a stand-in, so that a label can always be made. */
 export function findColumn(columns: readonly Column[], id: ColumnId | undefined): Column {
   return (
     columns.find((column) => column.id === id) ?? {
       id: id ?? '',
-      name: 'Removed column',
+      name: REMOVED_COLUMN,
       type: 'text',
     }
   );

@@ -10,7 +10,7 @@ import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { queryOnce } from '../../live/datasets.ts';
 import { store } from '../../live/store.ts';
 import { columnsAtom } from '../host/dataset-columns.ts';
-import { widgetTitle } from '../host/widget-title.ts';
+import { isAutomaticTitle, widgetTitle } from '../host/widget-title.ts';
 import { resolveLayout, type Placed } from '../layout.ts';
 import { freePlace, minSizeOf, moveByStep, resizeByStep, type Step } from './arrange.ts';
 import type { BoardEditor, SideEffect } from './board-editor.ts';
@@ -125,7 +125,7 @@ export function configureWidget(
 ): void {
   const changed = { ...widget, ...patch, config: { ...widget.config, ...patch.config } };
   const title = describe(changed, columns);
-  const isAutomatic = widget.title === describe(widget, shownColumns(widget));
+  const isAutomatic = isAutomaticTitle(widget.title, describe(widget, shownColumns(widget)) ?? '');
   const retitle = { id: widget.id, set: { title }, expected: { title: widget.title } };
   editor.patch(widget.id, patch, isAutomatic && title && title !== widget.title ? [retitle] : []);
 }
