@@ -59,6 +59,14 @@ export function TrendMarks({ plot, box, labelled }: TrendMarksProps): ReactNode 
     return inDip && !stacked && box.height - height > 3.2 * box.em;
   }
 
+  /** A stack has no room below, so its latest value rises over a slightly higher neighbour. */
+  function topAround(point: Point): number {
+    const own = y(sumOf(point.values));
+    if (!stacked || point !== latest) return own;
+    const before = y(sumOf(points[points.indexOf(point) - 1]?.values ?? []));
+    return own - before < 1.5 * box.em ? Math.min(own, before) : own;
+  }
+
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.label}>
       <g>
@@ -68,7 +76,7 @@ export function TrendMarks({ plot, box, labelled }: TrendMarksProps): ReactNode 
             key={point.at}
             className={styles.value}
             x={clampCentre(x(point), text(point), box)}
-            y={y(sumOf(point.values))}
+            y={topAround(point)}
             dy={fitsBelow(point) ? '1.35em' : '-0.65em'}
             textAnchor="middle"
           >
