@@ -122,6 +122,9 @@ describe('sessions', () => {
 
     await here.auth.signOut({ scope: 'global' });
     expect((await there.rpc('whoami')).status).toBe(401);
+    const headers = { authorization: `Bearer ${there.token}` };
+    const change = { method: 'PUT', headers, body: { email: newEmail() } };
+    expect((await request(server, '/auth/v1/user', change)).status).toBe(403);
     await eventually(() =>
       expect(signedOut.states.slice(0, 3)).toEqual([
         'SUBSCRIBED',
