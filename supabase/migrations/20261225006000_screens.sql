@@ -73,7 +73,8 @@ return private.announce(screen.workspace_id, private.entities('paired_screens', 
 create function private.pass_calendar_to_screens()
 returns trigger language plpgsql security definer set search_path = '' as $$
 begin
-  update private.screens set time_zone = new.time_zone, week_start = new.week_start where workspace_id = new.id;
+  update private.screens set time_zone = new.time_zone, week_start = new.week_start
+  where workspace_id = new.id;
   perform private.publish_screen(id) from private.screens where workspace_id = new.id;
   return null;
 end $$;

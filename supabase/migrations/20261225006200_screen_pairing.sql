@@ -107,7 +107,8 @@ begin
   select * into guesses from private.pairing_guesses where user_id = auth.uid() for update;
   if guesses.wrong >= 10 then
     perform private.refuse(403, format(
-      'Too many wrong codes. Try again in %s min.', ceil(extract(epoch from guesses.window_ends_at - now()) / 60)
+      'Too many wrong codes. Try again in %s min.',
+      ceil(extract(epoch from guesses.window_ends_at - now()) / 60)
     ));
   end if;
 end $$;
@@ -117,7 +118,8 @@ returns private.screens language plpgsql set search_path = '' as $$
 declare
   taken text[] := array(select screens.name from private.screens where workspace_id = workspace);
   spare_name text := (
-    select 'Screen ' || min(number) from generate_series(1, 51) as number where 'Screen ' || number <> all (taken)
+    select 'Screen ' || min(number) from generate_series(1, 51) as number
+    where 'Screen ' || number <> all (taken)
   );
   latest jsonb := (
     select jsonb_build_array(jsonb_build_object('board', id, 'seconds', 30)) from private.boards
@@ -144,8 +146,9 @@ begin
 end $$;
 
 -- Answers {id}, or {problem} for a wrong code: raising an error would undo the count of guesses.
-create function public.pair_screen(workspace uuid, code text, name text default null, mutation uuid default null)
-returns jsonb language plpgsql security definer set search_path = '' as $$
+create function public.pair_screen(
+  workspace uuid, code text, name text default null, mutation uuid default null
+) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   typed text := upper(regexp_replace(code, '[\s-]', '', 'g'));
   offer private.pairing_codes;
@@ -158,11 +161,15 @@ begin
 
   delete from private.pairing_codes as offers
   where offers.code = typed and expires_at > now()
-    and not exists (select from private.screens where user_id = offers.user_id or secret_hash = offers.secret_hash)
+    and not exists (
+      select from private.screens where user_id = offers.user_id or secret_hash = offers.secret_hash
+    )
   returning * into offer;
   if not found then
     update private.pairing_guesses set wrong = wrong + 1 where user_id = auth.uid();
-    return private.answer(mutation, '{"problem": "No screen is showing that code. It may have expired or been used."}');
+    return private.answer(
+      mutation, '{"problem": "No screen is showing that code. It may have expired or been used."}'
+    );
   end if;
 
   delete from private.pairing_codes where user_id = offer.user_id;

@@ -7,7 +7,8 @@ declare
   board uuid;
 begin
   for board in select id from unnest(boards) as id order by id loop
-    perform from private.boards where id = board and workspace_id = workspace and deleted_at is null for share;
+    perform from private.boards
+    where id = board and workspace_id = workspace and deleted_at is null for share;
     if not found then
       perform private.refuse(409, 'That board was deleted, or belongs to another workspace.');
     end if;
@@ -134,7 +135,9 @@ begin
     perform private.refuse(422, 'An announcement can have at most 200 characters.');
   end if;
   update private.screens
-  set announcement = nullif(btrim(message), ''), announcement_until = private.end_after(coalesce(seconds, 300))
+  set
+    announcement = nullif(btrim(message), ''),
+    announcement_until = private.end_after(coalesce(seconds, 300))
   where id = screen;
   return private.publish_screen(screen, mutation);
 end $$;

@@ -41,7 +41,7 @@ export const RELATIONS: Record<string, string[]> = {
   'public.deleted_boards': MEMBERS,
   'public.feed_keys': EDITORS,
   'public.feed_requests': EDITORS,
-  'public.files': READERS,
+  'public.files': MEMBERS,
   'public.imports': MEMBERS,
   'public.invitations': OWNER,
   'public.members': MEMBERS,

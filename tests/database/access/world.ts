@@ -79,8 +79,23 @@ export async function buildWorld(server: TestServer) {
   await call(owner, 'edit_records', { dataset, rows: [{ c1: 'tape' }] });
 
   return {
-    ...{ team, actors, workspace, bystander, invitation, dataset, importing, committed, running },
-    ...{ key, feedKey, feedImport, upload, board, deletedBoard, screen, code },
+    team,
+    actors,
+    workspace,
+    bystander,
+    invitation,
+    dataset,
+    importing,
+    committed,
+    running,
+    key,
+    feedKey,
+    feedImport,
+    upload,
+    board,
+    deletedBoard,
+    screen,
+    code,
   };
 }
 
