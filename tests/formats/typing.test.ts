@@ -164,3 +164,28 @@ describe("by a dataset's types", () => {
     expect(refusal).toMatchObject({ code: 'misfit', line: 4, column: 'Day', value });
   });
 });
+
+describe('values that look like something else', () => {
+  test('network addresses stay text, and billions with the same points are numbers', async () => {
+    const read = async (...values) => (await brief(fileOf(values))).rows.map(([, cell]) => cell);
+    expect(await read('192.168.100.200', '10.100.100.101')).toEqual([
+      '192.168.100.200',
+      '10.100.100.101',
+    ]);
+    expect(await read('192.168.100.200', '3.500.100.900')).toEqual([192168100200, 3500100900]);
+  });
+
+  test('days running with a short year first are asked about', async () => {
+    const file = fileOf(['24-01-15', '24-01-16', '24-01-17']);
+    expect((await refusalOf(file)).message).toMatch(/15 January 2024 \(year first\).*ymd/);
+    expect((await brief(file, { dateOrder: 'ymd' })).rows[0][1]).toBe('2024-01-15');
+    expect((await brief(file, { dateOrder: 'dmy' })).rows[0][1]).toBe('2015-01-24');
+    const yearEnds = fileOf(['31/12/21', '31/12/22', '31/12/23']);
+    expect((await brief(yearEnds)).rows[0][1]).toBe('2021-12-31');
+  });
+
+  test('a totals row is known though its shares were rounded', async () => {
+    const { rows } = await brief('Item,Sold,Share\na,1,33%\nb,1,33%\nc,1,33%\nTotal,3,100%');
+    expect(rows.map(([item]) => item)).toEqual(['a', 'b', 'c']);
+  });
+});

@@ -58,7 +58,8 @@ function numberIn(cell: RawCell, style: NumberStyle): number | undefined {
 function checkSums(grid: Grid, start: number, end: number, style: NumberStyle): boolean[] {
   const claims = (grid.row(end) ?? []).flatMap((cell, column) => {
     const total = numberIn(cell, style);
-    const decimals = decimalsOf(parseNumber(textOf(cell))?.digits ?? '', style);
+    const { digits = '', unit } = parseNumber(textOf(cell)) ?? {};
+    const decimals = decimalsOf(digits, style) + (unit === '%' ? 2 : 0);
     return total === undefined
       ? []
       : [{ column, total, decimals, sum: 0, least: Infinity, most: -Infinity }];

@@ -91,6 +91,8 @@ export function inferType(
 ): Pick<TableColumn, 'type' | 'nearly'> {
   const present = profile.where((shape) => shape !== Shape.marker).count;
   const timed = profile.where((shape) => shape & (Shape.time | Shape.offset)).count > 0;
+  const addresses = profile.where((shape) => shape & Shape.address).count;
+  if (addresses > 0 && addresses === present) return { type: 'text' };
 
   for (const type of ['number', 'boolean', timed ? 'datetime' : 'date'] as const) {
     const [needed, onRequest] = needs(type, spelling);
@@ -111,6 +113,20 @@ function dayLabel(day: string | undefined): string {
   return new Date(day ?? 0).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
 }
 
+const DATE_ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+
+/** `24-01-15, 24-01-16, 24-01-17` is as likely three days running as one day in three years. */
+function mayBeYearFirst(profile: Profile): Values {
+  const dates = profile.where((shape) => shape & Shape.ymd && !(shape & Shape.mdy));
+  if (dates.count < profile.where((shape) => shape !== Shape.marker).count) return NONE;
+  const days = dates.examples.map(({ value }) => parseDate(value)?.days);
+  const years = (order: DateOrder): Set<string | undefined> =>
+    new Set(days.map((day) => day?.[order]?.slice(0, 4)));
+  // The ends of months and years, such as 31/12/23, do repeat year after year.
+  const [year = '', ...others] = years('ymd');
+  return others.length === 0 && year < '2030' && years('dmy').size > 2 ? dates : NONE;
+}
+
 function choicesFor(option: keyof Spelling, value: string): Question['choices'] {
   if (option === 'numberStyle') {
     const number = parseNumber(value);
@@ -120,10 +136,10 @@ function choicesFor(option: keyof Spelling, value: string): Question['choices'] 
     ];
   }
   const days = parseDate(value)?.days;
-  return [
-    { value: 'dmy', label: `${dayLabel(days?.dmy)} (day first)` },
-    { value: 'mdy', label: `${dayLabel(days?.mdy)} (month first)` },
-  ];
+  return (['dmy', days?.mdy ? 'mdy' : 'ymd'] as const).map((order) => ({
+    value: order,
+    label: `${dayLabel(days?.[order])} (${DATE_ORDER_NAMES[order]})`,
+  }));
 }
 
 export function questionAbout(
@@ -137,10 +153,13 @@ export function questionAbout(
     preferences[option] === 'ymd'
       ? spellingOf(profile, preferences).dateOrder === 'ymd'
       : preferences[option];
-  if (answered || evidenceIn(profile)[option]) return undefined;
+  if (answered) return undefined;
 
   const twoWays = type === 'number' ? Shape.twoNumbers : Shape.twoDates;
-  const [example] = profile.where((shape) => shape & twoWays).examples;
+  const doubtful = evidenceIn(profile)[option]
+    ? mayBeYearFirst(profile)
+    : profile.where((shape) => shape & twoWays);
+  const [example] = doubtful.examples;
   if (!example) return undefined;
   const choices = choicesFor(option, example.value);
   const message =

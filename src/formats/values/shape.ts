@@ -33,6 +33,8 @@ export const Shape = {
   dateOnRequest: 1 << 12,
   /** Stands for a missing value. */
   marker: 1 << 13,
+  /** A grouped number that is also a network address: `192.168.100.200`. */
+  address: 1 << 14,
 } as const;
 
 const NUMBER = Shape.point | Shape.comma;
@@ -80,6 +82,8 @@ function otherUses(value: number): number {
   return couldBeDate(value) ? DATE | Shape.dateOnRequest : 0;
 }
 
+const ADDRESS = /^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$/;
+
 function numberShape({ point, comma, codeLike }: WrittenNumber): number {
   return (
     (point === undefined ? 0 : Shape.point) |
@@ -126,7 +130,7 @@ export function shapeOf(
   const number = parseNumber(value);
   if (number) {
     onNumber?.(number);
-    return numberShape(number);
+    return numberShape(number) | (ADDRESS.test(value) ? Shape.address : 0);
   }
   const date = parseDate(value);
   if (date) return dateShape(date);
