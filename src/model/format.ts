@@ -97,6 +97,7 @@ export function formatCount(count: number, noun: string, plural = `${noun}s`): s
 }
 
 export function formatBytes(bytes: number): string {
+  if (bytes === 1) return '1 byte';
   const units = ['bytes', 'kB', 'MB', 'GB'];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   return `${formatNumber(Number((bytes / 1024 ** power).toPrecision(3)))} ${units[power]}`;

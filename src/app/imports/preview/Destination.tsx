@@ -78,7 +78,10 @@ function ModeAndKey({
         />
       </FieldGroup>
       {(mode === 'merge' || mode === 'mirror') && (
-        <FieldGroup label="Match rows by" hint={isNewKey && 'This becomes the dataset’s key.'}>
+        <FieldGroup
+          label="Match rows by"
+          hint={isNewKey && 'This becomes the dataset’s key, even if the import is then cancelled.'}
+        >
           <KeyPicker
             columns={storedColumns(dataset)}
             value={key}
