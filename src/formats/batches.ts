@@ -36,20 +36,31 @@ export function cellsOf(
 }
 
 /** Batches are built of growing slices, so that one stays bounded however wide its rows are. */
-export function* batchesOf(table: Table, ids: ColumnIds, mode: ImportMode): Generator<Batch> {
-  const isPatch = mode === 'merge' || mode === 'mirror';
-  for (let row = 0; row < table.rowCount;) {
-    const limit = Math.min(row + BATCH_ROWS, table.rowCount);
+export function* inBatches(
+  rowCount: number,
+  read: (start: number, end: number) => object[],
+): Generator<Batch, undefined> {
+  for (let row = 0; row < rowCount;) {
+    const limit = Math.min(row + BATCH_ROWS, rowCount);
     const slices: string[] = [];
     let room = BATCH_CHARACTERS;
     for (let size = FIRST_SLICE_ROWS; row < limit && room > 0;) {
       const end = Math.min(row + size, limit);
-      const slice = JSON.stringify(cellsOf(table, ids, isPatch, row, end)).slice(1, -1);
+      const slice = JSON.stringify(read(row, end)).slice(1, -1);
       slices.push(slice);
       room -= slice.length;
       size = Math.min(size * 4, 1024, Math.ceil((size * room) / slice.length));
       row = end;
     }
-    yield { rows: `[${slices.join(',')}]`, progress: row / table.rowCount };
+    yield { rows: `[${slices.join(',')}]`, progress: row / rowCount };
   }
+}
+
+export function batchesOf(
+  table: Table,
+  ids: ColumnIds,
+  mode: ImportMode,
+): Generator<Batch, undefined> {
+  const isPatch = mode === 'merge' || mode === 'mirror';
+  return inBatches(table.rowCount, (start, end) => cellsOf(table, ids, isPatch, start, end));
 }

@@ -18,8 +18,6 @@ export interface ImportSteps {
   cancel(): Promise<unknown>;
 }
 
-export type { Batch };
-
 export interface ImportProgress {
   /** `waiting` is for another import into the same dataset. */
   phase: 'waiting' | 'writing' | 'finishing';

@@ -1,7 +1,7 @@
 import type { TableColumn } from '../../formats/index.ts';
 import type { Column, ColumnDraft } from '../../model/column.ts';
 import type { ColumnChange, Dataset } from '../../model/dataset.ts';
-import type { Batch } from '../../sync/run-import.ts';
+import type { Batch, ImportMode } from '../../model/import.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { starterWidgets } from '../../widgets/starter.ts';
@@ -39,9 +39,12 @@ function idsIn(columns: Column[], review: Review): string[] {
   });
 }
 
-function batchesFrom(review: Review): (columns: Column[]) => AsyncGenerator<Batch> {
+function batchesFrom(
+  review: Review,
+  mode: ImportMode,
+): (columns: Column[]) => AsyncGenerator<Batch> {
   return async function* (columns) {
-    await review.worker.ask((host) => host.startFileBatches(idsIn(columns, review)));
+    await review.worker.ask((host) => host.startFileBatches(idsIn(columns, review), mode));
     yield* review.worker.batches();
   };
 }
@@ -54,7 +57,7 @@ function create(review: Review, workspace: string, tracker: Tracker): Promise<Im
   const settings: Settings = { options, matches };
   return importNewDataset(
     { workspace, name, columns: columns.map(draftOf), source: review.file.name, settings },
-    batchesFrom(review),
+    batchesFrom(review, 'append'),
     tracker,
   );
 }
@@ -78,7 +81,7 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
   });
   const settings: Settings = { options, matches, mode };
   const plan = { dataset: dataset.id, mode, source: review.file.name, columns, settings };
-  return runPlan(plan, batchesFrom(review), tracker);
+  return runPlan(plan, batchesFrom(review, mode), tracker);
 }
 
 async function addStarterBoard(review: Review, workspace: string, done: Imported): Promise<string> {

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { batchesOf } from '../../../src/app/imports/worker/batches.ts';
 import { diffRows } from '../../../src/app/imports/worker/diff.ts';
 import { HeldRows } from '../../../src/app/imports/worker/held-rows.ts';
 import type { Row } from '../../../src/model/row.ts';
@@ -76,15 +75,4 @@ test('a key that the dataset repeats is found before it is set', () => {
   const held = holding(['a', 'b', 'a'].map((c1, index) => [index + 1, { c1 }]));
   const diff = diffRows([], held, new Map(), { mode: 'merge', key: ['c1'], columns: ['c1'] });
   expect(diff.repeatedKeys).toEqual({ count: 1, examples: [{ c1: 'a' }] });
-});
-
-test('batches are bounded in rows and in size, and lose nothing', () => {
-  const sizes = (cells: string[]) =>
-    [...batchesOf(cells, cells.length, (c1) => ({ c1 }))].map(
-      ({ rows }) => JSON.parse(rows).length,
-    );
-
-  expect(sizes(Array(10_001).fill('x'))).toEqual([5000, 5000, 1]);
-  expect(sizes(Array(45).fill('x'.repeat(100_000)))).toEqual([20, 20, 5]);
-  expect(sizes([])).toEqual([]);
 });

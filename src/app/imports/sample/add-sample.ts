@@ -1,3 +1,4 @@
+import { inBatches } from '../../../formats/batches.ts';
 import type { Column } from '../../../model/column.ts';
 import type { Import } from '../../../model/import.ts';
 import type { Cells } from '../../../model/row.ts';
@@ -7,7 +8,6 @@ import { track } from '../../files/transfers.ts';
 import { readClock } from '../../live/calendar.ts';
 import { store } from '../../live/store.ts';
 import { importNewDataset, leadToBoard, onDataset } from '../run.ts';
-import { batchesOf } from '../worker/batches.ts';
 import { ORDER_COLUMNS, sampleOrders, type Order } from './orders.ts';
 import { SHOWCASE_VIEW, showcaseWidgets } from './showcase.ts';
 
@@ -44,7 +44,10 @@ export async function addSample(): Promise<void> {
         source: 'Sample data',
         settings: { sample: true },
       },
-      (columns) => batchesOf(orders, orders.length, (order) => cellsOfOrder(order, columns)),
+      (columns) =>
+        inBatches(orders.length, (start, end) =>
+          orders.slice(start, end).map((order) => cellsOfOrder(order, columns)),
+        ),
       tracker,
     ),
   );

@@ -1,3 +1,4 @@
+import { batchesOf, cellsOf, inBatches } from '../../../formats/batches.ts';
 import {
   checkFileSize,
   checkKey,
@@ -18,9 +19,8 @@ import {
   type TableSummary,
 } from '../../../formats/index.ts';
 import type { Column, ColumnId, ColumnType } from '../../../model/column.ts';
+import type { Batch, ImportMode } from '../../../model/import.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
-import type { Batch } from '../../../sync/run-import.ts';
-import { batchesOf, cellsById, eachRow } from './batches.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { HeldRows } from './held-rows.ts';
 import { suggestSharedKey } from './shared-key.ts';
@@ -29,6 +29,8 @@ const PREVIEW_ROWS = 30;
 /** A sample is taken in runs, since reading one row of a large file costs as much as its neighbours. */
 const SAMPLE_RUNS = 40;
 const SAMPLE_RUN_ROWS = 12;
+/** How many of a file's rows are typed at once while it is compared. */
+const RANGE_ROWS = 1000;
 
 export interface Reading extends TableSummary {
   firstRows: { line: number; cells: Cell[] }[];
@@ -80,16 +82,16 @@ export class ImportHost {
     const table = this.#read();
     const stride = Math.max(Math.floor(table.rowCount / SAMPLE_RUNS), SAMPLE_RUN_ROWS);
     return Array.from({ length: SAMPLE_RUNS }, (_, run) => run * stride)
-      .flatMap((start) => table.rows(start, start + SAMPLE_RUN_ROWS))
-      .map((row, index) => [index + 1, cellsById(ids, row)]);
+      .flatMap((start) => cellsOf(table, ids, true, start, start + SAMPLE_RUN_ROWS))
+      .map((cells, index) => [index + 1, cells]);
   }
 
   diff(ids: ColumnId[], plan: DiffPlan): Diff {
     return diffRows(this.#patches(ids), this.#held, this.#handEdits, plan);
   }
 
-  startFileBatches(ids: ColumnId[]): void {
-    this.#batches = batchesOf(this.#patches(ids), this.#read().rowCount, (cells) => cells);
+  startFileBatches(ids: ColumnId[], mode: ImportMode): void {
+    this.#batches = batchesOf(this.#read(), ids, mode);
   }
 
   nextBatch(): Batch | undefined {
@@ -118,11 +120,13 @@ export class ImportHost {
   /** Says what the new type does to the held rows, and makes them the batches to come. */
   planRetyping(column: Column, type: ColumnType, context: CellContext): RetypingReport {
     const cells = Array.from(this.#held, ([, row]) => row[column.id]);
+    const ids = Array.from(this.#held, ([id]) => id);
     const { convert, ...report } = planRetyping(cells, column, type, context);
-    this.#batches = batchesOf(this.#held, this.#held.count, ([id, row]) => ({
-      id,
-      [column.id]: convert(row[column.id]),
-    }));
+    this.#batches = inBatches(ids.length, (start, end) =>
+      ids
+        .slice(start, end)
+        .map((id, index) => ({ id, [column.id]: convert(cells[start + index]) })),
+    );
     return report;
   }
 
@@ -133,7 +137,8 @@ export class ImportHost {
 
   *#patches(ids: ColumnId[]): Generator<Cells> {
     const table = this.#read();
-    const rows = eachRow(table.rowCount, (start, end) => table.patches(start, end));
-    for (const row of rows) yield cellsById(ids, row);
+    for (let start = 0; start < table.rowCount; start += RANGE_ROWS) {
+      yield* cellsOf(table, ids, true, start, start + RANGE_ROWS);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { wrap, type Remote } from 'comlink';
-import type { Batch } from '../../../sync/run-import.ts';
+import type { Batch } from '../../../model/import.ts';
 import type { ImportHost } from './import-host.ts';
 
 /** One worker for one file, so that ending it stops the work and frees the memory at once. */
