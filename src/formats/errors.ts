@@ -97,6 +97,15 @@ export function emptyFile(): FormatError {
   });
 }
 
+export function emptySheet(name: string): FormatError {
+  return new FormatError({
+    code: 'empty',
+    problem: `The sheet ${quote(name)} is empty.`,
+    advice: 'Choose another sheet.',
+    option: 'sheet',
+  });
+}
+
 export function noSuchSheet(name: string, names: string[]): FormatError {
   return new FormatError({
     code: 'bad-option',

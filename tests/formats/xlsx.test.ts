@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readTable } from '../../src/formats/index.ts';
-import { brief, workbookOf } from './support.ts';
+import { brief, refusalOf, workbookOf } from './support.ts';
 
 const text = (value) => `<c t="inlineStr"><is><t>${value}</t></is></c>`;
 const number = (value, style = 0) => `<c s="${style}"><v>${value}</v></c>`;
@@ -43,4 +43,10 @@ test('passes over empty and cover sheets, and offers them all', async () => {
   expect([table.rows(), table.line(0)]).toEqual([[[null, 2]], 7]);
   expect(table.notices.map(({ code }) => code)).toEqual(['other-sheets', 'uncalculated']);
   expect((await table.reread({ sheet: 'About' })).columns[0].name).toBe('Read me first');
+});
+
+test('a chosen sheet that is empty is named, since the file is not', async () => {
+  const file = await workbookOf({ Data: '<row><c><v>1</v></c></row>', Spare: '' });
+  const { message } = await refusalOf(file, { sheet: 'Spare' });
+  expect(message).toContain('The sheet "Spare" is empty.');
 });

@@ -1,5 +1,5 @@
 import { formatCount } from '../../model/format.ts';
-import { emptyFile, noSuchSheet, quote } from '../errors.ts';
+import { emptyFile, emptySheet, noSuchSheet, quote } from '../errors.ts';
 import { isFilled, type Source } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Notice, OnProgress } from '../types.ts';
@@ -65,7 +65,7 @@ export async function read(
     if (!isCover(source)) return source;
     cover ??= source;
   }
-  if (!cover) throw emptyFile();
+  if (!cover) throw options.sheet ? emptySheet(options.sheet) : emptyFile();
   return cover;
 }
 
