@@ -23,13 +23,14 @@ export async function grid(stage: Stage, samples: Samples) {
   await page.goto(`/datasets/${dataset}`);
   await paintedAt(page, keyCell(1), keyOf(1));
 
+  const scroller = page.getByRole('grid').locator('..');
   const scroll = await timed(async () => {
-    await page.getByRole('grid').evaluate((it) => it.scrollTo(0, it.scrollHeight));
+    await scroller.evaluate((it) => it.scrollTo(0, it.scrollHeight));
     await paintedAt(page, keyCell(rows), keyOf(rows));
   });
   await expect(cell(page, rows, 1)).toBeInViewport();
 
-  await page.getByRole('grid').evaluate((it) => it.scrollTo(0, 0));
+  await scroller.evaluate((it) => it.scrollTo(0, 0));
   const sort = await timed(async () => {
     await chooseFromColumnMenu(page, 'Order', 'Sort descending');
     await paintedAt(page, keyCell(1), keyOf(rows));
