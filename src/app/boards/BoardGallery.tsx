@@ -16,7 +16,7 @@ import styles from './BoardGallery.module.css';
 import { resolveLayout } from './layout.ts';
 import { useNewBoard } from './use-new-board.ts';
 
-const THUMBNAIL_ROWS = 15;
+const THUMBNAIL_ROWS = 16;
 
 /** A card for each board, the most recently edited first. */
 export function BoardGallery(): ReactNode {

@@ -36,25 +36,24 @@ export function View({
   const change =
     current !== null && previous !== null && judgeChange(current, previous, config.direction);
   const trend = trendValues(summaryOf(results, 'trend'), timeZone);
-  const captions = [
+  const notes = [
     config.range && result.period && describeRange(config.range, timeZone),
     value === null && 'No values to measure',
     value !== null && result.comparison && !change && 'Nothing to compare with',
   ];
+  const caption = change
+    ? `vs ${describePrevious(config.range)}`
+    : notes.filter(Boolean).join(' · ');
 
   return (
     <div className={styles.box}>
-      <div className={styles.number} data-mode={mode}>
+      <div className={styles.number} data-mode={mode} data-alone={!verdict && !caption}>
         <Hero text={valueFormatter(display, [value], timeZone)(value)} />
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}
           <span className={styles.caption}>
             {change && <Difference change={change} display={display} />}
-            <span className="truncate">
-              {change
-                ? `vs ${describePrevious(config.range)}`
-                : captions.filter(Boolean).join(' · ')}
-            </span>
+            <span className="truncate">{caption} </span>
           </span>
         </p>
         {trend.filter((it) => it !== null).length > 1 && (
