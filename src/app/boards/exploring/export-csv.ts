@@ -1,3 +1,4 @@
+import { exportBlob } from '../../../formats/export.ts';
 import type { Cell } from '../../../model/row.ts';
 import { download } from '../../../ui/download.ts';
 import type { DataTable, Results } from '../../../widgets/contract.ts';
@@ -27,7 +28,6 @@ async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell
 }
 
 export async function exportCsv(datasetId: string, drawing: Drawing, name: string): Promise<void> {
-  const { exportBlob } = await import('../../../formats/export.ts');
   const { header, rows } = tableOf(drawing);
   const blob = await exportBlob('csv', {
     name,
