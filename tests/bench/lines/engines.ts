@@ -43,8 +43,13 @@ async function perspective(): Promise<Engine> {
   const { default: client } = await import(
     pathToFileURL(path.join(PERSPECTIVE_FOLDER, 'index.mjs')).href
   );
-  let table, views, results;
-  const read = async () => (results = await Promise.all(views.map((view) => view.to_columns())));
+  const views = [];
+  let table, results;
+  // One request at a time: its Node client crashes if memory grows while an answer is waiting.
+  async function read() {
+    results = [];
+    for (const view of views) results.push(await view.to_columns());
+  }
   const nameOf = (key) =>
     typeof key === 'number' ? new Date(key).toISOString().slice(0, 10) : key;
 
@@ -52,9 +57,7 @@ async function perspective(): Promise<Engine> {
     async load(csv) {
       table = await client.table(csv.toString(), { index: 'Order' });
       const summed = { columns: ['Amount'], aggregates: { Amount: 'sum' } };
-      views = await Promise.all(
-        GROUPS.map((group) => table.view({ ...summed, group_by: [group] })),
-      );
+      for (const group of GROUPS) views.push(await table.view({ ...summed, group_by: [group] }));
       await read();
     },
     prepareUpdate(rows) {
