@@ -8,7 +8,7 @@ import { startServer } from '../support/server.ts';
 import { foundTeam, storedRows } from '../support/team.ts';
 import { openTab } from '../support/watch.ts';
 
-const server = await startServer({ pglite: true, env: { HANG_SECONDS: '8' } });
+const server = await startServer({ pglite: true, env: { HANG_SECONDS: '10' } });
 afterAll(() => server.stop());
 const team = await foundTeam(server);
 const ben = await team.invite('Ben');

@@ -18,7 +18,9 @@ export async function keepUp(
   await database.query('select pg_stat_force_next_flush()');
   const { rows } = await database.query<{ name: string; bloated: boolean }>(TABLES_IN_NEED);
   for (const { name, bloated } of rows) {
-    await slowly(() => database.script(bloated ? `vacuum (analyze) ${name}` : `analyze ${name}`));
+    if (bloated) await slowly(() => database.script(`vacuum (analyze) ${name}`));
+    // This reads only a sample, so a silence during it is a hang like any other.
+    else await database.script(`analyze ${name}`);
   }
   const walBytes = await queryValue<number>(
     database,
