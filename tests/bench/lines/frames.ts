@@ -29,6 +29,8 @@ function frameRate(page: Page, seconds: number) {
 
 export async function frames(stage: Stage, samples: Samples, rounds: number) {
   const { dataset } = await stage.large();
+  // The feed's rows would spoil it for the grid, which then loads its own.
+  if (dataset === stage.pushed) stage.pushed = undefined;
   const totals = await stage.storedTotals(dataset);
   const feed = await feedFor(stage.server, stage.team, dataset);
   const { page } = await stage.browser(stage.colleague);
