@@ -329,7 +329,7 @@ describe('snippets', () => {
       .readFileSync('docs/feeds.md', 'utf8')
       .matchAll(/^```(\w+)\n(.*?)^```/gms)) {
       await runSnippet(language, code, env);
-      after.push((await feed.rows()).map((row) => `${row[0]} ${row[2]}`).join());
+      after.push((await feed.rows()).map(([order, , amount]) => [order, amount].join(' ')).join());
     }
     expect(after).toEqual(['A-1 120.5', 'A-1 0', 'A-1 0,A-2 80,A-3 15', 'A-3 25,A-4 60']);
   });

@@ -72,7 +72,10 @@ export async function storeRelease(folder: string) {
   const stored = {
     migrations: migrationHashes(),
     pgliteMajor: await postgresMajor(server),
-    ...{ orders, key, screen, storageKey: upload.storage_key },
+    orders,
+    key,
+    screen,
+    storageKey: upload.storage_key,
     views: await readViews(team.owner),
   };
   fs.mkdirSync(folder, { recursive: true });
