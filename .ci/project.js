@@ -46,7 +46,15 @@ export function installIfNeeded() {
     readJson(`node_modules/${name}/package.json`)?.version ===
     packages[`node_modules/${name}`].version;
   if (wanted.every(isCurrent)) return;
-  run('npm', ['ci', '--no-global', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  run('npm', [
+    'ci',
+    '--no-global',
+    '--include=dev',
+    '--ignore-scripts',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+  ]);
 }
 
 function filesIn(entry) {

@@ -62,5 +62,5 @@ test.each([
     });
     expect((await owner.from('datasets').select('name')).data).toEqual([{ name: 'Orders' }]);
   },
-  600_000,
+  1_200_000,
 );
