@@ -98,7 +98,7 @@ test('a teammate sees progress, a cancelled import and a closed tab, and no rows
 }) => {
   const ada = await openAs(team.owner);
   const release = await stallAfterFirstBatch(ada);
-  await pick(ada, fileOf('big.csv', manyRows(20_000)));
+  await pick(ada, fileOf('big.csv', manyRows(40_000)));
   await importButton(ada).click();
   await expect(uploads(ada).getByRole('progressbar')).toHaveAttribute('aria-valuenow', '25');
 
@@ -114,7 +114,7 @@ test('a teammate sees progress, a cancelled import and a closed tab, and no rows
   expect(await server.sql('select id from private.datasets')).toEqual([]);
 
   await stallAfterFirstBatch(ada);
-  await pick(ada, fileOf('again.csv', manyRows(10_000)));
+  await pick(ada, fileOf('again.csv', manyRows(20_000)));
   await importButton(ada).click();
   await expect(uploads(ben)).toContainText('Importing 50%');
   const warned = ada.waitForEvent('dialog');
