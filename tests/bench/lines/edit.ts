@@ -30,6 +30,8 @@ async function gridEditor(typist: Browser, watcher: Browser, dataset: string) {
   let units = 100;
   return async () => {
     const text = String(++units);
+    // Each browser has a tab for each dataset, and slows the one behind.
+    await Promise.all([from.bringToFront(), to.bringToFront()]);
     await from.keyboard.type(text);
     const times = Promise.all([from.evaluate(nextEnterAt), paintedAt(to, EDITED_CELL, text)]);
     await sleep(PAUSE_MS);
