@@ -10,7 +10,8 @@ type NumberArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float6
 export function withRoom<T extends NumberArray>(array: T, length: number, fill = 0): T {
   if (length <= array.length) return array;
   const Type = array.constructor as new (length: number) => T;
-  const grown = new Type(Math.max(length, Math.ceil(array.length * 1.25), 16));
+  // Room that is never written to takes no memory.
+  const grown = new Type(Math.max(length, Math.ceil(array.length * (fill === 0 ? 2 : 1.25)), 16));
   grown.set(array);
   if (fill !== 0) grown.fill(fill, array.length);
   return grown;

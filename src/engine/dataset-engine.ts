@@ -9,7 +9,7 @@ import { readCells, type RowStoreState } from './store/row-store.ts';
 import { Table } from './table.ts';
 
 /** Raise this when the store's layout or a hash changes. */
-export const SNAPSHOT_VERSION = 2;
+export const SNAPSHOT_VERSION = 3;
 /** How many one-off rows queries stay sorted, for their next page. */
 const RECENT_QUERIES = 2;
 /** Up to this many rows, it pays to find which columns an edit changed and spare other queries. */
@@ -78,8 +78,10 @@ export class DatasetEngine {
     const edited = isSmallEdit ? store.columnsChangedBy(put) : undefined;
     const affected = [...this.#queries.values()].filter((it) => !edited || it.dependsOn(edited));
 
-    const leaving = store.slotsOf(remove.concat(put.map((row) => row[0])));
-    for (const query of affected) query.update('remove', leaving);
+    if (affected.length > 0) {
+      const leaving = store.slotsOf(remove.concat(put.map((row) => row[0])));
+      for (const query of affected) query.update('remove', leaving);
+    }
     this.#table.remove(removed);
     const arriving = this.#table.put(put);
     for (const query of affected) query.update('add', arriving);

@@ -46,13 +46,15 @@ export function* inBatches(
     let room = BATCH_CHARACTERS;
     for (let size = FIRST_SLICE_ROWS; row < limit && room > 0;) {
       const end = Math.min(row + size, limit);
-      const slice = JSON.stringify(read(row, end)).slice(1, -1);
+      const slice = read(row, end)
+        .map((cells) => JSON.stringify(cells))
+        .join('\n');
       slices.push(slice);
       room -= slice.length;
       size = Math.min(size * 4, 1024, Math.ceil((size * room) / slice.length));
       row = end;
     }
-    yield { rows: `[${slices.join(',')}]`, progress: row / rowCount };
+    yield { rows: slices.join('\n'), progress: row / rowCount };
   }
 }
 

@@ -15,10 +15,12 @@ export interface FeedOptions {
   read: ReadOptions;
 }
 
-/** A file read for a dataset with nobody to ask: settled, every value fitting, every key sound. */
+/** A file read for a dataset with nobody to ask: settled, and every value fitting. */
 export interface FeedFile {
   table: Table;
   newColumns: ColumnDraft[];
+  /** Throws at the first key that is blank or repeated. It takes a pass over the file. */
+  assertSoundKey: () => void;
 }
 
 export async function readFeedFile(
@@ -48,12 +50,13 @@ export async function readFeedFile(
     same.find(({ dataset }) => dataset.id === id)?.file.name ??
     target.columns.find((column) => column.id === id)?.name ??
     id;
-  assertSoundKey(table, keyNames ?? target.key_columns.map(nameInFile), mode === 'delete');
+  const key = keyNames ?? target.key_columns.map(nameInFile);
 
   const newColumns = mode === 'delete' ? [] : unknown;
   return {
     table,
     newColumns: newColumns.map(({ name, type, format }) => ({ name, type, format })),
+    assertSoundKey: () => assertSoundKey(table, key, mode === 'delete'),
   };
 }
 

@@ -32,8 +32,20 @@ export interface Source {
   questions?: Question[];
 }
 
+function isVisibleAscii(unit: number): boolean {
+  return unit > 0x20 && unit < 0x7f;
+}
+
+/** `trim`, which is slow to find that there is nothing to do. */
+export function trimmed(text: string): string {
+  if (text === '') return text;
+  const isTight =
+    isVisibleAscii(text.charCodeAt(0)) && isVisibleAscii(text.charCodeAt(text.length - 1));
+  return isTight ? text : text.trim();
+}
+
 export function textOf(cell: RawCell): string {
-  return typeof cell === 'string' ? cell.trim() : String(cell ?? '');
+  return typeof cell === 'string' ? trimmed(cell) : String(cell ?? '');
 }
 
 /** Whether a row is one sentence, cut in pieces at its commas. */

@@ -54,6 +54,7 @@ async function readRows(
     const isEmpty = error instanceof FormatError && error.refusal.code === 'empty';
     if (!isEmpty) throw error;
   });
+  file?.assertSoundKey();
   const rowCount = file?.table.rowCount ?? 0;
   if (rowCount > LIMITS.feedRequestRows) {
     throw tooLarge(

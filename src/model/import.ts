@@ -32,7 +32,7 @@ export interface Import extends Omit<ImportCounts, 'rows'> {
 }
 
 export interface Batch {
-  /** A JSON list of cells by column id. */
+  /** JSON text: each row's cells by column id, on a line of its own. */
   rows: string;
   /** How much of the whole has been sent once this one has, from 0 to 1. */
   progress: number;

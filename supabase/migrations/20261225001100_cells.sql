@@ -1,21 +1,26 @@
--- A JSON path filter that holds for a cell which does not fit a type. Checking a batch a column
--- at a time this way costs a fraction of visiting each cell in SQL.
-create function private.misfit_filter(type text)
+-- How a date or a datetime is written, as a regular expression that only real days match.
+create function private.time_pattern(type text)
 returns text language plpgsql immutable set search_path = '' as $$
 declare
   ordinary_day constant text :=
     '[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)';
   leap_day constant text :=
     '([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29';
-  day constant text := format('(?:%s|%s)', ordinary_day, leap_day);
   utc_time constant text := 'T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]{3}Z';
+begin
+  return format('(?:%s|%s)%s', ordinary_day, leap_day, case when type = 'datetime' then utc_time end);
+end $$;
+
+-- A JSON path filter that holds for a cell which does not fit a type. Checking a batch a column
+-- at a time this way costs a fraction of visiting each cell in SQL.
+create function private.misfit_filter(type text)
+returns text language plpgsql immutable set search_path = '' as $$
 begin
   return '@.type() != "null" && (' || case type
     when 'text' then '@.type() != "string"'
     when 'boolean' then '@.type() != "boolean"'
     when 'number' then '@.type() != "number" || @.abs() > 1.7976931348623157e308'
-    when 'date' then format('@.type() != "string" || !(@ like_regex "^%s$")', day)
-    when 'datetime' then format('@.type() != "string" || !(@ like_regex "^%s%s$")', day, utc_time)
+    else format('@.type() != "string" || !(@ like_regex "^%s$")', private.time_pattern(type))
   end || ')';
 end $$;
 
@@ -96,15 +101,20 @@ return (
   select string_agg(name, ', ' order by place) from private.column_list(columns) where id = any (key_columns)
 );
 
+-- Typed as a key, so that it can stand in for one: coalesce(key, private.refuse_blank_key(…)).
+create function private.refuse_blank_key(place bigint, columns jsonb, key_columns text[])
+returns text language plpgsql set search_path = '' as $$
+declare
+  names text := private.key_names(columns, key_columns);
+begin
+  perform private.refuse_cell(place, names, format('The key (%s) is blank.', names));
+end $$;
+
 -- Rows that are matched by key must each have one.
 create function private.check_keys_present(rows jsonb, columns jsonb, key_columns text[])
 returns void language plpgsql set search_path = '' as $$
 begin
-  perform private.refuse_cell(
-    place,
-    private.key_names(columns, key_columns),
-    format('The key (%s) is blank.', private.key_names(columns, key_columns))
-  )
+  perform private.refuse_blank_key(place, columns, key_columns)
   from jsonb_array_elements(rows) with ordinality as incoming (cells, place), unnest(key_columns) as id
   where cells ->> id is null;
 end $$;

@@ -11,24 +11,34 @@ create table private.record_versions (
   born integer,
   died integer,
   key text collate "C",
-  cells jsonb not null,
+  -- Text rather than jsonb: rows are mostly written and read in bulk, and then pass through as is.
+  cells_json text not null,
   -- What people typed, so that an import can warn before it overwrites that.
   hand_edits jsonb,
   written_at timestamptz not null default now(),
   primary key (dataset_id, record_id, born)
 );
-create unique index on private.record_versions (uuid_send(dataset_id), key, born) where key is not null;
+create unique index records_by_key on private.record_versions (uuid_send(dataset_id), key, born)
+where key is not null;
 create index on private.record_versions (dataset_id, died) where died is not null;
 create index on private.record_versions (dataset_id, record_id) where hand_edits is not null;
+
+-- Coarse statistics are enough, and keep ANALYZE from holding up an import.
+alter table private.record_versions
+  alter dataset_id set statistics 10, alter record_id set statistics 10,
+  alter born set statistics 10, alter died set statistics 10,
+  alter key set statistics 10, alter cells_json set statistics 0,
+  alter hand_edits set statistics 10, alter written_at set statistics 0;
+alter index private.records_by_key alter 1 set statistics 10;
 
 alter table private.record_versions enable row level security;
 create policy "A stream's readers see its records" on private.record_versions
 for select to authenticated using (dataset_id in (select id from private.streams));
 
--- A range rather than two comparisons, which would tempt the planner with the wrong indexes.
+-- Wrapped, because bare comparisons would tempt the planner with the wrong indexes.
 create function private.lives_in(generation integer, born integer, died integer)
 returns boolean language sql immutable
-return generation <@ int4range(born, died);
+return coalesce(born <= generation and (died is null or generation < died), false);
 
 create function private.records_in(dataset uuid, generation integer)
 returns setof private.record_versions language sql stable
@@ -79,6 +89,8 @@ select
   hand_edits
 from private.record_versions
 join private.datasets on datasets.id = dataset_id
+-- The offset has a row parsed at most once, however often a query names its cells.
+cross join lateral (select cells_json::jsonb offset 0) as parsed (cells)
 where private.lives_in(generation, born, died);
 
 grant select on private.record_versions, public.records to authenticated;
@@ -101,10 +113,10 @@ begin
   end if;
 
   while after is not null and bytes < 2000000 loop
-    select string_agg('[' || record_id || ',' || cells::text || ']', ',' order by record_id), max(record_id)
+    select string_agg('[' || record_id || ',' || cells_json || ']', ','), max(record_id)
     into part, after
     from (
-      select record_id, cells from private.records_in(dataset, present)
+      select record_id, cells_json from private.records_in(dataset, present)
       where record_id > after order by record_id limit part_size
     ) as page;
     parts := parts || part;

@@ -31,12 +31,13 @@ return array(
     case when by_hand then coalesce(existing.hand_edits, '{}') || patch else existing.hand_edits end,
     existing.died,
     existing.record_id is null,
-    (merged, private.key_of(merged, dataset.key_columns)) is distinct from (existing.cells, existing.key)
+    (merged, private.key_of(merged, dataset.key_columns)) is distinct from (stored, existing.key)
   )::private.record_write
   from jsonb_array_elements(rows) with ordinality as incoming (item, place)
   cross join lateral (select (item ->> 'id')::bigint, item - 'id') as given (given_id, patch)
   left join private.record_with_id(dataset.id, dataset.generation, given_id) as existing on true
-  cross join lateral jsonb_strip_nulls(coalesce(existing.cells, '{}') || patch) as merged
+  cross join lateral cast(existing.cells_json as jsonb) as stored
+  cross join lateral jsonb_strip_nulls(coalesce(stored, '{}') || patch) as merged
   order by place
 );
 
@@ -116,10 +117,10 @@ begin
     dataset, array(select record_id from unnest(writes) where is_changed and not is_new)
   );
   perform private.check_keys_free(dataset, writes);
-  insert into private.record_versions (dataset_id, record_id, born, died, key, cells, hand_edits)
+  insert into private.record_versions (dataset_id, record_id, born, died, key, cells_json, hand_edits)
   select
     dataset.id, record_id, dataset.generation, died,
-    private.key_of(cells, dataset.key_columns), cells, hand_edits
+    private.key_of(cells, dataset.key_columns), cells::text, hand_edits
   from unnest(writes) where is_changed;
   if dataset.import_id is not null then
     perform private.note_overlaps(dataset, writes);

@@ -1,5 +1,5 @@
 -- Writing an import's rows into the next generation.
-create type private.staged_record as (record_id bigint, key text, cells jsonb, hand_edits jsonb);
+create type private.staged_record as (record_id bigint, key text, cells_json text, hand_edits jsonb);
 
 -- Records one step: `successors` take the place of their records' present versions, if any, and
 -- `removals` end theirs.
@@ -15,8 +15,8 @@ begin
   ));
   get diagnostics ended = row_count;
 
-  insert into private.record_versions (dataset_id, record_id, born, key, cells, hand_edits)
-  select import.dataset_id, record_id, import.generation, key, cells, hand_edits from unnest(successors);
+  insert into private.record_versions (dataset_id, record_id, born, key, cells_json, hand_edits)
+  select import.dataset_id, record_id, import.generation, key, cells_json, hand_edits from unnest(successors);
 
   update private.imports set
     added = added + cardinality(touched) - ended,
@@ -26,50 +26,56 @@ begin
   return touched;
 end $$;
 
-create function private.stage_new_records(import private.imports, rows jsonb)
+create function private.stage_new_records(import private.imports, lines text)
 returns bigint[] language plpgsql set search_path = '' as $$
 declare
-  row_total integer := jsonb_array_length(rows);
-  last_id bigint;
+  last_id bigint := (select last_record_id from private.datasets where id = import.dataset_id);
+  row_total integer;
 begin
-  update private.datasets set last_record_id = last_record_id + row_total
-  where id = import.dataset_id
-  returning last_record_id - row_total into last_id;
+  insert into private.record_versions (dataset_id, record_id, born, key, cells_json)
+  select import.dataset_id, last_id + place, import.generation, key, private.without_blanks(line)
+  from private.keyed_lines(lines, import.columns, import.key_columns);
+  get diagnostics row_total = row_count;
 
-  insert into private.record_versions (dataset_id, record_id, born, key, cells)
-  select
-    import.dataset_id, last_id + place, import.generation, private.key_of(cells, import.key_columns), cells
-  from jsonb_array_elements(jsonb_strip_nulls(rows)) with ordinality as incoming (cells, place);
-
+  update private.datasets set last_record_id = last_id + row_total where id = import.dataset_id;
   update private.imports set added = added + row_total where id = import.id;
   return array(select generate_series(last_id + 1, last_id + row_total));
 end $$;
 
-create function private.stage_by_key(import private.imports, rows jsonb)
+-- What a record's cells become with a line of a batch; null if they stay as they are.
+create function private.changed_cells(stored_json text, line text, mode private.import_mode)
+returns text language plpgsql immutable set search_path = '' as $$
+declare
+  stored jsonb := stored_json;
+  merged jsonb := case when mode = 'replace' then line::jsonb else stored || line::jsonb end;
+begin
+  return nullif(jsonb_strip_nulls(merged), stored);
+end $$;
+
+create function private.stage_by_key(import private.imports, lines text)
 returns bigint[] language plpgsql set search_path = '' as $$
 declare
   successors private.staged_record[];
-  unmatched jsonb;
+  unmatched text;
   first_match jsonb;
 begin
   with paired as materialized (
-    select place, patch, existing.*, jsonb_strip_nulls(
-      case when import.mode = 'replace' then patch else existing.cells || patch end
-    ) as merged
-    from jsonb_array_elements(rows) with ordinality as incoming (patch, place)
-    left join private.record_with_key(
-      import.dataset_id, import.generation - 1, private.key_of(patch, import.key_columns)
-    ) as existing on true
+    select
+      place, line, record_id, key, hand_edits,
+      -- Most rows of a file that is sent again are the same to the letter.
+      case when line <> cells_json then private.changed_cells(cells_json, line, import.mode) end as changed
+    from private.keyed_lines(lines, import.columns, import.key_columns) as incoming (line, place, wanted)
+    left join private.record_with_key(import.dataset_id, import.generation - 1, wanted) on true
   ), noted as (
     insert into private.import_matches select import.id, record_id from paired where record_id is not null
   )
   select
     array(
-      select (record_id, key, merged, hand_edits)::private.staged_record
-      from paired where merged <> cells
+      select (record_id, key, changed, hand_edits)::private.staged_record
+      from paired where changed is not null
     ),
-    (select coalesce(jsonb_agg(patch order by place), '[]') from paired where record_id is null),
-    (select patch from paired where record_id is not null order by place limit 1)
+    (select string_agg(line, e'\n' order by place) from paired where record_id is null),
+    (select line::jsonb from paired where record_id is not null order by place limit 1)
   into successors, unmatched, first_match;
 
   if import.mode = 'append' and first_match is not null then
@@ -82,15 +88,15 @@ begin
 end $$;
 
 -- A rewrite's rows carry the converted cells of the records that they name.
-create function private.stage_by_id(import private.imports, rows jsonb)
+create function private.stage_by_id(import private.imports, lines text)
 returns bigint[] language plpgsql set search_path = '' as $$
 declare
   retyped text[] := private.retyped_columns(import.columns_before, import.columns);
   successors private.staged_record[] := array(
     select (record_id, private.key_of(merged, import.key_columns), merged, hand_edits)::private.staged_record
-    from jsonb_array_elements(rows) as patch
+    from jsonb_array_elements(private.row_list(lines)) as patch
     cross join private.record_with_id(import.dataset_id, import.generation - 1, (patch ->> 'id')::bigint)
-    cross join lateral jsonb_strip_nulls((cells - retyped) || (patch - 'id')) as merged
+    cross join lateral jsonb_strip_nulls((cells_json::jsonb - retyped) || (patch - 'id')) as merged
   );
 begin
   insert into private.import_matches select import.id, record_id from unnest(successors);
@@ -104,10 +110,11 @@ return private.refuse(409, format(
 ));
 
 -- The caller holds the dataset's lock.
-create function private.stage_batch(dataset private.datasets, import_id uuid, batch integer, rows jsonb)
+create function private.stage_batch(dataset private.datasets, import_id uuid, batch integer, rows text)
 returns void language plpgsql set search_path = '' as $$
 declare
   import private.imports := private.resume_import(dataset, import_id);
+  lines text;
   touched bigint[];
 begin
   if exists (
@@ -120,19 +127,14 @@ begin
   then
     perform private.refuse(409, 'This import takes no more rows.');
   end if;
-  perform private.check_cells(rows, import.columns);
 
-  if import.mode = 'rewrite' then
-    touched := private.stage_by_id(import, rows);
-  else
-    perform private.check_keys_present(rows, import.columns, import.key_columns);
-    touched := case
-      when import.key_columns <> '{}' and private.keeps_key(import) and dataset.row_count > 0
-        then private.stage_by_key(import, rows)
-      else private.stage_new_records(import, rows)
-    end;
-  end if;
-
+  lines := private.checked_lines(rows, import.columns);
+  touched := case
+    when import.mode = 'rewrite' then private.stage_by_id(import, lines)
+    when import.key_columns <> '{}' and private.keeps_key(import) and dataset.row_count > 0
+      then private.stage_by_key(import, lines)
+    else private.stage_new_records(import, lines)
+  end;
   insert into private.import_steps values (import.id, batch, touched);
   perform private.check_row_limit(
     added + case when mode in ('append', 'merge') then dataset.row_count else 0 end

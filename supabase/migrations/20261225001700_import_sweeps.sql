@@ -26,7 +26,7 @@ begin
     select (
       record_id, private.key_of(conformed, import.key_columns), conformed, hand_edits
     )::private.staged_record
-    from private.unmatched_records(import, up_to), jsonb_strip_nulls(
+    from private.unmatched_records(import, up_to), cast(cells_json as jsonb) as cells, jsonb_strip_nulls(
       case when cells ?| retyped then private.conform_cells(cells, import.columns) else cells end
     ) as conformed
     where rekeyed or cells ?| retyped
@@ -44,13 +44,14 @@ begin
     where record_id > import.swept_to and record_id <= up_to
   )
   select
-    array_agg((record_id, wanted.key, wanted.cells, wanted.hand_edits)::private.staged_record)
-      filter (where wanted.cells is not null),
-    array_agg(record_id) filter (where wanted.cells is null)
+    array_agg((record_id, wanted.key, wanted.cells_json, wanted.hand_edits)::private.staged_record)
+      filter (where wanted.cells_json is not null),
+    array_agg(record_id) filter (where wanted.cells_json is null)
   into successors, removals
   from wanted
   full join private.unmatched_records(import, up_to) as present using (record_id)
-  where (wanted.key, wanted.cells) is distinct from (present.key, present.cells);
+  where wanted.born is distinct from present.born
+    and (wanted.key, wanted.cells_json::jsonb) is distinct from (present.key, present.cells_json::jsonb);
   return private.stage_versions(import, coalesce(successors, '{}'), coalesce(removals, '{}'));
 end $$;
 

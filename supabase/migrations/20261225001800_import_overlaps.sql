@@ -42,7 +42,9 @@ declare
   touched bigint[];
 begin
   select
-    jsonb_agg(coalesce(twin.cells, '{}') || conformed || jsonb_build_object('id', overlap.record_id)),
+    jsonb_agg(
+      coalesce(twin.cells_json, '{}')::jsonb || conformed || jsonb_build_object('id', overlap.record_id)
+    ),
     array_agg(twin.record_id) filter (where twin.record_id is not null),
     array_agg(overlap.record_id)
   into patches, twins, touched
@@ -56,7 +58,7 @@ begin
   left join lateral (
     select * from private.record_versions as brought
     where keeps_key and uuid_send(dataset_id) = uuid_send(dataset.id) and born = dataset.generation
-      and key = private.key_of(survivor.cells || conformed, dataset.key_columns) collate "C"
+      and key = private.key_of(survivor.cells_json::jsonb || conformed, dataset.key_columns) collate "C"
       and not exists (
         select from private.import_overlaps where import_id = import.id and record_id = brought.record_id
       )

@@ -18,7 +18,7 @@ begin
     union select unnest(settled)
   );
   if (
-    select sum(octet_length(cells::text))
+    select sum(octet_length(cells_json))
     from unnest(touched) as id cross join private.record_with_id(import.dataset_id, import.generation, id)
   ) > 2000000 then
     return reload;
@@ -27,9 +27,11 @@ begin
   return (
     select jsonb_build_object(
       'put', coalesce(
-        jsonb_agg(jsonb_build_array(id, cells) order by id) filter (where cells is not null), '[]'
+        jsonb_agg(jsonb_build_array(id, cells_json::jsonb) order by id)
+          filter (where cells_json is not null),
+        '[]'
       ),
-      'remove', coalesce(jsonb_agg(id) filter (where cells is null), '[]')
+      'remove', coalesce(jsonb_agg(id) filter (where cells_json is null), '[]')
     )
     from unnest(touched) as id
     left join private.record_with_id(import.dataset_id, import.generation, id) on true

@@ -73,11 +73,11 @@ begin
   return private.begin_import(target, private.signed_by_caller(plan));
 end $$;
 
--- `rows` is a JSON list as text, so that nothing between a worker and the database parses it.
--- Batches are numbered from 0.
+-- `rows` is JSON text, a list or an object on each line, so that nothing between a worker and the
+-- database parses it. Batches are numbered from 0.
 create function public.write_import_batch(dataset uuid, import uuid, batch integer, rows text)
 returns void language sql security definer set search_path = ''
-return private.stage_batch(private.edit_dataset(dataset), import, batch, rows::jsonb);
+return private.stage_batch(private.edit_dataset(dataset), import, batch, rows);
 
 create function public.finish_import(dataset uuid, import uuid, batches integer default 0)
 returns jsonb language sql security definer set search_path = ''

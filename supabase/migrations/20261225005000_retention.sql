@@ -116,7 +116,7 @@ begin
   end)
   into last_id, is_through, expired
   from (
-    select record_id, written_at, cells ->> dataset.keep_days_column as dated
+    select record_id, written_at, cells_json::jsonb ->> dataset.keep_days_column as dated
     from private.records_in(dataset.id, dataset.generation)
     where record_id > coalesce((select walked_to from private.expiry_passes where dataset_id = dataset.id), 0)
     order by record_id limit 10000

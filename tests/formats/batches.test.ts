@@ -3,7 +3,7 @@ import { inBatches } from '../../src/formats/batches.ts';
 
 function batched(rows) {
   const batches = [...inBatches(rows.length, (start, end) => rows.slice(start, end))];
-  return batches.map((batch) => JSON.parse(batch.rows));
+  return batches.map((batch) => batch.rows.split('\n').map((line) => JSON.parse(line)));
 }
 
 test('batches are bounded in rows and in size, and lose nothing', () => {

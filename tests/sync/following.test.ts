@@ -127,7 +127,7 @@ test('a client that is ahead of a restored database starts again', async () => {
   await eventually(() => grid.rows()[0][1].c2).toBe(7);
 
   await server.sql(
-    `update private.record_versions set cells = '{"c1": "older"}' where dataset_id = $1`,
+    `update private.record_versions set cells_json = '{"c1": "older"}' where dataset_id = $1`,
     [dataset],
   );
   await server.sql('select private.after_restore()');

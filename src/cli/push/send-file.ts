@@ -3,10 +3,13 @@ import { readFeedFile } from '../../formats/feed.ts';
 import type { ReadOptions } from '../../formats/index.ts';
 import type { ImportMode } from '../../model/import.ts';
 import { OperatorError } from '../../server/errors.ts';
+import { Refusal } from '../../sync/errors.ts';
 import { runImport } from '../../sync/run-import.ts';
 import { checkColumnFlags, withFlagHint } from '../reading.ts';
 import type { FeedClient } from './feed-client.ts';
 import { say, showProgress, summaryOf } from './terminal.ts';
+
+const KEY_REFUSALS = [409, 422];
 
 export interface Delivery {
   client: FeedClient;
@@ -27,7 +30,8 @@ export async function sendFile(bytes: Uint8Array, delivery: Delivery): Promise<s
   const isKeyed = target.key_columns.length > 0 || keyNames !== undefined;
   const mode = delivery.mode ?? (isKeyed ? 'merge' : delivery.unkeyedMode);
 
-  const { table, newColumns } = await readFeedFile(bytes, target, { ...delivery, mode });
+  const file = await readFeedFile(bytes, target, { ...delivery, mode });
+  const { table, newColumns } = file;
   checkColumnFlags(table);
   if (table.rowCount === 0 && (mode === 'mirror' || mode === 'replace') && !delivery.allowEmpty) {
     throw new OperatorError(
@@ -49,7 +53,11 @@ export async function sendFile(bytes: Uint8Array, delivery: Delivery): Promise<s
       onProgress: showProgress,
       signal,
     }),
-  );
+  ).catch((error: unknown) => {
+    // The database checks every key, but only the file can say on which lines the fault is.
+    if (error instanceof Refusal && KEY_REFUSALS.includes(error.status)) file.assertSoundKey();
+    throw error;
+  });
   return summaryOf(target.name, counts);
 }
 

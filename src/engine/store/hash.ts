@@ -1,3 +1,4 @@
+const NEIGHBOURS = 8;
 const float = new Float64Array(1);
 const words = new Int32Array(float.buffer);
 
@@ -13,10 +14,18 @@ export function hashNumber(value: number): number {
   return mix(Math.imul(words[0]!, 0x9e3779b1) ^ words[1]!);
 }
 
+// Ids and keys tend to count up. These two keep neighbours side by side in a table, so that a run
+// of them costs one cache miss rather than one each.
+
+export function hashKey(key: number): number {
+  const place = key & (NEIGHBOURS - 1);
+  return hashNumber(key - place) + place;
+}
+
 export function hashBytes(bytes: Uint8Array, start: number, length: number): number {
+  if (length === 0) return 0;
+  const last = start + length - 1;
   let hash = length;
-  for (let index = start; index < start + length; index++) {
-    hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
-  }
-  return mix(hash);
+  for (let index = start; index < last; index++) hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
+  return (mix(hash) + bytes[last]!) | 0;
 }

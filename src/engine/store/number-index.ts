@@ -1,5 +1,5 @@
 import { withRoom } from '../arrays.ts';
-import { hashNumber } from './hash.ts';
+import { hashKey } from './hash.ts';
 import { Interner, NONE, type InternerState } from './interner.ts';
 
 export interface NumberIndexState extends InternerState {
@@ -47,12 +47,12 @@ export class NumberIndex extends Interner {
   }
 
   protected hashAt(index: number): number {
-    return hashNumber(this.#keys[index]!);
+    return hashKey(this.#keys[index]!);
   }
 
   #probe(key: number): number {
     const mask = this.table.length - 1;
-    for (let position = hashNumber(key) & mask; ; position = (position + 1) & mask) {
+    for (let position = hashKey(key) & mask; ; position = (position + 1) & mask) {
       const index = this.table[position]!;
       if (index === NONE || this.#keys[index] === key) return position;
     }

@@ -41,6 +41,8 @@ export class Axis {
   readonly #vector: Vector;
   readonly #firstMeasure: Gauge;
   #ranking: Ranking | undefined;
+  /** True until a group comes or goes, which is seldom. */
+  #known: { outermost?: [number, number]; run?: Layout['entries'] } = {};
 
   constructor(plan: AxisPlan, slots: Slots, scope: Scope) {
     const { column, unit } = plan.grouping;
@@ -65,13 +67,17 @@ export class Axis {
   }
 
   add(slots: Slots): void {
+    const { size } = this.table.groups;
     this.buckets?.add(slots);
     this.table.add(slots);
+    if (this.table.groups.size !== size) this.#known = {};
   }
 
   remove(slots: Slots): void {
+    const { size } = this.table.groups;
     this.buckets?.remove(slots);
     this.table.remove(slots);
+    if (this.table.groups.size !== size) this.#known = {};
   }
 
   /** False once the rows have spread or shrunk so far that they call for another unit of time. */
@@ -86,7 +92,8 @@ export class Axis {
     const inTimeOrder = unbroken && grouping.top === undefined && order?.by !== 'measure';
     const run = inTimeOrder && this.buckets?.unbrokenRun(...this.#outermostKeys());
     if (run) {
-      return { entries: this.#runEntries(run), partial: false, other: false, reduced: coarsened };
+      const entries = (this.#known.run ??= this.#runEntries(run));
+      return { entries, partial: false, other: false, reduced: coarsened };
     }
 
     const { groups } = this.table;
@@ -147,12 +154,13 @@ export class Axis {
   }
 
   #outermostKeys(): [first: number, last: number] {
+    if (this.#known.outermost) return this.#known.outermost;
     let [first, last] = [Infinity, -Infinity];
     for (const group of this.table.groups.indexes()) {
       const key = this.#keyValue(group);
       if (key < first) first = key;
       if (key > last) last = key;
     }
-    return [first, last];
+    return (this.#known.outermost = [first, last]);
   }
 }

@@ -52,7 +52,9 @@ export class ExactSums {
   }
 
   get(group: number): number {
-    const [high, low] = [this.#high[group]!, this.#low[group]!];
+    const high = this.#high[group]!;
+    const low = this.#low[group]!;
+    if (this.#spilled.size + this.#huge.size === 0) return high + low;
     const spilled = this.#spilled.get(group);
     const huge = this.#huge.get(group);
     const sum = spilled ? total(addExactly(addExactly(spilled, low), high)) : high + low;

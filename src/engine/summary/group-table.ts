@@ -16,6 +16,8 @@ export class GroupTable {
   readonly #keyOf: (slot: number) => number;
   readonly #measures: Measure[];
   readonly #aggregates = new Map<string, Aggregate>();
+  /** Those of the groups that no row has touched since they were last read. */
+  #values: (Cell[] | undefined)[] = [];
 
   /** `keyOf` never gives NaN. */
   constructor(keyOf: (slot: number) => number, measures: Measure[], scope: Scope) {
@@ -54,11 +56,7 @@ export class GroupTable {
     if (group === NONE) {
       return this.#measures.map(({ op }) => (op === 'count' || op === 'distinct' ? 0 : null));
     }
-    return this.gauges.map(({ read, vector }) => {
-      const value = read(group);
-      if (vector) return vector.decode(value);
-      return Number.isNaN(value) ? null : value;
-    });
+    return (this.#values[group] ??= this.#measure(group));
   }
 
   /** Counts each row into its group, and gives the groups. */
@@ -70,7 +68,17 @@ export class GroupTable {
     return groups;
   }
 
+  #measure(group: number): Cell[] {
+    return this.gauges.map(({ read, vector }) => {
+      const value = read(group);
+      if (vector) return vector.decode(value);
+      return Number.isNaN(value) ? null : value;
+    });
+  }
+
   #update(batch: Batch): void {
+    if (batch.groups.length >= this.#values.length) this.#values = [];
+    else for (const group of batch.groups) this.#values[group] &&= undefined;
     this.onTouch?.(batch.groups);
     for (const aggregate of this.#aggregates.values()) aggregate.update(batch);
   }

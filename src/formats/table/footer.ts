@@ -1,7 +1,8 @@
 import { isProse, textOf, type Grid, type RawCell, type RawRow } from '../grid.ts';
 import { NUMBER_STYLES, type NumberStyle } from '../options.ts';
 import { decimalsOf, parseNumber } from '../values/number.ts';
-import { isPlainNumber, kindOf, shapeOf } from '../values/shape.ts';
+import { plainNumber } from '../values/plain-number.ts';
+import { kindOf, shapeOf } from '../values/shape.ts';
 import { followsGap, type Header } from './header.ts';
 
 /** How many of the last rows may be a footer. */
@@ -51,7 +52,7 @@ function findNotes(grid: Grid, header: Header, last: number[]): number[] {
 function numberIn(cell: RawCell, style: NumberStyle): number | undefined {
   if (typeof cell === 'number') return cell;
   const text = textOf(cell);
-  return style === 'point' && isPlainNumber(text) ? Number(text) : parseNumber(text)?.[style];
+  return (style === 'point' ? plainNumber(text) : undefined) ?? parseNumber(text)?.[style];
 }
 
 /** For each number in the row, whether it is the sum of the column above it. */

@@ -1,5 +1,5 @@
 import { checkCell } from '../errors.ts';
-import type { RawCell } from '../grid.ts';
+import { trimmed, type RawCell } from '../grid.ts';
 import type { Values } from '../types.ts';
 import { decimalsOf, type WrittenNumber } from '../values/number.ts';
 import { shapeOf } from '../values/shape.ts';
@@ -18,10 +18,11 @@ export class Profile {
   onlyYears = true;
   readonly #byShape = new Map<number, Values>();
   readonly #remembered = new Map<string | number | boolean, Values>();
-  #repeats = 0;
+  /** Runs out in a column whose values are mostly new, where looking them up only wastes time. */
+  #credit = 2 * REMEMBERED_SHAPES;
 
   add(cell: RawCell, line: number): void {
-    const value = typeof cell === 'string' ? cell.trim() : cell;
+    const value = typeof cell === 'string' ? trimmed(cell) : cell;
     if (value == null || value === '') return;
     const values = this.#recall(value) ?? this.#classify(value, line);
     if (values.count++ < MAX_EXAMPLES) values.examples.push({ line, value: String(value) });
@@ -54,10 +55,9 @@ export class Profile {
   }
 
   #recall(value: string | number | boolean): Values | undefined {
-    const full = this.#remembered.size >= REMEMBERED_SHAPES;
-    if (full && this.#repeats < REMEMBERED_SHAPES) return undefined;
+    if (this.#credit < 0) return undefined;
     const values = this.#remembered.get(value);
-    if (values) this.#repeats++;
+    this.#credit += values ? 1 : -1;
     return values;
   }
 

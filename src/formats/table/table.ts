@@ -2,7 +2,7 @@ import { isTemporal } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Cell } from '../../model/row.ts';
 import { checkCell, tooManyColumns } from '../errors.ts';
-import { textOf, type RawCell, type Source } from '../grid.ts';
+import { textOf, trimmed, type RawCell, type Source } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Detected, OnProgress, Table } from '../types.ts';
 import { readValue } from '../values/reading.ts';
@@ -12,7 +12,7 @@ import { columnNotices, headerNotices, rowNotices } from './notices.ts';
 import { scanGrid, withRows, type Scan } from './scan.ts';
 import { evidenceIn } from './typing.ts';
 
-const REMEMBERED_DAYS = 5000;
+const REMEMBERED_CELLS = 5000;
 
 /** Each source's last scan, which holds until the header moves. */
 const scans = new WeakMap<Source, { header: Header; scan: Scan }>();
@@ -44,14 +44,14 @@ function spellingsUsed(plans: ColumnPlan[]): Pick<Detected, 'numberStyle' | 'dat
   return { numberStyle: numbers?.spelling.numberStyle, dateOrder: dates?.spelling.dateOrder };
 }
 
-/** Days are slow to read and few. */
+/** Days and booleans are slow to read, and few. */
 function remembering(read: (cell: RawCell) => Cell): (cell: RawCell) => Cell {
   const cells = new Map<RawCell, Cell>();
   return (raw) => {
     const known = cells.get(raw);
     if (known !== undefined) return known;
     const cell = read(raw);
-    if (cells.size < REMEMBERED_DAYS) cells.set(raw, cell);
+    if (cells.size < REMEMBERED_CELLS) cells.set(raw, cell);
     return cell;
   };
 }
@@ -64,10 +64,10 @@ function cellReader(
   const reading = { type: column.type, ...spelling, timeZone };
   const verbatim = column.type === 'text' && source.declared !== undefined;
   const read = (cell: RawCell): Cell => {
-    const value = typeof cell === 'string' && !verbatim ? cell.trim() : cell;
+    const value = typeof cell === 'string' && !verbatim ? trimmed(cell) : cell;
     return value == null || value === '' ? null : (readValue(value, reading) ?? null);
   };
-  return column.type === 'date' ? remembering(read) : read;
+  return column.type === 'date' || column.type === 'boolean' ? remembering(read) : read;
 }
 
 export function buildTable(

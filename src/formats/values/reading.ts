@@ -3,7 +3,8 @@ import type { Cell } from '../../model/row.ts';
 import type { DateOrder, NumberStyle } from '../options.ts';
 import { isIsoDay, isIsoTime, parseDate, parseDateOnRequest } from './date.ts';
 import { parseNumber } from './number.ts';
-import { isPlainNumber, parseBoolean } from './shape.ts';
+import { plainNumber } from './plain-number.ts';
+import { parseBoolean } from './shape.ts';
 import { fromWallClock, toWallClock } from './zone.ts';
 
 /** Everything needed to turn one column's text into cells. */
@@ -15,9 +16,8 @@ export interface Reading {
 }
 
 function readNumber(text: string, { numberStyle }: Reading): number | undefined {
-  // Adding zero turns -0 into 0.
-  if (numberStyle === 'point' && isPlainNumber(text)) return Number(text) + 0;
-  return parseNumber(text)?.[numberStyle];
+  const plain = numberStyle === 'point' ? plainNumber(text) : undefined;
+  return plain ?? parseNumber(text)?.[numberStyle];
 }
 
 function isoString(instant: number): string | undefined {

@@ -7,6 +7,7 @@ import {
   type WrittenDate,
 } from './date.ts';
 import { parseNumber, type WrittenNumber } from './number.ts';
+import { plainNumber } from './plain-number.ts';
 
 /**
  * A value's shape is the set of these that hold for it. It depends on no option, so a count of
@@ -82,6 +83,10 @@ function otherUses(value: number): number {
   return couldBeDate(value) ? DATE | Shape.dateOnRequest : 0;
 }
 
+function decimalShape(value: number): number {
+  return Shape.point | (couldBeDate(value) ? DATE | Shape.dateOnRequest : 0);
+}
+
 const ADDRESS = /^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$/;
 
 function numberShape({ point, comma, codeLike }: WrittenNumber): number {
@@ -104,10 +109,6 @@ function dateShape({ days: { dmy, mdy, ymd }, time, offset }: WrittenDate): numb
   );
 }
 
-const INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
-/** Leaves out `1.234`, whose point could be grouping. */
-const DECIMAL = /^-?(?:0\.\d+|[1-9]\d{0,14}\.(?:\d\d?|\d{4,}))$/;
-const PLAIN_NUMBER = new RegExp(`${INTEGER.source}|${DECIMAL.source}`);
 /** Keys such as `ORD-10042`, which are worth dismissing quickly. */
 const CODE = /^[A-Za-z]+[-_]\d{5,}$/;
 
@@ -118,10 +119,9 @@ export function shapeOf(
 ): number {
   if (typeof value === 'boolean') return Shape.boolean;
   if (typeof value === 'number') return NUMBER | otherUses(value);
+  const plain = plainNumber(value);
+  if (plain !== undefined) return value.includes('.') ? decimalShape(plain) : shapeOf(plain);
   if (CODE.test(value)) return 0;
-  if (INTEGER.test(value)) return NUMBER | otherUses(Number(value));
-  if (DECIMAL.test(value))
-    return Shape.point | (couldBeDate(Number(value)) ? DATE | Shape.dateOnRequest : 0);
   if (isIsoDay(value)) return DATE;
   if (isIsoTime(value) && !value.includes('00:00:00'))
     return DATE | Shape.time | (value.endsWith('Z') ? Shape.offset : 0);
@@ -143,9 +143,4 @@ export function kindOf(shape: number): 'number' | 'date' | 'boolean' | 'marker' 
   if (shape & (Shape.dmy | Shape.mdy) && !(shape & Shape.dateOnRequest)) return 'date';
   if (shape & Shape.boolean && !(shape & Shape.booleanOnRequest)) return 'boolean';
   return shape & Shape.marker ? 'marker' : 'text';
-}
-
-/** Whether `Number` reads this as a decimal point would. */
-export function isPlainNumber(text: string): boolean {
-  return PLAIN_NUMBER.test(text);
 }

@@ -23,7 +23,7 @@ type Rpc = (
 /** What supabase-js's `rpc()` does for a visitor who is not signed in, without the HTTP. */
 export function anonymousRpc(rpc: DirectRpc): Rpc {
   return async (name, args) => {
-    const outcome: RpcOutcome = await rpc.call(name, JSON.stringify(args), { role: 'anon' });
+    const outcome: RpcOutcome = await rpc.call(name, args, { role: 'anon' });
     if ('error' in outcome) return { data: null, error: outcome.error };
     return { data: JSON.parse(outcome.json ?? 'null') as unknown, error: null };
   };

@@ -26,10 +26,14 @@ interface Signature {
 /** `json` is the answer's text, or null from a function that returns void. */
 export type RpcOutcome = { json: string | null } | RestFailure;
 
+/** An argument as JSON text, or a string that need not be encoded only to be decoded again. */
+type Argument = { json: string } | { text: string };
+
 export interface DirectRpc {
   /** False for a function that returns rows, which can be filtered and are left to Lite. */
   handles(name: string): boolean;
-  call(name: string, body: string, claims: Claims): Promise<RpcOutcome>;
+  /** `body` is a request's JSON text, or the object that it would encode. */
+  call(name: string, body: string | object, claims: Claims): Promise<RpcOutcome>;
 }
 
 const SIGNATURES = `
@@ -46,14 +50,29 @@ const SIGNATURES = `
   where pronamespace = 'public'::regnamespace and prokind = 'f'
     and prorettype <> 'trigger'::regtype`;
 
-function accepts({ parameters }: Signature, given: Map<string, string>): boolean {
+function argumentsIn(body: string | object): Map<string, Argument> {
+  if (typeof body === 'string') {
+    return new Map([...jsonMembers(body || '{}')].map(([name, json]) => [name, { json }]));
+  }
+  const given = Object.entries(body).filter(([, value]) => value !== undefined);
+  return new Map(
+    given.map(([name, value]) => [
+      name,
+      typeof value === 'string' ? { text: value } : { json: JSON.stringify(value) },
+    ]),
+  );
+}
+
+function accepts({ parameters }: Signature, given: Map<string, Argument>): boolean {
   const named = parameters.filter(({ name }) => given.has(name));
   const isComplete = parameters.every(({ name, optional }) => optional || given.has(name));
   return isComplete && named.length === given.size;
 }
 
 /** The SQL for an argument, and the text to bind to its placeholder. */
-function bind(type: string, json: string, placeholder: string): [string, string | null] {
+function bind(type: string, argument: Argument, placeholder: string): [string, string | null] {
+  if ('text' in argument && type === 'text') return [`${placeholder}::text`, argument.text];
+  const json = 'text' in argument ? JSON.stringify(argument.text) : argument.json;
   if (json === 'null') return [`${placeholder}::text::${type}`, null];
   if (type === 'jsonb' || type === 'json') return [`${placeholder}::${type}`, json];
   if (type === 'text' && json.startsWith('"')) {
@@ -63,13 +82,13 @@ function bind(type: string, json: string, placeholder: string): [string, string 
   return [converted, `{"v":${json}}`];
 }
 
-function statementFor(signature: Signature, given: Map<string, string>): [string, unknown[]] {
+function statementFor(signature: Signature, given: Map<string, Argument>): [string, unknown[]] {
   const values: unknown[] = [];
   const list: string[] = [];
   for (const { name, quoted, type } of signature.parameters) {
-    const json = given.get(name);
-    if (json === undefined) continue;
-    const [expression, value] = bind(type, json, `$${values.length + 1}`);
+    const argument = given.get(name);
+    if (!argument) continue;
+    const [expression, value] = bind(type, argument, `$${values.length + 1}`);
     values.push(value);
     list.push(`${quoted} => ${expression}`);
   }
@@ -80,8 +99,8 @@ function statementFor(signature: Signature, given: Map<string, string>): [string
 export async function createDirectRpc(database: Database): Promise<DirectRpc> {
   const { rows: signatures } = await database.query<Signature>(SIGNATURES);
 
-  async function call(name: string, body: string, claims: Claims): Promise<RpcOutcome> {
-    const given = jsonMembers(body || '{}');
+  async function call(name: string, body: string | object, claims: Claims): Promise<RpcOutcome> {
+    const given = argumentsIn(body);
     const [signature, rival] = signatures.filter((s) => s.name === name && accepts(s, given));
     const described = `public.${name}(${[...given.keys()].sort().join(', ')})`;
     if (!signature) {
