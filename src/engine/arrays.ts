@@ -17,6 +17,17 @@ export function withRoom<T extends NumberArray>(array: T, length: number, fill =
   return grown;
 }
 
+let counting = new Uint32Array(0);
+
+/** 0, 1, 2 and so on. Every query starts from these, so all share one array: never write to it. */
+export function upTo(end: number): Uint32Array {
+  if (end > counting.length) {
+    counting = new Uint32Array(Math.ceil(end * 1.125));
+    for (let index = 0; index < counting.length; index++) counting[index] = index;
+  }
+  return counting.subarray(0, end);
+}
+
 export function keep(slots: Slots, test: (slot: number) => boolean): Slots {
   const kept = new Uint32Array(slots.length);
   let count = 0;

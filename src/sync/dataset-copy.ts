@@ -1,7 +1,7 @@
 import type { Column } from '../model/column.ts';
 import type { Dataset, DatasetChange } from '../model/dataset.ts';
-import type { Row } from '../model/row.ts';
 import type { RowEdit } from './edit.ts';
+import { rowsIn, type RecordPage } from './record-page.ts';
 import { RowOverlay, type RowStore } from './row-overlay.ts';
 
 export interface DatasetStore extends RowStore {
@@ -40,10 +40,10 @@ export class DatasetCopy<Store extends DatasetStore> {
     this.#seeded = { dataset, store };
   }
 
-  /** Takes a page as `read_records` gives it, and returns how many rows it held. */
-  addPage(json: string): number {
+  /** Returns how many rows the page held. */
+  addPage(page: RecordPage): number {
     if (!this.#seeded) throw new Error('A page arrived for a seed that has not begun.');
-    const put = JSON.parse(json) as Row[];
+    const put = rowsIn(page);
     this.#seeded.store.apply({ put });
     return put.length;
   }

@@ -4,6 +4,7 @@ import type { Position } from '../model/stream.ts';
 import type { RowEdit } from './edit.ts';
 import { Unavailable } from './errors.ts';
 import type { EditWatcher, Outbox } from './outbox.ts';
+import { nextAfter, type RecordPage } from './record-page.ts';
 import { withRetries } from './retry.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
@@ -11,7 +12,7 @@ import type { Transport } from './transport.ts';
 /** A `DatasetCopy`, here or in a worker. Calls take effect in the order they are made. */
 export interface RemoteCopy {
   beginSeed(dataset: Dataset): Promise<void> | void;
-  addPage(json: string): Promise<number> | number;
+  addPage(page: RecordPage): Promise<number> | number;
   applyChanges(changes: DatasetChange[], edits?: RowEdit[]): Promise<number> | number;
   showEdits(edits: RowEdit[]): Promise<void> | void;
 }
@@ -32,11 +33,6 @@ export interface DatasetReplicaOptions {
   onEdited: () => void;
 }
 
-interface RecordPage {
-  rows: string;
-  next: RowId | null;
-}
-
 /** The half of a dataset's replica that talks to the backend. */
 export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   readonly #options: DatasetReplicaOptions;
@@ -50,7 +46,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   async seed(signal: AbortSignal): Promise<void> {
     const { transport, dataset: id, copy, onProgress } = this.#options;
     const readPage = (after: RowId): Promise<RecordPage> =>
-      withRetries(() => transport.call('read_records', { dataset: id, after }), signal);
+      withRetries(() => transport.download('read_records', { dataset: id, after }), signal);
 
     let [page, [dataset]] = await Promise.all([
       readPage(0),
@@ -61,13 +57,14 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
 
     for (let loaded = 0; ;) {
       onProgress({ loaded, total: dataset.row_count });
-      if (page.next === null) break;
+      const after = nextAfter(page);
+      if (after === null) break;
       // The next page is on its way while this one is parsed.
-      const [rowCount, next] = await Promise.all([copy.addPage(page.rows), readPage(page.next)]);
+      const [next, rowCount] = await Promise.all([readPage(after), copy.addPage(page)]);
       loaded += rowCount;
       page = next;
     }
-    await copy.addPage(page.rows);
+    await copy.addPage(page);
   }
 
   async apply(changes: DatasetChange[], position: Position, isWhole: boolean): Promise<void> {

@@ -33,6 +33,21 @@ export function supabaseTransport(supabase: SupabaseClient): Transport {
       return unwrap<Answer>(await supabase.rpc(name, args).abortSignal(timeout));
     },
 
+    async download(name, args) {
+      const request = supabase.rpc(name, args).abortSignal(AbortSignal.timeout(REQUEST_TIMEOUT_MS));
+      // supabase-js parses every answer, so a good one is taken before it gets there.
+      const send = request['fetch'];
+      let bytes = new ArrayBuffer(0);
+      request['fetch'] = async (...parameters) => {
+        const response = await send(...parameters);
+        if (!response.ok) return response;
+        bytes = await response.arrayBuffer();
+        return new Response();
+      };
+      unwrap(await request);
+      return bytes;
+    },
+
     async select<Row extends Entity>({ view, column, value }: ViewSlice) {
       const rows: Row[] = [];
       for (;;) {

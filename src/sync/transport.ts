@@ -17,6 +17,8 @@ export interface ViewSlice {
 export interface Transport {
   /** Calls a SQL function. */
   call<Answer>(name: string, args?: object): Promise<Answer>;
+  /** The same, for an answer that is too large to parse here. */
+  download(name: string, args: object): Promise<ArrayBuffer>;
   select<Row extends Entity>(slice: ViewSlice): Promise<Row[]>;
   /** Stays joined to a private topic until the returned function is called. */
   listen(topic: string, listener: TopicListener): () => void;

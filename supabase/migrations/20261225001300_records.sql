@@ -96,10 +96,10 @@ where private.lives_in(generation, born, died);
 grant select on private.record_versions, public.records to authenticated;
 grant execute on function private.lives_in, private.records_in to authenticated;
 
--- About 2 MB of records after a given id. `rows` is JSON text, [[id, cells], …], so that nothing
--- on the way to the browser's worker has to parse it. `next` is null on the last page.
+-- About 2 MB of records after a given id: {"next": id, "rows": [[id, cells], …]}. `next` is null on
+-- the last page. It comes first, so that a client can ask for more before it has parsed the rows.
 create function public.read_records(dataset uuid, after bigint default 0)
-returns jsonb language plpgsql stable set search_path = '' as $$
+returns json language plpgsql stable set search_path = '' as $$
 declare
   present integer := (select generation from private.datasets where id = dataset);
   parts text[] := '{}';
@@ -123,7 +123,7 @@ begin
     bytes := bytes + octet_length(part);
     part_size := least(part_size * 4, 4096, 1 + part_size::bigint * (2000000 - bytes) / octet_length(part));
   end loop;
-  return jsonb_build_object('rows', '[' || array_to_string(parts, ',') || ']', 'next', after);
+  return format('{"next": %s, "rows": [%s]}', coalesce(after::text, 'null'), array_to_string(parts, ','));
 end $$;
 grant execute on function public.read_records to authenticated;
 

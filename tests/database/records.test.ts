@@ -63,7 +63,7 @@ test('values of every type come back exactly', async () => {
   ];
   await edit(dataset, { rows });
   const page = await call(team.owner, 'read_records', { dataset });
-  expect(JSON.parse(page.rows)).toEqual(rows.map((cells, index) => [index + 1, cells]));
+  expect(page.rows).toEqual(rows.map((cells, index) => [index + 1, cells]));
 });
 
 test.each([
@@ -172,6 +172,6 @@ test('a page of very wide rows stays bounded', async () => {
   const rows = Array.from({ length: 100 }, () => ['x'.repeat(100_000)]);
   const dataset = await team.createDataset('Essays', { Text: 'text' }, { rows });
   const page = await call(team.owner, 'read_records', { dataset });
-  expect(page.rows.length).toBeLessThan(4_500_000);
-  expect(page.next).toBe(JSON.parse(page.rows).length);
+  expect(JSON.stringify(page).length).toBeLessThan(4_500_000);
+  expect(page.next).toBe(page.rows.length);
 });

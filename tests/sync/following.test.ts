@@ -42,7 +42,8 @@ async function watching(dataset: string, tab = tabOn()) {
 /** Ben's transport, with something that happens around each of its calls. */
 function intercepted(around: (name: string, args, send: () => Promise<unknown>) => unknown) {
   const real = supabaseTransport(ben);
-  return { ...real, call: async (name, args) => around(name, args, () => real.call(name, args)) };
+  const through = (send) => async (name, args) => around(name, args, () => send(name, args));
+  return { ...real, call: through(real.call), download: through(real.download) };
 }
 
 test('a change arrives by message alone, with no request', async () => {

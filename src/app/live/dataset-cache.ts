@@ -2,6 +2,7 @@ import { clear, createStore, del, get, keys, set } from 'idb-keyval';
 import type { EngineSnapshot } from '../../engine/dataset-engine.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Position } from '../../model/stream.ts';
+import { arraysToBlobs, blobsToArrays } from './array-blobs.ts';
 
 export interface CachedDataset {
   dataset: Dataset;
@@ -17,11 +18,13 @@ const cache = createStore('tallywall-cache', 'datasets');
 const ignore = (): undefined => undefined;
 
 export function readCachedDataset(key: CacheKey): Promise<CachedDataset | undefined> {
-  return get<CachedDataset>(key, cache).catch(ignore);
+  return get(key, cache).then(blobsToArrays).catch(ignore) as Promise<CachedDataset | undefined>;
 }
 
 export function writeCachedDataset(key: CacheKey, cached: CachedDataset): Promise<void> {
-  return set(key, cached, cache).catch(ignore);
+  return arraysToBlobs(cached)
+    .then((stored) => set(key, stored, cache))
+    .catch(ignore);
 }
 
 export function dropCachedDataset(key: CacheKey): Promise<void> {

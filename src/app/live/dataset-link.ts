@@ -1,4 +1,4 @@
-import type { Remote } from 'comlink';
+import { transfer, type Remote } from 'comlink';
 import type { Position } from '../../model/stream.ts';
 import { DatasetReplica, type SeedProgress } from '../../sync/dataset-replica.ts';
 import type { StreamState } from '../../sync/stream-follower.ts';
@@ -45,7 +45,12 @@ export function linkDataset(dataset: string, listener: LinkListener): DatasetLin
     transport,
     outbox: outbox(),
     dataset,
-    copy: host,
+    copy: {
+      beginSeed: (seeded) => host.beginSeed(seeded),
+      addPage: (page) => host.addPage(transfer(page, [page])),
+      applyChanges: (changes, edits) => host.applyChanges(changes, edits),
+      showEdits: (edits) => host.showEdits(edits),
+    },
     onProgress(progress) {
       cache.seeding();
       listener.onProgress(progress);

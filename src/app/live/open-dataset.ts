@@ -19,6 +19,7 @@ import { store } from './store.ts';
 /** A single change is news, and shows in the next frame. Nobody can read a flood at that rate. */
 const FLOOD_ROWS = 20;
 const FLOOD_REFRESH_MS = 250;
+const PROGRESS_REFRESH_MS = 250;
 const RESTART_AFTER_CRASH_MS = 2000;
 /** Timers overflow beyond 24 days, and drift when a machine sleeps. */
 const LONGEST_TIMER_MS = 10 * 60_000;
@@ -57,6 +58,8 @@ export class OpenDataset {
   #link: DatasetLink;
   #refresh = onceAFrame(() => this.#collect());
   readonly #refreshInFlood = atMostEvery(FLOOD_REFRESH_MS, () => this.#refresh());
+  #progress: SeedProgress | undefined;
+  readonly #showProgressSoon = atMostEvery(PROGRESS_REFRESH_MS, () => this.#showProgress());
   #rollover: ReturnType<typeof setTimeout> | undefined;
   #restart: ReturnType<typeof setTimeout> | undefined;
 
@@ -113,6 +116,7 @@ export class OpenDataset {
     clearTimeout(this.#rollover);
     clearTimeout(this.#restart);
     this.#link.close();
+    this.#progress = undefined;
     store.set(this.#liveAtom, { status: 'loading' });
   }
 
@@ -121,7 +125,9 @@ export class OpenDataset {
       onState: ({ status, topic }) =>
         this.#update({ status, topic, ...(status === 'gone' && { dataset: undefined }) }),
       onProgress: (progress) => {
-        if (progress !== store.get(this.#liveAtom).progress) this.#update({ progress });
+        this.#progress = progress;
+        if (progress) this.#showProgressSoon();
+        else this.#showProgress();
       },
       onChanged: (rows) => (rows < FLOOD_ROWS ? this.#refresh() : this.#refreshInFlood()),
       onCrash: () => {
@@ -153,6 +159,11 @@ export class OpenDataset {
       }
     });
     this.#scheduleRollover(report);
+  }
+
+  #showProgress(): void {
+    const progress = this.#progress;
+    if (progress !== store.get(this.#liveAtom).progress) this.#update({ progress });
   }
 
   #scheduleRollover({ nextChangeAt }: Report): void {

@@ -26,6 +26,12 @@ export class SharedResources<Resource extends Closable> {
     return this.#holdings.get(id)?.resource;
   }
 
+  /** Opens one that is about to be held. It closes again if that never happens. */
+  warm(id: string): void {
+    const [, release] = this.hold(id);
+    release();
+  }
+
   hold(id: string): [resource: Resource, release: () => void] {
     const holding = this.#holdings.get(id) ?? { resource: this.#open(id), holders: 0 };
     this.#holdings.set(id, holding);

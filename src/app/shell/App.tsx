@@ -12,6 +12,7 @@ import { openReturnLink } from '../accounts/entry/return-link.ts';
 import { SignedOutRoutes, ToNextPage } from '../accounts/entry/routes.tsx';
 import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
+import { startOnLinkedBoard } from '../boards/head-start.ts';
 import { userAtom } from '../live/session.ts';
 import { Frame } from './Frame.tsx';
 import { CrashPage } from './ProblemPages.tsx';
@@ -19,6 +20,7 @@ import { CrashPage } from './ProblemPages.tsx';
 await openReturnLink();
 watchSignOuts();
 followAccount();
+startOnLinkedBoard();
 
 /** Wherever this renders nothing, index.html shows that the app is waiting for the server. */
 export function App(): ReactNode {

@@ -14,7 +14,8 @@ export interface SortKey {
 }
 
 export function byCell(vector: Vector, descending = false): SortKey {
-  return { read: (slot) => vector.values[slot]!, dictionary: vector.dictionary, descending };
+  const { dictionary, step } = vector;
+  return { read: (slot) => vector.values[slot]! / step, dictionary, descending };
 }
 
 export function byRowId({ ids }: RowStore): SortKey {

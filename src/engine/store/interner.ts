@@ -1,4 +1,4 @@
-import { keep, withRoom } from '../arrays.ts';
+import { keep, upTo, withRoom } from '../arrays.ts';
 
 export const NONE = -1;
 
@@ -35,10 +35,9 @@ export abstract class Interner {
     return this.#uses[index]!;
   }
 
-  /** The indexes in use, ascending. */
+  /** The indexes in use, ascending. Not to be written to. */
   indexes(): Uint32Array {
-    const all = new Uint32Array(this.#end);
-    for (let index = 0; index < all.length; index++) all[index] = index;
+    const all = upTo(this.#end);
     return this.#freeCount === 0 ? all : keep(all, (index) => this.#uses[index]! > 0);
   }
 

@@ -1,5 +1,6 @@
 import type { ColumnType } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
+import { DAY } from '../../model/zone.ts';
 import { withRoom } from '../arrays.ts';
 import { Dictionary, type DictionaryState } from './dictionary.ts';
 import { dateCell, datetimeCell, parseDateCell, parseTimeCell } from './time-cells.ts';
@@ -18,12 +19,15 @@ export interface VectorState {
 export class Vector {
   readonly type: ColumnType;
   readonly dictionary: Dictionary | undefined;
+  /** Dividing a value by this keeps it whole and makes it small, which sorts and hashes faster. */
+  readonly step: number;
   /** Replaced as the vector grows: hold it no longer than one pass. */
   values: Float32Array | Float64Array;
 
   constructor(type: ColumnType, length: number) {
     this.type = type;
     this.dictionary = type === 'text' ? new Dictionary() : undefined;
+    this.step = type === 'date' ? DAY : 1;
     const Values = type === 'text' || type === 'boolean' ? Float32Array : Float64Array;
     this.values = new Values(length).fill(BLANK);
   }

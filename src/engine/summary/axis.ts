@@ -6,7 +6,8 @@ import { compareItems, type SortKey } from '../order/sort-key.ts';
 import { TIMES, type Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, type Vector } from '../store/vector.ts';
-import { GroupTable } from './group-table.ts';
+import { CellGroups } from './cell-groups.ts';
+import type { GroupTable } from './group-table.ts';
 import type { Gauge } from './measures.ts';
 import { Ranking } from './ranking.ts';
 import { TimeBuckets } from './time-buckets.ts';
@@ -60,7 +61,7 @@ export class Axis {
     this.#plan = plan;
     this.#vector = vector;
     this.buckets = buckets;
-    this.table = new GroupTable(keyOf, plan.measures, scope);
+    this.table = new CellGroups(vector, keyOf, plan.measures, scope);
     this.table.add(slots);
     this.table.onTouch = (groups) => this.#ranking?.touch(groups);
     this.#firstMeasure = this.table.gauges[0] ?? { read: (group) => this.table.groups.uses(group) };

@@ -13,7 +13,7 @@ export class GroupTable {
   readonly gauges: Gauge[];
   /** Told of the groups that a batch touches, while the rows that leave are still stored. */
   onTouch: ((groups: Uint32Array) => void) | undefined;
-  readonly #keyOf: (slot: number) => number;
+  protected readonly keyOf: (slot: number) => number;
   readonly #measures: Measure[];
   readonly #aggregates = new Map<string, Aggregate>();
   /** Those of the groups that no row has touched since they were last read. */
@@ -21,7 +21,7 @@ export class GroupTable {
 
   /** `keyOf` never gives NaN. */
   constructor(keyOf: (slot: number) => number, measures: Measure[], scope: Scope) {
-    this.#keyOf = keyOf;
+    this.keyOf = keyOf;
     this.#measures = measures;
     const host: GaugeHost = {
       keyOf,
@@ -36,7 +36,7 @@ export class GroupTable {
   }
 
   groupOf(slot: number): number {
-    return this.groups.find(this.#keyOf(slot));
+    return this.groups.find(this.keyOf(slot));
   }
 
   add(slots: Slots): void {
@@ -63,7 +63,7 @@ export class GroupTable {
   protected enter(slots: Slots): Uint32Array {
     const groups = new Uint32Array(slots.length);
     for (let index = 0; index < slots.length; index++) {
-      groups[index] = this.groups.intern(this.#keyOf(slots[index]!));
+      groups[index] = this.groups.intern(this.keyOf(slots[index]!));
     }
     return groups;
   }
@@ -100,8 +100,7 @@ export class Totals extends GroupTable {
 
   protected override enter({ length }: Slots): Uint32Array {
     const groups = new Uint32Array(length);
-    return length === 0
-      ? groups
-      : groups.fill(this.groups.retain(this.groups.intern(0), length - 1));
+    const group = length === 0 ? 0 : this.groups.retain(this.groups.intern(0), length - 1);
+    return group === 0 ? groups : groups.fill(group);
   }
 }

@@ -34,6 +34,7 @@ export class Browser {
     this.#context.setDefaultTimeout(PATIENCE_MS);
     if (this.#session) await this.#context.addInitScript(keepLogin, JSON.stringify(this.#session));
     [this.page] = this.#context.pages();
+    await stopRecordingTraffic(this.page);
     await this.#finishStarting();
   }
 
@@ -44,6 +45,7 @@ export class Browser {
 
   async openTab(path: string) {
     const page = await this.#context.newPage();
+    await stopRecordingTraffic(page);
     await page.goto(path);
     return page;
   }
@@ -79,6 +81,15 @@ export class Browser {
       [before, now] = [now, (await this.#processes()).reduce((sum, it) => sum + it.cpuTime, 0)];
     }
   }
+}
+
+/**
+ * Playwright turns on the developer tools' network log, which copies every request to it and keeps
+ * every answer in the page's memory. Nobody's browser does that, and there is no public switch.
+ */
+async function stopRecordingTraffic(page: Page) {
+  const { delegate } = page['_connection'].toImpl(page);
+  await delegate._mainFrameSession._client.send('Network.disable');
 }
 
 function keepLogin(session: string) {
