@@ -44,7 +44,10 @@ begin
   perform private.refuse(409, 'A column that this change writes to has been deleted, or is computed.')
   from jsonb_array_elements(rows) as cells where cells - known <> '{}';
 
-  for stored in select * from private.column_list(columns) where not is_computed loop
+  for stored in
+    select * from private.column_list(columns)
+    where not is_computed and (jsonb_array_length(rows) > 1 or rows -> 0 ? id)
+  loop
     continue when not jsonb_path_exists(rows, format(
       'strict $[*] ? (exists(@.%s ? (%s)))', stored.id, private.misfit_filter(stored.type)
     )::jsonpath);

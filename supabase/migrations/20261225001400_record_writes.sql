@@ -47,6 +47,9 @@ returns bigint[] language plpgsql set search_path = '' as $$
 declare
   retired bigint[];
 begin
+  if ids = '{}' then
+    return ids;
+  end if;
   with present as (
     select * from private.versions_of(dataset.id, ids) where private.lives_in(dataset.generation, born, died)
   ), erased as (

@@ -50,7 +50,15 @@ export function DatasetSheet({ dataset, open }: DatasetSheetProps): ReactNode {
       <Toolbar
         grid={grid}
         onSearch={setSearch}
-        filter={<FilterButton grid={grid} onChange={setFilter} />}
+        filter={
+          <FilterButton
+            datasetId={dataset.id}
+            columns={grid.sheet.columns}
+            timeZone={grid.context.timeZone}
+            filter={filter}
+            onChange={setFilter}
+          />
+        }
       >
         {canEdit ? (
           <EditButtons grid={grid} open={open} />

@@ -1,17 +1,25 @@
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { EXPORT_FORMATS } from '../../formats/export.ts';
 import { FORMATS } from '../../formats/list.ts';
 import { formatCount } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../../ui/Menu.tsx';
 import { exportRows } from './export-rows.ts';
-import type { Grid } from './grid/use-grid.ts';
 import type { View } from './grid/use-sheet.ts';
 import styles from './Toolbar.module.css';
 
-export function ExportMenu({ grid: { dataset, sheet } }: { grid: Grid }): ReactNode {
-  const isNarrowed = sheet.rowCount !== dataset.row_count;
+interface ExportMenuProps {
+  datasetId: string;
+  name: string;
+  view: View;
+  rowCount: number;
+  matchingCount: number;
+}
+
+export const ExportMenu = memo(function ExportMenu(props: ExportMenuProps): ReactNode {
+  const { rowCount, matchingCount } = props;
+  const dataset = { id: props.datasetId, name: props.name };
 
   const itemsFor = (view: View, what: string): ReactNode =>
     EXPORT_FORMATS.map((format) => (
@@ -28,15 +36,15 @@ export function ExportMenu({ grid: { dataset, sheet } }: { grid: Grid }): ReactN
         </Button>
       }
     >
-      {isNarrowed && (
+      {matchingCount !== rowCount && (
         <>
-          <MenuLabel>{formatCount(sheet.rowCount, 'matching row')}</MenuLabel>
-          {itemsFor(sheet.view, 'This view')}
+          <MenuLabel>{formatCount(matchingCount, 'matching row')}</MenuLabel>
+          {itemsFor(props.view, 'This view')}
           <MenuSeparator />
         </>
       )}
-      <MenuLabel>{formatCount(dataset.row_count, 'row')}</MenuLabel>
-      {itemsFor({ sort: sheet.view.sort }, 'All rows')}
+      <MenuLabel>{formatCount(rowCount, 'row')}</MenuLabel>
+      {itemsFor({ sort: props.view.sort }, 'All rows')}
     </Menu>
   );
-}
+});

@@ -1,20 +1,23 @@
 import { ListFilter } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
+import type { Column } from '../../model/column.ts';
 import { conditionsOf, type Filter } from '../../model/filter.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Popover } from '../../ui/Popover.tsx';
 import { FilterBuilder } from '../../widgets/controls/FilterBuilder.tsx';
-import type { Grid } from './grid/use-grid.ts';
 import { valueLoader } from './value-loader.ts';
 
 interface FilterButtonProps {
-  grid: Grid;
+  datasetId: string;
+  columns: Column[];
+  timeZone: string;
+  filter: Filter | undefined;
   onChange: (filter: Filter | undefined) => void;
 }
 
-export function FilterButton({ grid, onChange }: FilterButtonProps): ReactNode {
-  const { dataset, filter, sheet, context } = grid;
+export const FilterButton = memo(function FilterButton(props: FilterButtonProps): ReactNode {
+  const { datasetId, columns, timeZone, filter, onChange } = props;
   return (
     <Popover
       label="Filter rows"
@@ -28,11 +31,11 @@ export function FilterButton({ grid, onChange }: FilterButtonProps): ReactNode {
     >
       <FilterBuilder
         value={filter}
-        columns={sheet.columns}
-        timeZone={context.timeZone}
-        loadValues={valueLoader(dataset.id)}
+        columns={columns}
+        timeZone={timeZone}
+        loadValues={valueLoader(datasetId)}
         onChange={onChange}
       />
     </Popover>
   );
-}
+});

@@ -36,7 +36,13 @@ export function Toolbar({ grid, onSearch, filter, children }: ToolbarProps): Rea
       </span>
       <div className={styles.actions}>
         {children}
-        <ExportMenu grid={grid} />
+        <ExportMenu
+          datasetId={dataset.id}
+          name={dataset.name}
+          view={sheet.view}
+          rowCount={dataset.row_count}
+          matchingCount={sheet.rowCount}
+        />
       </div>
     </div>
   );

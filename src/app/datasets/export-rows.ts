@@ -9,7 +9,10 @@ import type { ExportOrder } from '../live/dataset-export.ts';
 import { withDataset } from '../live/datasets.ts';
 
 /** Saves rows as a file. Its progress is a toast, so it carries on when the page is left. */
-export async function exportRows(dataset: Dataset, order: ExportOrder): Promise<void> {
+export async function exportRows(
+  dataset: Pick<Dataset, 'id' | 'name'>,
+  order: ExportOrder,
+): Promise<void> {
   const id = newId();
   const fileName = dataset.name + FORMATS[order.format].extensions[0];
   let isWanted = true;

@@ -29,9 +29,7 @@ const RIGHTS = `
 const MESSAGES = `
   select id, topic, coalesce(event, '') as event, coalesce(private, false) as private,
     coalesce(payload, '{}')::text as json
-  from unnest(string_to_array($1, ',')::uuid[]) with ordinality as notice(id, place)
-  join realtime.messages using (id)
-  order by place`;
+  from realtime.messages where id = any (string_to_array($1, ',')::uuid[])`;
 
 export function rightsOn(database: Database, topic: string, claims: Claims): Promise<Rights> {
   return database.transaction(async (session) => {
@@ -48,30 +46,42 @@ export interface Audience {
   missed(): void;
 }
 
+/** A notice is a whole message, or the id of one that is too large for that. */
+const isWhole = (notice: string): boolean => notice.startsWith('{');
+
+async function messagesIn(notices: string[], database: Database): Promise<StoredMessage[]> {
+  const ids = notices.filter((notice) => !isWhole(notice)).join(',');
+  const fetched = ids ? (await database.query<StoredMessage>(MESSAGES, [ids])).rows : [];
+  return notices.flatMap((notice) =>
+    isWhole(notice)
+      ? (JSON.parse(notice) as StoredMessage)
+      : fetched.filter(({ id }) => id === notice),
+  );
+}
+
 /** Delivers what the database sends, in the order of its commits. */
 export async function followMessages(database: Database, audience: Audience): Promise<void> {
   const waiting: string[] = [];
-  let isFetching = false;
+  let isDelivering = false;
 
-  async function fetchWaiting(): Promise<void> {
+  async function deliverWaiting(): Promise<void> {
     while (waiting.length > 0) {
       try {
-        const ids = waiting.splice(0, 100).join(',');
-        audience.deliver((await database.query<StoredMessage>(MESSAGES, [ids])).rows);
+        audience.deliver(await messagesIn(waiting.splice(0, 100), database));
       } catch (err) {
         log.warn({ err }, 'Could not fetch Realtime messages');
         audience.missed();
       }
     }
-    isFetching = false;
+    isDelivering = false;
   }
 
   await database.listen('realtime_messages', {
     onResume: () => audience.missed(),
-    onNotice(id) {
-      waiting.push(id);
-      if (!isFetching) setImmediate(() => void fetchWaiting());
-      isFetching = true;
+    onNotice(notice) {
+      waiting.push(notice);
+      if (!isDelivering) queueMicrotask(() => void deliverWaiting());
+      isDelivering = true;
     },
   });
 }

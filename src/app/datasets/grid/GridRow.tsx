@@ -1,5 +1,6 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
+import { dequal } from 'dequal';
 import { memo, useState, type CSSProperties, type ReactNode } from 'react';
 import type { Column } from '../../../model/column.ts';
 import { formatCell, formatNumber } from '../../../model/format.ts';
@@ -36,6 +37,7 @@ interface GridRowProps {
   visitors?: Visitor[];
 }
 
+/** Compared by value, since every row comes from the worker anew when one of them changes. */
 export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
   const { index, top, row, columns, items, selectedFrom = Infinity, selectedTo = -1 } = props;
   return (
@@ -54,7 +56,8 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
       >
         {formatNumber(index + 1)}
       </div>
-      {items.map(({ index: place, start, size }) => {
+      <div aria-hidden style={{ width: `calc(${items[0]?.start ?? 0}px - var(--gutter))` }} />
+      {items.map(({ index: place, size }) => {
         const column = columns[place];
         return (
           column && (
@@ -62,7 +65,6 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
               key={column.id}
               id={place === props.activeColumn ? props.activeId : undefined}
               place={place}
-              left={start}
               width={size}
               column={column}
               rowId={row?.[0]}
@@ -77,13 +79,12 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
       })}
     </div>
   );
-});
+}, dequal);
 
 interface GridCellProps {
   /** Only the active cell has one. */
   id: string | undefined;
   place: number;
-  left: number;
   width: number;
   column: Column;
   rowId: RowId | undefined;
@@ -95,7 +96,7 @@ interface GridCellProps {
 }
 
 const GridCell = memo(function GridCell(props: GridCellProps): ReactNode {
-  const { id, left, width, column, rowId, value, visitor } = props;
+  const { id, width, column, rowId, value, visitor } = props;
   const [seen, setSeen] = useState({ value, flashes: 0 });
   if (seen.value !== value) {
     const isOwn = rowId === undefined || props.ownWrites.explains(rowId, column, value);
@@ -112,7 +113,8 @@ const GridCell = memo(function GridCell(props: GridCellProps): ReactNode {
       className={styles.cell}
       data-type={column.type}
       data-active={id && ''}
-      style={{ left, width }}
+      data-covered={seen.flashes > 0 || visitor ? '' : undefined}
+      style={{ width }}
     >
       {formatCell(value, column, props.timeZone).slice(0, SHOWN_CHARACTERS)}
       {seen.flashes > 0 && <span key={seen.flashes} className={clsx(styles.cover, 'flash')} />}

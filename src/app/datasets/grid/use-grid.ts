@@ -50,11 +50,14 @@ export function useGrid(options: GridOptions): Grid {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const [viewport, setViewport] = useState(FIRST_VIEWPORT);
   const [sorting, setSorting] = useState<SortingState>([]);
-  const sort = sorting
-    .filter(({ id }) => columns.some((column) => column.id === id))
-    .map(({ id, desc }) => ({ column: id, descending: desc }));
+  const view = useMemo(() => {
+    const sort = sorting
+      .filter(({ id }) => columns.some((column) => column.id === id))
+      .map(({ id, desc }) => ({ column: id, descending: desc }));
+    return { filter, search, sort };
+  }, [filter, search, sorting, columns]);
 
-  const sheet = useSheet(dataset.id, columns, { filter, search, sort }, viewport);
+  const sheet = useSheet(dataset.id, columns, view, viewport);
   const table = useGridTable(sheet, sorting, setSorting);
   const gutter = gutterWidth(dataset.row_count);
   const rowScroll = useRowScroll(scroller, sheet.rowCount, setViewport);

@@ -9,7 +9,7 @@ import {
   Timer,
   Trash2,
 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Dataset } from '../../../model/dataset.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
@@ -17,6 +17,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { IconButton } from '../../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
+import { useStable } from '../../../ui/use-stable.ts';
 import { starterWidgets } from '../../../widgets/starter.ts';
 import { canEditAtom } from '../../accounts/workspace-atoms.ts';
 import { createBoard } from '../../boards/board-actions.ts';
@@ -28,20 +29,32 @@ import { RoomAvatars } from '../../presence/RoomAvatars.tsx';
 import styles from './DatasetPage.module.css';
 
 export function PageActions({ dataset, open }: { dataset: Dataset; open: OpenPanel }): ReactNode {
+  const onMakeBoard = useStable(() => createStarterBoard(dataset));
+  return <Actions datasetId={dataset.id} open={open} onMakeBoard={onMakeBoard} />;
+}
+
+interface ActionsProps {
+  datasetId: string;
+  open: OpenPanel;
+  onMakeBoard: () => Promise<string>;
+}
+
+/** Apart from the dataset, which is new with every edit. */
+const Actions = memo(function Actions({ datasetId, open, onMakeBoard }: ActionsProps): ReactNode {
   const canEdit = useAtomValue(canEditAtom);
   return (
     <>
-      <RoomAvatars streamId={dataset.id} />
+      <RoomAvatars streamId={datasetId} />
       <IconButton icon={History} label="History" onClick={() => open({ kind: 'history' })} />
       {canEdit && (
         <>
           <Button icon={Plug} onClick={() => open({ kind: 'connect' })}>
             <span className={styles.label}>Connect</span>
           </Button>
-          <Button icon={FileUp} onClick={() => pickFiles(dataset.id)}>
+          <Button icon={FileUp} onClick={() => pickFiles(datasetId)}>
             <span className={styles.label}>Update from a file</span>
           </Button>
-          <MakeBoardButton dataset={dataset} />
+          <MakeBoardButton onMakeBoard={onMakeBoard} />
           <Menu trigger={<IconButton icon={Ellipsis} label="Dataset actions" />}>
             <MenuItem icon={Timer} onSelect={() => open({ kind: 'cadence' })}>
               Expected updates…
@@ -58,7 +71,7 @@ export function PageActions({ dataset, open }: { dataset: Dataset; open: OpenPan
       )}
     </>
   );
-}
+});
 
 const SAMPLE = { slices: 10, rowsEach: 40 };
 
@@ -75,13 +88,13 @@ async function createStarterBoard(dataset: Dataset): Promise<string> {
   return createBoard(dataset.workspace_id, dataset.name, onDataset(widgets, dataset.id));
 }
 
-function MakeBoardButton({ dataset }: { dataset: Dataset }): ReactNode {
+function MakeBoardButton({ onMakeBoard }: Pick<ActionsProps, 'onMakeBoard'>): ReactNode {
   const [, navigate] = useLocation();
   const [busy, setBusy] = useState(false);
 
   function makeBoard(): void {
     setBusy(true);
-    createStarterBoard(dataset)
+    onMakeBoard()
       .then((board) => navigate(`/boards/${board}`), showErrorToast)
       .finally(() => setBusy(false));
   }
