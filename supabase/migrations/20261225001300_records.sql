@@ -96,7 +96,7 @@ where private.lives_in(generation, born, died);
 grant select on private.record_versions, public.records to authenticated;
 grant execute on function private.lives_in, private.records_in to authenticated;
 
--- About 2 MB of records after a given id: {"next": id, "rows": [[id, cells], …]}. `next` is null on
+-- About 4 MB of records after a given id: {"next": id, "rows": [[id, cells], …]}. `next` is null on
 -- the last page. It comes first, so that a client can ask for more before it has parsed the rows.
 create function public.read_records(dataset uuid, after bigint default 0)
 returns json language plpgsql stable set search_path = '' as $$
@@ -112,8 +112,8 @@ begin
     perform private.refuse(404, 'This dataset was deleted, or you have no access to it.');
   end if;
 
-  while after is not null and bytes < 2000000 loop
-    select string_agg('[' || record_id || ',' || cells_json || ']', ','), max(record_id)
+  while after is not null and bytes < 3600000 loop
+    select '[' || string_agg(record_id::text || ',' || cells_json, '],[') || ']', max(record_id)
     into part, after
     from (
       select record_id, cells_json from private.records_in(dataset, present)
@@ -121,7 +121,7 @@ begin
     ) as page;
     parts := parts || part;
     bytes := bytes + octet_length(part);
-    part_size := least(part_size * 4, 4096, 1 + part_size::bigint * (2000000 - bytes) / octet_length(part));
+    part_size := least(part_size * 8, 8192, 1 + part_size::bigint * (4000000 - bytes) / octet_length(part));
   end loop;
   return format('{"next": %s, "rows": [%s]}', coalesce(after::text, 'null'), array_to_string(parts, ','));
 end $$;

@@ -18,6 +18,7 @@ begin
   end loop;
 end $$;
 
--- Left alone, PostgreSQL plans these afresh for each edit, which takes longer than making it.
+-- Left alone, PostgreSQL plans these afresh for each call, which can take longer than the work.
 alter function private.write_records set plan_cache_mode = force_generic_plan;
+alter function public.read_records set plan_cache_mode = force_generic_plan;
 alter function private.check_cells set plan_cache_mode = force_generic_plan;

@@ -172,6 +172,6 @@ test('a page of very wide rows stays bounded', async () => {
   const rows = Array.from({ length: 100 }, () => ['x'.repeat(100_000)]);
   const dataset = await team.createDataset('Essays', { Text: 'text' }, { rows });
   const page = await call(team.owner, 'read_records', { dataset });
-  expect(JSON.stringify(page).length).toBeLessThan(4_500_000);
+  expect(JSON.stringify(page).length).toBeLessThan(5_000_000);
   expect(page.next).toBe(page.rows.length);
 });

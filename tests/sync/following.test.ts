@@ -81,7 +81,7 @@ test('a change too large for a message, and a burst past the budget, are fetched
 
 test('a seed that overlaps edits and a commit shows only exact states', async () => {
   const wide = (count: number, mark: string) =>
-    Array.from({ length: count }, (_, index) => [mark.repeat(600), index]);
+    Array.from({ length: count }, (_, index) => [mark.repeat(1300), index]);
   const dataset = await stock(wide(7000, 'a'));
   const interruptions = [
     () => call(team.owner, 'edit_records', { dataset, rows: [{ id: 1, c2: -1 }], remove: [2] }),

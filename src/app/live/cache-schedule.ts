@@ -1,7 +1,7 @@
 import type { Position } from '../../model/stream.ts';
 
 /** Smaller datasets load about as fast as they would be read from the cache. */
-const WORTH_CACHING_ROWS = 10_000;
+export const WORTH_CACHING_ROWS = 10_000;
 const AFTER_SEED_MS = 1000;
 const AFTER_CHANGE_MS = 5 * 60_000;
 

@@ -20,6 +20,7 @@ interface Signature {
   quoted: string;
   returnsSet: boolean;
   returnsVoid: boolean;
+  returnsJson: boolean;
   parameters: Parameter[];
 }
 
@@ -39,6 +40,7 @@ export interface DirectRpc {
 const SIGNATURES = `
   select proname as name, quote_ident(proname) as quoted,
     proretset as "returnsSet", prorettype = 'void'::regtype as "returnsVoid",
+    prorettype in ('json'::regtype, 'jsonb'::regtype) as "returnsJson",
     (select coalesce(json_agg(input), '[]') from (
       select name, quote_ident(name) as quoted, format_type(type, -1) as type,
         row_number() over (order by place) > pronargs - pronargdefaults as optional
@@ -93,7 +95,8 @@ function statementFor(signature: Signature, given: Map<string, Argument>): [stri
     list.push(`${quoted} => ${expression}`);
   }
   const call = `public.${signature.quoted}(${list.join(', ')})`;
-  return [signature.returnsVoid ? `select ${call}` : `select to_json(${call})::text`, values];
+  if (signature.returnsVoid) return [`select ${call}`, values];
+  return [`select ${signature.returnsJson ? call : `to_json(${call})`}::text`, values];
 }
 
 export async function createDirectRpc(database: Database): Promise<DirectRpc> {

@@ -9,6 +9,8 @@ import type { StoredMessage } from '../realtime/store.ts';
 
 /** The bundle puts the backend's entry beside the file that this code ends up in. */
 const ENTRY = path.join(import.meta.dirname, 'backend.js');
+/** With the default, every few pages of rows that pass through set off a full collection. */
+const ROOMY_HEAP = '--initial-old-space-size=192';
 const BUSY_SECONDS = 30 * 60;
 const STOP_WITHIN_MS = 15_000;
 
@@ -40,7 +42,11 @@ export class BackendProcess {
   constructor(launch: Launch, events: EventEmitter<BackendEvents>) {
     this.#events = events;
     this.#hangSeconds = launch.settings.HANG_SECONDS;
-    this.#child = fork(ENTRY, { serialization: 'advanced', stdio: ['ignore', 1, 2, 'ipc'] });
+    this.#child = fork(ENTRY, {
+      execArgv: [...process.execArgv, ROOMY_HEAP],
+      serialization: 'advanced',
+      stdio: ['ignore', 1, 2, 'ipc'],
+    });
     this.#child.on('message', (message: FromBackend) => this.#receive(message));
     this.#child.on('error', (err) => log.error({ err }, 'Could not reach the backend process'));
     this.ready = new Promise((resolve, reject) => (this.#starting = { resolve, reject }));

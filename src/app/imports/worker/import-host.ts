@@ -19,9 +19,14 @@ import {
   type TableSummary,
 } from '../../../formats/index.ts';
 import type { Column, ColumnId, ColumnType } from '../../../model/column.ts';
+import type { DatasetChange } from '../../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../../model/import.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
+import type { ChangePage } from '../../../model/stream.ts';
+import { WORTH_CACHING_ROWS } from '../../live/cache-schedule.ts';
+import type { CacheKey } from '../../live/dataset-cache.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
+import { FirstCopy } from './first-copy.ts';
 import { HeldRows } from './held-rows.ts';
 import { suggestSharedKey } from './shared-key.ts';
 
@@ -49,6 +54,7 @@ export class ImportHost {
   #held = new HeldRows();
   #handEdits = new Map<RowId, Cells>();
   #batches: Iterator<Batch, undefined> | undefined;
+  #firstCopy: FirstCopy | undefined;
 
   async read(file: Blob, options: ReadOptions, onProgress?: OnProgress): Promise<ReadOutcome> {
     const before = this.#table;
@@ -92,6 +98,22 @@ export class ImportHost {
 
   startFileBatches(ids: ColumnId[], mode: ImportMode): void {
     this.#batches = batchesOf(this.#read(), ids, mode);
+  }
+
+  /** For a new dataset with these columns. A large one's rows are kept for `cacheFirstCopy`. */
+  startFirstBatches(ids: ColumnId[], columns: Column[]): void {
+    const table = this.#read();
+    const isLarge = table.rowCount >= WORTH_CACHING_ROWS;
+    this.#firstCopy = isLarge ? new FirstCopy(columns, table.rowCount) : undefined;
+    this.#batches = inBatches(table.rowCount, (start, end) => {
+      const rows = cellsOf(table, ids, false, start, end);
+      this.#firstCopy?.add(rows);
+      return rows;
+    });
+  }
+
+  async cacheFirstCopy(key: CacheKey, firstChanges: ChangePage<DatasetChange>): Promise<void> {
+    await this.#firstCopy?.cache(key, firstChanges);
   }
 
   nextBatch(): Batch | undefined {
