@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { storedRows } from '../tests/support/team.ts';
+import { call, storedRows } from '../tests/support/team.ts';
 import { expectAccessible } from './support/axe.ts';
 import { drop, fileOf, importButton, pick, uploads } from './support/files.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -128,6 +128,32 @@ test('a teammate sees progress, a cancelled import and a closed tab, and no rows
 
   await pick(ben, fileOf('mine.csv', manyRows(2)));
   await expect(ben.getByText('Viewers cannot add files')).toBeVisible();
+});
+
+test('whoever sends a large new file does not read it back, and follows it like anyone else', async ({
+  team,
+  openAs,
+}) => {
+  const ada = await openAs(team.owner);
+  const pagesRead: string[] = [];
+  ada.on('request', (request) => {
+    if (request.url().endsWith('/read_records')) pagesRead.push(request.url());
+  });
+  await pick(ada, fileOf('big.csv', manyRows(42_000)));
+  await importButton(ada).click();
+  const total = (page: Page) => page.getByRole('figure', { name: 'Total Size' });
+  await expect(total(ada)).toContainText('126,000');
+
+  const ben = await openAs(await team.invite('Ben', 'viewer'));
+  await ben.goto(ada.url());
+  const { id: dataset } = (await team.owner.from('datasets').select().single()).data;
+  // These hold 0 and 6, so the total is right only if both browsers agree on the rows' ids.
+  await call(team.owner, 'edit_records', { dataset, rows: [{ id: 1, c2: 10 }], remove: [42_000] });
+  for (const page of [ada, ben]) await expect(total(page)).toContainText('126,004');
+
+  await ada.reload();
+  await expect(total(ada)).toContainText('126,004');
+  expect(pagesRead).toEqual([]);
 });
 
 test('each bad file gets its cause, and a PDF goes to the library', async ({

@@ -87,6 +87,12 @@ export class DatasetEngine {
     for (const query of affected) query.update('add', arriving);
   }
 
+  /** Puts a great many rows, given as the UTF-8 of `[[id, cells], …]`, and says how many. */
+  putJson(json: Uint8Array): number {
+    for (const query of this.#queries.values()) query.reset();
+    return this.#table.putJson(json);
+  }
+
   /** A row's stored cells, without its blanks. */
   row(id: RowId): Cells | undefined {
     const { ids, vectors } = this.#table.store;

@@ -8,6 +8,7 @@ import { compile } from './formula/compile.ts';
 import type { Evaluator } from './formula/evaluator.ts';
 import { QueryError } from './problem.ts';
 import { Scope, type ColumnSource } from './scope.ts';
+import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
 import { Vector } from './store/vector.ts';
 
@@ -86,6 +87,11 @@ export class Table implements ColumnSource {
     const slots = this.store.put(rows);
     for (const computed of this.#computed.values()) this.#fill(computed, slots);
     return slots;
+  }
+
+  putJson(json: Uint8Array): number {
+    this.#computed.clear();
+    return putJsonRows(this.store, json);
   }
 
   #compute(id: ColumnId, clock: Clock): Computed {

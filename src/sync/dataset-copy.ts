@@ -7,6 +7,8 @@ import { RowOverlay, type RowStore } from './row-overlay.ts';
 export interface DatasetStore extends RowStore {
   readonly rowCount: number;
   setColumns(columns: Column[]): void;
+  /** Puts rows that are given as the UTF-8 of a JSON list, and returns how many. */
+  putJson(json: Uint8Array): number;
 }
 
 export interface Version<Store> {
@@ -43,9 +45,7 @@ export class DatasetCopy<Store extends DatasetStore> {
   /** Returns how many rows the page held. */
   addPage(page: RecordPage): number {
     if (!this.#seeded) throw new Error('A page arrived for a seed that has not begun.');
-    const put = rowsIn(page);
-    this.#seeded.store.apply({ put });
-    return put.length;
+    return this.#seeded.store.putJson(rowsIn(page));
   }
 
   /**

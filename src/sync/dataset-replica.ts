@@ -1,11 +1,9 @@
 import type { Dataset, DatasetChange } from '../model/dataset.ts';
-import type { RowId } from '../model/row.ts';
 import type { Position } from '../model/stream.ts';
 import type { RowEdit } from './edit.ts';
 import { Unavailable } from './errors.ts';
 import type { EditWatcher, Outbox } from './outbox.ts';
-import { nextAfter, type RecordPage } from './record-page.ts';
-import { withRetries } from './retry.ts';
+import { recordPages, type RecordPage } from './record-page.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
 
@@ -45,26 +43,20 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
 
   async seed(signal: AbortSignal): Promise<void> {
     const { transport, dataset: id, copy, onProgress } = this.#options;
-    const readPage = (after: RowId): Promise<RecordPage> =>
-      withRetries(() => transport.download('read_records', { dataset: id, after }), signal);
-
+    const pages = recordPages(transport, id, signal);
     let [page, [dataset]] = await Promise.all([
-      readPage(0),
+      pages.next(),
       transport.select<Dataset>({ view: 'datasets', column: 'id', value: id }),
     ]);
     if (!dataset) throw new Unavailable('The dataset has no data yet.');
     await copy.beginSeed(dataset);
 
-    for (let loaded = 0; ;) {
+    for (let loaded = 0; !page.done;) {
       onProgress({ loaded, total: dataset.row_count });
-      const after = nextAfter(page);
-      if (after === null) break;
-      // The next page is on its way while this one is parsed.
-      const [next, rowCount] = await Promise.all([readPage(after), copy.addPage(page)]);
+      const [rowCount, next] = await Promise.all([copy.addPage(page.value), pages.next()]);
       loaded += rowCount;
       page = next;
     }
-    await copy.addPage(page);
   }
 
   async apply(changes: DatasetChange[], position: Position, isWhole: boolean): Promise<void> {

@@ -3,9 +3,14 @@ import type { Batch, ImportCounts } from '../model/import.ts';
 import { withRetries } from './retry.ts';
 
 const WAIT_FOR_LEASE_MS = 1000;
+/** One is in the database while the next is on the wire. */
+const BATCHES_IN_FLIGHT = 2;
 
 export type BeginAnswer =
   { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
+
+/** An `early` batch overtook the one before it, and was not stored. */
+export type BatchAnswer = { status: 'written' | 'early' };
 
 export type FinishAnswer =
   { status: 'running'; progress: number } | ({ status: 'committed' } & ImportCounts);
@@ -13,7 +18,7 @@ export type FinishAnswer =
 /** One import's calls, whether made by a person or with a feed key. Each is safe to repeat. */
 export interface ImportSteps {
   begin(): Promise<BeginAnswer>;
-  writeBatch(batch: number, rows: string): Promise<unknown>;
+  writeBatch(batch: number, rows: string): Promise<BatchAnswer>;
   finish(batches: number): Promise<FinishAnswer>;
   cancel(): Promise<unknown>;
 }
@@ -59,21 +64,26 @@ async function write(
   columns: Column[],
   { batches, onProgress, signal }: ImportOptions,
 ): Promise<number> {
-  let count = 0;
-  let sending = Promise.resolve();
+  async function send(number: number, batch: Batch, before?: Promise<void>): Promise<void> {
+    const attempt = (): Promise<BatchAnswer> =>
+      withRetries(() => steps.writeBatch(number, batch.rows), signal);
+    const { status } = await attempt();
+    await before;
+    if (status === 'early') await attempt();
+    onProgress?.({ phase: 'writing', progress: batch.progress });
+  }
+
+  const sent: Promise<void>[] = [];
   onProgress?.({ phase: 'writing', progress: 0 });
-  // One batch is in flight while the next is prepared; their order gives the rows theirs.
-  for await (const { rows, progress } of batches?.(columns) ?? []) {
-    await sending;
-    const number = count++;
-    sending = withRetries(() => steps.writeBatch(number, rows), signal).then(() =>
-      onProgress?.({ phase: 'writing', progress }),
-    );
+  for await (const batch of batches?.(columns) ?? []) {
+    await sent.at(-BATCHES_IN_FLIGHT);
+    const sending = send(sent.length, batch, sent.at(-1));
     // A failure is raised where it is next awaited, not as an unhandled rejection before that.
     sending.catch(() => {});
+    sent.push(sending);
   }
-  await sending;
-  return count;
+  for (const sending of sent) await sending;
+  return sent.length;
 }
 
 async function finish(

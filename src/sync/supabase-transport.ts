@@ -26,6 +26,13 @@ function unwrap<Answer>({ data, error, status }: PostgrestSingleResponse<Answer>
   throw new Unavailable(`The server ${cause}.`, { cause: error });
 }
 
+async function firstChunkOf(response: Response): Promise<Uint8Array> {
+  const reader = response.clone().body?.getReader();
+  const chunk = await reader?.read();
+  reader?.cancel().catch(() => {});
+  return chunk?.value ?? new Uint8Array(0);
+}
+
 export function supabaseTransport(supabase: SupabaseClient): Transport {
   return {
     async call<Answer>(name: string, args: object = {}) {
@@ -33,7 +40,7 @@ export function supabaseTransport(supabase: SupabaseClient): Transport {
       return unwrap<Answer>(await supabase.rpc(name, args).abortSignal(timeout));
     },
 
-    async download(name, args) {
+    async download(name, args, onHead) {
       const request = supabase.rpc(name, args).abortSignal(AbortSignal.timeout(REQUEST_TIMEOUT_MS));
       // supabase-js parses every answer, so a good one is taken before it gets there.
       const send = request['fetch'];
@@ -41,11 +48,12 @@ export function supabaseTransport(supabase: SupabaseClient): Transport {
       request['fetch'] = async (...parameters) => {
         const response = await send(...parameters);
         if (!response.ok) return response;
+        void firstChunkOf(response).then(onHead, () => {});
         bytes = await response.arrayBuffer();
         return new Response();
       };
       unwrap(await request);
-      return bytes;
+      return new Uint8Array(bytes);
     },
 
     async select<Row extends Entity>({ view, column, value }: ViewSlice) {

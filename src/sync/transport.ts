@@ -17,8 +17,12 @@ export interface ViewSlice {
 export interface Transport {
   /** Calls a SQL function. */
   call<Answer>(name: string, args?: object): Promise<Answer>;
-  /** The same, for an answer that is too large to parse here. */
-  download(name: string, args: object): Promise<ArrayBuffer>;
+  /** The same, for an answer that is too large to parse here. `onHead` gets its first bytes early. */
+  download(
+    name: string,
+    args: object,
+    onHead: (head: Uint8Array) => void,
+  ): Promise<Uint8Array<ArrayBuffer>>;
   select<Row extends Entity>(slice: ViewSlice): Promise<Row[]>;
   /** Stays joined to a private topic until the returned function is called. */
   listen(topic: string, listener: TopicListener): () => void;

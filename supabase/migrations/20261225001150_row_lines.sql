@@ -39,7 +39,7 @@ create function private.are_sound_lines(rows text, columns jsonb) returns boolea
 return (rows || e'\n') collate "C" ~ ('^(?:' || private.line_pattern(columns) || '\n)+$') is true
   and not exists (select from private.numbered_lines(rows) where octet_length(line) > 100000);
 
-create function private.checked_lines(rows text, columns jsonb)
+create function private.checked_lines(rows text, columns jsonb, may_have_ids boolean)
 returns text language plpgsql set search_path = '' as $$
 declare
   list jsonb;
@@ -49,6 +49,9 @@ begin
   end if;
   list := private.row_list(rows);
   perform private.check_cells(list, columns);
+  if not may_have_ids and list @? '$[*].id' then
+    perform private.refuse(400, 'Only a rewrite names records by their "id".');
+  end if;
   return private.row_lines(list);
 end $$;
 

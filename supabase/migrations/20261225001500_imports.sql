@@ -52,6 +52,8 @@ create table private.import_steps (
   record_ids bigint[] not null,
   primary key (import_id, number)
 );
+-- Compressing these would take a tenth of a batch's time, for rows that go at the commit.
+alter table private.import_steps alter record_ids set storage external;
 
 -- The older records that an import's rows have matched, changed or not. Cleared by maintain().
 create table private.import_matches (

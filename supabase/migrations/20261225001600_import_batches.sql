@@ -109,26 +109,32 @@ return private.refuse(409, format(
   private.key_names(import.columns, import.key_columns)
 ));
 
--- The caller holds the dataset's lock.
+create function private.has_step(import private.imports, step integer) returns boolean language sql stable
+return exists (select from private.import_steps where import_id = import.id and number = step);
+
+-- Answers {status: "written"}. Rows get their ids in the order of their batches, so one that has
+-- overtaken the batch before it answers {status: "early"}, and is sent again. The caller holds the
+-- dataset's lock.
 create function private.stage_batch(dataset private.datasets, import_id uuid, batch integer, rows text)
-returns void language plpgsql set search_path = '' as $$
+returns jsonb language plpgsql set search_path = '' as $$
 declare
   import private.imports := private.resume_import(dataset, import_id);
   lines text;
   touched bigint[];
 begin
-  if exists (
-    select from private.import_steps as step where step.import_id = import.id and number = batch
-  ) then
-    return;
+  if private.has_step(import, batch) then
+    return '{"status": "written"}';
   end if;
   if import.status <> 'running' or import.swept_to is distinct from 0
     or import.mode = 'restore' or batch < 0
   then
     perform private.refuse(409, 'This import takes no more rows.');
   end if;
+  if batch > 0 and not private.has_step(import, batch - 1) then
+    return '{"status": "early"}';
+  end if;
 
-  lines := private.checked_lines(rows, import.columns);
+  lines := private.checked_lines(rows, import.columns, may_have_ids => import.mode = 'rewrite');
   touched := case
     when import.mode = 'rewrite' then private.stage_by_id(import, lines)
     when import.key_columns <> '{}' and private.keeps_key(import) and dataset.row_count > 0
@@ -140,6 +146,7 @@ begin
     added + case when mode in ('append', 'merge') then dataset.row_count else 0 end
   )
   from private.imports where id = import.id;
+  return '{"status": "written"}';
 exception when unique_violation then
   perform private.refuse_repeated_key(import);
 end $$;

@@ -76,7 +76,7 @@ end $$;
 -- `rows` is JSON text, a list or an object on each line, so that nothing between a worker and the
 -- database parses it. Batches are numbered from 0.
 create function public.write_import_batch(dataset uuid, import uuid, batch integer, rows text)
-returns void language sql security definer set search_path = ''
+returns jsonb language sql security definer set search_path = ''
 return private.stage_batch(private.edit_dataset(dataset), import, batch, rows);
 
 create function public.finish_import(dataset uuid, import uuid, batches integer default 0)

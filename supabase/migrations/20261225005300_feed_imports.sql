@@ -35,7 +35,7 @@ begin
 end $$;
 
 create function public.write_feed_batch(key text, import uuid, batch integer, rows text)
-returns void language sql security definer set search_path = '' set statement_timeout = '30s'
+returns jsonb language sql security definer set search_path = '' set statement_timeout = '30s'
 return private.stage_batch(private.feed_import_dataset(private.open_feed(key), import), import, batch, rows);
 
 create function public.cancel_feed_import(key text, import uuid)

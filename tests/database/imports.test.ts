@@ -69,6 +69,30 @@ async function restoreBefore(dataset: string, generation: number) {
 const versionsOf = async (dataset: string) =>
   (await server.sql('select from private.record_versions where dataset_id = $1', [dataset])).length;
 
+test('rows keep the file’s order when a batch overtakes the one before it', async () => {
+  const dataset = await team.createDataset('Stock', COLUMNS);
+  const steps = importSteps(supabaseTransport(team.owner), {
+    dataset,
+    mode: 'append',
+    source: 'x',
+  });
+  const answers: string[] = [];
+  let letFirstGo = () => {};
+  const overtaken = new Promise<void>((resolve) => (letFirstGo = resolve));
+  async function writeBatch(batch: number, rows: string) {
+    if (batch === 0) await overtaken;
+    const answer = await steps.writeBatch(batch, rows);
+    answers.push(`${batch} ${answer.status}`);
+    letFirstGo();
+    return answer;
+  }
+
+  const batches = () => STOCK.map((row) => ({ rows: JSON.stringify(cellsOf(row)), progress: 0 }));
+  await runImport({ ...steps, writeBatch }, { batches });
+  expect(answers.slice(0, 2)).toEqual(['1 early', '0 written']);
+  expect(await contents(dataset)).toEqual(STOCK.map((row, index) => [index + 1, ...row]));
+});
+
 describe('modes', () => {
   const FILE = [
     ['pens', 5],

@@ -42,8 +42,9 @@ async function watching(dataset: string, tab = tabOn()) {
 /** Ben's transport, with something that happens around each of its calls. */
 function intercepted(around: (name: string, args, send: () => Promise<unknown>) => unknown) {
   const real = supabaseTransport(ben);
-  const through = (send) => async (name, args) => around(name, args, () => send(name, args));
-  return { ...real, call: through(real.call), download: through(real.download) };
+  const through = (method: string) => async (name, args, onHead) =>
+    around(name, args, () => real[method](name, args, onHead));
+  return { ...real, call: through('call'), download: through('download') };
 }
 
 test('a change arrives by message alone, with no request', async () => {
@@ -100,6 +101,30 @@ test('a seed that overlaps edits and a commit shows only exact states', async ()
   await eventually(grid.status).toBe('live');
   expect(interruptions).toEqual([]);
   expect(new Set(shown)).toEqual(new Set([6000]));
+  expect(grid.rows()).toEqual(await storedRows(server, dataset));
+});
+
+test('a page that is lost on its way, and is another when fetched again, leaves no gap', async () => {
+  const rows = Array.from({ length: 7000 }, (_, index) => ['a'.repeat(1300), index]);
+  const dataset = await stock(rows);
+  const lengthened = Array.from({ length: 1000 }, (_, index) => ({
+    id: index + 1,
+    c1: 'b'.repeat(3000),
+  }));
+  const mishaps = [() => call(team.owner, 'edit_records', { dataset, rows: lengthened })];
+  const tab = tabOn(
+    intercepted(async (name, _args, send) => {
+      const answer = await send();
+      const mishap = name === 'read_records' && mishaps.shift();
+      if (!mishap) return answer;
+      await mishap();
+      throw new Unavailable('The connection broke.');
+    }),
+  );
+
+  const grid = tab.watchDataset(dataset);
+  await eventually(grid.status).toBe('live');
+  expect(mishaps).toEqual([]);
   expect(grid.rows()).toEqual(await storedRows(server, dataset));
 });
 

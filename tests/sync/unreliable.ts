@@ -17,7 +17,7 @@ export function unreliable(real: Transport, random: Random, faultRate = 0.2) {
 
   const transport: Transport = {
     call: (name, args) => request(() => real.call(name, args)),
-    download: (name, args) => request(() => real.download(name, args)),
+    download: (...args) => request(() => real.download(...args)),
     select: (slice) => request(() => real.select(slice)),
     listen(topic, listener) {
       const held: (() => void)[] = [];

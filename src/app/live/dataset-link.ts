@@ -47,7 +47,7 @@ export function linkDataset(dataset: string, listener: LinkListener): DatasetLin
     dataset,
     copy: {
       beginSeed: (seeded) => host.beginSeed(seeded),
-      addPage: (page) => host.addPage(transfer(page, [page])),
+      addPage: (page) => host.addPage(transfer(page, [page.buffer])),
       applyChanges: (changes, edits) => host.applyChanges(changes, edits),
       showEdits: (edits) => host.showEdits(edits),
     },

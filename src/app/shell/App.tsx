@@ -19,8 +19,8 @@ import { CrashPage } from './ProblemPages.tsx';
 
 await openReturnLink();
 watchSignOuts();
-followAccount();
 startOnLinkedBoard();
+followAccount();
 
 /** Wherever this renders nothing, index.html shows that the app is waiting for the server. */
 export function App(): ReactNode {

@@ -43,7 +43,20 @@ export class Dictionary extends Interner {
 
   /** Counts one more use of a text and gives its code. */
   intern(text: string): number {
-    const length = this.#stage(text);
+    return this.#internStaged(this.#stage(text));
+  }
+
+  /** The same for a text that is still UTF-8. */
+  internBytes(source: Uint8Array, start: number, end: number): number {
+    const length = end - start;
+    if (this.#used + length > this.bytes.length)
+      this.bytes = withRoom(this.bytes, this.#used + length);
+    const { bytes } = this;
+    for (let from = start, to = this.#used; from < end;) bytes[to++] = source[from++]!;
+    return this.#internStaged(length);
+  }
+
+  #internStaged(length: number): number {
     const hash = hashBytes(this.bytes, this.#used, length);
     const position = this.#probe(hash, length);
     const known = this.table[position]!;

@@ -89,6 +89,16 @@ export class RowStore {
     return unique(slots);
   }
 
+  /** The slot of a new row, all of whose cells are blank. It replaces any row with that id. */
+  addBlank(id: RowId): number {
+    const slot = this.ids.intern(id);
+    if (this.ids.uses(slot) > 1) {
+      for (const vector of this.#vectors.values()) vector.setCell(slot, null);
+      this.ids.release(slot);
+    }
+    return slot;
+  }
+
   save(): RowStoreState {
     const vectors = new Map<ColumnId, VectorState>();
     for (const [id, vector] of this.#vectors) vectors.set(id, vector.save(this.ids.end));

@@ -71,16 +71,10 @@ export class Sums implements Aggregate {
     return this.count(group) > 0 ? this.#sums.get(group) : NaN;
   }
 
-  update({ slots, groups, groupEnd, sign }: Batch): void {
-    const { values } = this.#vector;
-    const counts = (this.#counts = withRoom(this.#counts, groupEnd));
-    this.#sums.reserve(groupEnd);
-    for (let index = 0; index < slots.length; index++) {
-      const value = values[slots[index]!]!;
-      if (Number.isNaN(value)) continue;
-      counts[groups[index]!]! += sign;
-      this.#sums.add(groups[index]!, sign * value);
-    }
+  update(batch: Batch): void {
+    this.#counts = withRoom(this.#counts, batch.groupEnd);
+    this.#sums.reserve(batch.groupEnd);
+    this.#sums.update(batch, this.#vector.values, this.#counts);
   }
 }
 

@@ -1,4 +1,6 @@
 import { withRoom } from '../arrays.ts';
+import type { Vector } from '../store/vector.ts';
+import type { Batch } from './aggregates.ts';
 
 /** Values past this are summed apart and scaled down, so that no step overflows. */
 const HUGE = 2 ** 960;
@@ -42,13 +44,25 @@ export class ExactSums {
     this.#low = withRoom(this.#low, groupCount);
   }
 
-  add(group: number, value: number): void {
-    if (Math.abs(value) > HUGE) return spill(this.#huge, group, value / HUGE_SCALE);
-    const high = this.#high[group]!;
-    const low = this.#low[group]!;
-    const error = roundingError(high, value, (this.#high[group] = high + value));
-    const rest = roundingError(low, error, (this.#low[group] = low + error));
-    if (rest !== 0) spill(this.#spilled, group, rest);
+  /** Adds each row's value to its group, or takes it out, and counts those that are not blank. */
+  update({ slots, groups, sign }: Batch, values: Vector['values'], counts: Uint32Array): void {
+    const highs = this.#high;
+    const lows = this.#low;
+    for (let index = 0; index < slots.length; index++) {
+      const value = sign * values[slots[index]!]!;
+      if (Number.isNaN(value)) continue;
+      const group = groups[index]!;
+      counts[group]! += sign;
+      if (Math.abs(value) > HUGE) {
+        spill(this.#huge, group, value / HUGE_SCALE);
+        continue;
+      }
+      const high = highs[group]!;
+      const error = roundingError(high, value, (highs[group] = high + value));
+      const low = lows[group]!;
+      const rest = roundingError(low, error, (lows[group] = low + error));
+      if (rest !== 0) spill(this.#spilled, group, rest);
+    }
   }
 
   get(group: number): number {

@@ -13,7 +13,8 @@ const BUDGET_BYTES = 400_000;
 export async function wall(stage: Stage, samples: Samples) {
   const dataset = await stage.small();
   const board = await createFullBoard(stage.team, dataset);
-  const { page } = await stage.browser();
+  // A tab of Playwright's own making, since this one's traffic is to be recorded.
+  const page = await (await stage.browser()).page.context().newPage();
   const scripts = new Set<string>();
   page.context().on('request', (request) => {
     const { pathname } = new URL(request.url());
