@@ -3,8 +3,11 @@ import type { Batch, ImportCounts } from '../model/import.ts';
 import { withRetries } from './retry.ts';
 
 const WAIT_FOR_LEASE_MS = 1000;
-/** One is in the database while the next is on the wire. */
-const BATCHES_IN_FLIGHT = 2;
+/**
+ * On a line this quick, one batch is on the wire while another is in the database. On a slower one
+ * they would share it, and both outlast the lease.
+ */
+const QUICK_BATCH_MS = 5000;
 
 export type BeginAnswer =
   { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
@@ -64,10 +67,13 @@ async function write(
   columns: Column[],
   { batches, onProgress, signal }: ImportOptions,
 ): Promise<number> {
+  let isQuick = false;
   async function send(number: number, batch: Batch, before?: Promise<void>): Promise<void> {
     const attempt = (): Promise<BatchAnswer> =>
       withRetries(() => steps.writeBatch(number, batch.rows), signal);
+    const startedAt = Date.now();
     const { status } = await attempt();
+    isQuick = Date.now() - startedAt < QUICK_BATCH_MS;
     await before;
     if (status === 'early') await attempt();
     onProgress?.({ phase: 'writing', progress: batch.progress });
@@ -76,7 +82,8 @@ async function write(
   const sent: Promise<void>[] = [];
   onProgress?.({ phase: 'writing', progress: 0 });
   for await (const batch of batches?.(columns) ?? []) {
-    await sent.at(-BATCHES_IN_FLIGHT);
+    await sent.at(-2);
+    if (!isQuick) await sent.at(-1);
     const sending = send(sent.length, batch, sent.at(-1));
     // A failure is raised where it is next awaited, not as an unhandled rejection before that.
     sending.catch(() => {});

@@ -8,6 +8,8 @@ import type { Transport, ViewSlice } from './transport.ts';
 const PAGE_ROWS = 1000;
 /** A connection can die without a word; this is how long a request waits to find out. */
 const REQUEST_TIMEOUT_MS = 60_000;
+/** A large answer that has begun to arrive may share a slow line with the next. */
+const LARGE_BODY_TIMEOUT_MS = 4 * REQUEST_TIMEOUT_MS;
 
 /**
  * Our own refusals, and the faults in a request that PostgreSQL or PostgREST find. Missing
@@ -41,18 +43,27 @@ export function supabaseTransport(supabase: SupabaseClient): Transport {
     },
 
     async download(name, args, onHead) {
-      const request = supabase.rpc(name, args).abortSignal(AbortSignal.timeout(REQUEST_TIMEOUT_MS));
-      // supabase-js parses every answer, so a good one is taken before it gets there.
-      const send = request['fetch'];
+      const patience = new AbortController();
+      const giveUpIn = (ms: number): ReturnType<typeof setTimeout> =>
+        setTimeout(() => patience.abort(), ms);
+      let deadline = giveUpIn(REQUEST_TIMEOUT_MS);
       let bytes = new ArrayBuffer(0);
+
+      // supabase-js parses every answer, so a good one is taken before it gets there.
+      const request = supabase.rpc(name, args).abortSignal(patience.signal);
+      const send = request['fetch'];
       request['fetch'] = async (...parameters) => {
         const response = await send(...parameters);
         if (!response.ok) return response;
+        clearTimeout(deadline);
+        deadline = giveUpIn(LARGE_BODY_TIMEOUT_MS);
         void firstChunkOf(response).then(onHead, () => {});
         bytes = await response.arrayBuffer();
         return new Response();
       };
-      unwrap(await request);
+      const outcome = await request;
+      clearTimeout(deadline);
+      unwrap(outcome);
       return new Uint8Array(bytes);
     },
 

@@ -77,19 +77,19 @@ test('rows keep the file’s order when a batch overtakes the one before it', as
     source: 'x',
   });
   const answers: string[] = [];
-  let letFirstGo = () => {};
-  const overtaken = new Promise<void>((resolve) => (letFirstGo = resolve));
+  let release = () => {};
+  const overtaken = new Promise<void>((resolve) => (release = resolve));
   async function writeBatch(batch: number, rows: string) {
-    if (batch === 0) await overtaken;
+    if (batch === 1) await overtaken;
     const answer = await steps.writeBatch(batch, rows);
     answers.push(`${batch} ${answer.status}`);
-    letFirstGo();
+    if (batch === 2) release();
     return answer;
   }
 
   const batches = () => STOCK.map((row) => ({ rows: JSON.stringify(cellsOf(row)), progress: 0 }));
   await runImport({ ...steps, writeBatch }, { batches });
-  expect(answers.slice(0, 2)).toEqual(['1 early', '0 written']);
+  expect(answers).toEqual(['0 written', '2 early', '1 written', '2 written']);
   expect(await contents(dataset)).toEqual(STOCK.map((row, index) => [index + 1, ...row]));
 });
 

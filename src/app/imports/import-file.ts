@@ -1,8 +1,7 @@
 import type { TableColumn } from '../../formats/index.ts';
 import type { Column, ColumnDraft } from '../../model/column.ts';
-import type { ColumnChange, Dataset, DatasetChange } from '../../model/dataset.ts';
+import type { ColumnChange, Dataset } from '../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../model/import.ts';
-import type { ChangePage } from '../../model/stream.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { starterWidgets } from '../../widgets/starter.ts';
@@ -10,11 +9,9 @@ import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { createBoard } from '../boards/board-actions.ts';
 import { track, type Tracker } from '../files/transfers.ts';
 import { uploadFiles } from '../files/upload.ts';
-import { transport } from '../live/backend.ts';
-import { WORTH_CACHING_ROWS } from '../live/cache-schedule.ts';
-import { userIdAtom } from '../live/session.ts';
 import { store } from '../live/store.ts';
 import { queueReview } from './arrivals.ts';
+import { cacheSentRows } from './cache-sent-rows.ts';
 import { columnNamed, isPresentKey, keyOf, missingColumns, type Settings } from './choices.ts';
 import type { Review } from './review.ts';
 import { changeKey, restoreBefore } from './rewrite.ts';
@@ -97,16 +94,6 @@ async function addStarterBoard(review: Review, workspace: string, done: Imported
   return createBoard(workspace, review.state.choices.name, widgets);
 }
 
-/** If this fails, the board loads the rows as any other browser does. */
-async function cacheSentRows(review: Review, { datasetId, counts }: Imported): Promise<void> {
-  const userId = store.get(userIdAtom);
-  if (!userId || counts.rows < WORTH_CACHING_ROWS) return;
-  await transport
-    .call<ChangePage<DatasetChange>>('read_changes', { stream: datasetId, after: 0 })
-    .then((page) => review.worker.ask((host) => host.cacheFirstCopy([userId, datasetId], page)))
-    .catch(() => undefined);
-}
-
 /** Carries out a reviewed file. If that fails its preview comes back, with the cause. */
 export async function importFile(review: Review): Promise<void> {
   const { file, dataset } = review;
@@ -133,7 +120,7 @@ export async function importFile(review: Review): Promise<void> {
       });
     } else {
       const boardId = await addStarterBoard(review, workspace, done);
-      await cacheSentRows(review, done);
+      await cacheSentRows(review.worker, done);
       leadToBoard(boardId, review.state.choices.name, startedAt);
     }
   } catch (error) {

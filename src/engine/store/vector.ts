@@ -19,7 +19,7 @@ export interface VectorState {
 export class Vector {
   readonly type: ColumnType;
   readonly dictionary: Dictionary | undefined;
-  /** Dividing a value by this keeps it whole and makes it small, which sorts and hashes faster. */
+  /** A day for dates, which sort and hash faster as small whole numbers. Otherwise 1. */
   readonly step: number;
   /** Replaced as the vector grows: hold it no longer than one pass. */
   values: Float32Array | Float64Array;

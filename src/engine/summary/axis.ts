@@ -42,7 +42,7 @@ export class Axis {
   readonly #vector: Vector;
   readonly #firstMeasure: Gauge;
   #ranking: Ranking | undefined;
-  /** True until a group comes or goes, which is seldom. */
+  /** Holds until a group comes or goes, which is seldom. */
   #known: { outermost?: [number, number]; run?: Layout['entries'] } = {};
 
   constructor(plan: AxisPlan, slots: Slots, scope: Scope) {

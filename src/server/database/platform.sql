@@ -76,20 +76,14 @@ create or replace function realtime.send(
 ) returns void language plpgsql set search_path = '' as $$
 declare
   message_id uuid := gen_random_uuid();
-  body jsonb := jsonb_build_object('id', message_id) || payload;
-  notice text;
 begin
   perform set_config('realtime.topic', topic, true);
   insert into realtime.messages (id, topic, extension, event, payload, private)
-  values (message_id, topic, 'broadcast', event, body, private);
-  notice := json_build_object(
-    'id', message_id, 'topic', topic, 'event', coalesce(event, ''),
-    'private', coalesce(private, false), 'json', coalesce(body, '{}')::text
+  values (
+    message_id, topic, 'broadcast', event, jsonb_build_object('id', message_id) || payload, private
   );
-  -- A notice holds under 8,000 bytes, so the gateway fetches a larger message by its id.
-  perform pg_notify(
-    'realtime_messages', case when octet_length(notice) < 8000 then notice else message_id::text end
-  );
+  -- A notice holds only 8,000 bytes, so the gateway fetches the message by its id.
+  perform pg_notify('realtime_messages', message_id::text);
 exception when others then
   raise warning 'ErrorSendingBroadcastMessage: %', sqlerrm;
 end $$;

@@ -29,7 +29,9 @@ const RIGHTS = `
 const MESSAGES = `
   select id, topic, coalesce(event, '') as event, coalesce(private, false) as private,
     coalesce(payload, '{}')::text as json
-  from realtime.messages where id = any (string_to_array($1, ',')::uuid[])`;
+  from unnest(string_to_array($1, ',')::uuid[]) with ordinality as notice(id, place)
+  join realtime.messages using (id)
+  order by place`;
 
 export function rightsOn(database: Database, topic: string, claims: Claims): Promise<Rights> {
   return database.transaction(async (session) => {
@@ -46,42 +48,30 @@ export interface Audience {
   missed(): void;
 }
 
-/** A notice is a whole message, or the id of one that is too large for that. */
-const isWhole = (notice: string): boolean => notice.startsWith('{');
-
-async function messagesIn(notices: string[], database: Database): Promise<StoredMessage[]> {
-  const ids = notices.filter((notice) => !isWhole(notice)).join(',');
-  const fetched = ids ? (await database.query<StoredMessage>(MESSAGES, [ids])).rows : [];
-  return notices.flatMap((notice) =>
-    isWhole(notice)
-      ? (JSON.parse(notice) as StoredMessage)
-      : fetched.filter(({ id }) => id === notice),
-  );
-}
-
 /** Delivers what the database sends, in the order of its commits. */
 export async function followMessages(database: Database, audience: Audience): Promise<void> {
   const waiting: string[] = [];
-  let isDelivering = false;
+  let isFetching = false;
 
-  async function deliverWaiting(): Promise<void> {
+  async function fetchWaiting(): Promise<void> {
     while (waiting.length > 0) {
       try {
-        audience.deliver(await messagesIn(waiting.splice(0, 100), database));
+        const ids = waiting.splice(0, 100).join(',');
+        audience.deliver((await database.query<StoredMessage>(MESSAGES, [ids])).rows);
       } catch (err) {
         log.warn({ err }, 'Could not fetch Realtime messages');
         audience.missed();
       }
     }
-    isDelivering = false;
+    isFetching = false;
   }
 
   await database.listen('realtime_messages', {
     onResume: () => audience.missed(),
-    onNotice(notice) {
-      waiting.push(notice);
-      if (!isDelivering) queueMicrotask(() => void deliverWaiting());
-      isDelivering = true;
+    onNotice(id) {
+      waiting.push(id);
+      if (!isFetching) setImmediate(() => void fetchWaiting());
+      isFetching = true;
     },
   });
 }

@@ -112,18 +112,6 @@ test('the database sends after its commit, in order, and nothing that it rolled 
   expect(payload).toEqual({ n: 1, text: 'x'.repeat(20_000), id: meta.id });
 });
 
-test('small and large messages from the database keep their order', async () => {
-  const listener = await joinWithPass(ada, false);
-  // Some of these are on either side of the most that a notice can hold.
-  const lengths = [10, 20_000, 7700, 7800, 7900, 8000, 10];
-  for (const length of lengths) {
-    await ada.rpc('announce', { topic, payload: { text: 'x'.repeat(length) } });
-  }
-  await expect
-    .poll(() => listener.heard.map(({ payload }) => payload.text.length))
-    .toEqual(lengths);
-});
-
 describe('presence', () => {
   test('shows a latecomer who is there, and who then leaves', async () => {
     const first = await joinWithPass(ada, true, { presence: { key: 'ada' } });

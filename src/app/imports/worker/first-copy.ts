@@ -7,16 +7,27 @@ import { writeCachedDataset, type CacheKey } from '../../live/dataset-cache.ts';
 
 /** A new dataset's rows, kept as they are sent, so that this browser need not read them back. */
 export class FirstCopy {
-  readonly #engine: DatasetEngine;
+  readonly #columns: Column[];
+  readonly #rowCount: number;
+  /** Null once memory has run out, which must not cost the import. */
+  #engine: DatasetEngine | null | undefined;
 
   constructor(columns: Column[], rowCount: number) {
-    this.#engine = new DatasetEngine(columns, rowCount);
+    this.#columns = columns;
+    this.#rowCount = rowCount;
   }
 
   /** An empty dataset numbers its records from 1, in the order that they arrive. */
   add(rows: Cells[]): void {
-    const firstId = this.#engine.rowCount + 1;
-    this.#engine.apply({ put: rows.map((cells, index) => [firstId + index, cells]) });
+    if (this.#engine === null) return;
+    try {
+      this.#engine ??= new DatasetEngine(this.#columns, this.#rowCount);
+      const firstId = this.#engine.rowCount + 1;
+      this.#engine.apply({ put: rows.map((cells, index) => [firstId + index, cells]) });
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.#engine = null;
+    }
   }
 
   /**
@@ -28,7 +39,7 @@ export class FirstCopy {
     { epoch, changes: [first] }: ChangePage<DatasetChange>,
   ): Promise<void> {
     const dataset = first?.seq === 1 && first.reload ? first.dataset : undefined;
-    if (dataset?.row_count !== this.#engine.rowCount) return;
+    if (!this.#engine || dataset?.row_count !== this.#engine.rowCount) return;
     const position = { epoch, seq: 1 };
     await writeCachedDataset(key, { dataset, position, snapshot: this.#engine.snapshot() });
   }
