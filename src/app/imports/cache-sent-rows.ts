@@ -22,7 +22,7 @@ export async function cacheSentRows(
   if (!userId || counts.rows < WORTH_CACHING_ROWS) return;
   const key: CacheKey = [userId, datasetId];
 
-  // Signing out drops only what is cached by then, and reloads the page.
+  // Signing out drops only what is cached by then.
   const stopWatching = store.sub(userIdAtom, () => {
     worker.end();
     void dropCachedDataset(key);
