@@ -8,6 +8,10 @@ const WAIT_FOR_LEASE_MS = 1000;
  * they would share it, and both outlast the lease.
  */
 const QUICK_BATCH_MS = 5000;
+/** Two batches that set off together arrive in either order. */
+const BATCH_LEAD_MS = 40;
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export type BeginAnswer =
   { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
@@ -56,9 +60,7 @@ async function begin(steps: ImportSteps, { onProgress, signal }: ImportOptions):
     const answer = await withRetries(() => steps.begin(), signal);
     if (answer.status === 'running') return answer.columns;
     onProgress?.({ phase: 'waiting', progress: 0 });
-    if (answer.status === 'waiting') {
-      await new Promise((resolve) => setTimeout(resolve, WAIT_FOR_LEASE_MS));
-    }
+    if (answer.status === 'waiting') await sleep(WAIT_FOR_LEASE_MS);
   }
 }
 
@@ -68,12 +70,14 @@ async function write(
   { batches, onProgress, signal }: ImportOptions,
 ): Promise<number> {
   let isQuick = false;
+  let lastEarly: number | undefined;
   async function send(number: number, batch: Batch, before?: Promise<void>): Promise<void> {
     const attempt = (): Promise<BatchAnswer> =>
       withRetries(() => steps.writeBatch(number, batch.rows), signal);
     const startedAt = Date.now();
     const { status } = await attempt();
     isQuick = Date.now() - startedAt < QUICK_BATCH_MS;
+    if (status === 'early') lastEarly = number;
     await before;
     if (status === 'early') await attempt();
     onProgress?.({ phase: 'writing', progress: batch.progress });
@@ -82,9 +86,10 @@ async function write(
   const sent: Promise<void>[] = [];
   onProgress?.({ phase: 'writing', progress: 0 });
   for await (const batch of batches?.(columns) ?? []) {
-    await sent.at(-2);
-    if (!isQuick) await sent.at(-1);
-    const sending = send(sent.length, batch, sent.at(-1));
+    const previous = sent.at(-1);
+    await Promise.all([sent.at(-2), Promise.race([previous, sleep(BATCH_LEAD_MS)])]);
+    if (!isQuick || lastEarly === sent.length - 1) await previous;
+    const sending = send(sent.length, batch, previous);
     // A failure is raised where it is next awaited, not as an unhandled rejection before that.
     sending.catch(() => {});
     sent.push(sending);

@@ -36,7 +36,7 @@ export interface Link {
   readonly apiKey: string;
   readonly rooms: Rooms;
   readonly authority: Authority;
-  write(data: string | Buffer): void;
+  write(data: Buffer, binary: boolean): void;
   send(frame: Frame): void;
   reply(to: Frame, status: 'ok' | 'error', response?: object): void;
   forget(channel: Channel): void;
@@ -97,8 +97,8 @@ export class Channel implements Member {
     return this.#access?.readPresence === true && this.#config.presence?.enabled === true;
   }
 
-  write(data: string | Buffer): void {
-    this.#link.write(data);
+  write(data: Buffer, binary: boolean): void {
+    this.#link.write(data, binary);
   }
 
   push(event: string, payload: unknown): void {

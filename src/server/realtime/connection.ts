@@ -41,9 +41,9 @@ export class Connection implements Link {
     socket.on('close', () => this.#channels.forEach((channel) => channel.end()));
   }
 
-  write(data: string | Buffer): void {
+  write(data: string | Buffer, binary = false): void {
     if (this.#socket.readyState !== this.#socket.OPEN) return;
-    if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return this.#socket.send(data);
+    if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return this.#socket.send(data, { binary });
     log.warn('Dropped a socket whose client had stopped reading');
     this.#socket.terminate();
   }

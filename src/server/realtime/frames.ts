@@ -98,15 +98,18 @@ export function encodeBroadcast(
   topic: string,
   { event, encoding, body, id }: Broadcast,
   version: Version,
-): string | Buffer | undefined {
+): Buffer | undefined {
   if (encoding === 'json') {
     // Joined as text, so that the body is not parsed again.
     const envelope = JSON.stringify({ type: 'broadcast', event, meta: id && { id } });
     const payload = `${envelope.slice(0, -1)},"payload":${body.toString()}}`;
     const name = JSON.stringify(topic);
-    return version === '1.0.0'
-      ? `{"ref":null,"topic":${name},"event":"broadcast","payload":${payload}}`
-      : `[null,null,${name},"broadcast",${payload}]`;
+    // As bytes, or each socket would encode it again.
+    return Buffer.from(
+      version === '1.0.0'
+        ? `{"ref":null,"topic":${name},"event":"broadcast","payload":${payload}}`
+        : `[null,null,${name},"broadcast",${payload}]`,
+    );
   }
   const names = [Buffer.from(topic), Buffer.from(event)];
   const lengths = names.map((name) => name.length);

@@ -5,7 +5,7 @@ export interface Member {
   readonly version: Version;
   readonly hearsBroadcast: boolean;
   readonly hearsPresence: boolean;
-  write(data: string | Buffer): void;
+  write(data: Buffer, binary: boolean): void;
   push(event: string, payload: unknown): void;
 }
 
@@ -36,12 +36,12 @@ export class Room {
   }
 
   broadcast(message: Broadcast, except?: Member): void {
-    const frames: Partial<Record<Version, string | Buffer>> = {};
+    const frames: Partial<Record<Version, Buffer>> = {};
     for (const member of this.members) {
       if (member === except || !member.hearsBroadcast) continue;
       const { version } = member;
       const frame = (frames[version] ??= encodeBroadcast(this.#topic, message, version));
-      if (frame) member.write(frame);
+      if (frame) member.write(frame, message.encoding !== 'json');
     }
   }
 
