@@ -1,10 +1,9 @@
+import { decimalOf, EXACT_DIGITS } from '../../model/decimal.ts';
+
 export const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 export const [COMMA, COLON] = [0x2c, 0x3a];
 const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
 const [MINUS, POINT, ZERO, NINE] = [0x2d, 0x2e, 0x30, 0x39];
-/** A float holds this many digits, and each of these powers, exactly. So one division rounds right. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
 const decoder = new TextDecoder();
 
@@ -84,7 +83,7 @@ export class JsonCursor {
       else if (byte === POINT) decimals = end - at - 1;
       else return NaN;
     }
-    return (isNegative ? 0 - digits : digits) / POWERS_OF_TEN[decimals]!;
+    return decimalOf(digits, decimals, isNegative);
   }
 
   #peek(): number | undefined {

@@ -1,7 +1,6 @@
+import { decimalOf, EXACT_DIGITS } from '../../model/decimal.ts';
+
 const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
-/** A float holds this many digits, and each of these powers, exactly. So one division rounds right. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
 /**
  * The value of bare digits with at most a minus and a decimal point, which is how most files write
@@ -24,5 +23,5 @@ export function plainNumber(text: string): number | undefined {
   if (text.charCodeAt(start) === ZERO ? wholes > 1 : decimals === 3) return undefined;
   // Adding zero turns -0 into 0.
   if (wholes + decimals > EXACT_DIGITS) return Number(text) + 0;
-  return (start === 0 ? digits : 0 - digits) / POWERS_OF_TEN[decimals]!;
+  return decimalOf(digits, decimals, start > 0);
 }
