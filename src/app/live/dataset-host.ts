@@ -1,4 +1,4 @@
-import { DatasetEngine } from '../../engine/dataset-engine.ts';
+import { DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.ts';
 import type { Clock } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
@@ -122,6 +122,11 @@ export class DatasetHost extends DatasetCopy<DatasetEngine> {
     const frozen = DatasetEngine.fromSnapshot(store.snapshot());
     const { writeExport } = await import('./dataset-export.ts');
     return writeExport({ ...order, name: dataset.name, engine: frozen, clock, onProgress });
+  }
+
+  /** The rows as the database has them, without the person's unconfirmed edits. */
+  snapshot(): EngineSnapshot | undefined {
+    return this.readConfirmed(({ store }) => store.snapshot());
   }
 
   ping(): void {}

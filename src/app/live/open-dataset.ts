@@ -1,5 +1,6 @@
 import { proxy } from 'comlink';
 import { atom, type PrimitiveAtom } from 'jotai';
+import type { EngineSnapshot } from '../../engine/dataset-engine.ts';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Query } from '../../model/query.ts';
@@ -95,6 +96,14 @@ export class OpenDataset {
   async query<Q extends Query>(query: Q): Promise<ResultOf<Q> | QueryProblem> {
     if (!store.get(this.#liveAtom).dataset) await this.catchUp();
     return (await this.#link.host.query(query, readClock())) as ResultOf<Q> | QueryProblem;
+  }
+
+  /** The confirmed rows, no older than this call. Open it with `DatasetEngine.fromSnapshot`. */
+  async snapshot(): Promise<EngineSnapshot> {
+    await this.catchUp();
+    const snapshot = await this.#link.host.snapshot();
+    if (!snapshot) throw new Error('The dataset was deleted, or is being loaded again.');
+    return snapshot;
   }
 
   readRows(ids: RowId[]): Promise<(Cells | undefined)[]> {
