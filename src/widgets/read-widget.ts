@@ -24,7 +24,7 @@ export interface ReadWidget {
 }
 
 /** Draw the widget when there is no problem. Its editor can open whenever there is a `widget`. */
-export type Reading =
+export type CheckedWidget =
   { widget: ReadWidget; problem?: undefined } | { widget?: ReadWidget; problem: WidgetProblem };
 
 const storedConfigSchema = z.looseObject({ version: z.int().catch(1) }).catch({ version: 1 });
@@ -38,7 +38,10 @@ function withoutNulls(config: WidgetConfig): WidgetConfig {
 }
 
 /** Never throws. `columns` is undefined when the widget has no dataset, or that is gone. */
-export function readWidget(stored: StoredWidget, columns: readonly Column[] | undefined): Reading {
+export function readWidget(
+  stored: StoredWidget,
+  columns: readonly Column[] | undefined,
+): CheckedWidget {
   const reading = readConfig(stored);
   if (reading.problem) return reading;
   const problem = findProblem(reading.widget, stored, columns);
@@ -51,7 +54,7 @@ export function columnsUsedBy(stored: Pick<StoredWidget, 'kind' | 'config'>): Co
   return widget?.spec.usedColumns(widget.config) ?? [];
 }
 
-function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): Reading {
+function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): CheckedWidget {
   if (!isWidgetKind(kind)) {
     return {
       problem: {

@@ -4,7 +4,7 @@ import type { ColumnChange, Dataset } from '../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../model/import.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
-import { starterWidgets } from '../../widgets/starter.ts';
+import { starterWidgets } from '../../widgets/starter/starter-board.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { createBoard } from '../boards/board-actions.ts';
 import { track, type Tracker } from '../files/transfers.ts';

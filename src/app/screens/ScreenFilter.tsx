@@ -7,7 +7,7 @@ import { FieldGroup } from '../../ui/Field.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { DateRangePicker } from '../../widgets/controls/DateRangePicker.tsx';
-import { describeFilter } from '../../widgets/logic/describe-filter.ts';
+import { describeFilter } from '../../widgets/labels/describe-filter.ts';
 import { boardStreamAtom } from '../boards/board-stream.ts';
 import { FilterPopover } from '../boards/exploring/FilterPopover.tsx';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';

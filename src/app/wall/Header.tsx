@@ -4,7 +4,7 @@ import { Pause, WifiOff } from 'lucide-react';
 import { useMemo, type CSSProperties, type ReactNode } from 'react';
 import type { BoardView } from '../../model/board.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { describeFilter, describeRange } from '../../widgets/logic/describe-filter.ts';
+import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
 import { columnsAtom } from '../boards/host/dataset-columns.ts';
 import { calendarAtom } from '../live/calendar.ts';
 import styles from './Header.module.css';

@@ -1,6 +1,6 @@
 import { paced } from '../chart/paced.tsx';
 import { Trend } from '../chart/Trend.tsx';
 import type { ViewProps } from '../contract.ts';
-import type { SeriesConfig } from '../logic/series-spec.ts';
+import type { SeriesConfig } from '../questions/series-spec.ts';
 
 export const View = paced((props: ViewProps<SeriesConfig>) => <Trend {...props} filled />);

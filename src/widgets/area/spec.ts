@@ -1,6 +1,6 @@
 import type { WidgetSpec } from '../contract.ts';
 import { lineSpec } from '../line/spec.ts';
-import type { SeriesConfig } from '../logic/series-spec.ts';
+import type { SeriesConfig } from '../questions/series-spec.ts';
 
 export const areaSpec: WidgetSpec<SeriesConfig> = {
   ...lineSpec,

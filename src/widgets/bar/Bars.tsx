@@ -5,9 +5,9 @@ import styles from '../chart/chart.module.css';
 import { opacities } from '../chart/plot-style.ts';
 import { widestLabel } from '../chart/text.ts';
 import type { ViewProps } from '../contract.ts';
-import { OTHER_COLOUR } from '../logic/colours.ts';
-import { formatShort } from '../logic/format-value.ts';
-import { sumOf, type Plot } from '../logic/series.ts';
+import { OTHER_COLOUR } from '../results/colours.ts';
+import { formatShort } from '../labels/format-value.ts';
+import { sumOf, type Plot } from '../results/plot.ts';
 import { layOutBars, type BarSpan } from './layout.ts';
 
 /** Labels shrink this far to fit their bars. */

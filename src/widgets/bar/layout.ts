@@ -1,4 +1,4 @@
-import type { Plot } from '../logic/series.ts';
+import type { Plot } from '../results/plot.ts';
 
 /** Of each group's band; the rest is the space between groups. */
 const FILLED = 0.72;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { WidgetSpec } from '../contract.ts';
-import { breakdownColumn, columnRoles } from '../logic/column-roles.ts';
-import { rankSchema } from '../logic/grouping.ts';
-import { COUNT } from '../logic/measure.ts';
-import { seriesSchema, seriesSpec } from '../logic/series-spec.ts';
+import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
+import { rankSchema } from '../questions/grouping.ts';
+import { COUNT } from '../questions/measure.ts';
+import { seriesSchema, seriesSpec } from '../questions/series-spec.ts';
 
 const schema = seriesSchema.extend({ ...rankSchema.shape, horizontal: z.boolean().default(false) });
 export type BarConfig = z.infer<typeof schema>;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ChosenMark, ViewProps } from '../contract.ts';
-import { findSelected } from '../logic/groups.ts';
+import { findSelected } from '../results/groups.ts';
 import { Choice } from '../parts/Choice.tsx';
 import styles from './chart.module.css';
 import { Swatch } from './Tip.tsx';

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ViewProps } from '../contract.ts';
-import { formatShort } from '../logic/format-value.ts';
-import { sumOf, type Plot } from '../logic/series.ts';
+import { formatShort } from '../labels/format-value.ts';
+import { sumOf, type Plot } from '../results/plot.ts';
 import { Fill } from '../parts/Fill.tsx';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { StatusBadge } from '../parts/StatusBadge.tsx';

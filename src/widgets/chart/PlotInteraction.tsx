@@ -7,9 +7,9 @@ import {
   useYAxisScale,
 } from 'recharts';
 import type { ViewProps } from '../contract.ts';
-import { valueFormatter } from '../logic/format-value.ts';
-import type { Display } from '../logic/measure.ts';
-import { sumOf, type Plot, type Point } from '../logic/series.ts';
+import { valueFormatter } from '../labels/format-value.ts';
+import type { Display } from '../questions/measure.ts';
+import { sumOf, type Plot, type Point } from '../results/plot.ts';
 import { Tip, type TipLine } from './Tip.tsx';
 
 /** Recharts steps through horizontal bars with the left and right arrows only. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { DefaultZIndexes, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts';
-import { formatShort } from '../logic/format-value.ts';
-import { sumOf, type Plot, type Point } from '../logic/series.ts';
+import { formatShort } from '../labels/format-value.ts';
+import { sumOf, type Plot, type Point } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { clampCentre } from './axis-props.tsx';
 import styles from './chart.module.css';

@@ -1,6 +1,6 @@
 import type { Filter } from '../../model/filter.ts';
-import { findSelected } from '../logic/groups.ts';
-import type { Plot } from '../logic/series.ts';
+import { findSelected } from '../results/groups.ts';
+import type { Plot } from '../results/plot.ts';
 
 export const DIMMED = 0.25;
 

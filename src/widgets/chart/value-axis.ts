@@ -1,7 +1,7 @@
 import { formatNumber } from '../../model/format.ts';
-import { formatShort } from '../logic/format-value.ts';
-import type { Display } from '../logic/measure.ts';
-import { sumOf, type Plot } from '../logic/series.ts';
+import { formatShort } from '../labels/format-value.ts';
+import type { Display } from '../questions/measure.ts';
+import { sumOf, type Plot } from '../results/plot.ts';
 
 const DURATION_STEPS = [
   5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400,

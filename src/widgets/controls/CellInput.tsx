@@ -6,7 +6,7 @@ import { Select } from '../../ui/Select.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { useDraft } from '../../ui/use-draft.ts';
 import type { LoadValues } from '../contract.ts';
-import { asNumber } from '../logic/format-value.ts';
+import { asNumber } from '../labels/format-value.ts';
 import { AmountInput } from './AmountInput.tsx';
 import { useColumnValues } from './use-column-values.ts';
 

@@ -9,7 +9,7 @@ import { Popover } from '../../ui/Popover.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
-import { describeRange } from '../logic/describe-filter.ts';
+import { describeRange } from '../labels/describe-filter.ts';
 import styles from './controls.module.css';
 
 const PRESETS: DateRange[] = [

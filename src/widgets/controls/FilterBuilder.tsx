@@ -4,7 +4,7 @@ import type { Filter } from '../../model/filter.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
-import { fingerprint, finishedPart } from '../logic/filters.ts';
+import { fingerprint, finishedPart } from '../questions/filters.ts';
 import { ConditionRow, type FilterContext } from './ConditionRow.tsx';
 import { newCondition } from './conditions.ts';
 import styles from './controls.module.css';

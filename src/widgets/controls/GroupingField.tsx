@@ -7,8 +7,8 @@ import { Select } from '../../ui/Select.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
-import { findColumn } from '../logic/columns.ts';
-import type { Grouped, Ranked } from '../logic/grouping.ts';
+import { findColumn } from '../labels/columns.ts';
+import type { Grouped, Ranked } from '../questions/grouping.ts';
 import { CATEGORY_TYPES, ColumnSelect } from './ColumnSelect.tsx';
 
 const ORDERS = [

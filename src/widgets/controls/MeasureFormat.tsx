@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { NumberFormat } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
 import type { EditorProps } from '../contract.ts';
-import { measureDisplay } from '../logic/measure.ts';
+import { measureDisplay } from '../questions/measure.ts';
 import { FormatField } from './FormatField.tsx';
 
 /** A widget's format, which by default follows what it measures. */

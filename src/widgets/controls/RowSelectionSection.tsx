@@ -2,20 +2,20 @@ import type { ReactNode } from 'react';
 import { isTemporal } from '../../model/column.ts';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
 import type { EditorProps } from '../contract.ts';
-import { dateColumnOf, type Source } from '../logic/source.ts';
+import { dateColumnOf, type RowSelection } from '../questions/row-selection.ts';
 import { ColumnSelect, TIME_TYPES } from './ColumnSelect.tsx';
 import { DateRangePicker } from './DateRangePicker.tsx';
 import { FilterBuilder } from './FilterBuilder.tsx';
 import { Section } from './Section.tsx';
 
 /** Which rows a widget is made from: its date range and its filter. */
-export function SourceSection({
+export function RowSelectionSection({
   config,
   columns,
   calendar: { timeZone },
   loadValues,
   onChange,
-}: EditorProps<Source>): ReactNode {
+}: EditorProps<RowSelection>): ReactNode {
   const dateColumn = dateColumnOf(config, columns);
   const hasChoiceOfDates = columns.some(({ id, type }) => isTemporal(type) && id !== dateColumn);
   const needsRepair =

@@ -3,13 +3,13 @@ import { Field } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
-import { COUNT, isAdditive } from '../logic/measure.ts';
-import { chartedMeasures, type SeriesConfig } from '../logic/series-spec.ts';
+import { COUNT, isAdditive } from '../questions/measure.ts';
+import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
 import { GroupingField, SplitField } from './GroupingField.tsx';
 import { MeasuresField } from './MeasureField.tsx';
 import { MeasureFormat } from './MeasureFormat.tsx';
 import { Section } from './Section.tsx';
-import { SourceSection } from './SourceSection.tsx';
+import { RowSelectionSection } from './RowSelectionSection.tsx';
 import { GoalFields } from './TargetFields.tsx';
 
 const GAPS = [
@@ -39,7 +39,7 @@ export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps)
         {ranking}
         <SplitField {...props} label="Split into series by" />
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
       <Section title="Display">
         {children}
         {additive && (config.splitBy !== undefined || measures.length > 1) && (

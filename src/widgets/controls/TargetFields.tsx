@@ -7,9 +7,9 @@ import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { ConfigPatch, EditorProps } from '../contract.ts';
-import type { Direction, Goal, Thresholds } from '../logic/goal.ts';
-import { isAdditive, measureDisplay } from '../logic/measure.ts';
-import { dateColumnOf, type Source } from '../logic/source.ts';
+import type { Direction, Goal, Thresholds } from '../results/goal.ts';
+import { isAdditive, measureDisplay } from '../questions/measure.ts';
+import { dateColumnOf, type RowSelection } from '../questions/row-selection.ts';
 import { AmountInput } from './AmountInput.tsx';
 
 const DIRECTIONS = [
@@ -67,7 +67,7 @@ export function ThresholdFields(
   );
 }
 
-interface GoalFieldsProps extends EditorProps<Goal & Source & Formatted> {
+interface GoalFieldsProps extends EditorProps<Goal & RowSelection & Formatted> {
   measure: Measure;
   /** Whether the widget shows a total that builds up, and so gets a verdict. */
   buildsUp: boolean;
@@ -78,7 +78,7 @@ export function GoalFields(props: GoalFieldsProps): ReactNode {
   const { format } = measureDisplay(measure, columns, config.format);
   const canPace = buildsUp && isAdditive(measure) && dateColumnOf(config, columns) !== undefined;
   // A pace means nothing without a period, and the month is the usual one.
-  const paced: ConfigPatch<Goal & Source> = {
+  const paced: ConfigPatch<Goal & RowSelection> = {
     pace: true,
     ...(!config.range && { range: { kind: 'this', unit: 'month' } }),
   };

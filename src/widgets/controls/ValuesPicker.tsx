@@ -9,7 +9,7 @@ import { Popover } from '../../ui/Popover.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import type { LoadValues } from '../contract.ts';
-import { BLANK_LABEL } from '../logic/describe-filter.ts';
+import { BLANK_LABEL } from '../labels/describe-filter.ts';
 import styles from './controls.module.css';
 import { useColumnValues } from './use-column-values.ts';
 

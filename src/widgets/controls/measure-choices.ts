@@ -1,6 +1,6 @@
 import type { Column, ColumnId, ColumnType } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
-import { columnRoles } from '../logic/column-roles.ts';
+import { columnRoles } from '../starter/column-roles.ts';
 
 const NUMBERS = ['number'] as const;
 const ORDERED = ['number', 'date', 'datetime'] as const;

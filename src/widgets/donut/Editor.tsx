@@ -4,8 +4,8 @@ import { TopGroupsField } from '../controls/GroupingField.tsx';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
 import { Section } from '../controls/Section.tsx';
-import { SourceSection } from '../controls/SourceSection.tsx';
-import { MAX_COLOURED } from '../logic/grouping.ts';
+import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
+import { MAX_COLOURED } from '../questions/grouping.ts';
 import type { DonutConfig } from './spec.ts';
 
 export function Editor(props: EditorProps<DonutConfig>): ReactNode {
@@ -15,7 +15,7 @@ export function Editor(props: EditorProps<DonutConfig>): ReactNode {
         <MeasureField {...props} />
         <TopGroupsField {...props} max={MAX_COLOURED} />
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
       <Section title="Display">
         <MeasureFormat {...props} measure={props.config.measure} />
       </Section>

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { WidgetSpec } from '../contract.ts';
-import { breakdownColumn, columnRoles } from '../logic/column-roles.ts';
+import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -10,13 +10,13 @@ import {
   oneMeasureSchema,
   paletteQuery,
   topSchema,
-} from '../logic/grouping.ts';
-import { isAdditive } from '../logic/measure.ts';
-import { columnsUsed, sourceQuery, sourceSchema } from '../logic/source.ts';
-import { summaryTable } from '../logic/summary-table.ts';
+} from '../questions/grouping.ts';
+import { isAdditive } from '../questions/measure.ts';
+import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
+import { summaryTable } from '../results/summary-table.ts';
 
 const schema = z.object({
-  ...sourceSchema.shape,
+  ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...groupSchema.shape,
   top: topSchema.default(6),
@@ -45,7 +45,7 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
         { ...config, top: Math.min(config.top, MAX_COLOURED), other: true, order: 'largest' },
         columns,
       ),
-      ...sourceQuery(config, columns, scope),
+      ...selectionQuery(config, columns, scope),
     },
     ...paletteQuery(config.groupBy, columns),
   }),

@@ -5,7 +5,7 @@ import { TopGroupsField } from '../controls/GroupingField.tsx';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
 import { Section } from '../controls/Section.tsx';
-import { SourceSection } from '../controls/SourceSection.tsx';
+import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import { ThresholdFields } from '../controls/TargetFields.tsx';
 import type { LeaderboardConfig } from './spec.ts';
 
@@ -17,7 +17,7 @@ export function Editor(props: EditorProps<LeaderboardConfig>): ReactNode {
         <MeasureField {...props} />
         <TopGroupsField {...props} max={MAX_MARKS} />
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
       <Section title="Display">
         <MeasureFormat {...props} measure={measure} />
       </Section>

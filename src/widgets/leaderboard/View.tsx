@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { SummaryResult } from '../../model/result.ts';
 import type { ViewProps } from '../contract.ts';
-import { findColumn } from '../logic/columns.ts';
-import { asNumber, valueFormatter } from '../logic/format-value.ts';
-import { judgeThresholds } from '../logic/goal.ts';
-import { findSelected, nameGroups, summaryOf } from '../logic/groups.ts';
-import { measureDisplay } from '../logic/measure.ts';
-import { blankNote } from '../logic/series.ts';
+import { findColumn } from '../labels/columns.ts';
+import { asNumber, valueFormatter } from '../labels/format-value.ts';
+import { judgeThresholds } from '../results/goal.ts';
+import { findSelected, nameGroups, summaryOf } from '../results/groups.ts';
+import { measureDisplay } from '../questions/measure.ts';
+import { blankNote } from '../results/plot.ts';
 import { Choice } from '../parts/Choice.tsx';
 import { Flash } from '../parts/Flash.tsx';
 import { Measured, type Box } from '../parts/Measured.tsx';

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { WidgetSpec } from '../contract.ts';
-import { breakdownColumn, columnRoles } from '../logic/column-roles.ts';
-import { thresholdsSchema } from '../logic/goal.ts';
-import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../logic/grouping.ts';
-import { columnsUsed, sourceQuery, sourceSchema } from '../logic/source.ts';
-import { summaryTable } from '../logic/summary-table.ts';
+import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
+import { thresholdsSchema } from '../results/goal.ts';
+import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../questions/grouping.ts';
+import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
+import { summaryTable } from '../results/summary-table.ts';
 
 const schema = z.object({
-  ...sourceSchema.shape,
+  ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
   groupBy: z.string().optional(),
@@ -35,7 +35,7 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
       measures: [config.measure],
       groupBy: config.groupBy ? [{ column: config.groupBy, top: config.top }] : [],
       order: { by: 'measure', descending: config.direction === 'higher' },
-      ...sourceQuery(config, columns, scope),
+      ...selectionQuery(config, columns, scope),
     },
   }),
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),

@@ -1,7 +1,7 @@
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../logic/column-roles.ts';
-import { COUNT } from '../logic/measure.ts';
-import { seriesSchema, seriesSpec, type SeriesConfig } from '../logic/series-spec.ts';
+import { columnRoles } from '../starter/column-roles.ts';
+import { COUNT } from '../questions/measure.ts';
+import { seriesSchema, seriesSpec, type SeriesConfig } from '../questions/series-spec.ts';
 
 export const lineSpec: WidgetSpec<SeriesConfig> = {
   ...seriesSpec,

@@ -4,9 +4,9 @@ import type { EditorProps } from '../contract.ts';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
 import { Section } from '../controls/Section.tsx';
-import { SourceSection } from '../controls/SourceSection.tsx';
+import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import { ThresholdFields } from '../controls/TargetFields.tsx';
-import { dateColumnOf } from '../logic/source.ts';
+import { dateColumnOf } from '../questions/row-selection.ts';
 import type { NumberConfig } from './spec.ts';
 
 export function Editor(props: EditorProps<NumberConfig>): ReactNode {
@@ -16,7 +16,7 @@ export function Editor(props: EditorProps<NumberConfig>): ReactNode {
       <Section title="Data">
         <MeasureField {...props} anyType />
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
       <Section title="Display">
         {dateColumnOf(config, columns) && (
           <>

@@ -1,15 +1,20 @@
 import * as z from 'zod';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../logic/column-roles.ts';
-import { thresholdsSchema } from '../logic/goal.ts';
-import { oneMeasureSchema } from '../logic/grouping.ts';
-import { describeMeasure } from '../logic/measure.ts';
-import { columnsUsed, dateColumnOf, sourceQuery, sourceSchema } from '../logic/source.ts';
-import { summaryTable } from '../logic/summary-table.ts';
+import { columnRoles } from '../starter/column-roles.ts';
+import { thresholdsSchema } from '../results/goal.ts';
+import { oneMeasureSchema } from '../questions/grouping.ts';
+import { describeMeasure } from '../questions/measure.ts';
+import {
+  columnsUsed,
+  dateColumnOf,
+  selectionQuery,
+  rowSelectionSchema,
+} from '../questions/row-selection.ts';
+import { summaryTable } from '../results/summary-table.ts';
 
 const schema = z.object({
-  ...sourceSchema.shape,
+  ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
   sparkline: z.boolean().default(false),
@@ -33,7 +38,7 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
   }),
   title: (config, columns) => describeMeasure(config.measure, columns),
   queries(config, columns, scope): Record<string, Query> {
-    const source = sourceQuery(config, columns, scope);
+    const source = selectionQuery(config, columns, scope);
     const base = { kind: 'summary' as const, measures: [config.measure], ...source };
     const main = { ...base, groupBy: [], compare: config.compare && source.period !== undefined };
     const column = dateColumnOf(config, columns);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { textWidth } from '../chart/text.ts';
-import { NO_VALUE } from '../logic/format-value.ts';
+import { NO_VALUE } from '../labels/format-value.ts';
 import { Flash } from './Flash.tsx';
 import styles from './Hero.module.css';
 

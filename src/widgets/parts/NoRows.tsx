@@ -2,10 +2,14 @@ import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import type { WidgetData } from '../contract.ts';
-import { describeRange } from '../logic/describe-filter.ts';
-import type { Source } from '../logic/source.ts';
+import { describeRange } from '../labels/describe-filter.ts';
+import type { RowSelection } from '../questions/row-selection.ts';
 
-export function NoRows({ config: { range }, results, calendar }: WidgetData<Source>): ReactNode {
+export function NoRows({
+  config: { range },
+  results,
+  calendar,
+}: WidgetData<RowSelection>): ReactNode {
   if (results.main?.rowCount) {
     return (
       <EmptyState compact icon={CircleDashed} title="No values to show">

@@ -3,7 +3,7 @@ import type { EditorProps } from '../contract.ts';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
 import { Section } from '../controls/Section.tsx';
-import { SourceSection } from '../controls/SourceSection.tsx';
+import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import { GoalFields } from '../controls/TargetFields.tsx';
 import type { ProgressConfig } from './spec.ts';
 
@@ -17,7 +17,7 @@ export function Editor(props: EditorProps<ProgressConfig>): ReactNode {
       <Section title="Target">
         <GoalFields {...props} measure={measure} buildsUp />
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
       <Section title="Display">
         <MeasureFormat {...props} measure={measure} />
       </Section>

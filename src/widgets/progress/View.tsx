@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ViewProps } from '../contract.ts';
-import { describeRange } from '../logic/describe-filter.ts';
-import { asNumber, formatShare, formatShort, valueFormatter } from '../logic/format-value.ts';
-import { judgeGoal } from '../logic/goal.ts';
-import { summaryOf } from '../logic/groups.ts';
-import { isAdditive, measureDisplay } from '../logic/measure.ts';
+import { describeRange } from '../labels/describe-filter.ts';
+import { asNumber, formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
+import { judgeGoal } from '../results/goal.ts';
+import { summaryOf } from '../results/groups.ts';
+import { isAdditive, measureDisplay } from '../questions/measure.ts';
 import { Hero } from '../parts/Hero.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { StatusBadge } from '../parts/StatusBadge.tsx';

@@ -1,13 +1,17 @@
 import * as z from 'zod';
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../logic/column-roles.ts';
-import { goalSchema } from '../logic/goal.ts';
-import { oneMeasureSchema } from '../logic/grouping.ts';
-import { isAdditive, nameMeasure } from '../logic/measure.ts';
-import { columnsUsed, sourceQuery, sourceSchema } from '../logic/source.ts';
-import { summaryTable } from '../logic/summary-table.ts';
+import { columnRoles } from '../starter/column-roles.ts';
+import { goalSchema } from '../results/goal.ts';
+import { oneMeasureSchema } from '../questions/grouping.ts';
+import { isAdditive, nameMeasure } from '../questions/measure.ts';
+import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
+import { summaryTable } from '../results/summary-table.ts';
 
-const schema = z.object({ ...sourceSchema.shape, ...oneMeasureSchema.shape, ...goalSchema.shape });
+const schema = z.object({
+  ...rowSelectionSchema.shape,
+  ...oneMeasureSchema.shape,
+  ...goalSchema.shape,
+});
 export type ProgressConfig = z.infer<typeof schema>;
 
 export const progressSpec: WidgetSpec<ProgressConfig> = {
@@ -28,7 +32,7 @@ export const progressSpec: WidgetSpec<ProgressConfig> = {
       kind: 'summary',
       measures: [config.measure],
       groupBy: [],
-      ...sourceQuery(config, columns, scope),
+      ...selectionQuery(config, columns, scope),
     },
   }),
   usedColumns: (config) => columnsUsed(config, [config.measure]),

@@ -3,7 +3,7 @@ import { DefaultZIndexes, useXAxisScale, useYAxisScale, ZIndexLayer } from 'rech
 import { DIMMED } from '../chart/plot-style.ts';
 import { Tip } from '../chart/Tip.tsx';
 import type { ViewProps } from '../contract.ts';
-import { findSelected } from '../logic/groups.ts';
+import { findSelected } from '../results/groups.ts';
 import type { Box } from '../parts/Measured.tsx';
 import type { Cloud, Dot } from './cloud.ts';
 import styles from './View.module.css';

@@ -5,7 +5,7 @@ import type { EditorProps } from '../contract.ts';
 import { ColumnSelect, TIME_TYPES } from '../controls/ColumnSelect.tsx';
 import { SplitField } from '../controls/GroupingField.tsx';
 import { Section } from '../controls/Section.tsx';
-import { SourceSection } from '../controls/SourceSection.tsx';
+import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import type { ScatterConfig } from './spec.ts';
 
 export function Editor(props: EditorProps<ScatterConfig>): ReactNode {
@@ -33,7 +33,7 @@ export function Editor(props: EditorProps<ScatterConfig>): ReactNode {
         </Row>
         <SplitField {...props} label="Colour by" />
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
     </>
   );
 }

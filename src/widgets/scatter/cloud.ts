@@ -5,10 +5,10 @@ import type { PointsResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import { valueAxis, type ValueAxis } from '../chart/value-axis.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
-import { colourCategories, seriesColour } from '../logic/colours.ts';
-import { findColumn } from '../logic/columns.ts';
-import { tickFormatter } from '../logic/format-bucket.ts';
-import { nameGroups } from '../logic/groups.ts';
+import { colourCategories, seriesColour } from '../results/colours.ts';
+import { findColumn } from '../labels/columns.ts';
+import { tickFormatter } from '../labels/format-bucket.ts';
+import { nameGroups } from '../results/groups.ts';
 import type { ScatterConfig } from './spec.ts';
 
 const MAX_COLOURS = 7;

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../logic/column-roles.ts';
-import { asTitle, columnName } from '../logic/columns.ts';
-import { paletteQuery } from '../logic/grouping.ts';
-import { columnsUsed, sourceSchema, widgetFilter } from '../logic/source.ts';
+import { columnRoles } from '../starter/column-roles.ts';
+import { asTitle, columnName } from '../labels/columns.ts';
+import { paletteQuery } from '../questions/grouping.ts';
+import { columnsUsed, rowSelectionSchema, widgetFilter } from '../questions/row-selection.ts';
 
 const column = z.string().optional();
-const schema = sourceSchema.extend({ x: column, y: column, splitBy: column });
+const schema = rowSelectionSchema.extend({ x: column, y: column, splitBy: column });
 export type ScatterConfig = z.infer<typeof schema>;
 
 export const scatterSpec: WidgetSpec<ScatterConfig> = {

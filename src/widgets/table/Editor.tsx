@@ -10,7 +10,7 @@ import styles from '../controls/controls.module.css';
 import { GroupingField, RankFields } from '../controls/GroupingField.tsx';
 import { MeasuresField } from '../controls/MeasureField.tsx';
 import { Section } from '../controls/Section.tsx';
-import { SourceSection } from '../controls/SourceSection.tsx';
+import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import { HighlightFields } from './HighlightFields.tsx';
 import { shownColumns, type TableConfig } from './spec.ts';
 
@@ -42,7 +42,7 @@ export function Editor(props: EditorProps<TableConfig>): ReactNode {
           </>
         )}
       </Section>
-      <SourceSection {...props} />
+      <RowSelectionSection {...props} />
       <Section title="Conditional colours">
         <HighlightFields {...props} />
       </Section>

@@ -8,9 +8,9 @@ import type { EditorProps } from '../contract.ts';
 import { CellInput } from '../controls/CellInput.tsx';
 import { ColumnSelect } from '../controls/ColumnSelect.tsx';
 import styles from '../controls/controls.module.css';
-import { findColumn } from '../logic/columns.ts';
-import { describeOperator } from '../logic/describe-filter.ts';
-import { describeMeasure, measureDisplay } from '../logic/measure.ts';
+import { findColumn } from '../labels/columns.ts';
+import { describeOperator } from '../labels/describe-filter.ts';
+import { describeMeasure, measureDisplay } from '../questions/measure.ts';
 import { measureField, type Highlight } from './highlight.ts';
 import { shownColumns, type TableConfig } from './spec.ts';
 

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { textWidth } from '../chart/text.ts';
 import type { ChosenMark, ViewProps } from '../contract.ts';
-import type { Status } from '../logic/goal.ts';
+import type { Status } from '../results/goal.ts';
 import { Choice } from '../parts/Choice.tsx';
 import { Flash } from '../parts/Flash.tsx';
 import type { Box } from '../parts/Measured.tsx';

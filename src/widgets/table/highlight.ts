@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
-import type { Status } from '../logic/goal.ts';
-import { measureColumns } from '../logic/measure.ts';
+import type { Status } from '../results/goal.ts';
+import { measureColumns } from '../questions/measure.ts';
 
 export const highlightSchema = z.object({
   /** A column's id or, in a grouped table, a `measureField`. */

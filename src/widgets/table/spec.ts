@@ -2,16 +2,21 @@ import * as z from 'zod';
 import type { Column } from '../../model/column.ts';
 import { sortSchema } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { findColumn } from '../logic/columns.ts';
+import { findColumn } from '../labels/columns.ts';
 import {
   groupedTitle,
   groupQuery,
   groupSchema,
   measuresSchema,
   rankSchema,
-} from '../logic/grouping.ts';
-import { columnsUsed, sourceQuery, sourceSchema, widgetFilter } from '../logic/source.ts';
-import { summaryTable } from '../logic/summary-table.ts';
+} from '../questions/grouping.ts';
+import {
+  columnsUsed,
+  selectionQuery,
+  rowSelectionSchema,
+  widgetFilter,
+} from '../questions/row-selection.ts';
+import { summaryTable } from '../results/summary-table.ts';
 import { highlightSchema } from './highlight.ts';
 
 const FIRST_PAGE = { offset: 0, limit: 20 };
@@ -19,7 +24,7 @@ const COLUMNS_BY_DEFAULT = 8;
 
 /** With `groupBy` it lists groups and their measures; without, rows. */
 const schema = z.object({
-  ...sourceSchema.shape,
+  ...rowSelectionSchema.shape,
   ...groupSchema.shape,
   ...rankSchema.shape,
   measures: measuresSchema.shape.measures,
@@ -55,7 +60,7 @@ export const tableSpec: WidgetSpec<TableConfig> = {
           kind: 'summary',
           measures: config.measures,
           ...groupQuery(config, columns),
-          ...sourceQuery(config, columns, scope),
+          ...selectionQuery(config, columns, scope),
         }
       : {
           kind: 'rows',

@@ -7,7 +7,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { showToast } from '../../../ui/toast.ts';
 import { DateRangePicker } from '../../../widgets/controls/DateRangePicker.tsx';
-import { describeFilter } from '../../../widgets/logic/describe-filter.ts';
+import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { calendarAtom } from '../../live/calendar.ts';
 import { useBoard } from '../board-context.ts';

@@ -3,7 +3,7 @@ import { useCallback, useMemo } from 'react';
 import { useSearchParams } from 'wouter';
 import { boardViewSchema, type Board, type BoardView, type Widget } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
-import { fingerprint } from '../../../widgets/logic/filters.ts';
+import { fingerprint } from '../../../widgets/questions/filters.ts';
 import { defaultViewOf, NO_VIEW } from './board-scope.ts';
 
 const PARAMETER = 'view';

@@ -8,8 +8,8 @@ import { Button } from '../../../ui/Button.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
 import type { Page, ViewProps } from '../../../widgets/contract.ts';
-import { describeRange } from '../../../widgets/logic/describe-filter.ts';
-import { dateColumnOf, sourceSchema } from '../../../widgets/logic/source.ts';
+import { describeRange } from '../../../widgets/labels/describe-filter.ts';
+import { dateColumnOf, rowSelectionSchema } from '../../../widgets/questions/row-selection.ts';
 import { isWidgetKind } from '../../../widgets/specs.ts';
 import { preloadView, WidgetView } from '../../../widgets/views.ts';
 import { useFileUrl } from '../../files/use-file-url.ts';
@@ -129,7 +129,7 @@ export const WidgetHost = memo(function WidgetHost({
 
 /** Says where a widget does not follow the board, so that nobody takes it for filtered. */
 function ScopeNote({ drawing, timeZone }: { drawing: Drawing; timeZone: string }): ReactNode {
-  const source = sourceSchema.parse(drawing.config);
+  const source = rowSelectionSchema.parse(drawing.config);
   const hasNoDates = drawing.scope.range && !dateColumnOf(source, drawing.columns);
   const range = hasNoDates ? 'All time' : source.range && describeRange(source.range, timeZone);
   return (

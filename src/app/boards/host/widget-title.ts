@@ -1,6 +1,6 @@
 import type { Widget } from '../../../model/board.ts';
 import type { Column } from '../../../model/column.ts';
-import { REMOVED_COLUMN } from '../../../widgets/logic/columns.ts';
+import { REMOVED_COLUMN } from '../../../widgets/labels/columns.ts';
 import { readWidget } from '../../../widgets/read-widget.ts';
 
 /** A widget with no title of its own is named after what it shows. */

@@ -18,7 +18,7 @@ import { IconButton } from '../../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
 import { useStable } from '../../../ui/use-stable.ts';
-import { starterWidgets } from '../../../widgets/starter.ts';
+import { starterWidgets } from '../../../widgets/starter/starter-board.ts';
 import { canEditAtom } from '../../accounts/workspace-atoms.ts';
 import { createBoard } from '../../boards/board-actions.ts';
 import type { OpenPanel } from '../../datasets/panel.ts';

@@ -1,7 +1,7 @@
 import type { NumberFormat } from '../../model/column.ts';
 import { formatCell, formatNumber } from '../../model/format.ts';
 import type { Cell } from '../../model/row.ts';
-import type { Display } from './measure.ts';
+import type { Display } from '../questions/measure.ts';
 
 export const NO_VALUE = '–';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judgeChange, judgeGoal, judgeThresholds } from '../../../src/widgets/logic/goal.ts';
+import { judgeChange, judgeGoal, judgeThresholds } from '../../../src/widgets/results/goal.ts';
 
 const quarterGone = { start: 0, end: 100, now: 25 };
 const over = { start: 0, end: 100, now: 100 };

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { valueAxis } from '../../../src/widgets/chart/value-axis.ts';
-import { describeFilter } from '../../../src/widgets/logic/describe-filter.ts';
-import { finishedPart } from '../../../src/widgets/logic/filters.ts';
-import { formatBucket } from '../../../src/widgets/logic/format-bucket.ts';
-import { valueFormatter } from '../../../src/widgets/logic/format-value.ts';
+import { describeFilter } from '../../../src/widgets/labels/describe-filter.ts';
+import { finishedPart } from '../../../src/widgets/questions/filters.ts';
+import { formatBucket } from '../../../src/widgets/labels/format-bucket.ts';
+import { valueFormatter } from '../../../src/widgets/labels/format-value.ts';
 import { highlightOf } from '../../../src/widgets/table/highlight.ts';
 import { orders } from '../../support/widgets.ts';
 

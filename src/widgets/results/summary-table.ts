@@ -3,9 +3,9 @@ import type { Measure } from '../../model/query.ts';
 import type { Group } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import type { DataTable, WidgetData } from '../contract.ts';
-import { columnName } from './columns.ts';
+import { columnName } from '../labels/columns.ts';
 import { OTHER_LABEL, summaryOf } from './groups.ts';
-import { describeMeasure } from './measure.ts';
+import { describeMeasure } from '../questions/measure.ts';
 
 function keyOf(group: Group): Cell {
   return group.other ? OTHER_LABEL : group.key;

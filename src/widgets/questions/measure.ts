@@ -1,8 +1,8 @@
 import type { Column, ColumnId, NumberFormat } from '../../model/column.ts';
 import { conditionsOf } from '../../model/filter.ts';
 import type { Measure } from '../../model/query.ts';
-import { columnName, findColumn } from './columns.ts';
-import { describeFilter } from './describe-filter.ts';
+import { columnName, findColumn } from '../labels/columns.ts';
+import { describeFilter } from '../labels/describe-filter.ts';
 
 export const COUNT: Measure = { op: 'count' };
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { starterWidgets } from '../../src/widgets/starter.ts';
-import { datasetOf, runWidget } from '../support/widgets.ts';
+import { starterWidgets } from '../../../src/widgets/starter/starter-board.ts';
+import { datasetOf, runWidget } from '../../support/widgets.ts';
 
 const day = (index) => new Date(Date.UTC(2026, 0, 1 + index)).toISOString().slice(0, 10);
 

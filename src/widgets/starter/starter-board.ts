@@ -1,11 +1,11 @@
-import { isTemporal, type Column } from '../model/column.ts';
-import type { Measure } from '../model/query.ts';
-import type { Row } from '../model/row.ts';
-import { GRID_COLUMNS } from './contract.ts';
-import { columnRoles, type ColumnRoles } from './logic/column-roles.ts';
-import { findColumn } from './logic/columns.ts';
-import { COUNT, isAdditive } from './logic/measure.ts';
-import { draftWidget, type WidgetDraft } from './specs.ts';
+import { isTemporal, type Column } from '../../model/column.ts';
+import type { Measure } from '../../model/query.ts';
+import type { Row } from '../../model/row.ts';
+import { GRID_COLUMNS } from '../contract.ts';
+import { columnRoles, type ColumnRoles } from './column-roles.ts';
+import { findColumn } from '../labels/columns.ts';
+import { COUNT, isAdditive } from '../questions/measure.ts';
+import { draftWidget, type WidgetDraft } from '../specs.ts';
 
 export interface PlacedWidget extends WidgetDraft {
   x: number;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { colourCategories, OTHER_COLOUR } from '../../../src/widgets/logic/colours.ts';
+import { colourCategories, OTHER_COLOUR } from '../../../src/widgets/results/colours.ts';
 import { datasetOf, runWidget } from '../../support/widgets.ts';
 
 const someLetters = fc.shuffledSubarray('abcdefghijklmnop'.split(''), {

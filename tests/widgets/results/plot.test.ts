@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { layOutBars } from '../../../src/widgets/bar/layout.ts';
-import { buildPlot, withWholeStacks } from '../../../src/widgets/logic/series.ts';
+import { buildPlot, withWholeStacks } from '../../../src/widgets/results/plot.ts';
 import { clock, orders, runWidget } from '../../support/widgets.ts';
 
 const revenue = { op: 'sum', column: 'c3' };

@@ -5,13 +5,19 @@ import type { Measure } from '../../model/query.ts';
 import type { Mark, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, seriesColour } from './colours.ts';
-import { findColumn } from './columns.ts';
-import { startsAfter, tickFormatter } from './format-bucket.ts';
-import { asNumber } from './format-value.ts';
+import { findColumn } from '../labels/columns.ts';
+import { startsAfter, tickFormatter } from '../labels/format-bucket.ts';
+import { asNumber } from '../labels/format-value.ts';
 import { judgeGoal, type GoalVerdict } from './goal.ts';
 import { nameGroups, type Named } from './groups.ts';
-import { COUNT, isAdditive, measureDisplay, nameMeasure, type Display } from './measure.ts';
-import { chartedMeasures, type SeriesConfig } from './series-spec.ts';
+import {
+  COUNT,
+  isAdditive,
+  measureDisplay,
+  nameMeasure,
+  type Display,
+} from '../questions/measure.ts';
+import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
 
 export interface Series {
   id: string;

@@ -4,9 +4,9 @@ import type { Filter } from '../../model/filter.ts';
 import { formatCell } from '../../model/format.ts';
 import type { Group, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, Results } from '../contract.ts';
-import { BLANK_LABEL } from './describe-filter.ts';
-import { fingerprint } from './filters.ts';
-import { formatBucket } from './format-bucket.ts';
+import { BLANK_LABEL } from '../labels/describe-filter.ts';
+import { fingerprint } from '../questions/filters.ts';
+import { formatBucket } from '../labels/format-bucket.ts';
 
 export const OTHER_LABEL = 'Other';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Measure } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { goalSchema } from './goal.ts';
+import { goalSchema } from '../results/goal.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -11,15 +11,15 @@ import {
   paletteQuery,
   type Ranked,
 } from './grouping.ts';
-import { columnsUsed, sourceQuery, sourceSchema } from './source.ts';
-import { summaryTable } from './summary-table.ts';
+import { columnsUsed, selectionQuery, rowSelectionSchema } from './row-selection.ts';
+import { summaryTable } from '../results/summary-table.ts';
 
 /** With "Other", as many series as a reader can tell apart. */
 const MAX_SERIES = 7;
 
 /** What line, area and bar charts have in common. */
 export const seriesSchema = z.object({
-  ...sourceSchema.shape,
+  ...rowSelectionSchema.shape,
   ...measuresSchema.shape,
   ...groupSchema.shape,
   ...goalSchema.shape,
@@ -57,7 +57,7 @@ export const seriesSpec: SeriesSpec = {
         measures: chartedMeasures(config),
         groupBy: [...groupBy, ...split],
         order,
-        ...sourceQuery(config, columns, scope),
+        ...selectionQuery(config, columns, scope),
       },
       ...paletteQuery(config.splitBy, columns),
     };

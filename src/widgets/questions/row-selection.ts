@@ -12,16 +12,16 @@ import type { Scope } from '../contract.ts';
 import { measureColumns } from './measure.ts';
 
 /** The keys with which every data widget chooses its rows. */
-export const sourceSchema = z.object({
+export const rowSelectionSchema = z.object({
   filter: filterSchema.optional(),
   range: dateRangeSchema.optional(),
   dateColumn: z.string().optional(),
 });
-export type Source = z.infer<typeof sourceSchema>;
+export type RowSelection = z.infer<typeof rowSelectionSchema>;
 
 /** The column that ranges apply to: the chosen one, the time axis, or else the first with dates. */
 export function dateColumnOf(
-  config: Source & { groupBy?: ColumnId },
+  config: RowSelection & { groupBy?: ColumnId },
   columns: readonly Column[],
 ): ColumnId | undefined {
   const temporal = columns.filter((column) => isTemporal(column.type));
@@ -30,8 +30,8 @@ export function dateColumnOf(
 }
 
 /** A widget's own range wins over the board's: "this month's goal" means nothing over a week. */
-export function sourceQuery(
-  config: Source,
+export function selectionQuery(
+  config: RowSelection,
   columns: readonly Column[],
   scope: Scope,
 ): { filter: Filter; period?: Period } {
@@ -42,13 +42,17 @@ export function sourceQuery(
 }
 
 /** Selects the rows that a widget is made from. */
-export function widgetFilter(config: Source, columns: readonly Column[], scope: Scope): Filter {
-  const { filter, period } = sourceQuery(config, columns, scope);
+export function widgetFilter(
+  config: RowSelection,
+  columns: readonly Column[],
+  scope: Scope,
+): Filter {
+  const { filter, period } = selectionQuery(config, columns, scope);
   return allOf(filter, period && { op: 'within', ...period });
 }
 
 export function columnsUsed(
-  config: Source,
+  config: RowSelection,
   measures: readonly Measure[],
   others: readonly (ColumnId | undefined)[] = [],
 ): ColumnId[] {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { TIME_UNITS } from '../../model/calendar.ts';
 import { isTemporal, numberFormatSchema, type Column, type ColumnId } from '../../model/column.ts';
 import { measureSchema, type Measure, type SummaryQuery } from '../../model/query.ts';
-import { asTitle, columnName, findColumn } from './columns.ts';
+import { asTitle, columnName, findColumn } from '../labels/columns.ts';
 import { COUNT, nameMeasure } from './measure.ts';
 
 export const MAX_MEASURES = 8;
