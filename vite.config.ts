@@ -1,7 +1,7 @@
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
-import { codeSplitting } from './.ci/chunks.ts';
+import { codeSplitting } from './scripts/chunks.ts';
 
 const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
 

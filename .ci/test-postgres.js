@@ -1,6 +1,6 @@
 // Runs the backend's tests and the main browser test again, on PostgreSQL.
-import { startCluster } from './postgres.js';
-import { run } from './project.js';
+import { startCluster } from '../tests/support/postgres-cluster.js';
+import { run } from '../scripts/project.js';
 
 const cluster = await startCluster();
 process.on('exit', () => cluster.remove());

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { startCluster } from '../../.ci/postgres.js';
+import { startCluster } from '../support/postgres-cluster.js';
 import { edit } from './lines/edit.ts';
 import { engine } from './lines/engine.ts';
 import { fanOut } from './lines/fan-out.ts';

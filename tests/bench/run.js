@@ -1,7 +1,7 @@
 // npm run bench: builds the product, bundles the benchmark (Node 20 cannot run TypeScript) and runs it.
 import path from 'node:path';
 import { build } from 'vite';
-import { buildIfStale, ROOT } from '../../.ci/project.js';
+import { buildIfStale, ROOT } from '../../scripts/project.js';
 
 for (const target of ['node', 'web']) buildIfStale(target);
 
@@ -21,7 +21,6 @@ await build({
         'engine-round': entry('lines/engine-round.ts'),
         'relay-server': entry('support/relay-server.ts'),
       },
-      external: [/\.ci\/postgres\.js$/],
       output: { chunkFileNames: '[name].js' },
     },
   },

@@ -1,4 +1,4 @@
-import { buildIfStale } from '../../.ci/project.js';
+import { buildIfStale } from '../../scripts/project.js';
 
 export default function setup() {
   buildIfStale('node');

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import postgres from 'postgres';
 import { afterAll, expect, test } from 'vitest';
-import { startCluster } from '../../../.ci/postgres.js';
+import { startCluster } from '../../support/postgres-cluster.js';
 import { eventually, expectHealthy, join, ownFolder, ownServer } from '../helpers.ts';
 
 const cluster = await startCluster();

@@ -7,14 +7,8 @@ import path from 'node:path';
 export const ROOT = path.resolve(import.meta.dirname, '..');
 export const CLI = path.join(ROOT, 'dist/node/cli.js');
 
-const SHARED_INPUTS = [
-  'package.json',
-  'package-lock.json',
-  'vite.config.ts',
-  '.ci/chunks.ts',
-  'src',
-];
-const NOT_INPUTS = { node: /^src.(app|ui|widgets|engine)\b/, web: /^src.(server|cli|ingest)\b/ };
+/** The same for both builds: each takes seconds, and a finer list would go out of date unseen. */
+const INPUTS = ['package.json', 'package-lock.json', 'vite.config.ts', 'scripts', 'src', 'public'];
 
 /** Runs a command in the project, with its tools on the path. Returns whether it succeeded. */
 export function attempt(command, args, env = {}) {
@@ -67,8 +61,7 @@ function filesIn(entry) {
 /** Builds `node` or `web` unless dist/ already holds a build of the same sources. */
 export function buildIfStale(target) {
   const hash = createHash('sha256');
-  for (const file of [...SHARED_INPUTS, 'public'].flatMap(filesIn)) {
-    if (NOT_INPUTS[target].test(file)) continue;
+  for (const file of INPUTS.flatMap(filesIn)) {
     hash.update(file).update(fs.readFileSync(path.join(ROOT, file)));
   }
   const sources = hash.digest('hex');
