@@ -11,15 +11,15 @@ import {
   type TableColumn,
 } from '../formats/index.ts';
 import { formatCount } from '../model/format.ts';
+import { readLocalInput } from './input.ts';
 import {
   checkColumnFlags,
-  printable,
-  readInput,
   readOptionsFrom,
   withFlagHint,
   withReadingFlags,
   type ReadingFlags,
-} from './reading.ts';
+} from './reading-flags.ts';
+import { printable } from './terminal.ts';
 
 const SHOWN_ROWS = 10;
 const BATCH_ROWS = 2000;
@@ -102,7 +102,7 @@ async function inspect(
   command: Command,
 ): Promise<void> {
   try {
-    const table = await readTable(await readInput(file), readOptionsFrom(flags));
+    const table = await readTable(await readLocalInput(file), readOptionsFrom(flags));
     checkColumnFlags(table);
     assertSettled(table);
     if (flags.json) for (const remark of remarksOn(table)) console.error(remark);
@@ -111,7 +111,7 @@ async function inspect(
     });
   } catch (error) {
     if (error instanceof FormatError)
-      command.error(withFlagHint(error.message, error.refusal.option));
+      command.error(withFlagHint(error.message, error.fault.option));
     // Whatever reads the output, such as `head`, has had enough.
     if (errorCode(error) === 'EPIPE') return;
     if (error instanceof Error && 'syscall' in error)

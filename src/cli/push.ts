@@ -4,9 +4,14 @@ import { IMPORT_MODES, type ImportMode } from '../model/import.ts';
 import { FeedClient } from './push/feed-client.ts';
 import { describeFailure, keepSending } from './push/keep-sending.ts';
 import { sendFile, type Delivery } from './push/send-file.ts';
-import { isUrl, readSource, sourceName } from './push/source.ts';
-import { say } from './push/terminal.ts';
-import { readOptionsFrom, repeatable, withReadingFlags, type ReadingFlags } from './reading.ts';
+import { isUrl, loadInput, inputName } from './input.ts';
+import { say } from './terminal.ts';
+import {
+  readOptionsFrom,
+  repeatable,
+  withReadingFlags,
+  type ReadingFlags,
+} from './reading-flags.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const LONGEST_INTERVAL_MS = 21 * 86_400_000;
@@ -34,7 +39,7 @@ function parseInterval(value: string): number {
   throw new InvalidArgumentError('Expected a time from 1s to 21d, such as 30s, 5m or 1h.');
 }
 
-async function push(source: string, flags: PushFlags, command: Command): Promise<void> {
+async function push(input: string, flags: PushFlags, command: Command): Promise<void> {
   const {
     url,
     key,
@@ -47,16 +52,16 @@ async function push(source: string, flags: PushFlags, command: Command): Promise
     ...reading
   } = flags;
   const repeats = watch || every !== undefined;
-  if (repeats && source === '-')
+  if (repeats && input === '-')
     command.error('Standard input can be read only once, so it cannot be repeated.');
-  if (watch && isUrl(source))
+  if (watch && isUrl(input))
     command.error('Only a file can be watched. Repeat a URL with --every.');
 
   const delivery: Delivery = {
     client: new FeedClient(url, key.trim(), (problem) =>
       say(`${problem} Trying again.`, process.stderr),
     ),
-    source: sourceName(source),
+    source: inputName(input),
     mode,
     // Appending the same file at each save would multiply its rows.
     unkeyedMode: repeats ? 'replace' : 'append',
@@ -66,8 +71,8 @@ async function push(source: string, flags: PushFlags, command: Command): Promise
     read: readOptionsFrom(reading),
   };
   try {
-    if (repeats) await keepSending(source, delivery, { watch, everyMs: every ?? Infinity });
-    else say(await sendFile(await readSource(source), delivery));
+    if (repeats) await keepSending(input, delivery, { watch, everyMs: every ?? Infinity });
+    else say(await sendFile(await loadInput(input), delivery));
   } catch (error) {
     say(describeFailure(error), process.stderr);
     process.exitCode = 1;

@@ -6,7 +6,7 @@ import type { Cells, RowChange, RowId } from '../model/row.ts';
 import { LiveQuery, signatureOf, windowOf, type Answer } from './live-query.ts';
 import { NONE } from './store/interner.ts';
 import { readCells, type RowStoreState } from './store/row-store.ts';
-import { Table } from './table.ts';
+import { ColumnSet } from './column-set.ts';
 
 /** Raise this when the store's layout or a hash changes. */
 export const SNAPSHOT_VERSION = 3;
@@ -30,7 +30,7 @@ interface Watch {
 
 /** One dataset's rows and the queries on them. It does no I/O and never reads the clock. */
 export class DatasetEngine {
-  readonly #table = new Table();
+  readonly #columnSet = new ColumnSet();
   readonly #watches = new Map<string, Watch>();
   /** By signature: the watched queries and the recent ones. */
   readonly #queries = new Map<string, LiveQuery>();
@@ -40,7 +40,7 @@ export class DatasetEngine {
   /** Knowing how many rows are coming saves growing, and copying, every array on the way. */
   constructor(columns: Column[], expectedRows = 0) {
     this.setColumns(columns);
-    this.#table.store.reserve(expectedRows);
+    this.#columnSet.store.reserve(expectedRows);
   }
 
   /** Takes over the snapshot's arrays. Throws if its version is not `SNAPSHOT_VERSION`. */
@@ -49,21 +49,21 @@ export class DatasetEngine {
       throw new Error(`This snapshot has version ${version}, not ${SNAPSHOT_VERSION}.`);
     }
     const engine = new DatasetEngine(columns);
-    engine.#table.store.load(store);
+    engine.#columnSet.store.load(store);
     return engine;
   }
 
   get columns(): Column[] {
-    return this.#table.columns;
+    return this.#columnSet.columns;
   }
 
   get rowCount(): number {
-    return this.#table.store.ids.size;
+    return this.#columnSet.store.ids.size;
   }
 
   /** A stored column's type must not change: that takes a fresh engine. */
   setColumns(columns: Column[]): void {
-    const cellsChanged = this.#table.setColumns(columns);
+    const cellsChanged = this.#columnSet.setColumns(columns);
     for (const query of this.#queries.values()) {
       if (cellsChanged) query.reset();
       else query.forgetProblem();
@@ -72,7 +72,7 @@ export class DatasetEngine {
 
   /** Removes, then puts. Unknown row ids in `remove` and cells of unknown columns are ignored. */
   apply({ put = [], remove = [] }: RowChange): void {
-    const { store } = this.#table;
+    const { store } = this.#columnSet;
     const removed = store.slotsOf(remove);
     const isSmallEdit = removed.length === 0 && put.length <= SMALL_EDIT_ROWS;
     const edited = isSmallEdit ? store.columnsChangedBy(put) : undefined;
@@ -82,20 +82,20 @@ export class DatasetEngine {
       const leaving = store.slotsOf(remove.concat(put.map((row) => row[0])));
       for (const query of affected) query.update('remove', leaving);
     }
-    this.#table.remove(removed);
-    const arriving = this.#table.put(put);
+    this.#columnSet.remove(removed);
+    const arriving = this.#columnSet.put(put);
     for (const query of affected) query.update('add', arriving);
   }
 
   /** Puts a great many rows, given as the UTF-8 of `[[id, cells], …]`, and says how many. */
   putJson(json: Uint8Array): number {
     for (const query of this.#queries.values()) query.reset();
-    return this.#table.putJson(json);
+    return this.#columnSet.putJson(json);
   }
 
   /** A row's stored cells, without its blanks. */
   row(id: RowId): Cells | undefined {
-    const { ids, vectors } = this.#table.store;
+    const { ids, vectors } = this.#columnSet.store;
     const slot = ids.find(id);
     return slot === NONE ? undefined : readCells(vectors, slot);
   }
@@ -165,7 +165,7 @@ export class DatasetEngine {
    */
   positionOf(key: string, id: RowId, clock = this.#lastClock): number | undefined {
     const watch = this.#watches.get(key);
-    const slot = this.#table.store.ids.find(id);
+    const slot = this.#columnSet.store.ids.find(id);
     if (!watch || !clock || slot === NONE) return undefined;
     this.#advanceTo(clock);
     return this.#liveQuery(watch.query, watch.signature).positionOf(slot, clock);
@@ -173,17 +173,21 @@ export class DatasetEngine {
 
   /** A copy of the columns and stored cells, fit for `structuredClone` and IndexedDB. */
   snapshot(): EngineSnapshot {
-    return { version: SNAPSHOT_VERSION, columns: this.columns, store: this.#table.store.save() };
+    return {
+      version: SNAPSHOT_VERSION,
+      columns: this.columns,
+      store: this.#columnSet.store.save(),
+    };
   }
 
   #advanceTo(clock: Clock): void {
     this.#lastClock = clock;
-    this.#table.expire(clock);
+    this.#columnSet.expire(clock);
     for (const query of this.#queries.values()) query.expire(clock);
   }
 
   #liveQuery(query: Query, signature: string): LiveQuery {
-    const live = this.#queries.get(signature) ?? new LiveQuery(query, this.#table);
+    const live = this.#queries.get(signature) ?? new LiveQuery(query, this.#columnSet);
     this.#queries.set(signature, live);
     return live;
   }

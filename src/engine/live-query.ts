@@ -4,9 +4,8 @@ import type { Query } from '../model/query.ts';
 import type { QueryProblem, Result } from '../model/result.ts';
 import type { Slots } from './arrays.ts';
 import { PointsView } from './points-view.ts';
-import { QueryError } from './problem.ts';
 import { RowsView } from './rows-view.ts';
-import { Scope, type ColumnSource, type Lifetime } from './scope.ts';
+import { QueryError, Scope, type ColumnReader, type Lifetime } from './scope.ts';
 import { SummaryView } from './summary/summary-view.ts';
 import type { View, Window } from './view.ts';
 
@@ -46,13 +45,13 @@ export class LiveQuery {
   /** Rises whenever the rows may have changed the result. */
   version = 0;
   readonly #query: Query;
-  readonly #table: ColumnSource;
+  readonly #columnSet: ColumnReader;
   #built: { view: View | QueryProblem; scope: Scope } | undefined;
   #unreadRows = 0;
 
-  constructor(query: Query, table: ColumnSource) {
+  constructor(query: Query, columnSet: ColumnReader) {
     this.#query = query;
-    this.#table = table;
+    this.#columnSet = columnSet;
   }
 
   reset(): void {
@@ -80,7 +79,7 @@ export class LiveQuery {
     const view = this.#built?.view;
     if (!view || 'cause' in view || slots.length === 0) return;
     this.#unreadRows += slots.length;
-    const worthFollowing = Math.max(REBUILD_ROWS, this.#table.store.ids.size * REBUILD_SHARE);
+    const worthFollowing = Math.max(REBUILD_ROWS, this.#columnSet.store.ids.size * REBUILD_SHARE);
     if (this.#unreadRows > worthFollowing) this.reset();
     else if (view[change](slots)) this.version++;
   }
@@ -92,7 +91,7 @@ export class LiveQuery {
 
   answer(window: Window, clock: Clock): Answer {
     const { view, scope: built } = this.#buildFor(clock);
-    const scope = new Scope(this.#table, clock);
+    const scope = new Scope(this.#columnSet, clock);
     scope.endBy(built.end);
     const result = 'cause' in view ? view : view.result(scope, window);
     return { result, lifetime: scope, version: this.version };
@@ -106,7 +105,7 @@ export class LiveQuery {
   #buildFor(clock: Clock): { view: View | QueryProblem; scope: Scope } {
     this.keepAlive();
     if (this.#built) return this.#built;
-    const scope = new Scope(this.#table, clock);
+    const scope = new Scope(this.#columnSet, clock);
     try {
       this.#built = { view: createView(this.#query, scope), scope };
     } catch (error) {

@@ -14,7 +14,7 @@ export class PointsView extends OrderedRows implements View {
   readonly #series: Vector | undefined;
 
   constructor(query: PointsQuery, scope: Scope) {
-    const { ids } = scope.table.store;
+    const { ids } = scope.columnSet.store;
     const x = scope.vector(query.x, QUANTITIES);
     const y = scope.vector(query.y, QUANTITIES);
     const series = query.series === undefined ? undefined : scope.vector(query.series);
@@ -27,7 +27,7 @@ export class PointsView extends OrderedRows implements View {
 
   result(scope: Scope): PointsResult {
     const points = this.list.slice(0, MAX_MARKS).map((slot) => ({
-      id: scope.table.store.ids.keyAt(slot),
+      id: scope.columnSet.store.ids.keyAt(slot),
       x: this.#x.cellAt(slot),
       y: this.#y.cellAt(slot),
       ...(this.#series && { series: this.#series.cellAt(slot) }),

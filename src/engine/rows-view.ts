@@ -13,10 +13,10 @@ export class OrderedRows {
   protected readonly list: SortedList;
   readonly #select: Selector;
 
-  constructor(select: Selector, keys: SortKey[], { table }: Scope) {
+  constructor(select: Selector, keys: SortKey[], { columnSet }: Scope) {
     this.#select = select;
-    this.list = new SortedList([...keys, byRowId(table.store)]);
-    this.add(table.store.ids.indexes());
+    this.list = new SortedList([...keys, byRowId(columnSet.store)]);
+    this.add(columnSet.store.ids.indexes());
   }
 
   add(slots: Slots): boolean {
@@ -44,7 +44,7 @@ export class RowsView extends OrderedRows implements View {
   }
 
   result(scope: Scope, { offset, limit }: Window): RowsResult {
-    const { ids } = scope.table.store;
+    const { ids } = scope.columnSet.store;
     const vectors = scope.allVectors();
     const slots = this.list.slice(Math.max(Math.floor(offset), 0), offset + limit);
     return {

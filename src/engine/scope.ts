@@ -2,9 +2,9 @@ import type { Clock } from '../model/calendar.ts';
 import type { Column, ColumnId, ColumnType } from '../model/column.ts';
 import type { DateRange } from '../model/filter.ts';
 import { resolveRange, type ResolvedRange } from '../model/period.ts';
+import type { QueryProblem } from '../model/result.ts';
 import { floorTo } from '../model/timeline.ts';
 import { MINUTE } from '../model/zone.ts';
-import { QueryError } from './problem.ts';
 import type { RowStore } from './store/row-store.ts';
 import type { Vector } from './store/vector.ts';
 
@@ -19,8 +19,18 @@ const HOLDS: Record<ColumnType, string> = {
 export const TIMES: ColumnType[] = ['date', 'datetime'];
 export const QUANTITIES: ColumnType[] = ['number', ...TIMES];
 
+/** Thrown while a query is built, and handed to its caller as a `QueryProblem`. */
+export class QueryError extends Error {
+  readonly problem: QueryProblem;
+
+  constructor(cause: QueryProblem['cause'], column: string, message: string) {
+    super(message);
+    this.problem = { kind: 'problem', cause, column, message };
+  }
+}
+
 /** Where a scope finds columns, stored or computed. */
-export interface ColumnSource {
+export interface ColumnReader {
   readonly store: RowStore;
   column(id: ColumnId): Column;
   soundColumns(): Column[];
@@ -53,17 +63,17 @@ export class Lifetime {
 
 /** Lends columns and the clock to whatever is being built, and notes what it came to rely on. */
 export class Scope extends Lifetime {
-  readonly table: ColumnSource;
+  readonly columnSet: ColumnReader;
   /** The columns read, directly or through formulas. */
   readonly inputs = new Set<ColumnId>();
 
-  constructor(table: ColumnSource, clock: Clock) {
+  constructor(columnSet: ColumnReader, clock: Clock) {
     super(clock);
-    this.table = table;
+    this.columnSet = columnSet;
   }
 
   vector(id: ColumnId, types?: ColumnType[]): Vector {
-    const vector = this.table.vector(id, this);
+    const vector = this.columnSet.vector(id, this);
     if (!types || types.includes(vector.type)) return vector;
     const wanted = new Intl.ListFormat('en', { type: 'disjunction' });
     throw this.wrongType(id, `but this needs ${wanted.format(types.map((type) => HOLDS[type]))}`);
@@ -71,7 +81,7 @@ export class Scope extends Lifetime {
 
   /** Every column but those whose formula is wrong. */
   allVectors(): [ColumnId, Vector][] {
-    return this.table.soundColumns().map(({ id }) => [id, this.vector(id)]);
+    return this.columnSet.soundColumns().map(({ id }) => [id, this.vector(id)]);
   }
 
   range(id: ColumnId, range: DateRange): ResolvedRange {
@@ -83,7 +93,7 @@ export class Scope extends Lifetime {
 
   wrongType(id: ColumnId, objection: string): QueryError {
     const holds = HOLDS[this.vector(id).type];
-    const { name } = this.table.column(id);
+    const { name } = this.columnSet.column(id);
     return new QueryError('wrong-type', id, `“${name}” holds ${holds}, ${objection}.`);
   }
 }

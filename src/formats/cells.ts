@@ -7,7 +7,7 @@ import type { DateOrder, NumberStyle } from './options.ts';
 import { Profile } from './table/profile.ts';
 import { conversionTo, questionAbout, spellingOf } from './table/typing.ts';
 import type { Conversion, Question } from './types.ts';
-import { readValue, TYPE_NOUNS } from './values/reading.ts';
+import { readValue, TYPE_NOUNS } from './values/read-value.ts';
 import { isMarker } from './values/shape.ts';
 import { wallClockText } from './values/zone.ts';
 
@@ -70,13 +70,13 @@ export function parseCell(typed: string, { type }: Typed, context: CellContext):
 function numberText(value: number, { format }: Typed): string {
   const [digits, exponent] = value.toExponential().split('e');
   const percent = `${Number(`${digits}e${Number(exponent) + 2}`)}%`;
-  const reading = {
+  const rules = {
     type: 'number',
     numberStyle: 'point',
     dateOrder: 'ymd',
     timeZone: 'UTC',
   } as const;
-  const asPercent = format?.style === 'percent' && readValue(percent, reading) === value;
+  const asPercent = format?.style === 'percent' && readValue(percent, rules) === value;
   return asPercent ? percent : String(value);
 }
 
@@ -115,13 +115,13 @@ export function planRetyping(
   for (const cell of cells) profile.add(rawOf(cell), ++line);
 
   const spelling = spellingOf(profile, context);
-  const reading = { type, ...spelling, timeZone: context.timeZone };
+  const rules = { type, ...spelling, timeZone: context.timeZone };
   return {
     ...conversionTo(type, profile, spelling),
     question: questionAbout({ name: column.name, type }, profile, context),
     convert(cell) {
       const raw = rawOf(cell);
-      return raw === '' ? null : (readValue(raw, reading) ?? null);
+      return raw === '' ? null : (readValue(raw, rules) ?? null);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { FormatError } from './errors.ts';
-import type { Source } from './grid.ts';
+import type { ParsedFile } from './grid.ts';
 import { ENCODINGS, type Encoding } from './options.ts';
 
 const CHUNK_BYTES = 1 << 20;
@@ -8,7 +8,7 @@ const LINE_FEED = 0x0a;
 const END_OF_FILE_MARK = 0x1a;
 
 /** A text file as UTF-8 with no byte-order mark, whatever it was saved as. */
-export interface Text extends Pick<Source, 'notices' | 'questions'> {
+export interface Text extends Pick<ParsedFile, 'notices' | 'questions'> {
   bytes: Uint8Array;
   encoding: Encoding;
 }

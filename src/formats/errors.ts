@@ -5,7 +5,7 @@ import type { ReadOptions } from './options.ts';
 /** What PostgreSQL refuses in text. */
 export const UNSTORABLE = /[\0\p{Cs}]/u;
 
-export type RefusalCode =
+export type FaultCode =
   | 'empty'
   | 'unsupported'
   | 'old-xls'
@@ -21,8 +21,8 @@ export type RefusalCode =
   | 'new-column'
   | 'bad-key';
 
-export interface Refusal {
-  code: RefusalCode;
+export interface FormatFault {
+  code: FaultCode;
   /** What is wrong, as a sentence that includes the line. */
   problem: string;
   /** What to do about it, as a sentence. */
@@ -36,14 +36,14 @@ export interface Refusal {
   option?: keyof ReadOptions;
 }
 
-/** Why a file cannot be read or written. `refusal` is plain data, so it can leave a worker. */
+/** Why a file cannot be read or written. `fault` is plain data, so it can leave a worker. */
 export class FormatError extends Error {
   override readonly name = 'FormatError';
-  readonly refusal: Refusal;
+  readonly fault: FormatFault;
 
-  constructor(refusal: Refusal) {
-    super(`${refusal.problem} ${refusal.advice}`);
-    this.refusal = refusal;
+  constructor(fault: FormatFault) {
+    super(`${fault.problem} ${fault.advice}`);
+    this.fault = fault;
   }
 }
 

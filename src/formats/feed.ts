@@ -70,19 +70,19 @@ async function withScriptNumbers(table: Table): Promise<Table> {
   return isSettled ? table.reread({ ...table.options, numberStyle: 'point' }) : table;
 }
 
-/** Adds the row to a misfit's refusal, since all of a JSON list may be on one line. */
+/** Adds the row to a misfit's fault, since all of a JSON list may be on one line. */
 async function assertFitting(table: Table): Promise<void> {
   try {
     assertSettled(table);
   } catch (error) {
-    if (!(error instanceof FormatError) || error.refusal.code !== 'misfit') throw error;
-    const { column, line, value } = error.refusal;
+    if (!(error instanceof FormatError) || error.fault.code !== 'misfit') throw error;
+    const { column, line, value } = error.fault;
     const position = table.columns.findIndex(({ name }) => name === column);
     const known = table.options.known?.map(({ name }) => ({ name, type: 'text' as const }));
     const asText = await table.reread({ ...table.options, known });
     const suspects = rowsOnLine(table, line);
     const row = suspects.find((it) => asText.rows(it, it + 1)[0]?.[position] === value);
-    throw new FormatError({ ...error.refusal, row: (row ?? suspects[0] ?? 0) + 1 });
+    throw new FormatError({ ...error.fault, row: (row ?? suspects[0] ?? 0) + 1 });
   }
 }
 

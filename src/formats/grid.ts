@@ -17,7 +17,7 @@ export interface Block {
 }
 
 /** What a format's parser hands over. */
-export interface Source {
+export interface ParsedFile {
   grid: Grid;
   detected: Omit<Detected, 'timeZone'>;
   /** Set when the format names its columns itself, and so has no header row. */

@@ -3,7 +3,7 @@ import type { Cell } from '../model/row.ts';
 import { MAX_EXAMPLES } from './table/profile.ts';
 
 /** A `Table`, or any other rows that can be read by range. */
-export interface RowSource {
+export interface ReadableRows {
   columns: ColumnDraft[];
   rowCount: number;
   rows(start: number, end: number): Cell[][];
@@ -26,11 +26,11 @@ const MAX_FULL_CHECKS = 3;
 
 /** Each row's key, and a value that two rows share exactly when their keys are equal. */
 function* keysOf(
-  source: RowSource,
+  data: ReadableRows,
   positions: number[],
 ): Generator<[key: Cell[], identity: string]> {
-  for (let start = 0; start < source.rowCount; start += BATCH_ROWS) {
-    for (const row of source.rows(start, start + BATCH_ROWS)) {
+  for (let start = 0; start < data.rowCount; start += BATCH_ROWS) {
+    for (const row of data.rows(start, start + BATCH_ROWS)) {
       const key = positions.map((position) => row[position] ?? null);
       // A fresh string, since a cell is a slice that would keep its whole block in memory.
       yield [key, JSON.stringify(key)];
@@ -39,16 +39,16 @@ function* keysOf(
 }
 
 /** `names` are the key's columns. One that the rows lack counts as blank. */
-export function checkKey(source: RowSource, names: string[]): KeyReport {
-  const positions = names.map((name) => source.columns.findIndex((column) => column.name === name));
+export function checkKey(data: ReadableRows, names: string[]): KeyReport {
+  const positions = names.map((name) => data.columns.findIndex((column) => column.name === name));
   const blanks: KeyReport['blanks'] = { count: 0, lines: [] };
   const firstLines = new Map<string, number>();
   const examples = new Map<string, { key: Cell[]; lines: number[] }>();
   let count = 0;
   let row = 0;
 
-  for (const [key, identity] of names.length > 0 ? keysOf(source, positions) : []) {
-    const line = source.line(row++);
+  for (const [key, identity] of names.length > 0 ? keysOf(data, positions) : []) {
+    const line = data.line(row++);
     const first = firstLines.get(identity);
     if (key.includes(null)) {
       if (blanks.count++ < MAX_EXAMPLES) blanks.lines.push(line);
@@ -64,9 +64,9 @@ export function checkKey(source: RowSource, names: string[]): KeyReport {
   return { blanks, duplicates: { count, examples: [...examples.values()] } };
 }
 
-function isKey(source: RowSource, positions: number[]): boolean {
+function isKey(data: ReadableRows, positions: number[]): boolean {
   const seen = new Set<string>();
-  for (const [key, identity] of keysOf(source, positions)) {
+  for (const [key, identity] of keysOf(data, positions)) {
     if (key.includes(null) || seen.has(identity)) return false;
     seen.add(identity);
   }
@@ -95,10 +95,10 @@ function* combinations(items: number[], size: number): Generator<number[]> {
 }
 
 /** The names of the fewest, likeliest columns that tell every row apart; empty if none do. */
-export function suggestKey(source: RowSource): string[] {
-  const rows = source.rows(0, BATCH_ROWS);
-  const sample = { ...source, rowCount: rows.length, rows: () => rows };
-  const candidates = source.columns
+export function suggestKey(data: ReadableRows): string[] {
+  const rows = data.rows(0, BATCH_ROWS);
+  const sample = { ...data, rowCount: rows.length, rows: () => rows };
+  const candidates = data.columns
     .flatMap((column, position) => {
       const order = rank(
         column,
@@ -114,10 +114,8 @@ export function suggestKey(source: RowSource): string[] {
   for (let size = 1; size <= MAX_KEY_COLUMNS; size++) {
     for (const positions of combinations(candidates, size)) {
       if (!isKey(sample, positions)) continue;
-      if (isKey(source, positions)) {
-        return source.columns
-          .filter((_, index) => positions.includes(index))
-          .map(({ name }) => name);
+      if (isKey(data, positions)) {
+        return data.columns.filter((_, index) => positions.includes(index)).map(({ name }) => name);
       }
       if (++checks === MAX_FULL_CHECKS) return [];
     }

@@ -1,14 +1,14 @@
-import type { Source } from './grid.ts';
+import type { ParsedFile } from './grid.ts';
 import type { FormatId, ReadOptions } from './options.ts';
 import { isJson, isZip } from './sniff.ts';
-import type { Chunks, ExportSource, OnProgress } from './types.ts';
+import type { Chunks, ExportContent, OnProgress } from './types.ts';
 
 interface Reader {
   read: (
     bytes: Uint8Array,
     options: ReadOptions,
     onProgress?: OnProgress,
-  ) => Source | Promise<Source>;
+  ) => ParsedFile | Promise<ParsedFile>;
 }
 
 export interface Format {
@@ -18,7 +18,7 @@ export interface Format {
   /** Whether a file's content is in this format. A file that no format claims is read as CSV. */
   claims?: (bytes: Uint8Array, options: ReadOptions) => boolean;
   loadReader: () => Promise<Reader>;
-  loadWriter?: () => Promise<{ write: (source: ExportSource) => Chunks }>;
+  loadWriter?: () => Promise<{ write: (content: ExportContent) => Chunks }>;
 }
 
 export const FORMATS: Record<FormatId, Format> = {

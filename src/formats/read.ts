@@ -1,13 +1,13 @@
 import { formatCount } from '../model/format.ts';
 import { encode } from './encoding.ts';
 import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
-import type { Source } from './grid.ts';
+import type { ParsedFile } from './grid.ts';
 import { FORMATS } from './list.ts';
 import { readOptionsSchema, type ReadOptions } from './options.ts';
 import { refuseForeignFile } from './sniff.ts';
 import { buildTable } from './table/table.ts';
 import type { OnProgress, Table, TableSummary } from './types.ts';
-import { TYPE_NOUNS } from './values/reading.ts';
+import { TYPE_NOUNS } from './values/read-value.ts';
 
 /** The options that a parser sees. While they stay the same, so does its grid. */
 const PARSER_OPTIONS = ['format', 'sheet', 'encoding', 'separator'] as const;
@@ -27,36 +27,36 @@ async function parse(
   bytes: Uint8Array,
   options: ReadOptions,
   onProgress: OnProgress,
-): Promise<Source> {
+): Promise<ParsedFile> {
   checkFileSize(bytes.length);
   refuseForeignFile(bytes);
   const format = options.format
     ? FORMATS[options.format]
     : (Object.values(FORMATS).find(({ claims }) => claims?.(bytes, options)) ?? FORMATS.csv);
-  const source = await (await format.loadReader()).read(bytes, options, onProgress);
-  if (!source.names && !source.grid.row(0)) throw emptyFile();
-  return source;
+  const parsed = await (await format.loadReader()).read(bytes, options, onProgress);
+  if (!parsed.names && !parsed.grid.row(0)) throw emptyFile();
+  return parsed;
 }
 
 async function open(
   bytes: Uint8Array,
   given: ReadOptions,
   onProgress?: OnProgress,
-  parsed?: Source,
+  earlier?: ParsedFile,
 ): Promise<Table> {
   const options = checkOptions(given);
   let done = 0;
-  const source =
-    parsed ?? (await parse(bytes, options, (it) => onProgress?.((done = it * PARSER_SHARE))));
-  const table = buildTable(source, options, (it) => onProgress?.(done + it * (1 - done)));
+  const parsed =
+    earlier ?? (await parse(bytes, options, (it) => onProgress?.((done = it * PARSER_SHARE))));
+  const table = buildTable(parsed, options, (it) => onProgress?.(done + it * (1 - done)));
   onProgress?.(1);
   return {
     ...table,
     reread: (next, onNextProgress) => {
       const same = PARSER_OPTIONS.every((name) => next[name] === options[name]);
-      const knownMatters = source.detected.format === 'json' && source.detected.sheets.length > 0;
+      const knownMatters = parsed.detected.format === 'json' && parsed.detected.sheets.length > 0;
       const reusable = same && !(knownMatters && Boolean(next.known) !== Boolean(options.known));
-      return open(bytes, next, onNextProgress, reusable ? source : undefined);
+      return open(bytes, next, onNextProgress, reusable ? parsed : undefined);
     },
   };
 }

@@ -9,7 +9,7 @@ function unsupported(what: string, advice: string): FormatError {
 }
 
 /** Office keeps both old workbooks and encrypted new ones in its compound file format. */
-function compoundFileRefusal(bytes: Uint8Array): FormatError {
+function compoundFileError(bytes: Uint8Array): FormatError {
   const asText = new TextDecoder('utf-16le');
   const ends = [bytes.subarray(0, 1 << 20), bytes.subarray(-(1 << 20))];
   if (ends.some((end) => /Encrypt(?:edPackage|ionInfo)/.test(asText.decode(end))))
@@ -28,7 +28,7 @@ export function encrypted(): FormatError {
 
 /** Names the kinds of file that people mistake for a table. */
 export function refuseForeignFile(bytes: Uint8Array): void {
-  if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) throw compoundFileRefusal(bytes);
+  if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) throw compoundFileError(bytes);
   if (startsWith(bytes, 0x1f, 0x8b)) throw unsupported('a gzip archive', 'Unpack it first.');
   if (startsWith(bytes, 0x89, 0x50, 0x4e, 0x47) || startsWith(bytes, 0xff, 0xd8, 0xff)) {
     throw unsupported('an image', 'Export the data as CSV or XLSX instead.');

@@ -121,7 +121,7 @@ export interface Table extends TableSummary {
   reread(options: ReadOptions, onProgress?: OnProgress): Promise<Table>;
 }
 
-export interface ExportSource {
+export interface ExportContent {
   /** Names the sheet. */
   name: string;
   columns: ColumnDraft[];

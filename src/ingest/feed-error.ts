@@ -1,4 +1,4 @@
-import { FormatError, type RefusalCode } from '../formats/errors.ts';
+import { FormatError, type FaultCode } from '../formats/errors.ts';
 
 const PUSH_ADVICE = 'Send larger files with `tallywall push`.';
 
@@ -13,7 +13,7 @@ const ERROR_NAMES: Record<number, string> = {
   429: 'rate_limited',
 };
 
-const FORMAT_STATUSES: Partial<Record<RefusalCode, number>> = {
+const FORMAT_STATUSES: Partial<Record<FaultCode, number>> = {
   'too-large': 413,
   'too-deep': 413,
   misfit: 422,
@@ -65,7 +65,7 @@ export function asFeedError(error: unknown): FeedError {
     console.error(error);
     return new FeedError(503, 'The database is not answering. Send the request again.');
   }
-  const { code, option, row, line, column } = error.refusal;
+  const { code, option, row, line, column } = error.fault;
   const parameter = code === 'new-column' ? 'new_columns=true' : option && parameterName(option);
   const hint = parameter ? ` (?${parameter})` : '';
   return new FeedError(FORMAT_STATUSES[code] ?? 400, error.message + hint, { row, line, column });

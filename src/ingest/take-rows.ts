@@ -51,7 +51,7 @@ async function readRows(
   parameters: Parameters,
 ): Promise<FeedFile | undefined> {
   const file = await readFeedFile(body, target, { ...parameters, mode }).catch((error: unknown) => {
-    const isEmpty = error instanceof FormatError && error.refusal.code === 'empty';
+    const isEmpty = error instanceof FormatError && error.fault.code === 'empty';
     if (!isEmpty) throw error;
   });
   file?.assertSoundKey();

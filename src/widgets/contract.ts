@@ -54,7 +54,7 @@ export interface WidgetData<Config = WidgetConfig> {
   calendar: Calendar;
 }
 
-export interface DataTable {
+export interface WidgetExport {
   header: string[];
   rows: Cell[][];
 }
@@ -64,7 +64,7 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   label: string;
   description: string;
   /** Which of `dataset_id` and `file_id` it needs. */
-  source: 'dataset' | 'image' | 'none';
+  needs: 'dataset' | 'image' | 'none';
   size: Size;
   minSize: Size;
   schema: z.ZodType<Config>;
@@ -80,7 +80,7 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   queries(config: Config, columns: readonly Column[], scope: Scope): Record<string, Query>;
   usedColumns(config: Config): ColumnId[];
   /** The results for export. Kinds that show no data leave it out. */
-  toTable?(data: WidgetData<Config>): DataTable;
+  toExport?(data: WidgetData<Config>): WidgetExport;
 }
 
 /** A bar, slice, point or row that someone picked. */

@@ -98,9 +98,9 @@ function findProblem(
   columns: readonly Column[] | undefined,
 ): WidgetProblem | undefined {
   const { spec, config } = widget;
-  if (spec.source === 'image' && !stored.file_id)
+  if (spec.needs === 'image' && !stored.file_id)
     return { cause: 'no-image', message: 'Choose an image from the file library.' };
-  if (spec.source !== 'dataset') return undefined;
+  if (spec.needs !== 'dataset') return undefined;
   if (!columns)
     return {
       cause: 'no-dataset',

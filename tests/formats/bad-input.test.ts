@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FormatError, readTable } from '../../src/formats/index.ts';
 import { LIMITS } from '../../src/model/limits.ts';
-import { refusalOf, workbookOf, zipOf } from './support.ts';
+import { faultOf, workbookOf, zipOf } from './support.ts';
 
 const compoundFile = (stream) =>
   Buffer.concat([
@@ -33,7 +33,7 @@ test.each([
   ['an endless line', 'x,'.repeat(5_000_000), 'too-large', /line longer/],
   ['too many rows', `a\n${'x\n'.repeat(LIMITS.rows + 1)}`, 'too-large', /2,000,000 rows/],
 ])('refuses %s', async (_, file, code, message) => {
-  expect(await refusalOf(file)).toMatchObject({ code, message: expect.stringMatching(message) });
+  expect(await faultOf(file)).toMatchObject({ code, message: expect.stringMatching(message) });
 });
 
 test.each([
@@ -53,15 +53,15 @@ test.each([
   ['too many columns', `a,b\n1,2\n${'1,'.repeat(501)}`, 'too-large', 3],
   ['a long cell', `a,b\n1,"${'x'.repeat(100_001)}"`, 'too-large', 2],
 ])('refuses %s with its line', async (_, file, code, line) => {
-  const refusal = await refusalOf(file);
-  expect(refusal).toMatchObject({ code, line });
-  expect(refusal.message).toContain(`ine ${line}`);
+  const fault = await faultOf(file);
+  expect(fault).toMatchObject({ code, line });
+  expect(fault.message).toContain(`ine ${line}`);
 });
 
 test.each([{ timeZone: 'Mars/Base' }, { sheet: 'B' }, { headerRow: 900 }])(
   'refuses the option %j',
   async (options) => {
-    expect(await refusalOf(workbook, options)).toMatchObject({
+    expect(await faultOf(workbook, options)).toMatchObject({
       code: 'bad-option',
       option: Object.keys(options)[0],
     });

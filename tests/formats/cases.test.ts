@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { assertSettled, readTable } from '../../src/formats/index.ts';
 
-// Each folder holds an invented file and its model-labelled reading, or a pattern for its refusal.
+// Each folder holds an invented file and its model-labelled reading, or a pattern for its fault.
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 
 const cases = readdirSync(FIXTURES, { withFileTypes: true })

@@ -78,7 +78,7 @@ test('a random table in a random dialect reads back equal', async () => {
       encoding: dialect.encoding === 'windows-1252' ? dialect.encoding : undefined,
     };
     const table = await brief(file).catch((error) => {
-      expect(error.refusal.code).toBe('ambiguous');
+      expect(error.fault.code).toBe('ambiguous');
       return brief(file, answers);
     });
     expect(table.columns).toBe(names.map((name, index) => `${name}:${types[index]}`).join('|'));

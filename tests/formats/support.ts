@@ -13,10 +13,10 @@ export async function brief(file, options = {}) {
   };
 }
 
-export async function refusalOf(file, options = {}) {
+export async function faultOf(file, options = {}) {
   const error = await brief(file, options).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(FormatError);
-  return { ...error.refusal, message: error.message };
+  return { ...error.fault, message: error.message };
 }
 
 export async function zipOf(parts) {

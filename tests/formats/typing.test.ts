@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { compareReadings, readTable, summaryOf, withColumn } from '../../src/formats/index.ts';
-import { brief, refusalOf } from './support.ts';
+import { brief, faultOf } from './support.ts';
 
 const fileOf = (values) => ['k\tv', ...values.map((value) => `x\t${value}`)].join('\n');
 
@@ -76,7 +76,7 @@ describe('values', () => {
 
 describe('questions', () => {
   test('asks about 1.234 unless an option or another column settles it', async () => {
-    expect(await refusalOf(fileOf(['5', '1.234']))).toMatchObject({
+    expect(await faultOf(fileOf(['5', '1.234']))).toMatchObject({
       code: 'ambiguous',
       option: 'numberStyle',
       line: 3,
@@ -97,7 +97,7 @@ describe('questions', () => {
 
   test('asks about an encoding that is not Western', async () => {
     const bytes = Uint8Array.from([...Buffer.from('City\n'), 0xcc, 0xee, 0xf1, 0xea, 0xe2, 0xe0]);
-    expect(await refusalOf(bytes)).toMatchObject({ option: 'encoding' });
+    expect(await faultOf(bytes)).toMatchObject({ option: 'encoding' });
     expect((await brief(bytes, { encoding: 'windows-1251' })).rows).toEqual([['Москва']]);
   });
 });
@@ -160,8 +160,8 @@ describe("by a dataset's types", () => {
   });
 
   test.each(['soon', '2024-03-09 10:00'])('refuses %s by line and column', async (value) => {
-    const refusal = await refusalOf(`Code,Day\na,2024-03-09\n\nb,${value}`, { known });
-    expect(refusal).toMatchObject({ code: 'misfit', line: 4, column: 'Day', value });
+    const fault = await faultOf(`Code,Day\na,2024-03-09\n\nb,${value}`, { known });
+    expect(fault).toMatchObject({ code: 'misfit', line: 4, column: 'Day', value });
   });
 });
 
@@ -177,7 +177,7 @@ describe('values that look like something else', () => {
 
   test('days running with a short year first are asked about', async () => {
     const file = fileOf(['24-01-15', '24-01-16', '24-01-17']);
-    expect((await refusalOf(file)).message).toMatch(/15 January 2024 \(year first\).*ymd/);
+    expect((await faultOf(file)).message).toMatch(/15 January 2024 \(year first\).*ymd/);
     expect((await brief(file, { dateOrder: 'ymd' })).rows[0][1]).toBe('2024-01-15');
     expect((await brief(file, { dateOrder: 'dmy' })).rows[0][1]).toBe('2015-01-24');
     const yearEnds = fileOf(['31/12/21', '31/12/22', '31/12/23']);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readTable } from '../../src/formats/index.ts';
-import { brief, refusalOf, workbookOf } from './support.ts';
+import { brief, faultOf, workbookOf } from './support.ts';
 
 const text = (value) => `<c t="inlineStr"><is><t>${value}</t></is></c>`;
 const number = (value, style = 0) => `<c s="${style}"><v>${value}</v></c>`;
@@ -47,6 +47,6 @@ test('passes over empty and cover sheets, and offers them all', async () => {
 
 test('a chosen sheet that is empty is named, since the file is not', async () => {
   const file = await workbookOf({ Data: '<row><c><v>1</v></c></row>', Spare: '' });
-  const { message } = await refusalOf(file, { sheet: 'Spare' });
+  const { message } = await faultOf(file, { sheet: 'Spare' });
   expect(message).toContain('The sheet "Spare" is empty.');
 });

@@ -33,8 +33,8 @@ export function runWidget({ kind, config }, { columns, engine }, scope = {}) {
   const results = Object.fromEntries(
     queries.map(([name, query]) => [name, engine.query(query, clock)]),
   );
-  const refusal = Object.values(results).find((result) => result.kind === 'problem');
-  if (refusal) throw new Error(`${kind}: ${refusal.message}`);
+  const failed = Object.values(results).find((result) => result.kind === 'problem');
+  if (failed) throw new Error(`${kind}: ${failed.message}`);
   return { ...widget, columns, results, calendar };
 }
 

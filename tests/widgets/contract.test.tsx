@@ -62,7 +62,7 @@ describe.each(WIDGET_KINDS)('%s', (kind) => {
   });
 });
 
-describe.each(WIDGET_KINDS.filter((kind) => SPECS[kind].source === 'dataset'))(
+describe.each(WIDGET_KINDS.filter((kind) => SPECS[kind].needs === 'dataset'))(
   '%s with data',
   (kind) => {
     const draft = newWidget(kind, columns, rows);
@@ -100,7 +100,7 @@ describe.each(WIDGET_KINDS.filter((kind) => SPECS[kind].source === 'dataset'))(
 
     test('exports rows as wide as their header', () => {
       const data = runWidget(draft, orders);
-      const { header, rows } = data.spec.toTable(data);
+      const { header, rows } = data.spec.toExport(data);
       expect(new Set(rows.map((row) => row.length))).toEqual(new Set([header.length]));
     });
   },
@@ -135,7 +135,7 @@ test('a split chart exports a row for each group and series that has rows', () =
     },
     orders,
   );
-  expect(data.spec.toTable(data)).toEqual({
+  expect(data.spec.toExport(data)).toEqual({
     header: ['Day', 'Region', 'Count'],
     rows: [
       ['2026-05-01', 'East', 1],

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { atom } from 'jotai';
-import type { KeyReport, ReadOptions, Refusal } from '../../formats/index.ts';
+import type { KeyReport, ReadOptions, FormatFault } from '../../formats/index.ts';
 import { withColumn, type ColumnOptions } from '../../formats/options.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { errorMessage } from '../../ui/error-message.ts';
@@ -21,7 +21,7 @@ import {
 import { fetchHandEdits, holdDataset } from './hold-dataset.ts';
 import { importsAtom } from './import-atoms.ts';
 import type { Diff } from './worker/diff.ts';
-import type { Reading, ReadOutcome } from './worker/import-host.ts';
+import type { TablePreview, ReadOutcome } from './worker/import-host.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 
 /** Where a file arrived: the datasets on that page, or the one that it was picked for. */
@@ -40,10 +40,10 @@ export interface ReviewState {
   /** While true, what follows may be from before the last choice. */
   isBusy: boolean;
   progress: number;
-  reading?: Reading;
+  reading?: TablePreview;
   comparison?: Comparison;
   /** Why the file cannot be read with these options. */
-  refusal?: Refusal;
+  fault?: FormatFault;
   /** Any other failure, such as that of the last attempt to import. */
   error?: string;
   isRemembered?: boolean;
@@ -142,7 +142,7 @@ export class Review {
     let options = settings?.options ?? {};
     let outcome = await this.#read(options);
     // Last time's sheet or separator may not suit this file.
-    if (outcome.refusal && settings) outcome = await this.#read((options = {}));
+    if (outcome.fault && settings) outcome = await this.#read((options = {}));
 
     const fresh = { ...freshChoices(this.state.choices.name), datasetId: dataset?.id };
     this.#set({ choices: fresh, isRemembered: Boolean(settings), comparison: undefined });
@@ -179,8 +179,8 @@ export class Review {
     if (JSON.stringify(fullOptions(choices.options, dataset)) !== this.#readWith) {
       this.#show(await this.#read(choices.options, dataset));
     }
-    const { reading, refusal } = this.state;
-    const canCompare = dataset && reading && !refusal;
+    const { reading, fault } = this.state;
+    const canCompare = dataset && reading && !fault;
     this.#set({
       comparison: canCompare ? await this.#compare(reading, choices, dataset) : undefined,
     });
@@ -194,12 +194,12 @@ export class Review {
   }
 
   /** A refused option leaves the last reading on show, so that it can be chosen again. */
-  #show({ reading, refusal }: ReadOutcome, { withEffect = true } = {}): void {
+  #show({ reading, fault }: ReadOutcome, { withEffect = true } = {}): void {
     const effect = withEffect ? reading?.effect : undefined;
-    this.#set({ refusal, ...(reading && { reading: { ...reading, effect } }) });
+    this.#set({ fault, ...(reading && { reading: { ...reading, effect } }) });
   }
 
-  async #compare(reading: Reading, choices: Choices, dataset: Dataset): Promise<Comparison> {
+  async #compare(reading: TablePreview, choices: Choices, dataset: Dataset): Promise<Comparison> {
     await this.#hold(dataset);
     const key = keyOf(choices, dataset);
     const ids = draftIds(reading, dataset);
@@ -213,7 +213,7 @@ export class Review {
 }
 
 /** An id for each of the file's columns; a made-up one where the dataset has no such column yet. */
-export function draftIds({ columns }: Reading, dataset: Dataset): string[] {
+export function draftIds({ columns }: TablePreview, dataset: Dataset): string[] {
   return columns.map(({ name }, position) => columnNamed(dataset, name)?.id ?? `new${position}`);
 }
 

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FormatError } from '../../formats/index.ts';
 import { Refusal, Unavailable } from '../../sync/errors.ts';
-import { withFlagHint } from '../reading.ts';
+import { withFlagHint } from '../reading-flags.ts';
 import { SavedFile } from './saved-file.ts';
 import { sendFile, type Delivery } from './send-file.ts';
-import { isUrl, readSource } from './source.ts';
-import { say } from './terminal.ts';
+import { isUrl, loadInput } from '../input.ts';
+import { say } from '../terminal.ts';
 
 const RETRY_AFTER_OUTAGE_MS = 15_000;
 
@@ -15,17 +15,17 @@ export interface Schedule {
   everyMs: number;
 }
 
-/** Sends a source whenever it is saved or is due, until its key stops working. */
+/** Sends a file or URL whenever it is saved or is due, until its key stops working. */
 export async function keepSending(
-  source: string,
+  input: string,
   delivery: Delivery,
   { watch, everyMs }: Schedule,
 ): Promise<never> {
-  const file = isUrl(source) ? undefined : new SavedFile(source);
+  const file = isUrl(input) ? undefined : new SavedFile(input);
   let sentHash: string | undefined;
 
   async function sendIfChanged(): Promise<string> {
-    const bytes = await (file?.read() ?? readSource(source));
+    const bytes = await (file?.read() ?? loadInput(input));
     const hash = createHash('sha256').update(bytes).digest('hex');
     if (hash === sentHash) {
       await delivery.client.sayAlive();
@@ -57,7 +57,7 @@ function timeNow(): string {
 export function describeFailure(error: unknown): string {
   if (!(error instanceof FormatError))
     return error instanceof Error ? error.message : String(error);
-  const { code, option } = error.refusal;
+  const { code, option } = error.fault;
   return code === 'new-column'
     ? `${error.message} (--new-columns)`
     : withFlagHint(error.message, option);

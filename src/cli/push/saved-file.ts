@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readSource } from './source.ts';
+import { loadInput } from '../input.ts';
 
 const LOOK_EVERY_MS = 250;
 const SETTLE_MS = 1000;
@@ -38,7 +38,7 @@ export class SavedFile {
       await sleep(SETTLE_MS);
       if (await this.#hasChanged()) continue;
 
-      const bytes = await readSource(this.#path);
+      const bytes = await loadInput(this.#path);
       const now = { length: bytes.length, endsLine: bytes.at(-1) === LINE_FEED };
       const before = this.#last ?? now;
       if (now.length < before.length || (before.endsLine && !now.endsLine))

@@ -5,9 +5,9 @@ import type { ImportMode } from '../../model/import.ts';
 import { OperatorError } from '../../server/errors.ts';
 import { Refusal } from '../../sync/errors.ts';
 import { runImport } from '../../sync/run-import.ts';
-import { checkColumnFlags, withFlagHint } from '../reading.ts';
+import { checkColumnFlags, withFlagHint } from '../reading-flags.ts';
 import type { FeedClient } from './feed-client.ts';
-import { say, showProgress, summaryOf } from './terminal.ts';
+import { say, showProgress, summaryOf } from '../terminal.ts';
 
 const KEY_REFUSALS = [409, 422];
 

@@ -6,8 +6,7 @@ import { compareItems, type SortKey } from '../order/sort-key.ts';
 import { TIMES, type Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, type Vector } from '../store/vector.ts';
-import { CellGroups } from './cell-groups.ts';
-import type { GroupTable } from './group-table.ts';
+import { CellGroups, type MeasuredGroups } from './measured-groups.ts';
 import type { Gauge } from './measures.ts';
 import { Ranking } from './ranking.ts';
 import { TimeBuckets } from './time-buckets.ts';
@@ -36,7 +35,7 @@ export interface Layout {
 
 /** One grouping of a summary: its groups, their measures, and which of them to show. */
 export class Axis {
-  readonly table: GroupTable;
+  readonly measured: MeasuredGroups;
   readonly buckets: TimeBuckets | undefined;
   readonly #plan: AxisPlan;
   readonly #vector: Vector;
@@ -61,24 +60,26 @@ export class Axis {
     this.#plan = plan;
     this.#vector = vector;
     this.buckets = buckets;
-    this.table = new CellGroups(vector, keyOf, plan.measures, scope);
-    this.table.add(slots);
-    this.table.onTouch = (groups) => this.#ranking?.touch(groups);
-    this.#firstMeasure = this.table.gauges[0] ?? { read: (group) => this.table.groups.uses(group) };
+    this.measured = new CellGroups(vector, keyOf, plan.measures, scope);
+    this.measured.add(slots);
+    this.measured.onTouch = (groups) => this.#ranking?.touch(groups);
+    this.#firstMeasure = this.measured.gauges[0] ?? {
+      read: (group) => this.measured.groups.uses(group),
+    };
   }
 
   add(slots: Slots): void {
-    const { size } = this.table.groups;
+    const { size } = this.measured.groups;
     this.buckets?.add(slots);
-    this.table.add(slots);
-    if (this.table.groups.size !== size) this.#known = {};
+    this.measured.add(slots);
+    if (this.measured.groups.size !== size) this.#known = {};
   }
 
   remove(slots: Slots): void {
-    const { size } = this.table.groups;
+    const { size } = this.measured.groups;
     this.buckets?.remove(slots);
-    this.table.remove(slots);
-    if (this.table.groups.size !== size) this.#known = {};
+    this.measured.remove(slots);
+    if (this.measured.groups.size !== size) this.#known = {};
   }
 
   /** False once the rows have spread or shrunk so far that they call for another unit of time. */
@@ -97,7 +98,7 @@ export class Axis {
       return { entries, partial: false, other: false, reduced: coarsened };
     }
 
-    const { groups } = this.table;
+    const { groups } = this.measured;
     const count = grouping.top ?? limit;
     const partial = groups.size > count;
     const shown = partial ? this.#best(count) : Array.from(groups.indexes());
@@ -110,7 +111,7 @@ export class Axis {
   }
 
   #runEntries(starts: number[]): Layout['entries'] {
-    const { groups } = this.table;
+    const { groups } = this.measured;
     const entries = starts.map((it) => ({ key: this.#vector.decode(it), group: groups.find(it) }));
     if (this.#plan.order?.descending) entries.reverse();
     const blank = groups.find(BLANK_KEY);
@@ -120,7 +121,12 @@ export class Axis {
   #best(count: number): number[] {
     const { order } = this.#plan;
     const descending = order?.by !== 'measure' || order.descending;
-    this.#ranking ??= new Ranking(this.table, this.#firstMeasure, descending, this.#byKey(false));
+    this.#ranking ??= new Ranking(
+      this.measured,
+      this.#firstMeasure,
+      descending,
+      this.#byKey(false),
+    );
     return this.#ranking.best(count);
   }
 
@@ -146,7 +152,7 @@ export class Axis {
   }
 
   #keyValue(group: number): number {
-    const key = this.table.groups.keyAt(group);
+    const key = this.measured.groups.keyAt(group);
     return key === BLANK_KEY ? BLANK : key;
   }
 
@@ -157,7 +163,7 @@ export class Axis {
   #outermostKeys(): [first: number, last: number] {
     if (this.#known.outermost) return this.#known.outermost;
     let [first, last] = [Infinity, -Infinity];
-    for (const group of this.table.groups.indexes()) {
+    for (const group of this.measured.groups.indexes()) {
       const key = this.#keyValue(group);
       if (key < first) first = key;
       if (key > last) last = key;

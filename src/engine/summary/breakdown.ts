@@ -5,7 +5,7 @@ import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { INDEX_LIMIT } from './aggregates.ts';
 import { OTHER, type Fold } from './fold.ts';
-import { GroupTable, Totals } from './group-table.ts';
+import { MeasuredGroups, Totals } from './measured-groups.ts';
 
 /** The measures of the rows that an axis leaves out. */
 export class Remainder {
@@ -36,7 +36,7 @@ export class Remainder {
 }
 
 /** The measures of each shown mark in each shown series. */
-export class Breakdown extends GroupTable {
+export class Breakdown extends MeasuredGroups {
   readonly marks: Fold;
   readonly series: Fold;
 

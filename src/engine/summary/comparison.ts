@@ -5,7 +5,7 @@ import type { Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
 import { during, type Selector } from '../selector.ts';
 import type { Vector } from '../store/vector.ts';
-import { Totals } from './group-table.ts';
+import { Totals } from './measured-groups.ts';
 
 interface Side {
   select: Selector;

@@ -34,7 +34,7 @@ export class Fold {
   }
 
   groupOf(slot: number): number {
-    const group = this.#axis.table.groupOf(slot);
+    const group = this.#axis.measured.groupOf(slot);
     return !this.#shown || this.#shown.has(group) ? group : OTHER;
   }
 
@@ -43,12 +43,12 @@ export class Fold {
     const [before, after] = [this.#shown, shownIn(layout)];
     if (isSame(before, after)) return;
 
-    const { table } = this.#axis;
-    const crossed = new Uint8Array(table.groups.end);
-    for (const group of table.groups.indexes()) {
+    const { measured } = this.#axis;
+    const crossed = new Uint8Array(measured.groups.end);
+    for (const group of measured.groups.indexes()) {
       crossed[group] = Number((before?.has(group) ?? true) !== (after?.has(group) ?? true));
     }
-    const moving = keep(rows(), (slot) => crossed[table.groupOf(slot)] === 1);
+    const moving = keep(rows(), (slot) => crossed[measured.groupOf(slot)] === 1);
     folded.remove(moving);
     this.#shown = after;
     folded.add(moving);

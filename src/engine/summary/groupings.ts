@@ -62,7 +62,7 @@ export class Groupings {
       marks: this.#groupsOf(first, layout),
       series: [],
       ...(first.buckets && { unit: first.buckets.unit }),
-      groupCount: first.table.groups.size,
+      groupCount: first.measured.groups.size,
       reduced: layout.reduced,
     };
     if (!second) return result;
@@ -81,7 +81,7 @@ export class Groupings {
 
   #groupsOf(axis: Axis, layout: Layout): Mark[] {
     const groups = layout.entries.map(({ key, group }): Mark => {
-      const values = axis.table.values(group);
+      const values = axis.measured.values(group);
       return group === NONE ? { key, values, empty: true } : { key, values };
     });
     if (layout.other) groups.push(this.#otherOf(axis, layout));

@@ -38,7 +38,7 @@ export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Ga
     const vector = scope.vector(column, types);
     const order = by === undefined ? [] : [scope.vector(by)];
     const select = every([...new Set([vector, ...order])].map(notBlank));
-    const keys = [...order.map((it) => byCell(it)), byRowId(scope.table.store)];
+    const keys = [...order.map((it) => byCell(it)), byRowId(scope.columnSet.store)];
     const rows = host.maintain(`rows ${column} ${by}`, () => new OrderedGroups(select, keys, host));
     return { read: (group: number) => rows.quantile(group, fraction, vector), vector };
   };

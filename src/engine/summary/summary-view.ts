@@ -9,7 +9,7 @@ import { during, filterSelector, type Selector } from '../selector.ts';
 import type { Vector } from '../store/vector.ts';
 import type { View } from '../view.ts';
 import { Comparison } from './comparison.ts';
-import { Totals } from './group-table.ts';
+import { Totals } from './measured-groups.ts';
 import { Groupings } from './groupings.ts';
 
 interface ResolvedPeriod {
@@ -47,7 +47,7 @@ export class SummaryView implements View {
       order: index === 0 ? query.order : undefined,
       period: grouping.column === query.period?.column ? this.#period?.span : undefined,
     }));
-    const rows = (): Slots => this.#inPeriod(this.#filter(scope.table.store.ids.indexes()));
+    const rows = (): Slots => this.#inPeriod(this.#filter(scope.columnSet.store.ids.indexes()));
     this.#groupings = new Groupings(plans, measures, rows, scope);
 
     const slots = rows();
@@ -95,11 +95,11 @@ export class SummaryView implements View {
     return true;
   }
 
-  #comparisonAt({ vector, range }: ResolvedPeriod, { table, clock }: Scope): Comparison {
+  #comparisonAt({ vector, range }: ResolvedPeriod, { columnSet, clock }: Scope): Comparison {
     if (!this.#comparison?.scope.covers(clock)) {
-      const scope = new Scope(table, clock);
+      const scope = new Scope(columnSet, clock);
       this.#comparison = new Comparison(vector, range, this.#query.measures, scope);
-      this.#comparison.update('add', this.#filter(table.store.ids.indexes()));
+      this.#comparison.update('add', this.#filter(columnSet.store.ids.indexes()));
     }
     return this.#comparison;
   }

@@ -1,7 +1,7 @@
 import { formatBytes } from '../../model/format.ts';
 import { decode, readText, sampleOf } from '../encoding.ts';
 import { FormatError } from '../errors.ts';
-import { Grid, isFilled, type Block, type Source } from '../grid.ts';
+import { Grid, isFilled, type Block, type ParsedFile } from '../grid.ts';
 import { SEPARATORS, type ReadOptions } from '../options.ts';
 import { detectSeparator } from './separator.ts';
 import { countOf, DELIMITERS, splitRows } from './split.ts';
@@ -88,7 +88,7 @@ function reloader(bytes: Uint8Array, delimiter: string): Block['reload'] {
   return () => splitRows(decode(bytes), delimiter).rows.filter((row) => row.some(isFilled));
 }
 
-export function read(file: Uint8Array, options: ReadOptions): Source {
+export function read(file: Uint8Array, options: ReadOptions): ParsedFile {
   const { bytes, encoding, ...doubts } = readText(file, options.encoding);
   const sample = sampleOf(bytes);
   const stated = /^"?sep=([,;\t|])"?[,;\t| ]*(?:[\r\n]|$)/i.exec(sample)?.[1];

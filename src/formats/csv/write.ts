@@ -1,6 +1,6 @@
 import type { Cell } from '../../model/row.ts';
 import { encode } from '../encoding.ts';
-import type { Chunks, ExportSource } from '../types.ts';
+import type { Chunks, ExportContent } from '../types.ts';
 import { quoteCell } from './split.ts';
 
 /** Without it, Excel takes UTF-8 for the system's legacy encoding. */
@@ -20,7 +20,7 @@ function lineOf(row: Cell[]): string {
   return `${row.map(cellText).join(',')}\r\n`;
 }
 
-export async function* write({ columns, batches }: ExportSource): Chunks {
+export async function* write({ columns, batches }: ExportContent): Chunks {
   yield encode(BYTE_ORDER_MARK + lineOf(columns.map(({ name }) => name)));
   for await (const rows of batches) yield encode(rows.map(lineOf).join(''));
 }

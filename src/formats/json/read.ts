@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
 import { decode, readText } from '../encoding.ts';
 import { noSuchSheet, quote } from '../errors.ts';
-import type { Source } from '../grid.ts';
+import type { ParsedFile } from '../grid.ts';
 import { nameKey } from '../names.ts';
 import { WHOLE_DOCUMENT, type ReadOptions } from '../options.ts';
 import type { OnProgress } from '../types.ts';
@@ -48,7 +48,10 @@ function chooseList(
 }
 
 /** The `columns` beside a list of rows: our own export's, or the bare names that pandas writes. */
-function columnsIn(text: string, { keys, values }: JsonRecord): Pick<Source, 'names' | 'declared'> {
+function columnsIn(
+  text: string,
+  { keys, values }: JsonRecord,
+): Pick<ParsedFile, 'names' | 'declared'> {
   const list = values[keys.indexOf('columns')];
   const written = isList(list) ? listText(text, list) : '';
   const columns = parseDeclaration(written, z.array(declaredColumnSchema));
@@ -87,7 +90,7 @@ function readDocument(text: string, rows: Rows): { wrapper?: JsonRecord; lines: 
   return { wrapper, lines: count > 1 };
 }
 
-export function read(file: Uint8Array, options: ReadOptions, onProgress?: OnProgress): Source {
+export function read(file: Uint8Array, options: ReadOptions, onProgress?: OnProgress): ParsedFile {
   const { bytes, encoding, notices = [], questions } = readText(file, options.encoding);
   const text = withQuotedNonNumbers(decode(bytes));
   const rows = new Rows(text, onProgress);

@@ -1,10 +1,10 @@
 import type { Cell } from '../../model/row.ts';
 import { declarationOf } from '../declaration.ts';
 import { encode } from '../encoding.ts';
-import type { Chunks, ExportSource } from '../types.ts';
+import type { Chunks, ExportContent } from '../types.ts';
 
 /** `{"columns": […], "rows": [{…}]}`: rows alone could not say that `"2024-03-09"` is text. */
-export async function* write({ columns, batches }: ExportSource): Chunks {
+export async function* write({ columns, batches }: ExportContent): Chunks {
   // Built as text, since an object would reorder names such as "2024" and swallow "__proto__".
   const keys = columns.map(({ name }) => `${JSON.stringify(name)}:`);
   const objectOf = (row: Cell[]): string =>

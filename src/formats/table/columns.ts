@@ -1,5 +1,5 @@
 import type { ColumnDraft, ColumnType, NumberFormat } from '../../model/column.ts';
-import type { Source } from '../grid.ts';
+import type { ParsedFile } from '../grid.ts';
 import { nameKey, uniqueNames } from '../names.ts';
 import type { NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn } from '../types.ts';
@@ -78,15 +78,19 @@ function conversionsOf(profile: Profile, spelling: Spelling): Record<ColumnType,
 }
 
 export function planColumns(
-  source: Source,
+  parsed: ParsedFile,
   headings: string[],
   body: Body,
   options: ReadOptions,
 ): ColumnPlan[] {
   const width = Math.max(headings.length, body.profiles.length);
-  const sources = uniqueNames(Array.from({ length: width }, (_, index) => headings[index] ?? ''));
-  const settings = sources.map((name) => options.columns?.find((it) => it.source === name));
-  const names = uniqueNames(sources.map((name, index) => settings[index]?.name?.trim() || name));
+  const namesInFile = uniqueNames(
+    Array.from({ length: width }, (_, index) => headings[index] ?? ''),
+  );
+  const settings = namesInFile.map((name) => options.columns?.find((it) => it.source === name));
+  const names = uniqueNames(
+    namesInFile.map((name, index) => settings[index]?.name?.trim() || name),
+  );
   const preferences = {
     numberStyle: options.numberStyle ?? sharedNumberStyle(body.profiles),
     dateOrder: options.dateOrder,
@@ -99,7 +103,7 @@ export function planColumns(
     const { type: chosen, omit = false } = settings[position] ?? {};
     const spelling = spellingOf(profile, preferences);
     const known = named(options.known, name, names);
-    const declared = source.declared?.columns.find((it) => it.name === headings[position]);
+    const declared = parsed.declared?.columns.find((it) => it.name === headings[position]);
     // An export may have been edited since, so its word counts only while its values fit.
     const trusted =
       declared && conversionTo(declared.type, profile, spelling, true).misfits.count === 0;
@@ -108,14 +112,14 @@ export function planColumns(
     const type = given ?? inferred?.type ?? 'text';
     const nearly = inferred?.type === 'number' ? datesInDisguise(name, profile) : inferred?.nearly;
     const byDataset = known && chosen !== known.type;
-    const shown = source.formats?.[position] ?? displayFormat(name, profile, spelling.numberStyle);
+    const shown = parsed.formats?.[position] ?? displayFormat(name, profile, spelling.numberStyle);
     const format = trusted ? declared.format : shown;
 
     const column: TableColumn = {
       name: known?.name ?? name,
       type,
       ...(type === 'number' && format && { format }),
-      source: sources[position] ?? name,
+      source: namesInFile[position] ?? name,
       typedBy: byDataset ? 'dataset' : chosen ? 'option' : 'values',
       omitted: omit,
       blanks: body.rows.length - profile.count,

@@ -3,7 +3,7 @@ import { quote } from '../errors.ts';
 import { textOf, type Grid } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Notice } from '../types.ts';
-import { TYPE_NOUNS } from '../values/reading.ts';
+import { TYPE_NOUNS } from '../values/read-value.ts';
 import type { ColumnPlan } from './columns.ts';
 import type { Header } from './header.ts';
 import type { Scan } from './scan.ts';

@@ -2,10 +2,10 @@ import { isTemporal } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Cell } from '../../model/row.ts';
 import { checkCell, tooManyColumns } from '../errors.ts';
-import { textOf, trimmed, type RawCell, type Source } from '../grid.ts';
+import { textOf, trimmed, type RawCell, type ParsedFile } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Detected, OnProgress, Table } from '../types.ts';
-import { readValue } from '../values/reading.ts';
+import { readValue } from '../values/read-value.ts';
 import { planColumns, type ColumnPlan } from './columns.ts';
 import { findHeader, type Header } from './header.ts';
 import { columnNotices, headerNotices, rowNotices } from './notices.ts';
@@ -14,20 +14,20 @@ import { evidenceIn } from './typing.ts';
 
 const REMEMBERED_CELLS = 5000;
 
-/** Each source's last scan, which holds until the header moves. */
-const scans = new WeakMap<Source, { header: Header; scan: Scan }>();
+/** Each parsed file's last scan, which holds until the header moves. */
+const scans = new WeakMap<ParsedFile, { header: Header; scan: Scan }>();
 
-function scanOnce(source: Source, header: Header, onProgress?: OnProgress): Scan {
-  const last = scans.get(source);
+function scanOnce(parsed: ParsedFile, header: Header, onProgress?: OnProgress): Scan {
+  const last = scans.get(parsed);
   if (last && last.header.row === header.row && last.header.bodyStart === header.bodyStart) {
     return last.scan;
   }
-  const scan = scanGrid(source.grid, header, Boolean(source.names ?? source.declared), onProgress);
-  scans.set(source, { header, scan });
+  const scan = scanGrid(parsed.grid, header, Boolean(parsed.names ?? parsed.declared), onProgress);
+  scans.set(parsed, { header, scan });
   return scan;
 }
 
-function headingsOf({ grid, names }: Source, header: Header): string[] {
+function headingsOf({ grid, names }: ParsedFile, header: Header): string[] {
   if (names || header.row === undefined) return names ?? [];
   const headings = Array.from(grid.row(header.row) ?? [], textOf);
   if (headings.findLastIndex(Boolean) >= LIMITS.columns)
@@ -58,41 +58,41 @@ function remembering(read: (cell: RawCell) => Cell): (cell: RawCell) => Cell {
 
 function cellReader(
   { column, spelling }: ColumnPlan,
-  source: Source,
+  parsed: ParsedFile,
   timeZone: string,
 ): (cell: RawCell) => Cell {
-  const reading = { type: column.type, ...spelling, timeZone };
-  const verbatim = column.type === 'text' && source.declared !== undefined;
+  const rules = { type: column.type, ...spelling, timeZone };
+  const verbatim = column.type === 'text' && parsed.declared !== undefined;
   const read = (cell: RawCell): Cell => {
     const value = typeof cell === 'string' && !verbatim ? trimmed(cell) : cell;
-    return value == null || value === '' ? null : (readValue(value, reading) ?? null);
+    return value == null || value === '' ? null : (readValue(value, rules) ?? null);
   };
   return column.type === 'date' || column.type === 'boolean' ? remembering(read) : read;
 }
 
 export function buildTable(
-  source: Source,
+  parsed: ParsedFile,
   options: ReadOptions,
   onProgress?: OnProgress,
 ): Omit<Table, 'reread'> {
-  const { grid } = source;
-  const header = source.names
+  const { grid } = parsed;
+  const header = parsed.names
     ? { bodyStart: 0 }
-    : findHeader(grid, source.declared ? { headerRow: 1, ...options } : options);
-  const headings = headingsOf(source, header);
-  const scan = scanOnce(source, header, onProgress);
+    : findHeader(grid, parsed.declared ? { headerRow: 1, ...options } : options);
+  const headings = headingsOf(parsed, header);
+  const scan = scanOnce(parsed, header, onProgress);
   const { totals, notes } = scan.footer;
   const body = withRows(scan, grid, [
     ...(options.keepTotals && totals !== undefined ? [totals] : []),
     ...(options.keepFootnotes ? notes : []),
   ]);
 
-  const allPlans = planColumns(source, headings, body, options);
+  const allPlans = planColumns(parsed, headings, body, options);
   const plans = allPlans.filter(({ column }) => !column.omitted);
-  const timeZone = source.declared?.timeZone ?? options.timeZone ?? 'UTC';
+  const timeZone = parsed.declared?.timeZone ?? options.timeZone ?? 'UTC';
   const readers = plans.map((plan) => ({
     at: plan.position,
-    read: cellReader(plan, source, timeZone),
+    read: cellReader(plan, parsed, timeZone),
   }));
   const range = <Absent>(absent: Absent, start?: number, end?: number): (Cell | Absent)[][] =>
     body.rows.slice(start, end).map((index) => {
@@ -101,27 +101,27 @@ export function buildTable(
     });
 
   const headerRow = header.row === undefined ? 'none' : grid.line(header.row);
-  const detectedHeader = !source.names && options.headerRow === undefined;
+  const detectedHeader = !parsed.names && options.headerRow === undefined;
   return {
     options,
     detected: {
-      ...source.detected,
-      ...(!source.names && { headerRow }),
+      ...parsed.detected,
+      ...(!parsed.names && { headerRow }),
       ...spellingsUsed(plans),
       timeZone,
     },
     columns: plans.map(({ column }) => column),
     allColumns: allPlans.map(({ column }) => column),
     notices: [
-      ...(source.notices ?? []),
+      ...(parsed.notices ?? []),
       ...(detectedHeader ? headerNotices(grid, header) : []),
       ...rowNotices(grid, scan, options),
       ...columnNotices(plans, headings.findLastIndex(Boolean) + 1),
     ],
-    questions: [...(source.questions ?? []), ...plans.flatMap(({ question }) => question ?? [])],
+    questions: [...(parsed.questions ?? []), ...plans.flatMap(({ question }) => question ?? [])],
     rowCount: body.rows.length,
     rows: (start, end) => range(null, start, end),
-    patches: (start, end) => range(source.sparse ? undefined : null, start, end),
+    patches: (start, end) => range(parsed.sparse ? undefined : null, start, end),
     line: (row) => grid.line(body.rows[row] ?? -1),
   };
 }

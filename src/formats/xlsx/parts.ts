@@ -1,6 +1,6 @@
 import type { ColumnDraft } from '../../model/column.ts';
 import { declarationOf } from '../declaration.ts';
-import type { ExportSource } from '../types.ts';
+import type { ExportContent } from '../types.ts';
 import { codeOf } from './number-format.ts';
 import { escapeText } from './strings.ts';
 
@@ -47,7 +47,7 @@ function styles(columns: ColumnDraft[]): string {
 </styleSheet>`;
 }
 
-function properties({ columns, timeZone }: ExportSource): string {
+function properties({ columns, timeZone }: ExportContent): string {
   const values = [JSON.stringify({ timeZone }), ...columns.map(declarationOf)].map(
     (value, index) =>
       `<property fmtid="{D5CDD505-2E9C-101B-9397-08002B2CF9AE}" pid="${index + 2}" name="Tallywall ${index}"><vt:lpwstr>${escapeText(value)}</vt:lpwstr></property>`,
@@ -83,19 +83,19 @@ function sheetName(name: string): string {
 }
 
 /** Every part but the sheet, by path. */
-export function fixedParts(source: ExportSource): Record<string, string> {
+export function fixedParts(content: ExportContent): Record<string, string> {
   return {
     '[Content_Types].xml': CONTENT_TYPES,
     '_rels/.rels': relationships({
       officeDocument: 'xl/workbook.xml',
       'custom-properties': 'docProps/custom.xml',
     }),
-    'docProps/custom.xml': properties(source),
-    'xl/workbook.xml': `<workbook ${MAIN_NAMESPACE} xmlns:r="${OFFICE}/relationships"><sheets><sheet name="${escapeText(sheetName(source.name))}" sheetId="1" r:id="rId1"/></sheets></workbook>`,
+    'docProps/custom.xml': properties(content),
+    'xl/workbook.xml': `<workbook ${MAIN_NAMESPACE} xmlns:r="${OFFICE}/relationships"><sheets><sheet name="${escapeText(sheetName(content.name))}" sheetId="1" r:id="rId1"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': relationships({
       worksheet: 'worksheets/sheet1.xml',
       styles: 'styles.xml',
     }),
-    'xl/styles.xml': styles(source.columns),
+    'xl/styles.xml': styles(content.columns),
   };
 }

@@ -1,6 +1,6 @@
 import { formatCount } from '../../model/format.ts';
 import { emptyFile, emptySheet, noSuchSheet, quote } from '../errors.ts';
-import { isFilled, type Source } from '../grid.ts';
+import { isFilled, type ParsedFile } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Notice, OnProgress } from '../types.ts';
 import { Archive } from './archive.ts';
@@ -37,19 +37,19 @@ export async function read(
   bytes: Uint8Array,
   options: ReadOptions,
   onProgress?: OnProgress,
-): Promise<Source> {
+): Promise<ParsedFile> {
   const archive = await Archive.open(bytes);
   const workbook = await readWorkbook(archive);
   const sheets = workbook.sheets.map(({ name, hidden }) => ({ name, hidden }));
   const choices = candidates(workbook, options.sheet);
 
   // A cover sheet has a few lines of text and no columns; it is read only if no table follows.
-  let cover: Source | undefined;
+  let cover: ParsedFile | undefined;
   for (const sheet of choices) {
     const reader = new SheetReader(workbook);
     await archive.parse(sheet.path, reader, onProgress);
     if (reader.builder.rowCount === 0) continue;
-    const source: Source = {
+    const parsed: ParsedFile = {
       grid: reader.builder.finish(),
       detected: { format: 'xlsx', sheet: sheet.name, sheets },
       formats: reader.formats,
@@ -62,8 +62,8 @@ export async function read(
         ),
       ],
     };
-    if (!isCover(source)) return source;
-    cover ??= source;
+    if (!isCover(parsed)) return parsed;
+    cover ??= parsed;
   }
   if (!cover) throw options.sheet ? emptySheet(options.sheet) : emptyFile();
   return cover;
@@ -71,7 +71,7 @@ export async function read(
 
 const COVER_ROWS = 30;
 
-function isCover({ grid }: Source): boolean {
+function isCover({ grid }: ParsedFile): boolean {
   const rows = grid.head(COVER_ROWS).map((row) => row.filter(isFilled));
   const texts = rows.flat();
   const prose = texts.length === 1 || texts.some((cell) => /\S \S+ \S/.test(String(cell)));

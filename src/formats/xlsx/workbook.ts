@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
 import { FormatError } from '../errors.ts';
-import type { Source } from '../grid.ts';
+import type { ParsedFile } from '../grid.ts';
 import { readOptionsSchema } from '../options.ts';
 import { unescapeXml, type Archive, type Attributes } from './archive.ts';
 import { builtInFormat, styleOf, type CellStyle } from './number-format.ts';
@@ -19,7 +19,7 @@ export interface Workbook {
   strings: string[];
   styles: CellStyle[];
   from1904: boolean;
-  declared?: Source['declared'];
+  declared?: ParsedFile['declared'];
 }
 
 interface Relationship {
@@ -98,7 +98,7 @@ const zoneSchema = z.object({ timeZone: readOptionsSchema.shape.timeZone.unwrap(
 async function readDeclaration(
   archive: Archive,
   path: string | undefined,
-): Promise<Source['declared']> {
+): Promise<ParsedFile['declared']> {
   const values = await readStrings(archive, path, 'property');
   const columns = values.flatMap((text) => parseDeclaration(text, declaredColumnSchema) ?? []);
   const [zone] = values.flatMap((text) => parseDeclaration(text, zoneSchema) ?? []);

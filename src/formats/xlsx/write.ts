@@ -5,7 +5,7 @@ import type { Cell } from '../../model/row.ts';
 import { DAY } from '../../model/zone.ts';
 import { encode } from '../encoding.ts';
 import { FormatError } from '../errors.ts';
-import type { Chunks, ExportSource } from '../types.ts';
+import type { Chunks, ExportContent } from '../types.ts';
 import { EXCEL_EPOCH } from '../values/date.ts';
 import { fromWallClock, toWallClock } from '../values/zone.ts';
 import {
@@ -63,7 +63,7 @@ function cellXml(cell: string | number | boolean, line: number): string {
   return ` t="inlineStr"><is><t${space}>${escapeText(cell)}</t></is></c>`;
 }
 
-function rowWriter({ columns, timeZone }: ExportSource): (row: Cell[], line: number) => string {
+function rowWriter({ columns, timeZone }: ExportContent): (row: Cell[], line: number) => string {
   const letters = columns.map((_, index) => columnLetters(index));
   return (row, line) => {
     let xml = `<row r="${line}">`;
@@ -87,22 +87,22 @@ function columnXml({ name, type }: ColumnDraft, index: number): string {
   return `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"/>`;
 }
 
-async function* sheetChunks(source: ExportSource): AsyncGenerator<Uint8Array> {
-  const rowXml = rowWriter(source);
+async function* sheetChunks(content: ExportContent): AsyncGenerator<Uint8Array> {
+  const rowXml = rowWriter(content);
   const frozenHeader =
     '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>';
-  const widths = source.columns.map(columnXml).join('');
+  const widths = content.columns.map(columnXml).join('');
   yield encode(
     `${XML_START}<worksheet ${MAIN_NAMESPACE}>${frozenHeader}${widths && `<cols>${widths}</cols>`}<sheetData>`,
   );
   let line = 1;
   yield encode(
     rowXml(
-      source.columns.map(({ name }) => name),
+      content.columns.map(({ name }) => name),
       line,
     ),
   );
-  for await (const rows of source.batches) {
+  for await (const rows of content.batches) {
     checkRowCount(line - 1 + rows.length);
     yield encode(rows.map((row) => rowXml(row, ++line)).join(''));
   }
@@ -119,8 +119,8 @@ function streamOf(chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array
   });
 }
 
-export async function* write(source: ExportSource): Chunks {
-  checkRowCount(source.rowCount);
+export async function* write(content: ExportContent): Chunks {
+  checkRowCount(content.rowCount);
   // Compressed, the largest workbook is some tens of megabytes, so the output can be gathered.
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const output = new WritableStream<Uint8Array>({
@@ -131,10 +131,10 @@ export async function* write(source: ExportSource): Chunks {
     zip64: false,
     extendedTimestamp: false,
   });
-  for (const [path, xml] of Object.entries(fixedParts(source))) {
+  for (const [path, xml] of Object.entries(fixedParts(content))) {
     await zip.add(path, new TextReader(XML_START + xml));
   }
-  await zip.add(SHEET_PATH, streamOf(sheetChunks(source)));
+  await zip.add(SHEET_PATH, streamOf(sheetChunks(content)));
   await zip.close();
   yield* chunks;
 }

@@ -30,7 +30,7 @@ function bookTurn(): number {
 export function paced<Props extends Pick<ViewProps, 'scope'>>(
   Chart: ComponentType<Props>,
 ): ComponentType<Props> {
-  const Held = memo((props: Props) => <Chart {...props} />);
+  const MemoChart = memo((props: Props) => <Chart {...props} />);
   return function Paced(props: Props): ReactNode {
     const [shown, setShown] = useState(props);
     if (props.scope !== shown.scope) setShown(props);
@@ -44,6 +44,6 @@ export function paced<Props extends Pick<ViewProps, 'scope'>>(
       const timer = setTimeout(draw, wait);
       return () => clearTimeout(timer);
     }, [isStale, shown]);
-    return <Held {...shown} />;
+    return <MemoChart {...shown} />;
   };
 }

@@ -1,10 +1,11 @@
+import { dequal } from 'dequal';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Filter } from '../../model/filter.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
-import { fingerprint, finishedPart } from '../questions/filters.ts';
+import { finishedPart } from '../questions/filters.ts';
 import { ConditionRow, type FilterContext } from './ConditionRow.tsx';
 import { newCondition } from './conditions.ts';
 import styles from './controls.module.css';
@@ -23,17 +24,16 @@ interface FilterBuilderProps extends FilterContext {
 
 /** Conditions joined by "and" or "or", with groups. One without a value filters nothing yet. */
 export function FilterBuilder({ value, onChange, ...context }: FilterBuilderProps): ReactNode {
-  const incoming = fingerprint(value);
-  const [draft, setDraft] = useState({ incoming, filter: value ?? { all: [] } });
-  if (draft.incoming !== incoming) {
-    const isOwnEcho = incoming === fingerprint(finishedPart(draft.filter));
-    setDraft({ incoming, filter: isOwnEcho ? draft.filter : (value ?? { all: [] }) });
+  const [draft, setDraft] = useState({ incoming: value, filter: value ?? { all: [] } });
+  if (!dequal(draft.incoming, value)) {
+    const isOwnEcho = dequal(value, finishedPart(draft.filter));
+    setDraft({ incoming: value, filter: isOwnEcho ? draft.filter : (value ?? { all: [] }) });
   }
 
   function change(filter: Filter): void {
-    setDraft({ incoming, filter });
+    setDraft({ incoming: value, filter });
     const finished = finishedPart(filter);
-    if (fingerprint(finished) !== incoming) onChange(finished);
+    if (!dequal(finished, value)) onChange(finished);
   }
 
   return <Group {...context} filter={draft.filter} onChange={change} />;

@@ -13,7 +13,7 @@ import {
 } from '../questions/grouping.ts';
 import { isAdditive } from '../questions/measure.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
-import { summaryTable } from '../results/summary-table.ts';
+import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -26,7 +26,7 @@ export type DonutConfig = z.infer<typeof schema>;
 export const donutSpec: WidgetSpec<DonutConfig> = {
   label: 'Donut',
   description: 'Parts of a whole',
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 4, h: 6 },
   minSize: { w: 3, h: 4 },
   schema,
@@ -50,5 +50,5 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
     ...paletteQuery(config.groupBy, columns),
   }),
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
-  toTable: (data) => summaryTable(data, [data.config.measure], data.config.groupBy),
+  toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

@@ -10,7 +10,7 @@ export type ImageConfig = z.infer<typeof schema>;
 export const imageSpec: WidgetSpec<ImageConfig> = {
   label: 'Image',
   description: 'A picture from the file library',
-  source: 'image',
+  needs: 'image',
   size: { w: 3, h: 4 },
   minSize: { w: 1, h: 2 },
   schema,

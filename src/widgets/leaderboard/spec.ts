@@ -4,7 +4,7 @@ import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import { thresholdsSchema } from '../results/goal.ts';
 import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../questions/grouping.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
-import { summaryTable } from '../results/summary-table.ts';
+import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -18,7 +18,7 @@ export type LeaderboardConfig = z.infer<typeof schema>;
 export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
   label: 'Leaderboard',
   description: 'Who or what is ahead',
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 4, h: 6 },
   minSize: { w: 2, h: 3 },
   schema,
@@ -39,5 +39,5 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
     },
   }),
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
-  toTable: (data) => summaryTable(data, [data.config.measure], data.config.groupBy),
+  toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

@@ -6,7 +6,7 @@ import type { ViewProps } from '../contract.ts';
 import { describePrevious, describeRange } from '../labels/describe-filter.ts';
 import { startsAfter } from '../labels/format-bucket.ts';
 import { asNumber, formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
-import { judgeChange, judgeThresholds, type Change } from '../results/goal.ts';
+import { judgeMovement, judgeThresholds, type Movement } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
 import { measureDisplay, type Display } from '../questions/measure.ts';
 import { Hero } from '../parts/Hero.tsx';
@@ -33,15 +33,15 @@ export function View({
     asNumber(result.comparison?.current[0]),
     asNumber(result.comparison?.previous[0]),
   ];
-  const change =
-    current !== null && previous !== null && judgeChange(current, previous, config.direction);
+  const movement =
+    current !== null && previous !== null && judgeMovement(current, previous, config.direction);
   const trend = trendValues(summaryOf(results, 'trend'), timeZone);
   const notes = [
     config.range && result.period && describeRange(config.range, timeZone),
     value === null && 'No values to measure',
-    value !== null && result.comparison && !change && 'Nothing to compare with',
+    value !== null && result.comparison && !movement && 'Nothing to compare with',
   ];
-  const caption = change
+  const caption = movement
     ? `vs ${describePrevious(config.range)}`
     : notes.filter(Boolean).join(' · ');
 
@@ -52,7 +52,7 @@ export function View({
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}
           <span className={styles.caption}>
-            {change && <Difference change={change} display={display} />}
+            {movement && <Difference movement={movement} display={display} />}
             <span className="truncate">{caption} </span>
           </span>
         </p>
@@ -74,8 +74,8 @@ function trendValues(trend: SummaryResult | undefined, timeZone: string): (numbe
   return elapsed?.map((mark) => asNumber(mark.values[0])) ?? [];
 }
 
-function Difference({ change, display }: { change: Change; display: Display }): ReactNode {
-  const { difference, fraction, status } = change;
+function Difference({ movement, display }: { movement: Movement; display: Display }): ReactNode {
+  const { difference, fraction, status } = movement;
   const [Icon, word] =
     difference === 0
       ? [Equal, 'Unchanged']

@@ -11,7 +11,7 @@ import {
   selectionQuery,
   rowSelectionSchema,
 } from '../questions/row-selection.ts';
-import { summaryTable } from '../results/summary-table.ts';
+import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -26,7 +26,7 @@ export type NumberConfig = z.infer<typeof schema>;
 export const numberSpec: WidgetSpec<NumberConfig> = {
   label: 'Number',
   description: 'One figure, with its trend',
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 3, h: 3 },
   minSize: { w: 2, h: 2 },
   schema,
@@ -38,13 +38,17 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
   }),
   title: (config, columns) => describeMeasure(config.measure, columns),
   queries(config, columns, scope): Record<string, Query> {
-    const source = selectionQuery(config, columns, scope);
-    const base = { kind: 'summary' as const, measures: [config.measure], ...source };
-    const main = { ...base, groupBy: [], compare: config.compare && source.period !== undefined };
+    const selection = selectionQuery(config, columns, scope);
+    const base = { kind: 'summary' as const, measures: [config.measure], ...selection };
+    const main = {
+      ...base,
+      groupBy: [],
+      compare: config.compare && selection.period !== undefined,
+    };
     const column = dateColumnOf(config, columns);
     if (!config.sparkline || !column) return { main };
     return { main, trend: { ...base, groupBy: [{ column, unit: 'auto' }] } };
   },
   usedColumns: (config) => columnsUsed(config, [config.measure]),
-  toTable: (data) => summaryTable(data, [data.config.measure]),
+  toExport: (data) => summaryExport(data, [data.config.measure]),
 };

@@ -5,7 +5,7 @@ import { goalSchema } from '../results/goal.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
 import { isAdditive, nameMeasure } from '../questions/measure.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
-import { summaryTable } from '../results/summary-table.ts';
+import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -17,7 +17,7 @@ export type ProgressConfig = z.infer<typeof schema>;
 export const progressSpec: WidgetSpec<ProgressConfig> = {
   label: 'Progress',
   description: 'How far to a goal, and whether on pace',
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 4, h: 3 },
   minSize: { w: 2, h: 3 },
   schema,
@@ -36,8 +36,8 @@ export const progressSpec: WidgetSpec<ProgressConfig> = {
     },
   }),
   usedColumns: (config) => columnsUsed(config, [config.measure]),
-  toTable(data) {
-    const { header, rows } = summaryTable(data, [data.config.measure]);
+  toExport(data) {
+    const { header, rows } = summaryExport(data, [data.config.measure]);
     return {
       header: [...header, 'Goal'],
       rows: rows.map((row) => [...row, data.config.goal ?? null]),

@@ -1,26 +1,5 @@
 import type { Condition, Filter } from '../../model/filter.ts';
 
-const KEYS = [
-  'all',
-  'any',
-  'column',
-  'op',
-  'value',
-  'values',
-  'range',
-  'kind',
-  'start',
-  'unit',
-  'count',
-  'from',
-  'to',
-];
-
-/** Equal for equal filters, whatever order a schema or the database left their keys in. */
-export function fingerprint(filter: Filter | undefined): string {
-  return JSON.stringify(filter ?? null, KEYS);
-}
-
 function isFinished(condition: Condition): boolean {
   if ('value' in condition) return condition.value !== null && condition.value !== '';
   return !('values' in condition) || condition.values.length > 0;

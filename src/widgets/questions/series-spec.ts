@@ -12,7 +12,7 @@ import {
   type Ranked,
 } from './grouping.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from './row-selection.ts';
-import { summaryTable } from '../results/summary-table.ts';
+import { summaryExport } from '../results/summary-export.ts';
 
 /** With "Other", as many series as a reader can tell apart. */
 const MAX_SERIES = 7;
@@ -42,7 +42,7 @@ type SeriesSpec = Omit<
 >;
 
 export const seriesSpec: SeriesSpec = {
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 6, h: 6 },
   minSize: { w: 3, h: 4 },
   version: 1,
@@ -64,6 +64,6 @@ export const seriesSpec: SeriesSpec = {
   },
   usedColumns: (config) =>
     columnsUsed(config, chartedMeasures(config), [config.groupBy, config.splitBy]),
-  toTable: (data) =>
-    summaryTable(data, chartedMeasures(data.config), data.config.groupBy, data.config.splitBy),
+  toExport: (data) =>
+    summaryExport(data, chartedMeasures(data.config), data.config.groupBy, data.config.splitBy),
 };

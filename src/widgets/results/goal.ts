@@ -45,14 +45,14 @@ export function judgeThresholds(
   return { status: 'warning', label: direction === 'higher' ? 'Below target' : 'Above target' };
 }
 
-export interface Change {
+export interface Movement {
   difference: number;
   /** Of the previous value; there is none when that was zero. */
   fraction?: number;
   status: Status;
 }
 
-export function judgeChange(current: number, previous: number, direction: Direction): Change {
+export function judgeMovement(current: number, previous: number, direction: Direction): Movement {
   const difference = current - previous;
   const fraction = previous === 0 ? undefined : difference / Math.abs(previous);
   if (difference === 0) return { difference, fraction: 0, status: 'neutral' };

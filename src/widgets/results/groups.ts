@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import type { TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import type { Filter } from '../../model/filter.ts';
@@ -5,7 +6,6 @@ import { formatCell } from '../../model/format.ts';
 import type { Group, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, Results } from '../contract.ts';
 import { BLANK_LABEL } from '../labels/describe-filter.ts';
-import { fingerprint } from '../questions/filters.ts';
 import { formatBucket } from '../labels/format-bucket.ts';
 
 export const OTHER_LABEL = 'Other';
@@ -52,6 +52,5 @@ export function findSelected(
   selected: Filter | undefined,
 ): number {
   if (!selected) return -1;
-  const wanted = fingerprint(selected);
-  return items.findIndex(({ mark }) => mark && fingerprint(mark.filter) === wanted);
+  return items.findIndex(({ mark }) => dequal(mark?.filter, selected));
 }

@@ -13,7 +13,7 @@ export type ScatterConfig = z.infer<typeof schema>;
 export const scatterSpec: WidgetSpec<ScatterConfig> = {
   label: 'Scatter',
   description: 'How two numbers relate',
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 6, h: 6 },
   minSize: { w: 3, h: 4 },
   schema,
@@ -34,7 +34,7 @@ export const scatterSpec: WidgetSpec<ScatterConfig> = {
     };
   },
   usedColumns: (config) => columnsUsed(config, [], [config.x, config.y, config.splitBy]),
-  toTable({ config, columns, results: { main } }) {
+  toExport({ config, columns, results: { main } }) {
     const shown = [config.x, config.y, config.splitBy].filter((id) => id !== undefined);
     const points = main?.kind === 'points' ? main.points : [];
     return {

@@ -16,7 +16,7 @@ import {
   rowSelectionSchema,
   widgetFilter,
 } from '../questions/row-selection.ts';
-import { summaryTable } from '../results/summary-table.ts';
+import { summaryExport } from '../results/summary-export.ts';
 import { highlightSchema } from './highlight.ts';
 
 const FIRST_PAGE = { offset: 0, limit: 20 };
@@ -44,7 +44,7 @@ export function shownColumns(config: TableConfig, columns: readonly Column[]): C
 export const tableSpec: WidgetSpec<TableConfig> = {
   label: 'Table',
   description: 'Rows, or groups with totals',
-  source: 'dataset',
+  needs: 'dataset',
   size: { w: 8, h: 7 },
   minSize: { w: 3, h: 4 },
   schema,
@@ -73,9 +73,9 @@ export const tableSpec: WidgetSpec<TableConfig> = {
     config.groupBy
       ? columnsUsed(config, config.measures, [config.groupBy])
       : columnsUsed(config, [], [...(config.columns ?? []), config.sort?.column]),
-  toTable(data) {
+  toExport(data) {
     const { config, columns, results } = data;
-    if (config.groupBy) return summaryTable(data, config.measures, config.groupBy);
+    if (config.groupBy) return summaryExport(data, config.measures, config.groupBy);
     const shown = shownColumns(config, columns);
     const rows = results.main?.kind === 'rows' ? results.main.rows : [];
     return {

@@ -13,7 +13,7 @@ export type TextConfig = z.infer<typeof schema>;
 export const textSpec: WidgetSpec<TextConfig> = {
   label: 'Text',
   description: 'A note or heading, in Markdown',
-  source: 'none',
+  needs: 'none',
   size: { w: 4, h: 3 },
   minSize: { w: 2, h: 2 },
   schema,

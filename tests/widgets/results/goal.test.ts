@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judgeChange, judgeGoal, judgeThresholds } from '../../../src/widgets/results/goal.ts';
+import { judgeMovement, judgeGoal, judgeThresholds } from '../../../src/widgets/results/goal.ts';
 
 const quarterGone = { start: 0, end: 100, now: 25 };
 const over = { start: 0, end: 100, now: 100 };
@@ -34,11 +34,15 @@ test.each([
   expect(judgeThresholds(null, thresholds)).toBeUndefined();
 });
 
-test('a change is relative to the size of what came before', () => {
-  expect(judgeChange(-50, -100, 'higher')).toEqual({
+test('a movement is relative to the size of what came before', () => {
+  expect(judgeMovement(-50, -100, 'higher')).toEqual({
     difference: 50,
     fraction: 0.5,
     status: 'good',
   });
-  expect(judgeChange(5, 0, 'lower')).toEqual({ difference: 5, fraction: undefined, status: 'bad' });
+  expect(judgeMovement(5, 0, 'lower')).toEqual({
+    difference: 5,
+    fraction: undefined,
+    status: 'bad',
+  });
 });

@@ -44,14 +44,14 @@ export function AddPanel({ editor }: { editor: BoardEditor }): ReactNode {
         </Field>
         <div className={styles.kinds}>
           {WIDGET_KINDS.map((kind) => {
-            const { label, description, source } = SPECS[kind];
+            const { label, description, needs } = SPECS[kind];
             const Icon = WIDGET_ICONS[kind];
             return (
               <button
                 key={kind}
                 type="button"
                 className={styles.kind}
-                disabled={source === 'dataset' && !datasetId}
+                disabled={needs === 'dataset' && !datasetId}
                 onClick={() => void add(kind)}
               >
                 <span className={styles.icon}>

@@ -16,7 +16,7 @@ interface KindSelectProps {
 /** Offers the kinds that draw on the same sort of source, or all if the present one is unknown. */
 export function KindSelect({ editor, widget: { id, kind }, ...rest }: KindSelectProps): ReactNode {
   const known = isWidgetKind(kind) ? kind : undefined;
-  const kinds = WIDGET_KINDS.filter((it) => !known || SPECS[it].source === SPECS[known].source);
+  const kinds = WIDGET_KINDS.filter((it) => !known || SPECS[it].needs === SPECS[known].needs);
   return (
     <Select
       value={known}

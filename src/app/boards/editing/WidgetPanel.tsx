@@ -39,7 +39,7 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
   const columns = useAtomValue(columnsAtom(datasetId));
   const calendar = useAtomValue(calendarAtom);
   const read = readWidget(widget, columns ?? undefined).widget;
-  const source = read?.spec.source;
+  const needs = read?.spec.needs;
   const title = useDraft(widget.title, (text) => editor.patch(id, { title: text }));
 
   return (
@@ -72,12 +72,12 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
             {...title}
           />
         </Field>
-        {(!source || source === 'dataset') && (
+        {(!needs || needs === 'dataset') && (
           <Row even align="start">
             <Field label="Show as">
               <KindSelect editor={editor} widget={widget} />
             </Field>
-            {source && (
+            {needs && (
               <Field label="Dataset">
                 <DatasetSelect
                   value={datasetId}
@@ -87,7 +87,7 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
             )}
           </Row>
         )}
-        {source === 'image' && (
+        {needs === 'image' && (
           <FieldGroup label="Picture">
             <ImagePicker
               value={widget.file_id}
@@ -96,7 +96,7 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
           </FieldGroup>
         )}
       </Section>
-      {read && (columns || source !== 'dataset') && (
+      {read && (columns || needs !== 'dataset') && (
         <ErrorBoundary resetKey={widget.config}>
           <Suspense fallback={<Skeleton height={240} />}>
             <WidgetEditor

@@ -35,7 +35,7 @@ export async function addWidget(
   kind: WidgetKind,
   datasetId: string | null,
 ): Promise<string> {
-  const dataset_id = SPECS[kind].source === 'dataset' ? datasetId : null;
+  const dataset_id = SPECS[kind].needs === 'dataset' ? datasetId : null;
   const { columns, sample } = await loadSource(dataset_id);
   const draft = newWidget(kind, columns, sample);
   const id = newId();
@@ -151,7 +151,7 @@ export async function changeKind(editor: BoardEditor, id: string, kind: WidgetKi
   const source = await loadSource(editor.widgets.get(id)?.dataset_id ?? null);
   const widget = editor.widgets.get(id);
   if (!widget) return;
-  const { source: needs, minSize } = SPECS[kind];
+  const { needs, minSize } = SPECS[kind];
   configureWidget(editor, widget, {
     kind,
     config: configForKind(widget, kind, source),

@@ -3,7 +3,6 @@ import { useCallback, useMemo } from 'react';
 import { useSearchParams } from 'wouter';
 import { boardViewSchema, type Board, type BoardView, type Widget } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
-import { fingerprint } from '../../../widgets/questions/filters.ts';
 import { defaultViewOf, NO_VIEW } from './board-scope.ts';
 
 const PARAMETER = 'view';
@@ -50,7 +49,7 @@ export function useBoardView(board: Board): Exploration {
     ({ id, dataset_id: dataset }: Widget, filter: Filter) => {
       const earlier = view.filters.find(({ widget }) => widget === id);
       const filters = view.filters.filter((it) => it !== earlier);
-      if (dataset && fingerprint(earlier?.filter) !== fingerprint(filter)) {
+      if (dataset && !dequal(earlier?.filter, filter)) {
         filters.push({ dataset, filter, widget: id });
       }
       // A step in the browser's history, so that Back takes a click back.

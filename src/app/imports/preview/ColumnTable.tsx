@@ -11,7 +11,7 @@ import { useDraft } from '../../../ui/use-draft.ts';
 import { calendarAtom } from '../../live/calendar.ts';
 import { columnNamed, storedColumns, withTarget, type Choices } from '../choices.ts';
 import type { Review } from '../review.ts';
-import type { Reading } from '../worker/import-host.ts';
+import type { TablePreview } from '../worker/import-host.ts';
 import styles from './ColumnTable.module.css';
 import { typeOptionLabel } from './labels.ts';
 
@@ -19,7 +19,7 @@ const NEW = 'new';
 
 interface TableProps {
   review: Review;
-  reading: Reading;
+  reading: TablePreview;
   choices: Choices;
   dataset: Dataset | undefined;
 }

@@ -23,7 +23,7 @@ import { UpdateSummary } from './UpdateSummary.tsx';
 
 export function PreviewDialog({ review }: { review: Review }): ReactNode {
   const state = useAtomValue(review.stateAtom);
-  const { reading, refusal, error, isBusy, choices } = state;
+  const { reading, fault, error, isBusy, choices } = state;
   const dataset = useAtomValue(datasetsAtom).get(choices.datasetId ?? '');
   const waiting = useAtomValue(waitingAtom).length;
   const obstacle = obstacleTo(state, dataset);
@@ -59,7 +59,7 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
           {isBusy ? <Spinner /> : obstacle}
         </p>
       )}
-      {refusal && !reading && refusal.code !== 'too-large' && (
+      {fault && !reading && fault.code !== 'too-large' && (
         <Button variant="ghost" onClick={keepAsFile}>
           Keep in Files
         </Button>
@@ -88,9 +88,9 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
             {error}
           </Notice>
         )}
-        {refusal && (
-          <Notice tone="error" title={refusal.problem}>
-            {refusal.advice}
+        {fault && (
+          <Notice tone="error" title={fault.problem}>
+            {fault.advice}
           </Notice>
         )}
         {!reading && isBusy && (
@@ -105,7 +105,7 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
         {reading && (
           <ColumnTable review={review} reading={reading} choices={choices} dataset={dataset} />
         )}
-        {(reading ?? refusal?.option) && <ReadingSettings review={review} state={state} />}
+        {(reading ?? fault?.option) && <ReadingSettings review={review} state={state} />}
       </Stack>
     </Dialog>
   );
@@ -122,14 +122,14 @@ function useFocusWhenReady(isReady: boolean): RefObject<HTMLButtonElement | null
 }
 
 /** Lets teammates see that a file is on its way. */
-function useAnnouncement({ file }: Review, { reading, refusal, progress }: ReviewState): void {
+function useAnnouncement({ file }: Review, { reading, fault, progress }: ReviewState): void {
   const tracker = useRef<Tracker>(undefined);
   useEffect(() => {
     tracker.current = listTransfer(file.name, 'reading');
     return tracker.current.forget;
   }, [file]);
 
-  const isRead = Boolean(reading ?? refusal);
+  const isRead = Boolean(reading ?? fault);
   useEffect(() => {
     tracker.current?.report(
       isRead ? { phase: 'reviewing', progress: 0 } : { phase: 'reading', progress },

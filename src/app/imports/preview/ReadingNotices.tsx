@@ -8,7 +8,7 @@ import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import type { Choices } from '../choices.ts';
 import type { Review } from '../review.ts';
-import type { Reading } from '../worker/import-host.ts';
+import type { TablePreview } from '../worker/import-host.ts';
 import { Losses, QuestionNotice } from './ConversionNotices.tsx';
 import { listOf } from './labels.ts';
 import { clashingColumns } from './obstacles.ts';
@@ -18,7 +18,7 @@ const EFFECTS_SHOWN = 3;
 
 interface NoticesProps {
   review: Review;
-  reading: Reading;
+  reading: TablePreview;
   choices: Choices;
 }
 

@@ -46,7 +46,7 @@ function zoneOptions(current: string): Option[] {
 
 /** What was detected, each of which can be overruled. */
 export function ReadingSettings(props: { review: Review; state: ReviewState }): ReactNode {
-  const { reading, refusal, choices } = props.state;
+  const { reading, fault, choices } = props.state;
   const { options } = choices;
   const detected = reading?.detected;
 
@@ -88,11 +88,11 @@ export function ReadingSettings(props: { review: Review; state: ReviewState }): 
         setting('Header row', String(headerRow), headerOptions(headerRow), (line) => ({
           headerRow: line === 'none' ? line : Number(line),
         }))}
-      {(detected?.encoding ?? refusal?.option === 'encoding') &&
+      {(detected?.encoding ?? fault?.option === 'encoding') &&
         setting('Encoding', options.encoding ?? detected?.encoding, encodings, (encoding) => ({
           encoding,
         }))}
-      {(detected?.separator ?? refusal?.option === 'separator') &&
+      {(detected?.separator ?? fault?.option === 'separator') &&
         setting('Separator', options.separator ?? detected?.separator, SEPARATORS, (separator) => ({
           separator,
         }))}

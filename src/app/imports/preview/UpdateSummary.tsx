@@ -11,7 +11,7 @@ import { calendarAtom } from '../../live/calendar.ts';
 import { columnNamed, keyOf, missingColumns, storedColumns, withTarget } from '../choices.ts';
 import { importsAtom } from '../import-atoms.ts';
 import { draftIds, type Review, type ReviewState } from '../review.ts';
-import type { CellChange, Diff } from '../worker/diff.ts';
+import type { CellDifference, Diff } from '../worker/diff.ts';
 import { KeyProblems } from './KeyProblems.tsx';
 import { listOf } from './labels.ts';
 import { MissingColumn } from './MissingColumn.tsx';
@@ -29,7 +29,7 @@ interface SummaryProps {
 
 interface Wording {
   row: (cells: Cells) => string;
-  change: (change: CellChange) => string;
+  change: (change: CellDifference) => string;
 }
 
 function wordingFor(columns: Column[], key: Column[], timeZone: string): Wording {

@@ -45,8 +45,8 @@ function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefi
 
 /** What must be settled before the file can go in, as a sentence. */
 export function obstacleTo(state: ReviewState, dataset: Dataset | undefined): string | undefined {
-  const { choices, reading, refusal } = state;
-  if (!reading || refusal) return 'The file cannot be read this way.';
+  const { choices, reading, fault } = state;
+  if (!reading || fault) return 'The file cannot be read this way.';
   if (reading.questions.length > 0) return 'Answer the question above first.';
   if (reading.columns.length === 0) return 'Keep at least one column.';
   if (dataset) return obstacleToUpdate(state, dataset);

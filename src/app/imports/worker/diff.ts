@@ -10,7 +10,7 @@ export interface Tally<Example> {
   examples: Example[];
 }
 
-export interface CellChange {
+export interface CellDifference {
   /** The row as the dataset has it. */
   row: Cells;
   column: ColumnId;
@@ -22,13 +22,13 @@ export interface CellChange {
 export interface Diff {
   added: Tally<Cells>;
   /** Counts rows; each example is a row's first changed cell. */
-  changed: Tally<CellChange>;
+  changed: Tally<CellDifference>;
   removed: Tally<Cells>;
   unchanged: number;
   /** The dataset's rows that the file lacks and that stay. */
   kept: number;
   /** Cells that someone typed and that would be overwritten or removed. */
-  handEdits: Tally<CellChange>;
+  handEdits: Tally<CellDifference>;
   /** The dataset's own rows that repeat a key, which it therefore cannot take. */
   repeatedKeys: Tally<Cells>;
   rowsBefore: number;
@@ -64,7 +64,7 @@ function positionsByKey(held: HeldRows, key: ColumnId[], diff: Diff): Map<string
   return positions;
 }
 
-function changesTo(row: Cells, patch: Cells, { mode, columns }: DiffPlan): CellChange[] {
+function changesTo(row: Cells, patch: Cells, { mode, columns }: DiffPlan): CellDifference[] {
   const merged = mode === 'replace' ? patch : { ...row, ...patch };
   return columns
     .filter((column) => (merged[column] ?? null) !== (row[column] ?? null))
@@ -91,7 +91,7 @@ export function diffRows(
   const positions = positionsByKey(held, plan.key, diff);
   const matched = new Uint8Array(held.count);
 
-  function noteHandEdits([id, cells]: Row, losses: CellChange[]): void {
+  function noteHandEdits([id, cells]: Row, losses: CellDifference[]): void {
     const typed = handEdits.get(id);
     for (const loss of typed ? losses : []) {
       // A cell stops being a hand edit once something else has overwritten it.

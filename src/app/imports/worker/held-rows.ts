@@ -1,4 +1,4 @@
-import type { RowSource } from '../../../formats/keys.ts';
+import type { ReadableRows } from '../../../formats/keys.ts';
 import type { Column } from '../../../model/column.ts';
 import type { Cells, Row, RowId } from '../../../model/row.ts';
 
@@ -27,7 +27,7 @@ export class HeldRows {
   }
 
   /** Its lines are the row numbers of the unsorted grid. */
-  asSource(columns: Column[]): RowSource {
+  asSource(columns: Column[]): ReadableRows {
     return {
       columns,
       rowCount: this.count,

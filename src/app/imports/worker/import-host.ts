@@ -13,7 +13,7 @@ import {
   type KeyReport,
   type OnProgress,
   type ReadOptions,
-  type Refusal,
+  type FormatFault,
   type Retyping,
   type Table,
   type TableSummary,
@@ -37,14 +37,14 @@ const SAMPLE_RUN_ROWS = 12;
 /** How many of a file's rows are typed at once while it is compared. */
 const RANGE_ROWS = 1000;
 
-export interface Reading extends TableSummary {
+export interface TablePreview extends TableSummary {
   firstRows: { line: number; cells: Cell[] }[];
   /** How this reading differs from the one before. */
   effect?: Effect;
 }
 
 export type ReadOutcome =
-  { reading: Reading; refusal?: undefined } | { reading?: undefined; refusal: Refusal };
+  { reading: TablePreview; fault?: undefined } | { reading?: undefined; fault: FormatFault };
 
 export type RetypingReport = Omit<Retyping, 'convert'>;
 
@@ -64,7 +64,7 @@ export class ImportHost {
         ? await before.reread(options, onProgress)
         : await readTable(new Uint8Array(await file.arrayBuffer()), options, onProgress);
     } catch (error) {
-      if (error instanceof FormatError) return { refusal: error.refusal };
+      if (error instanceof FormatError) return { fault: error.fault };
       throw error;
     }
     const table = this.#table;

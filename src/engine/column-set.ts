@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import type { Clock } from '../model/calendar.ts';
 import type { Column, ColumnId } from '../model/column.ts';
 import { checkColumns, type CheckedFormula } from '../model/formula/check.ts';
@@ -6,8 +7,7 @@ import type { Row } from '../model/row.ts';
 import type { Slots } from './arrays.ts';
 import { compile } from './formula/compile.ts';
 import type { Evaluator } from './formula/evaluator.ts';
-import { QueryError } from './problem.ts';
-import { Scope, type ColumnSource } from './scope.ts';
+import { QueryError, Scope, type ColumnReader } from './scope.ts';
 import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
 import { Vector } from './store/vector.ts';
@@ -19,15 +19,15 @@ interface Computed {
 }
 
 /** All that decides what the cells are, which names, order and formats do not. */
-function definitionOf(columns: Column[]): string {
-  return JSON.stringify(columns.map(({ id, formula }) => `${id}=${formula ?? ''}`).sort());
+function definitionOf(columns: Column[]): Map<ColumnId, string> {
+  return new Map(columns.map(({ id, formula }) => [id, formula ?? '']));
 }
 
 /**
  * The stored columns and the computed ones. A computed column is filled in when it is first read,
  * kept up to date with every write, and dropped when the clock outruns it.
  */
-export class Table implements ColumnSource {
+export class ColumnSet implements ColumnReader {
   readonly store = new RowStore();
   #columns: Column[] = [];
   #formulas = new Map<ColumnId, CheckedFormula>();
@@ -40,7 +40,7 @@ export class Table implements ColumnSource {
 
   /** Says whether any cells came, went or changed. */
   setColumns(columns: Column[]): boolean {
-    const changed = definitionOf(columns) !== definitionOf(this.#columns);
+    const changed = !dequal(definitionOf(columns), definitionOf(this.#columns));
     this.#columns = columns;
     this.#formulas = checkColumns(columns);
     this.store.setColumns(columns);

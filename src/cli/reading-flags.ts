@@ -1,7 +1,5 @@
-import { createReadStream } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import {
-  checkFileSize,
   DATE_ORDERS,
   ENCODINGS,
   FORMAT_IDS,
@@ -97,27 +95,9 @@ export function checkColumnFlags({ options, allColumns }: TableSummary): void {
   });
 }
 
-/** `-` is standard input. Stops as soon as the input is past the size limit. */
-export async function readInput(path: string): Promise<Uint8Array> {
-  const stream: AsyncIterable<Buffer> =
-    path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 1 << 22 });
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    checkFileSize((size += chunk.length));
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** A refusal's or a notice's message, with the flag that settles it. */
+/** A fault's or a notice's message, with the flag that settles it. */
 export function withFlagHint(message: string, option?: keyof ReadOptions): string {
   if (!option) return message;
   const flag = option === 'columns' ? 'type' : option.replace(/[A-Z]/g, '-$&').toLowerCase();
   return `${message} (--${flag})`;
-}
-
-/** A file's control characters must not reach the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
 }

@@ -2,7 +2,7 @@ import type { ColumnId } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Group } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
-import type { DataTable, WidgetData } from '../contract.ts';
+import type { WidgetExport, WidgetData } from '../contract.ts';
 import { columnName } from '../labels/columns.ts';
 import { OTHER_LABEL, summaryOf } from './groups.ts';
 import { describeMeasure } from '../questions/measure.ts';
@@ -12,12 +12,12 @@ function keyOf(group: Group): Cell {
 }
 
 /** A summary as unformatted cells: one row per group, or per pair of group and series. */
-export function summaryTable(
+export function summaryExport(
   { results, columns }: WidgetData,
   measures: readonly Measure[],
   groupBy?: ColumnId,
   splitBy?: ColumnId,
-): DataTable {
+): WidgetExport {
   const result = summaryOf(results);
   const groupings = [groupBy, splitBy].filter((id) => id !== undefined);
   const header = [

@@ -1,34 +1,34 @@
+import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import pRetry, { AbortError } from 'p-retry';
-import { checkFileSize, FormatError } from '../../formats/index.ts';
-import { OperatorError } from '../../server/errors.ts';
-import { readInput } from '../reading.ts';
-import { causeOf } from './feed-client.ts';
+import { checkFileSize, FormatError } from '../formats/index.ts';
+import { OperatorError } from '../server/errors.ts';
+import { causeOf } from './push/feed-client.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 
-export function isUrl(source: string): boolean {
-  return /^https?:\/\//i.test(source);
+export function isUrl(input: string): boolean {
+  return /^https?:\/\//i.test(input);
 }
 
 /** For the dataset's history. A URL's path and query may be secret, so only its host is told. */
-export function sourceName(source: string): string {
-  if (source === '-') return 'Standard input';
-  return isUrl(source) ? new URL(source).host : path.basename(source);
+export function inputName(input: string): string {
+  if (input === '-') return 'Standard input';
+  return isUrl(input) ? new URL(input).host : path.basename(input);
 }
 
 /** A file, `-` for standard input, or a URL. */
-export async function readSource(source: string): Promise<Uint8Array> {
+export async function loadInput(input: string): Promise<Uint8Array> {
   try {
-    if (!isUrl(source)) return await readInput(source);
-    return await pRetry(() => download(source), {
+    if (!isUrl(input)) return await readLocalInput(input);
+    return await pRetry(() => download(input), {
       retries: 4,
       minTimeout: 500,
       shouldRetry: ({ error }) => !(error instanceof FormatError),
     });
   } catch (error) {
     if (error instanceof FormatError) throw error;
-    throw new OperatorError(`Cannot read ${source}: ${causeOf(error)}`);
+    throw new OperatorError(`Cannot read ${input}: ${causeOf(error)}`);
   }
 }
 
@@ -45,10 +45,23 @@ async function download(url: string): Promise<Uint8Array> {
       'it is a web page, not data. Publish a Google Sheet as CSV, and use that link.',
     );
   }
+  return readWithinLimit(response.body ?? []);
+}
 
+/** `-` is standard input. */
+export function readLocalInput(file: string): Promise<Uint8Array> {
+  return readWithinLimit(
+    file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 1 << 22 }),
+  );
+}
+
+/** Stops as soon as the input is past the size limit. */
+async function readWithinLimit(
+  stream: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response.body ?? []) {
+  for await (const chunk of stream) {
     checkFileSize((size += chunk.length));
     chunks.push(chunk);
   }

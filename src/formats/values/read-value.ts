@@ -8,14 +8,14 @@ import { parseBoolean } from './shape.ts';
 import { fromWallClock, toWallClock } from './zone.ts';
 
 /** Everything needed to turn one column's text into cells. */
-export interface Reading {
+export interface ValueRules {
   type: ColumnType;
   numberStyle: NumberStyle;
   dateOrder: DateOrder;
   timeZone: string;
 }
 
-function readNumber(text: string, { numberStyle }: Reading): number | undefined {
+function readNumber(text: string, { numberStyle }: ValueRules): number | undefined {
   const plain = numberStyle === 'point' ? plainNumber(text) : undefined;
   return plain ?? parseNumber(text)?.[numberStyle];
 }
@@ -25,7 +25,7 @@ function isoString(instant: number): string | undefined {
   return text.length === 24 ? text : undefined;
 }
 
-function readMoment(text: string, { type, dateOrder, timeZone }: Reading): string | undefined {
+function readMoment(text: string, { type, dateOrder, timeZone }: ValueRules): string | undefined {
   if (type === 'date' && isIsoDay(text)) return text;
   if (type === 'datetime' && isIsoTime(text) && (timeZone === 'UTC' || text.endsWith('Z'))) {
     return `${text.slice(0, 10)}T${text.slice(11, 19)}${text[19] === '.' ? text.slice(19, 23) : '.000'}Z`;
@@ -45,17 +45,17 @@ function readMoment(text: string, { type, dateOrder, timeZone }: Reading): strin
 }
 
 /** Takes trimmed text that is not empty. Undefined if it does not fit. */
-export function readValue(value: string | number | boolean, reading: Reading): Cell | undefined {
-  switch (reading.type) {
+export function readValue(value: string | number | boolean, rules: ValueRules): Cell | undefined {
+  switch (rules.type) {
     case 'text':
       return String(value);
     case 'number':
-      return typeof value === 'number' ? value : readNumber(String(value), reading);
+      return typeof value === 'number' ? value : readNumber(String(value), rules);
     case 'boolean':
       return parseBoolean(String(value));
     case 'date':
     case 'datetime':
-      return readMoment(String(value), reading);
+      return readMoment(String(value), rules);
   }
 }
 

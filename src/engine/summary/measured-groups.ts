@@ -4,11 +4,14 @@ import type { Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
+import type { Vector } from '../store/vector.ts';
 import type { Aggregate, Batch } from './aggregates.ts';
 import { createGauge, type Gauge, type GaugeHost } from './measures.ts';
 
+const REMEMBERED_CELLS = 4096;
+
 /** Measures rows by group. A group is the index of its key, and exists while it has rows. */
-export class GroupTable {
+export class MeasuredGroups {
   readonly groups = new NumberIndex();
   readonly gauges: Gauge[];
   /** Told of the groups that a batch touches, while the rows that leave are still stored. */
@@ -85,7 +88,7 @@ export class GroupTable {
 }
 
 /** Measures all its rows as one group. */
-export class Totals extends GroupTable {
+export class Totals extends MeasuredGroups {
   constructor(measures: Measure[], scope: Scope) {
     super(() => 0, measures, scope);
   }
@@ -102,5 +105,34 @@ export class Totals extends GroupTable {
     const groups = new Uint32Array(length);
     const group = length === 0 ? 0 : this.groups.retain(this.groups.intern(0), length - 1);
     return group === 0 ? groups : groups.fill(group);
+  }
+}
+
+/** Groups whose keys follow from one column. Its cells repeat, so a large batch looks each up once. */
+export class CellGroups extends MeasuredGroups {
+  readonly #vector: Vector;
+
+  constructor(vector: Vector, keyOf: (slot: number) => number, measures: Measure[], scope: Scope) {
+    super(keyOf, measures, scope);
+    this.#vector = vector;
+  }
+
+  protected override enter(slots: Slots): Uint32Array {
+    if (slots.length < REMEMBERED_CELLS) return super.enter(slots);
+    const { values, step } = this.#vector;
+    const groups = new Uint32Array(slots.length);
+    const seenValues = new Float64Array(REMEMBERED_CELLS).fill(NaN);
+    const seenGroups = new Uint32Array(REMEMBERED_CELLS);
+    for (let index = 0; index < slots.length; index++) {
+      const value = values[slots[index]!]!;
+      const entry = (value / step) & (REMEMBERED_CELLS - 1);
+      if (seenValues[entry] === value) {
+        groups[index] = this.groups.retain(seenGroups[entry]!);
+      } else {
+        seenValues[entry] = value;
+        groups[index] = seenGroups[entry] = this.groups.intern(this.keyOf(slots[index]!));
+      }
+    }
+    return groups;
   }
 }

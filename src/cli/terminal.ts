@@ -1,7 +1,6 @@
-import { formatCount, formatNumber } from '../../model/format.ts';
-import type { ImportCounts } from '../../model/import.ts';
-import type { ImportProgress } from '../../sync/run-import.ts';
-import { printable } from '../reading.ts';
+import { formatCount, formatNumber } from '../model/format.ts';
+import type { ImportCounts } from '../model/import.ts';
+import type { ImportProgress } from '../sync/run-import.ts';
 
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\u001b[K';
@@ -11,6 +10,11 @@ const PHASES: Record<ImportProgress['phase'], string> = {
   writing: 'Sending',
   finishing: 'Finishing',
 };
+
+/** A file's control characters must not reach the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
+}
 
 /** Draws only on a terminal, so that a log file gets nothing but whole lines. */
 export function showProgress({ phase, progress }: ImportProgress): void {
