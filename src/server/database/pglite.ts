@@ -11,7 +11,7 @@ import { VALUE_TYPES } from './value-types.ts';
 /** The PostgreSQL release inside the pinned PGlite. No other can open its files. */
 const POSTGRES_MAJOR = '19';
 
-function sessionOn(connection: Pick<PGlite, 'query' | 'exec'>): Session {
+export function sessionOn(connection: Pick<PGlite, 'query' | 'exec'>): Session {
   return {
     async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<Result<Row>> {
       const { rows, affectedRows } = await connection.query<Row>(sql, [...parameters]);

@@ -1,0 +1,531 @@
+// Written by `npm run migration` from supabase/schemas/. Do not edit.
+
+/** What a JSON argument takes. JSON that comes back is `unknown`. */
+export type Json = string | number | boolean | object;
+
+/** An argument with a default is optional, and takes null if that is its default. */
+export interface Database {
+  public: {
+    Tables: Record<never, never>;
+    Views: {
+      board_activity: {
+        Row: {
+          id: string;
+          board_id: string;
+          actor_id: string | null;
+          widget_id: string | null;
+          subject: string;
+          verbs: string[];
+          happened_at: string;
+        };
+        Relationships: [];
+      };
+      boards: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          name: string;
+          default_view: unknown;
+          created_at: string;
+          edited_at: string;
+          outline: unknown;
+        };
+        Relationships: [];
+      };
+      datasets: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          name: string;
+          columns: unknown;
+          key_columns: string[];
+          cadence_seconds: number | null;
+          keep_rows: number | null;
+          keep_days: number | null;
+          keep_days_column: string | null;
+          row_count: number;
+          generation: number;
+          created_at: string;
+          updated_at: string;
+          refused_at: string | null;
+          seq: number;
+          topic: string;
+        };
+        Relationships: [];
+      };
+      deleted_boards: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          name: string;
+          deleted_at: string;
+        };
+        Relationships: [];
+      };
+      feed_keys: {
+        Row: {
+          id: string;
+          dataset_id: string;
+          label: string;
+          hint: string;
+          created_at: string;
+          used_at: string | null;
+        };
+        Relationships: [];
+      };
+      feed_requests: {
+        Row: {
+          id: number;
+          dataset_id: string;
+          key_label: string;
+          mode: string;
+          status: number;
+          answer: unknown;
+          received_at: string;
+        };
+        Relationships: [];
+      };
+      files: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          name: string;
+          folder: string;
+          size: number;
+          type: string;
+          storage_key: string;
+          import_id: string | null;
+          uploader_name: string;
+          created_at: string;
+        };
+        Relationships: [];
+      };
+      imports: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          dataset_id: string;
+          mode: 'append' | 'merge' | 'mirror' | 'replace' | 'rewrite' | 'restore';
+          status: string;
+          source: string;
+          settings: unknown;
+          actor_id: string | null;
+          actor_name: string;
+          generation: number;
+          added: number;
+          changed: number;
+          removed: number;
+          row_count: number | null;
+          started_at: string;
+          ended_at: string | null;
+        };
+        Relationships: [];
+      };
+      invitations: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          token: string;
+          role: 'viewer' | 'editor' | 'owner';
+          created_by: string | null;
+          created_at: string;
+          expires_at: string;
+        };
+        Relationships: [];
+      };
+      members: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          user_id: string;
+          role: 'viewer' | 'editor' | 'owner';
+          name: string;
+          email: string;
+          joined_at: string;
+        };
+        Relationships: [];
+      };
+      paired_screens: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          paired_at: string;
+        };
+        Relationships: [];
+      };
+      records: {
+        Row: {
+          dataset_id: string;
+          id: number;
+          cells: unknown;
+          by_name: unknown;
+          hand_edits: unknown;
+        };
+        Relationships: [];
+      };
+      screens: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          paired_at: string;
+          name: string;
+          playlist: unknown;
+          view: unknown;
+          theme: string;
+          time_zone: string;
+          week_start: number;
+          featured_board_id: string | null;
+          featured_until: string | null;
+          announcement: string | null;
+          announcement_until: string | null;
+          identify_until: string | null;
+          reloads: number;
+          seen_at: string;
+          shown_board_id: string | null;
+          is_paused: boolean;
+          width: number | null;
+          height: number | null;
+        };
+        Relationships: [];
+      };
+      widgets: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          board_id: string;
+          kind: string;
+          title: string;
+          dataset_id: string | null;
+          file_id: string | null;
+          storage_key: string | null;
+          config: unknown;
+          x: number;
+          y: number;
+          w: number;
+          h: number;
+        };
+        Relationships: [];
+      };
+      workspaces: {
+        Row: {
+          id: string;
+          name: string;
+          time_zone: string;
+          week_start: number;
+          created_at: string;
+        };
+        Relationships: [];
+      };
+    };
+    Functions: {
+      accept_invitation: {
+        Args: { token: string };
+        Returns: unknown;
+      };
+      allow_workspace_creation: {
+        Args: { allowed: boolean };
+        Returns: null;
+      };
+      announce_on_screen: {
+        Args: {
+          screen: string;
+          message?: string | null;
+          seconds?: number;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      begin_feed_import: {
+        Args: {
+          key: string;
+          import: string;
+          mode: string;
+          source: string;
+          new_columns?: Json;
+          key_columns?: readonly string[] | null;
+        };
+        Returns: unknown;
+      };
+      begin_import: {
+        Args: {
+          dataset: string;
+          import: string;
+          mode: string;
+          source: string;
+          columns?: Json;
+          key_columns?: readonly string[] | null;
+          settings?: Json | null;
+        };
+        Returns: unknown;
+      };
+      begin_restore: {
+        Args: { dataset: string; import: string; before_import: string };
+        Returns: unknown;
+      };
+      begin_upload: {
+        Args: {
+          workspace: string;
+          name: string;
+          size: number;
+          type: string;
+          folder?: string;
+          import?: string | null;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      cancel_feed_import: {
+        Args: { key: string; import: string };
+        Returns: null;
+      };
+      cancel_import: {
+        Args: { dataset: string; import: string };
+        Returns: null;
+      };
+      change_columns: {
+        Args: { dataset: string; changes: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      check_in_screen: {
+        Args: {
+          secret: string;
+          board?: string | null;
+          paused?: boolean;
+          width?: number | null;
+          height?: number | null;
+        };
+        Returns: unknown;
+      };
+      copy_file: {
+        Args: { file: string; name: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      create_board: {
+        Args: {
+          workspace: string;
+          name: string;
+          widgets?: Json;
+          default_view?: Json;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      create_dataset: {
+        Args: {
+          workspace: string;
+          name: string;
+          columns?: Json;
+          key_columns?: readonly string[];
+          draft?: boolean;
+          mutation?: string | null;
+        };
+        Returns: string;
+      };
+      create_feed_key: {
+        Args: { dataset: string; label?: string };
+        Returns: string;
+      };
+      create_invitation: {
+        Args: { workspace: string; role?: string; days?: number; mutation?: string | null };
+        Returns: unknown;
+      };
+      create_workspace: {
+        Args: { name: string; time_zone?: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      delete_board: {
+        Args: { board: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      delete_dataset: {
+        Args: { dataset: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      delete_files: {
+        Args: { workspace: string; ids: readonly string[]; mutation?: string | null };
+        Returns: unknown;
+      };
+      delete_workspace: {
+        Args: { workspace: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      describe_feed: {
+        Args: { key: string; idempotency_key?: string | null };
+        Returns: unknown;
+      };
+      edit_records: {
+        Args: {
+          dataset: string;
+          rows?: Json;
+          remove?: readonly number[];
+          by_hand?: boolean;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      edit_widgets: {
+        Args: { board: string; additions?: Json; patches?: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      feature_board: {
+        Args: {
+          screen: string;
+          board?: string | null;
+          seconds?: number | null;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      finish_feed_import: {
+        Args: { key: string; import: string; batches: number; idempotency_key?: string | null };
+        Returns: unknown;
+      };
+      finish_import: {
+        Args: { dataset: string; import: string; batches?: number };
+        Returns: unknown;
+      };
+      finish_upload: {
+        Args: { file: string };
+        Returns: unknown;
+      };
+      hand_over_workspace: {
+        Args: { member: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      identify_screen: {
+        Args: { screen: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      is_new_installation: {
+        Args: Record<string, never>;
+        Returns: boolean;
+      };
+      log_feed_refusal: {
+        Args: { key: string; mode: string; status: number; message: string };
+        Returns: null;
+      };
+      maintain: {
+        Args: Record<string, never>;
+        Returns: unknown;
+      };
+      move_files: {
+        Args: { workspace: string; folders: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      pair_screen: {
+        Args: { workspace: string; code: string; name?: string | null; mutation?: string | null };
+        Returns: unknown;
+      };
+      read_account: {
+        Args: Record<string, never>;
+        Returns: unknown;
+      };
+      read_changes: {
+        Args: { stream: string; after?: number | null };
+        Returns: unknown;
+      };
+      read_clock: {
+        Args: Record<string, never>;
+        Returns: number;
+      };
+      read_invitation: {
+        Args: { token: string };
+        Returns: unknown;
+      };
+      read_records: {
+        Args: { dataset: string; after?: number };
+        Returns: unknown;
+      };
+      reload_screen: {
+        Args: { screen: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      remove_member: {
+        Args: { member: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      rename_file: {
+        Args: { file: string; name: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      restore_board: {
+        Args: { board: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      revoke_feed_key: {
+        Args: { feed_key: string };
+        Returns: null;
+      };
+      revoke_invitation: {
+        Args: { invitation: string };
+        Returns: null;
+      };
+      revoke_screen: {
+        Args: { screen: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      set_member_role: {
+        Args: { member: string; role: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      set_retention: {
+        Args: {
+          dataset: string;
+          keep_rows?: number | null;
+          keep_days?: number | null;
+          by_column?: string | null;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      update_board: {
+        Args: { board: string; patch: Json; expected?: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      update_dataset: {
+        Args: { dataset: string; patch: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      update_screen: {
+        Args: {
+          screen: string;
+          name?: string | null;
+          playlist?: Json | null;
+          view?: Json | null;
+          theme?: string | null;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      update_workspace: {
+        Args: {
+          workspace: string;
+          name?: string | null;
+          time_zone?: string | null;
+          week_start?: number | null;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
+      write_feed: {
+        Args: {
+          key: string;
+          mode: string;
+          rows: string;
+          new_columns?: Json;
+          key_columns?: readonly string[] | null;
+          idempotency_key?: string | null;
+        };
+        Returns: unknown;
+      };
+      write_feed_batch: {
+        Args: { key: string; import: string; batch: number; rows: string };
+        Returns: unknown;
+      };
+      write_import_batch: {
+        Args: { dataset: string; import: string; batch: number; rows: string };
+        Returns: unknown;
+      };
+    };
+  };
+}
