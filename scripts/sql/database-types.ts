@@ -52,6 +52,11 @@ async function functionTypes(session: Session): Promise<string[]> {
   });
 }
 
+async function functionsWithMutation(session: Session): Promise<string[]> {
+  const { rows } = await session.query<{ name: string; args: Argument[] }>(FUNCTIONS);
+  return rows.filter(({ args }) => args.some((it) => it.name === 'mutation')).map((it) => it.name);
+}
+
 interface Column {
   view: string;
   name: string;
@@ -120,6 +125,8 @@ export async function databaseTypes(session: Session): Promise<string> {
         Views: {${(await viewTypes(session)).join(';')}};
         Functions: {${(await functionTypes(session)).join(';')}};
       };
-    }`;
+    }
+
+    export const FUNCTIONS_WITH_MUTATION = ${JSON.stringify(await functionsWithMutation(session))} as const;`;
   return format(source, { ...(await resolveConfig(import.meta.filename)), parser: 'typescript' });
 }

@@ -3,10 +3,10 @@ import './shell/boot.css';
 import { Provider } from 'jotai';
 import { StrictMode, type ComponentType } from 'react';
 import { createRoot } from 'react-dom/client';
-import { store } from './live/store.ts';
-import { isWall } from './live/surface.ts';
+import { isWall } from './backend/surface.ts';
 import { reloadOnMissingChunk, reloadWhenServerAnswers } from './shell/reload.ts';
 import { applyChosenTheme } from './shell/theme.ts';
+import { store } from './state/store.ts';
 
 /** A screen loads none of the app, and the app none of the wall. */
 async function loadSurface(): Promise<ComponentType> {

@@ -1,11 +1,13 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
-import pRetry, { AbortError } from 'p-retry';
 import { checkFileSize, FormatError } from '../formats/index.ts';
 import { OperatorError } from '../server/errors.ts';
+import { Refusal } from '../sync/errors.ts';
+import { withRetries } from '../sync/retry.ts';
 import { causeOf } from './push/feed-client.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
+const PATIENCE_MS = 8000;
 
 export function isUrl(input: string): boolean {
   return /^https?:\/\//i.test(input);
@@ -21,10 +23,9 @@ export function inputName(input: string): string {
 export async function loadInput(input: string): Promise<Uint8Array> {
   try {
     if (!isUrl(input)) return await readLocalInput(input);
-    return await pRetry(() => download(input), {
-      retries: 4,
-      minTimeout: 500,
-      shouldRetry: ({ error }) => !(error instanceof FormatError),
+    return await withRetries(() => download(input), {
+      patienceMs: PATIENCE_MS,
+      mayPass: (error) => !(error instanceof FormatError || error instanceof Refusal),
     });
   } catch (error) {
     if (error instanceof FormatError) throw error;
@@ -38,10 +39,11 @@ async function download(url: string): Promise<Uint8Array> {
     const problem = `it answered ${response.status} ${response.statusText}`;
     throw response.status >= 500 || response.status === 429
       ? new Error(problem)
-      : new AbortError(problem);
+      : new Refusal(response.status, problem);
   }
   if (response.headers.get('Content-Type')?.startsWith('text/html')) {
-    throw new AbortError(
+    throw new Refusal(
+      415,
       'it is a web page, not data. Publish a Google Sheet as CSV, and use that link.',
     );
   }

@@ -1,5 +1,6 @@
-import type { FeedImportPlan, FeedTarget } from '../model/feed.ts';
+import type { AnswerOf, ArgsOf, Exact, FunctionName } from '../model/api.ts';
 import type { Column } from '../model/column.ts';
+import type { FeedImportPlan, FeedTarget } from '../model/feed.ts';
 import type { ImportCounts } from '../model/import.ts';
 import type { ImportSteps } from '../sync/run-import.ts';
 import { FeedError, type Place } from './feed-error.ts';
@@ -64,9 +65,12 @@ export class FeedDatabase {
     await this.#call('log_feed_refusal', { mode, status, message });
   }
 
-  async #call<Answer>(name: string, args: object): Promise<Answer> {
+  async #call<Name extends FunctionName, Args extends Omit<ArgsOf<Name>, 'key'>>(
+    name: Name,
+    args: Exact<Args, ArgsOf<Name>>,
+  ): Promise<AnswerOf<Name>> {
     const { data, error } = await this.#rpc(name, { key: this.#key, ...args });
-    if (!error) return data as Answer;
+    if (!error) return data as AnswerOf<Name>;
 
     const status = /^PT(4\d\d)$/.exec(error.code ?? '')?.[1];
     if (status)

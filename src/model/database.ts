@@ -529,3 +529,36 @@ export interface Database {
     };
   };
 }
+
+export const FUNCTIONS_WITH_MUTATION = [
+  'announce_on_screen',
+  'begin_upload',
+  'change_columns',
+  'copy_file',
+  'create_board',
+  'create_dataset',
+  'create_invitation',
+  'create_workspace',
+  'delete_board',
+  'delete_dataset',
+  'delete_files',
+  'delete_workspace',
+  'edit_records',
+  'edit_widgets',
+  'feature_board',
+  'hand_over_workspace',
+  'identify_screen',
+  'move_files',
+  'pair_screen',
+  'reload_screen',
+  'remove_member',
+  'rename_file',
+  'restore_board',
+  'revoke_screen',
+  'set_member_role',
+  'set_retention',
+  'update_board',
+  'update_dataset',
+  'update_screen',
+  'update_workspace',
+] as const;

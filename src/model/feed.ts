@@ -27,6 +27,7 @@ export interface FeedImportPlan {
 
 export interface FeedKey {
   id: string;
+  dataset_id: string;
   label: string;
   hint: string;
   created_at: string;
@@ -34,7 +35,8 @@ export interface FeedKey {
 }
 
 export interface FeedRequest {
-  id: string;
+  id: number;
+  dataset_id: string;
   key_label: string;
   mode: string;
   status: number;

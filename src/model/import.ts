@@ -1,3 +1,5 @@
+import type { Column } from './column.ts';
+
 export const IMPORT_MODES = ['append', 'merge', 'mirror', 'replace'] as const;
 export type ImportMode = (typeof IMPORT_MODES)[number];
 
@@ -37,3 +39,12 @@ export interface Batch {
   /** How much of the whole has been sent once this one has, from 0 to 1. */
   progress: number;
 }
+
+export type BeginAnswer =
+  { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
+
+/** An `early` batch overtook the one before it, and was not stored. */
+export type BatchAnswer = { status: 'written' | 'early' };
+
+export type FinishAnswer =
+  { status: 'running'; progress: number } | ({ status: 'committed' } & ImportCounts);

@@ -18,3 +18,26 @@ export interface Member {
   email: string;
   joined_at: string;
 }
+
+export interface Invitation {
+  id: string;
+  workspace_id: string;
+  token: string;
+  role: Role;
+  created_at: string;
+  expires_at: string;
+}
+
+/** What a link leads to, for someone who has yet to sign in. */
+export interface InvitationSummary {
+  workspace_name: string;
+  inviter_name: string | null;
+  role: Role;
+}
+
+/** What an account may do on the installation as a whole. */
+export interface Permissions {
+  is_administrator: boolean;
+  may_create_workspaces: boolean;
+  anyone_creates_workspaces: boolean;
+}

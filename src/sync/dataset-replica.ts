@@ -7,8 +7,8 @@ import { recordPages, type RecordPage } from './record-page.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
 
-/** A `DatasetCopy`, here or in a worker. Calls take effect in the order they are made. */
-export interface RemoteCopy {
+/** A `ReplicaRows`, here or in a worker. Calls take effect in the order they are made. */
+export interface RemoteRows {
   beginSeed(dataset: Dataset): Promise<void> | void;
   addPage(page: RecordPage): Promise<number> | number;
   applyChanges(changes: DatasetChange[], edits?: RowEdit[]): Promise<number> | number;
@@ -24,14 +24,14 @@ export interface DatasetReplicaOptions {
   transport: Transport;
   outbox: Outbox;
   dataset: string;
-  copy: RemoteCopy;
+  copy: RemoteRows;
   onProgress: (progress: SeedProgress) => void;
   /** The copy is whole at this position, and may look different. */
   onWhole: (position: Position, rowCount: number, changedRows: number) => void;
   onEdited: () => void;
 }
 
-/** The half of a dataset's replica that talks to the backend. */
+/** The half of a dataset's replica that talks to the backend, on the main thread. */
 export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   readonly #options: DatasetReplicaOptions;
   #seq = 0;
@@ -44,10 +44,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   async seed(signal: AbortSignal): Promise<void> {
     const { transport, dataset: id, copy, onProgress } = this.#options;
     const pages = recordPages(transport, id, signal);
-    let [page, [dataset]] = await Promise.all([
-      pages.next(),
-      transport.select<Dataset>({ view: 'datasets', column: 'id', value: id }),
-    ]);
+    let [page, [dataset]] = await Promise.all([pages.next(), transport.select('datasets', { id })]);
     if (!dataset) throw new Unavailable('The dataset has no data yet.');
     await copy.beginSeed(dataset);
 

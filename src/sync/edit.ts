@@ -1,5 +1,7 @@
-import type { Cells, RowId } from '../model/row.ts';
+import type { FunctionName } from '../model/api.ts';
+import { FIRST_DRAFT_ROW_ID, type Cells, type RowId } from '../model/row.ts';
 import type { Entity } from '../model/stream.ts';
+import type { Transport } from './transport.ts';
 
 /** How an edit looks on a workspace or board until it is confirmed. */
 export type EntityPreview =
@@ -15,15 +17,19 @@ export interface RowEdit {
   remove: RowId[];
 }
 
-interface EditBase {
+/** A call of a SQL function, with how it looks until its stream confirms it. */
+export interface CallEdit {
+  call: FunctionName;
+  args: object;
+  preview: EntityPreview[];
+}
+
+/** This is what waits in a browser, so later releases must go on reading it. */
+export type Edit = {
   /** The mutation id. */
   id: string;
   stream: string;
-}
-
-export type Edit =
-  | (EditBase & { call: string; args: object; preview: EntityPreview[] })
-  | (EditBase & { rows: RowEdit; byHand: boolean });
+} & (CallEdit | { rows: RowEdit; byHand: boolean });
 
 export interface EditAnswer {
   /** The edit's place in its stream; absent if it changed nothing there. */
@@ -32,17 +38,28 @@ export interface EditAnswer {
   ids?: RowId[];
 }
 
-export function requestFor(edit: Edit): [name: string, args: object] {
-  if ('call' in edit) return [edit.call, { ...edit.args, mutation: edit.id }];
+export async function deliverEdit(transport: Transport, edit: Edit): Promise<EditAnswer> {
+  const mutation = edit.id;
+  if ('call' in edit) {
+    // The arguments were checked against the function when the edit was made.
+    const answer = await transport.call(edit.call, { ...edit.args, mutation } as never);
+    return (answer ?? {}) as EditAnswer;
+  }
   const { add, patch, remove } = edit.rows;
   const rows = [
     ...patch.map(([id, cells]) => ({ ...cells, id })),
     ...add.map(([, cells]) => cells),
   ];
-  return [
-    'edit_records',
-    { dataset: edit.stream, rows, remove, by_hand: edit.byHand, mutation: edit.id },
-  ];
+  const args = { dataset: edit.stream, rows, remove, by_hand: edit.byHand, mutation };
+  return transport.call('edit_records', args);
+}
+
+let lastDraftId = 0;
+
+/** Taken from the clock, so that drafts kept from before a reload never clash with new ones. */
+export function newDraftRowId(): RowId {
+  lastDraftId = Math.max(lastDraftId + 1, FIRST_DRAFT_ROW_ID + Date.now() * 1000);
+  return lastDraftId;
 }
 
 /** Points an edit at the real ids of rows that were drafts when it was made. */

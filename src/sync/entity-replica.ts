@@ -1,44 +1,48 @@
+import type { RowOf, ViewName } from '../model/api.ts';
 import type { Entity, EntityChange, Position } from '../model/stream.ts';
 import type { EntityPreview } from './edit.ts';
 import type { EditWatcher, Outbox } from './outbox.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
 
-/** The row type of each view that a stream carries. */
-export type Views<V> = { [View in keyof V]: Entity };
-export type Entities<V> = { readonly [View in keyof V]: ReadonlyMap<string, V[View]> };
-/** For each view, the column that holds the stream's id. */
-export type ViewColumns<V> = { [View in keyof V]: keyof V[View] & string };
+/** The views that a stream carries, each with the column that holds the stream's id. */
+export type StreamViews = { [View in ViewName]?: keyof RowOf<View> };
+
+export type Entities<Views extends StreamViews> = {
+  readonly [View in keyof Views & ViewName]: ReadonlyMap<string, RowOf<View>>;
+};
 
 type Tables = Record<string, ReadonlyMap<string, Entity>>;
 
-export interface EntityReplicaOptions<V> {
+export interface EntityReplicaOptions<Views extends StreamViews> {
   transport: Transport;
   outbox: Outbox;
   stream: string;
-  views: ViewColumns<V>;
+  views: Views;
   /** A view's map, and each row in it, keeps its identity for as long as it is unchanged. */
-  onEntities: (entities: Entities<V>) => void;
+  onEntities: (entities: Entities<Views>) => void;
   /** Follows `onEntities` when the cause was one of the person's own edits. */
   onEdited?: () => void;
 }
 
 /** The rows of a workspace or board, with the person's own unconfirmed edits on top. */
-export class EntityReplica<V extends Views<V>> implements Replica<EntityChange>, EditWatcher {
-  readonly #options: EntityReplicaOptions<V>;
+export class EntityReplica<Views extends StreamViews>
+  implements Replica<EntityChange>, EditWatcher
+{
+  readonly #options: EntityReplicaOptions<Views>;
   #working: Tables = {};
   #whole: { tables: Tables; seq: number } | undefined;
   #unseen: EntityChange[] = [];
 
-  constructor(options: EntityReplicaOptions<V>) {
+  constructor(options: EntityReplicaOptions<Views>) {
     this.#options = options;
   }
 
   async seed(): Promise<void> {
     const { transport, views, stream } = this.#options;
-    const tables = Object.entries<string>(views).map(async ([view, column]) => {
-      const rows = await transport.select({ view, column, value: stream });
-      return [view, new Map(rows.map((row) => [row.id, row]))] as const;
+    const tables = Object.entries(views).map(async ([view, column]) => {
+      const rows = await transport.select(view as ViewName, { [column]: stream });
+      return [view, new Map((rows as Entity[]).map((row) => [row.id, row]))] as const;
     });
     this.#working = Object.fromEntries(await Promise.all(tables));
   }
@@ -72,7 +76,7 @@ export class EntityReplica<V extends Views<V>> implements Replica<EntityChange>,
     const previews = outbox
       .unconfirmed(stream)
       .flatMap((it) => ('preview' in it ? it.preview : []));
-    onEntities(previews.reduce(withPreview, this.#whole.tables) as Entities<V>);
+    onEntities(previews.reduce(withPreview, this.#whole.tables) as Entities<Views>);
   }
 }
 

@@ -12,6 +12,19 @@ export class Refusal extends Error {
 /** No answer for now: the network, a restart, a token to renew. The write may yet have happened. */
 export class Unavailable extends Error {
   override readonly name = 'Unavailable';
+  /** Of the HTTP answer, if there was one. */
+  readonly status: number | undefined;
+
+  constructor(message: string, { status, cause }: { status?: number; cause?: unknown } = {}) {
+    super(message, { cause });
+    this.status = status;
+  }
+}
+
+/** Whether the server turned a request down for its login, which renewing that may mend. */
+export function isLoginRefused(error: unknown): boolean {
+  const isAnswer = error instanceof Refusal || error instanceof Unavailable;
+  return isAnswer && (error.status === 401 || error.status === 403);
 }
 
 export function isGone(error: unknown): boolean {

@@ -19,22 +19,27 @@ export interface ImportPlan {
 }
 
 export function importSteps(transport: Transport, { id, ...plan }: ImportPlan): ImportSteps {
-  return stepsOf(transport, 'begin_import', { ...plan, import: id ?? newId() });
+  const ids = { dataset: plan.dataset, import: id ?? newId() };
+  return {
+    begin: () => transport.call('begin_import', { ...plan, ...ids }),
+    ...laterSteps(transport, ids),
+  };
 }
 
 /** Returns a dataset to how it was just before one of its imports. */
 export function restoreSteps(transport: Transport, dataset: string, before: string): ImportSteps {
-  return stepsOf(transport, 'begin_restore', { dataset, import: newId(), before_import: before });
+  const ids = { dataset, import: newId() };
+  return {
+    begin: () => transport.call('begin_restore', { ...ids, before_import: before }),
+    ...laterSteps(transport, ids),
+  };
 }
 
-function stepsOf<Args extends { dataset: string; import: string }>(
+function laterSteps(
   transport: Transport,
-  begin: string,
-  args: Args,
-): ImportSteps {
-  const ids = { dataset: args.dataset, import: args.import };
+  ids: { dataset: string; import: string },
+): Omit<ImportSteps, 'begin'> {
   return {
-    begin: () => transport.call(begin, args),
     writeBatch: (batch, rows) => transport.call('write_import_batch', { ...ids, batch, rows }),
     finish: (batches) => transport.call('finish_import', { ...ids, batches }),
     cancel: () => transport.call('cancel_import', ids),

@@ -1,5 +1,5 @@
 import type { RealtimeChannel, SupabaseClient } from '@supabase/supabase-js';
-import { backoffMs } from './backoff.ts';
+import { backoffMs } from './retry.ts';
 
 export interface ChannelOptions {
   /** Adds listeners to each channel that is built. */

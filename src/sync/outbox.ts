@@ -1,8 +1,8 @@
 import { FIRST_DRAFT_ROW_ID, type RowId } from '../model/row.ts';
 import type { Change, Position } from '../model/stream.ts';
-import { backoffMs, Sleeper } from './backoff.ts';
-import { requestFor, withRealIds, type Edit, type EditAnswer } from './edit.ts';
+import { deliverEdit, withRealIds, type Edit, type EditAnswer } from './edit.ts';
 import { Refusal } from './errors.ts';
+import { backoffMs, Sleeper } from './retry.ts';
 import type { Transport } from './transport.ts';
 
 /** Keeps unsent edits across a reload. Saving an edit again keeps its place in the order. */
@@ -128,7 +128,7 @@ export class Outbox {
     const { stream } = entry.edit;
     let answer: EditAnswer | undefined;
     try {
-      answer = (await transport.call<EditAnswer | null>(...requestFor(entry.edit))) ?? {};
+      answer = await deliverEdit(transport, entry.edit);
     } catch (error) {
       if (!(error instanceof Refusal)) return false;
       if (!entry.isConfirmed) onRefused(error, entry.edit);

@@ -38,10 +38,9 @@ export async function* recordPages(
     let foretell: (next: RowId | null | undefined) => void;
     const forecast: PageRequest['forecast'] = new Promise((resolve) => (foretell = resolve));
     const onHead = (head: Uint8Array): void => foretell(nextAfter(head));
-    const page = withRetries(
-      () => transport.download('read_records', { dataset, after }, onHead),
+    const page = withRetries(() => transport.download('read_records', { dataset, after }, onHead), {
       signal,
-    );
+    });
     // A failure is raised where the page is awaited, if it ever is.
     void page.catch(() => {}).then(() => foretell(undefined));
     return { after, page, forecast };

@@ -1,5 +1,11 @@
 import type { Column } from '../model/column.ts';
-import type { Batch, ImportCounts } from '../model/import.ts';
+import type {
+  Batch,
+  BatchAnswer,
+  BeginAnswer,
+  FinishAnswer,
+  ImportCounts,
+} from '../model/import.ts';
 import { withRetries } from './retry.ts';
 
 const WAIT_FOR_LEASE_MS = 1000;
@@ -12,15 +18,6 @@ const QUICK_BATCH_MS = 5000;
 const BATCH_LEAD_MS = 40;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
-export type BeginAnswer =
-  { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
-
-/** An `early` batch overtook the one before it, and was not stored. */
-export type BatchAnswer = { status: 'written' | 'early' };
-
-export type FinishAnswer =
-  { status: 'running'; progress: number } | ({ status: 'committed' } & ImportCounts);
 
 /** One import's calls, whether made by a person or with a feed key. Each is safe to repeat. */
 export interface ImportSteps {
@@ -57,7 +54,7 @@ export async function runImport(steps: ImportSteps, options: ImportOptions): Pro
 
 async function begin(steps: ImportSteps, { onProgress, signal }: ImportOptions): Promise<Column[]> {
   for (;;) {
-    const answer = await withRetries(() => steps.begin(), signal);
+    const answer = await withRetries(() => steps.begin(), { signal });
     if (answer.status === 'running') return answer.columns;
     onProgress?.({ phase: 'waiting', progress: 0 });
     if (answer.status === 'waiting') await sleep(WAIT_FOR_LEASE_MS);
@@ -73,7 +70,7 @@ async function write(
   let lastEarly: number | undefined;
   async function send(number: number, batch: Batch, before?: Promise<void>): Promise<void> {
     const attempt = (): Promise<BatchAnswer> =>
-      withRetries(() => steps.writeBatch(number, batch.rows), signal);
+      withRetries(() => steps.writeBatch(number, batch.rows), { signal });
     const startedAt = Date.now();
     const { status } = await attempt();
     isQuick = Date.now() - startedAt < QUICK_BATCH_MS;

@@ -1,6 +1,6 @@
 import type { Change, ChangeMessage, ChangePage, Position } from '../model/stream.ts';
-import { backoffMs, Sleeper } from './backoff.ts';
 import { isGone, Unavailable } from './errors.ts';
+import { backoffMs, Sleeper } from './retry.ts';
 import type { Transport } from './transport.ts';
 
 /** The message that was lost may have been the last, and then no gap ever shows. */
@@ -39,7 +39,7 @@ export interface FollowerOptions<C extends Change> {
 
 /**
  * Keeps a replica equal to a stream. Messages may be dropped, repeated or reordered, so one is
- * applied only if it is next in sequence; every doubt is settled by asking the database.
+ * applied only if it is next in sequence; anything uncertain is settled by asking the database.
  */
 export class StreamFollower<C extends Change> {
   readonly #options: FollowerOptions<C>;
@@ -49,7 +49,7 @@ export class StreamFollower<C extends Change> {
   #state: StreamState = { status: 'loading', isUnreachable: false };
   #position: Position | undefined;
   #isJoined = false;
-  #inDoubt = true;
+  #mustCheck = true;
   #checkAt = 0;
   /** Until then the stream may be making changes that it has no messages left for. */
   #silentUntil = 0;
@@ -64,7 +64,7 @@ export class StreamFollower<C extends Change> {
   /** Asks the database for anything missed. Resolves once that is applied, or the follower stops. */
   catchUp(): Promise<void> {
     if (this.#stopped.signal.aborted) return Promise.resolve();
-    this.#doubt();
+    this.#checkNow();
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
 
@@ -94,7 +94,7 @@ export class StreamFollower<C extends Change> {
     const untilCheck = this.#checkAt - Date.now();
     const next = this.#takeBuffered();
     if (next.length > 0) await this.#apply(next, true);
-    else if (this.#inDoubt || this.#buffer.size > 0 || untilCheck <= 0) await this.#catchUp();
+    else if (this.#mustCheck || this.#buffer.size > 0 || untilCheck <= 0) await this.#catchUp();
     else await this.#sleeper.sleep(Math.min(untilCheck, SAFETY_CHECK_MS));
   }
 
@@ -109,14 +109,14 @@ export class StreamFollower<C extends Change> {
       console.error(error);
       this.#position = undefined;
     }
-    this.#inDoubt = true;
+    this.#mustCheck = true;
     this.#report({ status: this.#statusWhileBehind(), isUnreachable: true });
   }
 
   async #catchUp(): Promise<void> {
     const waiting = this.#waiters.length;
     const wasJoined = this.#isJoined;
-    this.#inDoubt = false;
+    this.#mustCheck = false;
     this.#checkAt =
       Date.now() < this.#silentUntil ? this.#silentUntil : Date.now() + SAFETY_CHECK_MS;
     this.#buffer.clear();
@@ -155,7 +155,7 @@ export class StreamFollower<C extends Change> {
   async #apply(changes: C[], isWhole: boolean): Promise<void> {
     if (!this.#position || changes.some((change) => change.reload)) {
       this.#position = undefined;
-      this.#inDoubt = true;
+      this.#mustCheck = true;
       return;
     }
     this.#position = { epoch: this.#position.epoch, seq: this.#position.seq + changes.length };
@@ -164,7 +164,7 @@ export class StreamFollower<C extends Change> {
 
   async #read(after?: number): Promise<ChangePage<C>> {
     const { transport, stream } = this.#options;
-    const page = await transport.call<ChangePage<C>>('read_changes', { stream, after });
+    const page = (await transport.call('read_changes', { stream, after })) as ChangePage<C>;
     this.#stopped.signal.throwIfAborted();
     if (page.topic !== this.#state.topic) this.#listen(page.topic);
     return page;
@@ -177,13 +177,13 @@ export class StreamFollower<C extends Change> {
     this.#leaveTopic = this.#options.transport.listen(topic, {
       onMessage: (event, payload) => {
         if (event === 'change') this.#receive(payload as ChangeMessage<C>);
-        else this.#doubt();
+        else this.#checkNow();
       },
       onJoined: (joined) => {
         this.#isJoined = joined;
         if (!joined) this.#report({ status: this.#statusWhileBehind() });
         // After a join there is the gap to fill; after a loss, the topic may have been renamed.
-        this.#doubt();
+        this.#checkNow();
       },
     });
   }
@@ -198,7 +198,7 @@ export class StreamFollower<C extends Change> {
     if (isNews && isSameEpoch && change && this.#buffer.size < MAX_BUFFERED_CHANGES) {
       this.#buffer.set(seq, change);
     } else if (isNews) {
-      this.#inDoubt = true;
+      this.#mustCheck = true;
     }
     this.#sleeper.wake();
   }
@@ -216,8 +216,8 @@ export class StreamFollower<C extends Change> {
     return next;
   }
 
-  #doubt(): void {
-    this.#inDoubt = true;
+  #checkNow(): void {
+    this.#mustCheck = true;
     this.#sleeper.wake();
   }
 

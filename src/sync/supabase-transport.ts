@@ -1,8 +1,8 @@
 import type { PostgrestSingleResponse, SupabaseClient } from '@supabase/supabase-js';
-import type { Entity } from '../model/stream.ts';
+import type { RowOf, ViewName } from '../model/api.ts';
 import { Refusal, Unavailable } from './errors.ts';
 import { keepChannel } from './keep-channel.ts';
-import type { Transport, ViewSlice } from './transport.ts';
+import type { Slice, Transport } from './transport.ts';
 
 /** Hosted Supabase returns no more than this from one request. */
 const PAGE_ROWS = 1000;
@@ -25,7 +25,22 @@ function unwrap<Answer>({ data, error, status }: PostgrestSingleResponse<Answer>
     throw new Refusal(isOurs ? status : 400, error.message);
   }
   const cause = status === 0 ? 'cannot be reached' : `is not answering properly (${status})`;
-  throw new Unavailable(`The server ${cause}.`, { cause: error });
+  throw new Unavailable(`The server ${cause}.`, { status, cause: error });
+}
+
+/** Gives up when the time is up or the caller does. */
+async function answerOf<Answer>(
+  send: (signal: AbortSignal) => PromiseLike<PostgrestSingleResponse<Answer>>,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  const patience = new AbortController();
+  const giveUp = (): void => patience.abort();
+  const deadline = setTimeout(giveUp, REQUEST_TIMEOUT_MS);
+  signal?.addEventListener('abort', giveUp);
+  const response = await send(patience.signal);
+  clearTimeout(deadline);
+  signal?.removeEventListener('abort', giveUp);
+  return unwrap(response);
 }
 
 async function firstChunkOf(response: Response): Promise<Uint8Array> {
@@ -35,47 +50,55 @@ async function firstChunkOf(response: Response): Promise<Uint8Array> {
   return chunk?.value ?? new Uint8Array(0);
 }
 
+/** For each download, which is known by its signal, what takes its answer. */
+const downloads = new WeakMap<AbortSignal, (response: Response) => Promise<void>>();
+
+/**
+ * Give this to `createClient` as `global.fetch`. supabase-js parses every answer, so this takes
+ * those of `download` before they get there.
+ */
+export function withDownloads(send: typeof fetch): typeof fetch {
+  return async (address, init) => {
+    const response = await send(address, init);
+    const take = init?.signal && downloads.get(init.signal);
+    if (!take || !response.ok) return response;
+    await take(response);
+    return new Response();
+  };
+}
+
 export function supabaseTransport(supabase: SupabaseClient): Transport {
   return {
-    async call<Answer>(name: string, args: object = {}) {
-      const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-      return unwrap<Answer>(await supabase.rpc(name, args).abortSignal(timeout));
-    },
+    call: (name, args, signal) =>
+      answerOf((timely) => supabase.rpc<string, object>(name, args).abortSignal(timely), signal),
 
     async download(name, args, onHead) {
       const patience = new AbortController();
       const giveUpIn = (ms: number): ReturnType<typeof setTimeout> =>
         setTimeout(() => patience.abort(), ms);
       let deadline = giveUpIn(REQUEST_TIMEOUT_MS);
-      let bytes = new ArrayBuffer(0);
+      let bytes: ArrayBuffer | undefined;
 
-      // supabase-js parses every answer, so a good one is taken before it gets there.
-      const request = supabase.rpc(name, args).abortSignal(patience.signal);
-      const send = request['fetch'];
-      request['fetch'] = async (...parameters) => {
-        const response = await send(...parameters);
-        if (!response.ok) return response;
+      downloads.set(patience.signal, async (response) => {
         clearTimeout(deadline);
         deadline = giveUpIn(LARGE_BODY_TIMEOUT_MS);
         void firstChunkOf(response).then(onHead, () => {});
         bytes = await response.arrayBuffer();
-        return new Response();
-      };
-      const outcome = await request;
+      });
+      const outcome = await supabase.rpc<string, object>(name, args).abortSignal(patience.signal);
       clearTimeout(deadline);
       unwrap(outcome);
+      if (!bytes) throw new Error('This client was not made with `withDownloads`.');
       return new Uint8Array(bytes);
     },
 
-    async select<Row extends Entity>({ view, column, value }: ViewSlice) {
-      const rows: Row[] = [];
+    async select<View extends ViewName>(view: View, slice: Slice<View>) {
+      const rows: RowOf<View>[] = [];
       for (;;) {
         const last = rows.at(-1);
-        const slice = supabase.from(view).select().eq(column, value);
-        const request = (last ? slice.gt('id', last.id) : slice).order('id').limit(PAGE_ROWS);
-        const page = unwrap<Row[]>(
-          await request.abortSignal(AbortSignal.timeout(REQUEST_TIMEOUT_MS)),
-        );
+        const all = supabase.from<string, never>(view).select<'*', RowOf<View>>().match(slice);
+        const request = (last ? all.gt('id', last.id) : all).order('id').limit(PAGE_ROWS);
+        const page = await answerOf((timely) => request.abortSignal(timely));
         rows.push(...page);
         if (page.length < PAGE_ROWS) return rows;
       }

@@ -1,4 +1,4 @@
-import type { Entity } from '../model/stream.ts';
+import type { AnswerOf, ArgsOf, Exact, FunctionName, RowOf, ViewName } from '../model/api.ts';
 
 export interface TopicListener {
   onMessage: (event: string, payload: unknown) => void;
@@ -6,24 +6,25 @@ export interface TopicListener {
   onJoined: (joined: boolean) => void;
 }
 
-/** The rows of a view that have `value` in `column`. */
-export interface ViewSlice {
-  view: string;
-  column: string;
-  value: string;
-}
+/** The rows of a view that have these values. */
+export type Slice<View extends ViewName> = { [Column in keyof RowOf<View>]?: string };
 
 /** All that sync needs of a backend. Requests reject with `Refusal` or `Unavailable`. */
 export interface Transport {
   /** Calls a SQL function. */
-  call<Answer>(name: string, args?: object): Promise<Answer>;
+  call<Name extends FunctionName, Args extends ArgsOf<Name>>(
+    name: Name,
+    args: Exact<Args, ArgsOf<Name>>,
+    signal?: AbortSignal,
+  ): Promise<AnswerOf<Name>>;
   /** The same, for an answer that is too large to parse here. `onHead` gets its first bytes early. */
-  download(
-    name: string,
-    args: object,
+  download<Name extends FunctionName>(
+    name: Name,
+    args: ArgsOf<Name>,
     onHead: (head: Uint8Array) => void,
   ): Promise<Uint8Array<ArrayBuffer>>;
-  select<Row extends Entity>(slice: ViewSlice): Promise<Row[]>;
+  /** In the order of their ids. */
+  select<View extends ViewName>(view: View, slice: Slice<View>): Promise<RowOf<View>[]>;
   /** Stays joined to a private topic until the returned function is called. */
   listen(topic: string, listener: TopicListener): () => void;
 }

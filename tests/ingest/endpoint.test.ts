@@ -5,8 +5,8 @@ import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { feedFor, runSnippet } from '../support/feed.ts';
 import { seededRandom } from '../support/random.ts';
 import { startServer, type TestServer } from '../support/server.ts';
+import { openTab } from '../support/tabs.ts';
 import { call, foundTeam, maintain, storedRows, type Team } from '../support/team.ts';
-import { openTab } from '../support/watch.ts';
 
 let server: TestServer;
 let team: Team;

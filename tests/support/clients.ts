@@ -5,6 +5,7 @@ import {
   type SupabaseClientOptions,
 } from '@supabase/supabase-js';
 import WebSocket from 'ws';
+import { withDownloads } from '../../src/sync/supabase-transport.ts';
 
 export const PASSWORD = 'correct horse battery';
 
@@ -15,6 +16,7 @@ export function clientsFor(url: string, key: string) {
   function client(options: SupabaseClientOptions<'public'> = {}): SupabaseClient {
     const supabase = createClient(url, key, {
       ...options,
+      global: { ...options.global, fetch: withDownloads(options.global?.fetch ?? fetch) },
       auth: { persistSession: false, autoRefreshToken: false, ...options.auth },
       realtime: { transport: WebSocket as never, ...options.realtime },
     });

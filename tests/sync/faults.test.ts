@@ -5,8 +5,8 @@ import { importSteps } from '../../src/sync/import-steps.ts';
 import { runImport } from '../../src/sync/run-import.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { startServer } from '../support/server.ts';
+import { openTab } from '../support/tabs.ts';
 import { foundTeam, storedRows } from '../support/team.ts';
-import { openTab } from '../support/watch.ts';
 
 const server = await startServer({ pglite: true, env: { HANG_SECONDS: '10' } });
 afterAll(() => server.stop());
@@ -44,7 +44,7 @@ const FAULTS = {
 async function watching(person, dataset: string, onRows = (_rows) => {}) {
   const tab = openTab(supabaseTransport(person));
   onTestFinished(() => tab.close());
-  const grid = tab.watchDataset(dataset, () => onRows(grid.rows()));
+  const grid = tab.watchDataset(dataset, onRows);
   await eventually(grid.status).toBe('live');
   return grid;
 }

@@ -5,8 +5,8 @@ import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import type { Transport } from '../../src/sync/transport.ts';
 import { seededRandom } from '../support/random.ts';
 import { startServer, type SignedIn, type TestServer } from '../support/server.ts';
+import { openTab, type Tab } from '../support/tabs.ts';
 import { call, foundTeam, importRows, storedRows, type Team } from '../support/team.ts';
-import { openTab, type Tab } from '../support/watch.ts';
 import { unreliable } from './unreliable.ts';
 
 let server: TestServer;
@@ -97,7 +97,7 @@ test('a seed that overlaps edits and a commit shows only exact states', async ()
   );
 
   const shown: number[] = [];
-  const grid = tab.watchDataset(dataset, () => shown.push(grid.rows().length));
+  const grid = tab.watchDataset(dataset, (rows) => shown.push(rows.length));
   await eventually(grid.status).toBe('live');
   expect(interruptions).toEqual([]);
   expect(new Set(shown)).toEqual(new Set([6000]));
@@ -158,7 +158,7 @@ test('a client that is ahead of a restored database starts again', async () => {
   );
   await server.sql('select private.after_restore()');
   await grid.catchUp();
-  expect(grid.rows()).toEqual([[1, { c1: 'older' }]]);
+  expect(await grid.readRows()).toEqual([[1, { c1: 'older' }]]);
 });
 
 test('edits made offline show at once, survive a reload and arrive in order', async () => {
@@ -170,8 +170,8 @@ test('edits made offline show at once, survive a reload and arrive in order', as
   network.setCut(true);
   void grid.edit({ add: [[FIRST_DRAFT_ROW_ID, { c1: 'ink' }]] });
   void grid.edit({ patch: [[FIRST_DRAFT_ROW_ID, { c2: 5 }]] });
-  expect(grid.rows().at(-1)).toEqual([FIRST_DRAFT_ROW_ID, { c1: 'ink', c2: 5 }]);
-  expect(before.waiting()).toBe(2);
+  expect((await grid.readRows()).at(-1)).toEqual([FIRST_DRAFT_ROW_ID, { c1: 'ink', c2: 5 }]);
+  expect(before.client.waitingEdits.value).toBe(2);
   before.close();
 
   const after = tabOn(supabaseTransport(ben), before.kept);
@@ -195,7 +195,7 @@ test('an edit whose answer is lost applies once', async () => {
     ids: [2],
   });
   expect(await storedRows(server, dataset)).toHaveLength(2);
-  expect(grid.rows()).toEqual(await storedRows(server, dataset));
+  expect(await grid.readRows()).toEqual(await storedRows(server, dataset));
 });
 
 test('a refused edit rolls back with its reason, and later ones still go', async () => {

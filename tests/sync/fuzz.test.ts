@@ -4,8 +4,8 @@ import { Refusal } from '../../src/sync/errors.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { seededRandom, type Random } from '../support/random.ts';
 import { startServer, type SignedIn, type TestServer } from '../support/server.ts';
+import { openTab } from '../support/tabs.ts';
 import { call, foundTeam, importRows, storedRows, type Team } from '../support/team.ts';
-import { openTab } from '../support/watch.ts';
 import { unreliable } from './unreliable.ts';
 
 let server: TestServer;
@@ -24,16 +24,16 @@ let lastDraft = FIRST_DRAFT_ROW_ID;
 function joinIn(person: SignedIn, dataset: string, random: Random, kept?) {
   const network = unreliable(supabaseTransport(person), random);
   const tab = openTab(network.transport, kept);
-  const workspace = tab.watchEntities(team.workspace, { datasets: 'workspace_id' });
+  const workspace = tab.watch(tab.client.workspace(team.workspace));
   return { person, network, tab, workspace, grid: tab.watchDataset(dataset) };
 }
 
-function editAtRandom({ grid, workspace }: ReturnType<typeof joinIn>, id: string, random: Random) {
+function editAtRandom({ grid, tab }: ReturnType<typeof joinIn>, id: string, random: Random) {
   const row = random.pick(grid.rows() ?? [])?.[0];
   const roll = random.next();
   if (roll < 0.1) {
     const patch = { name: `Stock ${random.below(1000)}` };
-    void workspace.edit('update_dataset', { dataset: id, patch });
+    void tab.client.edit({ stream: id, call: 'update_dataset', args: { dataset: id, patch } });
   } else if (roll < 0.35 || row === undefined) {
     void grid.edit({ add: [[++lastDraft, { c1: `added ${lastDraft}`, c2: 0 }]] });
   } else if (roll < 0.45) {
@@ -90,15 +90,13 @@ test.each([1, 2, 3, 4])(
     await importing;
     for (const { network, tab } of clients) {
       network.mend();
-      tab.outbox.retryNow();
+      tab.client.outbox.retryNow();
     }
     await expect
       .poll(() => clients.map(({ tab }) => tab.kept.size), { timeout: 40_000 })
       .toEqual([0, 0, 0]);
     // The safety check, brought forward: the last message of all may have been among the lost.
-    await Promise.all(
-      clients.flatMap(({ grid, workspace }) => [grid.catchUp(), workspace.catchUp()]),
-    );
+    await Promise.all(clients.map(({ tab }) => tab.client.catchUp()));
 
     const stored = await storedRows(server, dataset);
     const { data: described } = await team.owner
@@ -109,10 +107,11 @@ test.each([1, 2, 3, 4])(
     expect(described.row_count).toBe(stored.length);
     expect(described.seq).toBeGreaterThan(40);
     for (const { grid, workspace, tab } of clients) {
-      expect(grid.rows()).toEqual(stored);
-      expect(grid.dataset().name).toBe(described.name);
-      expect(workspace.rows('datasets').find(({ id }) => id === dataset).name).toBe(described.name);
-      expect(tab.outbox.unconfirmed(dataset)).toEqual([]);
+      expect(await grid.readRows()).toEqual(stored);
+      await expect.poll(grid.rows).toEqual(stored);
+      await expect.poll(() => grid.dataset().name).toBe(described.name);
+      await expect.poll(() => workspace().entities.datasets.get(dataset).name).toBe(described.name);
+      expect(tab.client.outbox.unconfirmed(dataset)).toEqual([]);
       tab.close();
     }
   },

@@ -18,7 +18,7 @@ export function unreliable(real: Transport, random: Random, faultRate = 0.2) {
   const transport: Transport = {
     call: (name, args) => request(() => real.call(name, args)),
     download: (...args) => request(() => real.download(...args)),
-    select: (slice) => request(() => real.select(slice)),
+    select: (...args) => request(() => real.select(...args)),
     listen(topic, listener) {
       const held: (() => void)[] = [];
       listeners.add(listener);

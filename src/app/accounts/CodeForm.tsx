@@ -4,8 +4,8 @@ import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
-import { supabase } from '../live/backend.ts';
-import { config } from '../live/config.ts';
+import { config } from '../backend/config.ts';
+import { supabase } from '../backend/supabase.ts';
 import { callAuth } from './auth-call.ts';
 import { CodeField, Form, type Entered } from './Form.tsx';
 

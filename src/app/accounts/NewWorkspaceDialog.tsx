@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { request } from '../live/edits.ts';
+import { client } from '../state/client.ts';
 import { browserTimeZone, refreshAccount, switchWorkspace } from './account.ts';
 import { Form, InputField, type Entered } from './Form.tsx';
 
 export function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
   async function create(entered: Entered): Promise<void> {
     const settings = { name: entered('name'), time_zone: browserTimeZone() };
-    const { id } = await request<{ id: string }>('create_workspace', settings);
+    const { id } = await client.request('create_workspace', settings);
     await refreshAccount();
     switchWorkspace(id);
     onClose();

@@ -1,23 +1,16 @@
 import { atom } from 'jotai';
+import pLimit from 'p-limit';
 import { navigate } from 'wouter/use-browser-location';
-import type { Workspace } from '../../model/workspace.ts';
-import { backoffMs } from '../../sync/backoff.ts';
+import type { Permissions, Workspace } from '../../model/workspace.ts';
+import { isLoginRefused } from '../../sync/errors.ts';
 import { withRetries } from '../../sync/retry.ts';
 import { showToast } from '../../ui/toast.ts';
-import { supabase, transport } from '../live/backend.ts';
-import { calendarAtom } from '../live/calendar.ts';
-import { connectionAtom } from '../live/connection.ts';
-import { onAccessChanged } from '../live/doubts.ts';
-import { userIdAtom } from '../live/session.ts';
-import { store } from '../live/store.ts';
+import { connectionAtom } from '../state/atoms.ts';
+import { client } from '../state/client.ts';
+import { userIdAtom } from '../state/session.ts';
+import { store } from '../state/store.ts';
 import { renewOrForgetLogin } from './sign-out.ts';
 import { liveWorkspaceAtom, workspaceAtom, workspaceIdAtom } from './workspace-atoms.ts';
-
-interface Permissions {
-  is_administrator: boolean;
-  may_create_workspaces: boolean;
-  anyone_creates_workspaces: boolean;
-}
 
 export interface Account extends Permissions {
   workspaces: Workspace[];
@@ -42,7 +35,7 @@ export function followAccount(): void {
   });
   store.sub(isCutOffAtom, () => void refreshAccount());
   store.sub(workspaceAtom, adoptCalendar);
-  onAccessChanged(() => void refreshAccount());
+  client.events.on('access', () => void refreshAccount());
   void refreshAccount();
 }
 
@@ -50,34 +43,29 @@ function adoptCalendar(): void {
   const workspace = store.get(workspaceAtom);
   if (!workspace) return;
   const { time_zone: timeZone, week_start: weekStart } = workspace;
-  store.set(calendarAtom, (old) =>
-    old.timeZone === timeZone && old.weekStart === weekStart ? old : { timeZone, weekStart },
-  );
+  client.setCalendar({ timeZone, weekStart });
 }
 
-let latestRefresh: Promise<void> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** One at a time, so that an old answer never overwrites a newer one. */
 export function refreshAccount(): Promise<void> {
-  latestRefresh = latestRefresh.then(async () => {
-    for (let failures = 0; !(await tryRefresh()); failures++) {
-      await new Promise((resolve) => setTimeout(resolve, backoffMs(failures)));
-    }
-  });
-  return latestRefresh;
+  return oneAtATime(() => withRetries(loadAccount, { patienceMs: Infinity, mayPass: () => true }));
 }
 
-async function tryRefresh(): Promise<boolean> {
+async function loadAccount(): Promise<void> {
   const userId = store.get(userIdAtom);
-  if (!userId) return true;
-  const [permissions, { data: workspaces, status }] = await Promise.all([
-    transport.call<Permissions>('read_account').catch(() => undefined),
-    supabase.from('workspaces').select<'*', Workspace>().order('created_at'),
-  ]);
-  if (status === 401) await renewOrForgetLogin();
-  if (!permissions || !workspaces || userId !== store.get(userIdAtom)) return false;
-  adoptAccount({ ...permissions, workspaces });
-  return true;
+  if (!userId) return;
+  const [permissions, workspaces] = await Promise.all([
+    client.request('read_account', {}, { patienceMs: 0 }),
+    client.select('workspaces', {}, { patienceMs: 0 }),
+  ]).catch(async (error: unknown) => {
+    if (isLoginRefused(error)) await renewOrForgetLogin();
+    throw error;
+  });
+  if (userId !== store.get(userIdAtom)) return;
+  const byAge = workspaces.toSorted((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+  adoptAccount({ ...permissions, workspaces: byAge });
 }
 
 function adoptAccount(account: Account): void {
@@ -107,13 +95,11 @@ export function switchWorkspace(id: string, { replace = false } = {}): void {
 
 /** Opens the workspace that holds a board or dataset, if the person can see one with this id. */
 export async function openWorkspaceOf(
-  view: string,
+  view: 'boards' | 'datasets',
   id: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const find = (): Promise<{ id: string; workspace_id: string }[]> =>
-    transport.select({ view, column: 'id', value: id });
-  const [found] = await withRetries(find, signal).catch(() => []);
+  const [found] = await client.select(view, { id }, { signal }).catch(() => []);
   if (found && !signal.aborted) openWorkspace(found.workspace_id);
 }
 

@@ -1,7 +1,10 @@
 import { isAuthRetryableFetchError, type AuthError } from '@supabase/supabase-js';
-import pRetry from 'p-retry';
+import { withRetries } from '../../sync/retry.ts';
 
 export const SHORTEST_PASSWORD = 8;
+
+/** Enough for a restart, and soon enough for someone who is waiting at a form. */
+const PATIENCE_MS = 12_000;
 
 const SESSION_ENDED = 'Your session has ended. Sign in again to carry on.';
 const BAD_CODE = 'That code or link is wrong, used or expired. Check it, or ask for a new one.';
@@ -72,9 +75,8 @@ export function callAuth<Answer extends { error: AuthError | null }>(
     if (answer.error) throw new AuthProblem(answer.error);
     return answer;
   }
-  return pRetry(attempt, {
-    retries: 5,
-    minTimeout: 400,
-    shouldRetry: ({ error }) => isAuthRetryableFetchError(error.cause),
+  return withRetries(attempt, {
+    patienceMs: PATIENCE_MS,
+    mayPass: ({ cause }) => isAuthRetryableFetchError(cause),
   });
 }

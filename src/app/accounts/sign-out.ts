@@ -1,9 +1,9 @@
 import { isAuthApiError } from '@supabase/supabase-js';
 import { atom } from 'jotai';
 import { navigate } from 'wouter/use-browser-location';
-import { LOGIN_STORAGE_KEY, supabase } from '../live/backend.ts';
-import { userIdAtom } from '../live/session.ts';
-import { store } from '../live/store.ts';
+import { LOGIN_STORAGE_KEY, supabase } from '../backend/supabase.ts';
+import { userIdAtom } from '../state/session.ts';
+import { store } from '../state/store.ts';
 import { callAuth } from './auth-call.ts';
 
 /** Why the person is being asked to sign in, when they did not choose to be. */

@@ -1,8 +1,9 @@
 import { atom, type Atom } from 'jotai';
 import { selectAtom } from 'jotai/utils';
+import type { WorkspaceEntities } from '../../client/entity-streams.ts';
 import type { Role, Workspace } from '../../model/workspace.ts';
-import { userIdAtom } from '../live/session.ts';
-import { workspaceStreamAtom, type WorkspaceViews } from '../live/workspace-stream.ts';
+import { workspaceStreamAtom } from '../state/atoms.ts';
+import { userIdAtom } from '../state/session.ts';
 
 /** The workspace that the app is showing. Pages render only once it has loaded. */
 export const workspaceIdAtom = atom('');
@@ -13,10 +14,10 @@ export const liveWorkspaceAtom = atom((get) => {
 });
 
 /** The open workspace's rows of one view, by id. Call it once, outside any component. */
-export function workspaceViewAtom<View extends keyof WorkspaceViews>(
+export function workspaceViewAtom<View extends keyof WorkspaceEntities>(
   view: View,
-): Atom<ReadonlyMap<string, WorkspaceViews[View]>> {
-  const none = new Map<string, WorkspaceViews[View]>();
+): Atom<WorkspaceEntities[View]> {
+  const none = new Map<string, never>();
   return selectAtom(liveWorkspaceAtom, (live) => live?.entities?.[view] ?? none);
 }
 

@@ -6,7 +6,7 @@ import {
   type EventCallback,
   type LayoutItem,
 } from 'react-grid-layout';
-import { MAX_WIDGET_ROWS, type BoardView, type Place, type Widget } from '../../model/board.ts';
+import { MAX_WIDGET_ROWS, type Place, type Widget } from '../../model/board.ts';
 import { GRID_COLUMNS } from '../../widgets/contract.ts';
 import { useBoard } from './board-context.ts';
 import styles from './BoardGrid.module.css';
@@ -31,12 +31,11 @@ const PAPER_WIDTH = 975;
 
 interface BoardGridProps {
   widgets: ReadonlyMap<string, Widget>;
-  view: BoardView;
   onPick: Exploration['pick'];
   selectedId: string | undefined;
 }
 
-export function BoardGrid({ widgets, view, onPick, selectedId }: BoardGridProps): ReactNode {
+export function BoardGrid({ widgets, onPick, selectedId }: BoardGridProps): ReactNode {
   const { boardId, editor } = useBoard();
   const { width, containerRef, mounted } = useContainerWidth({ measureBeforeMount: true });
   const isNarrow = width < NARROW;
@@ -77,7 +76,6 @@ export function BoardGrid({ widgets, view, onPick, selectedId }: BoardGridProps)
             >
               <BoardWidget
                 widget={widgets.get(placed.id) ?? placed}
-                view={view}
                 onPick={onPick}
                 isSelected={placed.id === selectedId}
               />

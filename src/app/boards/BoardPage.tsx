@@ -1,12 +1,15 @@
 import clsx from 'clsx';
 import { useAtomValue } from 'jotai';
 import { useMemo, useState, type ReactNode } from 'react';
+import { LiveBoard } from '../../client/boards/live-board.ts';
+import type { BoardEntities } from '../../client/entity-streams.ts';
 import type { Board } from '../../model/board.ts';
-import type { Entities } from '../../sync/entity-replica.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { useRoom } from '../presence/use-room.ts';
+import { boardStreamAtom } from '../state/atoms.ts';
+import { client } from '../state/client.ts';
+import { useAsSignal } from '../state/use-live-queries.ts';
 import { BoardContext, type Panel } from './board-context.ts';
-import { boardStreamAtom, type BoardViews } from './board-stream.ts';
 import { BoardGrid } from './BoardGrid.tsx';
 import { BoardHeader } from './BoardHeader.tsx';
 import styles from './BoardPage.module.css';
@@ -28,24 +31,20 @@ export function BoardPage({ id }: { id: string }): ReactNode {
   return entities || status === 'gone' ? <BoardMissing id={id} /> : <BoardLoading />;
 }
 
-function OpenBoard({
-  board,
-  entities,
-}: {
-  board: Board;
-  entities: Entities<BoardViews>;
-}): ReactNode {
+function OpenBoard({ board, entities }: { board: Board; entities: BoardEntities }): ReactNode {
   const { widgets, board_activity: activity } = entities;
   const [panel, openPanel] = useState<Panel>();
   const [drill, showRows] = useState<Drill>();
   const exploration = useBoardView(board);
+  const view = useAsSignal(exploration.view);
+  const live = useMemo(() => new LiveBoard(client, board.id, () => view.value), [board.id, view]);
   const fullScreen = useFullScreen();
 
   const ownEditor = useAtomValue(boardEditorAtom(board.id));
   const editor = useAtomValue(canEditAtom) && !fullScreen.isOn ? ownEditor : undefined;
   const controls = useMemo(
-    () => ({ boardId: board.id, editor, openPanel, showRows }),
-    [board.id, editor],
+    () => ({ boardId: board.id, board: live, editor, openPanel, showRows }),
+    [board.id, live, editor],
   );
   // So that the panel does not spring open again when a colleague restores the widget.
   if (panel?.kind === 'widget' && !widgets.has(panel.id)) openPanel(undefined);
@@ -61,12 +60,7 @@ function OpenBoard({
           </div>
           {widgets.size === 0 && <EmptyBoard />}
           {widgets.size > 0 && (
-            <BoardGrid
-              widgets={widgets}
-              view={exploration.view}
-              onPick={exploration.pick}
-              selectedId={configured?.id}
-            />
+            <BoardGrid widgets={widgets} onPick={exploration.pick} selectedId={configured?.id} />
           )}
         </div>
         {editor && panel?.kind === 'add' && <AddPanel editor={editor} />}

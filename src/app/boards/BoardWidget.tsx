@@ -1,24 +1,25 @@
 import clsx from 'clsx';
+import { useAtomValue } from 'jotai';
 import { Pencil, Rows3 } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
-import type { BoardView, Widget } from '../../model/board.ts';
+import type { WidgetState } from '../../client/boards/widget-state.ts';
+import type { Widget } from '../../model/board.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Tooltip } from '../../ui/Tooltip.tsx';
+import { atomOf } from '../state/atoms.ts';
 import { useBoard } from './board-context.ts';
 import styles from './BoardWidget.module.css';
 import { MoveHandle } from './editing/MoveHandle.tsx';
 import { Repair } from './editing/Repair.tsx';
 import { rowsBehind } from './exploring/RowsDialog.tsx';
 import type { Exploration } from './exploring/use-board-view.ts';
-import type { WidgetState } from './host/use-widget-state.ts';
 import { WidgetHost, type Choice } from './host/WidgetHost.tsx';
 import { WhoIsEditing } from './together/WhoIsEditing.tsx';
 import { WidgetMenu } from './WidgetMenu.tsx';
 
 interface BoardWidgetProps {
   widget: Widget;
-  view: BoardView;
   onPick: Exploration['pick'];
   /** Whether its settings are open. */
   isSelected: boolean;
@@ -27,11 +28,11 @@ interface BoardWidgetProps {
 /** A widget with all that a person in the app can do to it. */
 export const BoardWidget = memo(function BoardWidget({
   widget,
-  view,
   onPick,
   isSelected,
 }: BoardWidgetProps): ReactNode {
-  const { boardId, editor, openPanel, showRows } = useBoard();
+  const { boardId, board, editor, openPanel, showRows } = useBoard();
+  const view = useAtomValue(atomOf(board.view));
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (isSelected) box.current?.scrollIntoView({ block: 'nearest' });
@@ -81,7 +82,7 @@ export const BoardWidget = memo(function BoardWidget({
     <div ref={box} className={clsx(styles.widget, isSelected && styles.selected)}>
       <WidgetHost
         widget={widget}
-        view={view}
+        board={board}
         mode="app"
         onChoose={choose}
         renderActions={renderActions}

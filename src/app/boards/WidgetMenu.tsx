@@ -10,6 +10,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode, RefObject } from 'react';
 import { useLocation } from 'wouter';
+import type { Drawing } from '../../client/boards/widget-state.ts';
 import type { Widget } from '../../model/board.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
@@ -20,7 +21,6 @@ import { deleteWidget, duplicateWidget } from './editing/widget-edits.ts';
 import { exportCsv } from './exploring/export-csv.ts';
 import { exportPng } from './exploring/export-png.ts';
 import type { Drill } from './exploring/RowsDialog.tsx';
-import type { Drawing } from './host/use-widget-state.ts';
 
 interface WidgetMenuProps {
   widget: Widget;

@@ -1,4 +1,5 @@
 import { createContext, use } from 'react';
+import type { LiveBoard } from '../../client/boards/live-board.ts';
 import type { Widget } from '../../model/board.ts';
 import type { BoardEditor } from './editing/board-editor.ts';
 import type { Drill } from './exploring/RowsDialog.tsx';
@@ -8,6 +9,8 @@ export type Panel = { kind: 'add' | 'activity' } | { kind: 'widget'; id: Widget[
 /** What the parts of an open board can do. It changes only with the person's role. */
 export interface BoardControls {
   boardId: string;
+  /** Its widgets' answers under this person's filters. */
+  board: LiveBoard;
   /** Absent for a viewer. */
   editor: BoardEditor | undefined;
   openPanel: (panel: Panel | undefined) => void;

@@ -1,14 +1,14 @@
 import { DatabaseZap, SearchX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { DatasetState } from '../../client/datasets/live-dataset.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ProgressBar } from '../../ui/ProgressBar.tsx';
-import type { LiveDataset } from '../live/open-dataset.ts';
 import styles from './Dataset.module.css';
 import type { Sheet } from './grid/use-sheet.ts';
 
-export function LoadingRows({ progress }: Pick<LiveDataset, 'progress'>): ReactNode {
+export function LoadingRows({ progress }: Pick<DatasetState, 'progress'>): ReactNode {
   return (
     <div className={styles.loading}>
       <ProgressBar

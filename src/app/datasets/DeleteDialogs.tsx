@@ -1,17 +1,16 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Column, ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount } from '../../model/format.ts';
 import { columnsOfFormula } from '../../model/formula/references.ts';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
-import { request } from '../live/edits.ts';
+import { client } from '../state/client.ts';
 import { changeColumn } from './dataset-actions.ts';
 import styles from './Dataset.module.css';
-import { widgetsUsing, type WidgetUse } from './widgets-using.ts';
+import { describeUse, useWidgetsUsing } from './widgets-using.ts';
 
 interface DeleteProps {
   dataset: Dataset;
@@ -22,7 +21,7 @@ export function DeleteDatasetDialog({ dataset, onClose }: DeleteProps): ReactNod
   const [, navigate] = useLocation();
 
   async function confirm(): Promise<void> {
-    await request('delete_dataset', { dataset: dataset.id });
+    await client.request('delete_dataset', { dataset: dataset.id });
     navigate('/');
   }
 
@@ -68,16 +67,12 @@ export function DeleteColumnDialog({
 
 /** Names what would stop working without a dataset, or without one of its columns. */
 function Dependants({ dataset, columnId }: { dataset: Dataset; columnId?: ColumnId }): ReactNode {
-  const [widgets, setWidgets] = useState<WidgetUse[]>();
-  const [error, setError] = useState<string>();
-  useEffect(() => {
-    widgetsUsing(dataset.id, columnId).then(setWidgets, (thrown) => setError(errorMessage(thrown)));
-  }, [dataset.id, columnId]);
+  const { data: widgets, error } = useWidgetsUsing(dataset.id, columnId);
 
   if (error)
     return (
       <Notice tone="warning" title="Could not check what uses it">
-        {error}
+        {error.message}
       </Notice>
     );
   if (!widgets) return <p>Checking what uses it…</p>;
@@ -93,10 +88,8 @@ function Dependants({ dataset, columnId }: { dataset: Dataset; columnId?: Column
         {formulas.map(({ id, name }) => (
           <li key={id}>The computed column “{name}”</li>
         ))}
-        {widgets.map(({ id, title, boardName }) => (
-          <li key={id}>
-            “{title}” on {boardName}
-          </li>
+        {widgets.map((use) => (
+          <li key={use.id}>{describeUse(use)}</li>
         ))}
       </ul>
     </Notice>

@@ -1,22 +1,25 @@
 import type { ColumnChange, Dataset } from '../../model/dataset.ts';
-import { withDataset } from '../live/datasets.ts';
-import { request, sendEdit } from '../live/edits.ts';
+import { client } from '../state/client.ts';
 
 /** The actions below wait for this, so that nothing old flashes back when they end. */
 export function caughtUp(datasetId: string): Promise<void> {
-  return withDataset(datasetId, (dataset) => dataset.catchUp());
+  return client.dataset(datasetId).catchUp();
 }
 
 export async function updateDataset(
   datasetId: string,
   patch: Partial<Pick<Dataset, 'name' | 'cadence_seconds'>>,
 ): Promise<void> {
-  await sendEdit(datasetId, 'update_dataset', { dataset: datasetId, patch });
+  await client.edit({
+    stream: datasetId,
+    call: 'update_dataset',
+    args: { dataset: datasetId, patch },
+  });
   await caughtUp(datasetId);
 }
 
 /** Throws a refusal, for the form to show. */
 export async function changeColumn(datasetId: string, change: ColumnChange): Promise<void> {
-  await request('change_columns', { dataset: datasetId, changes: [change] });
+  await client.request('change_columns', { dataset: datasetId, changes: [change] });
   await caughtUp(datasetId);
 }

@@ -3,8 +3,8 @@ import { useEffect, useMemo } from 'react';
 import * as z from 'zod';
 import type { RowId } from '../../model/row.ts';
 import { personColour } from '../../ui/colour-slot.ts';
-import { outbox } from '../live/edits.ts';
 import { peerSignal } from '../presence/peer-signal.ts';
+import { client } from '../state/client.ts';
 import type { Visitor } from './grid/GridRow.tsx';
 import type { Grid } from './grid/use-grid.ts';
 
@@ -17,7 +17,7 @@ const activeCells = peerSignal(
 /** Shares the active cell with the dataset's room, and returns who is in which row. */
 export function useVisitors({ dataset, selection, draft }: Grid): Map<RowId, Visitor[]> {
   const { rowId: pinnedId, columnId } = draft?.pin ?? selection.anchor;
-  const rowId = pinnedId === undefined ? undefined : outbox().realId(pinnedId);
+  const rowId = pinnedId === undefined ? undefined : client.outbox.realId(pinnedId);
   const isEditing = draft !== undefined;
 
   useEffect(() => {

@@ -1,11 +1,11 @@
 import type { LoadValues } from '../../widgets/contract.ts';
-import { queryOnce } from '../live/datasets.ts';
+import { client } from '../state/client.ts';
 
 const VALUES_OFFERED = 50;
 
 export function valueLoader(datasetId: string): LoadValues {
   return async (column, search) => {
-    const result = await queryOnce(datasetId, {
+    const result = await client.dataset(datasetId).query({
       kind: 'summary',
       measures: [{ op: 'count' }],
       groupBy: [{ column, top: VALUES_OFFERED }],

@@ -1,9 +1,8 @@
-import type { Board, Widget } from '../../model/board.ts';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ColumnId } from '../../model/column.ts';
-import type { Dataset } from '../../model/dataset.ts';
 import { withInputs } from '../../model/formula/references.ts';
 import { columnsUsedBy } from '../../widgets/read-widget.ts';
-import { transport } from '../live/backend.ts';
+import { client } from '../state/client.ts';
 
 export interface WidgetUse {
   id: string;
@@ -13,21 +12,31 @@ export interface WidgetUse {
 }
 
 /** The widgets that deleting a dataset, or one column of it, would break: also by way of a formula. */
-export async function widgetsUsing(datasetId: string, columnId?: ColumnId): Promise<WidgetUse[]> {
+export function useWidgetsUsing(
+  datasetId: string,
+  columnId?: ColumnId,
+): UseQueryResult<WidgetUse[]> {
+  return useQuery({
+    queryKey: ['widgets using', datasetId, columnId],
+    queryFn: () => widgetsUsing(datasetId, columnId),
+  });
+}
+
+export function describeUse({ title, boardName }: WidgetUse): string {
+  return `“${title}” on ${boardName}`;
+}
+
+async function widgetsUsing(datasetId: string, columnId?: ColumnId): Promise<WidgetUse[]> {
   const [[dataset], widgets] = await Promise.all([
-    transport.select<Dataset>({ view: 'datasets', column: 'id', value: datasetId }),
-    transport.select<Widget>({ view: 'widgets', column: 'dataset_id', value: datasetId }),
+    client.select('datasets', { id: datasetId }),
+    client.select('widgets', { dataset_id: datasetId }),
   ]);
   if (!dataset) return [];
 
   const users = widgets.filter(
     (widget) => !columnId || withInputs(columnsUsedBy(widget), dataset.columns).includes(columnId),
   );
-  const boards = await transport.select<Board>({
-    view: 'boards',
-    column: 'workspace_id',
-    value: dataset.workspace_id,
-  });
+  const boards = await client.select('boards', { workspace_id: dataset.workspace_id });
   return boards.flatMap((board) =>
     users
       .filter((widget) => widget.board_id === board.id)

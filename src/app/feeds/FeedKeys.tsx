@@ -6,18 +6,18 @@ import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Table } from '../../ui/Table.tsx';
-import { transport } from '../live/backend.ts';
+import { client } from '../state/client.ts';
 
 interface FeedKeysProps {
   keys: FeedKey[];
-  onRevoked: () => Promise<void>;
+  onRevoked: () => Promise<unknown>;
 }
 
 export function FeedKeys({ keys, onRevoked }: FeedKeysProps): ReactNode {
   const [revoking, setRevoking] = useState<FeedKey>();
 
   async function revoke({ id }: FeedKey): Promise<void> {
-    await transport.call('revoke_feed_key', { feed_key: id });
+    await client.request('revoke_feed_key', { feed_key: id });
     await onRevoked();
   }
 

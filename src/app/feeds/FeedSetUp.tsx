@@ -8,8 +8,8 @@ import { Field } from '../../ui/Field.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
-import { transport } from '../live/backend.ts';
-import { config } from '../live/config.ts';
+import { config } from '../backend/config.ts';
+import { client } from '../state/client.ts';
 import styles from './FeedSetUp.module.css';
 import { SNIPPETS, type SnippetKind } from './snippets.ts';
 
@@ -86,7 +86,11 @@ function NewKeyForm({
   const [error, create, isCreating] = useActionState(async () => {
     try {
       onKey(
-        await transport.call<string>('create_feed_key', { dataset, label: label.trim() || 'Feed' }),
+        await client.request(
+          'create_feed_key',
+          { dataset, label: label.trim() || 'Feed' },
+          { patienceMs: 0 },
+        ),
       );
       return undefined;
     } catch (thrown) {

@@ -8,7 +8,7 @@ import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
-import { request } from '../live/edits.ts';
+import { client } from '../state/client.ts';
 
 /** Makes a dataset with no columns, which takes them from its first request. */
 export function NewFeedDataset(props: Pick<ButtonProps, 'variant' | 'size'>): ReactNode {
@@ -32,7 +32,7 @@ function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   async function create(): Promise<void> {
     try {
-      navigate(`/datasets/${await request<string>('create_dataset', { workspace, name })}?connect`);
+      navigate(`/datasets/${await client.request('create_dataset', { workspace, name })}?connect`);
     } catch (thrown) {
       setError(errorMessage(thrown));
     }

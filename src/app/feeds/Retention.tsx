@@ -11,7 +11,7 @@ import { NumberInput } from '../../ui/NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { showToast } from '../../ui/toast.ts';
-import { request } from '../live/edits.ts';
+import { client } from '../state/client.ts';
 
 const BY_WRITING = '';
 
@@ -27,7 +27,7 @@ export function Retention({ dataset }: { dataset: Dataset }): ReactNode {
 
   const [error, save, isSaving] = useActionState(async () => {
     try {
-      await request('set_retention', {
+      await client.request('set_retention', {
         dataset: dataset.id,
         keep_rows: rows,
         keep_days: days,

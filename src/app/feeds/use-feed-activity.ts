@@ -1,8 +1,9 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useMemo } from 'react';
+import { atMostEvery } from '../../client/throttle.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { FeedKey, FeedRequest } from '../../model/feed.ts';
-import { withRetries } from '../../sync/retry.ts';
-import { transport } from '../live/backend.ts';
+import { client } from '../state/client.ts';
 
 /** A busy feed moves its dataset many times a second, and the list need not keep up with that. */
 const AT_MOST_EVERY_MS = 1000;
@@ -15,8 +16,8 @@ export interface FeedActivity {
 
 async function readActivity(dataset: string): Promise<FeedActivity> {
   const [keys, requests] = await Promise.all([
-    transport.select<FeedKey>({ view: 'feed_keys', column: 'dataset_id', value: dataset }),
-    transport.select<FeedRequest>({ view: 'feed_requests', column: 'dataset_id', value: dataset }),
+    client.select('feed_keys', { dataset_id: dataset }),
+    client.select('feed_requests', { dataset_id: dataset }),
   ]);
   return {
     keys: keys.toSorted((a, b) => a.created_at.localeCompare(b.created_at)),
@@ -29,23 +30,11 @@ export function useFeedActivity({
   id,
   updated_at,
   refused_at,
-}: Dataset): [FeedActivity | undefined, () => Promise<void>] {
-  const [activity, setActivity] = useState<FeedActivity>();
-  const lastReadAt = useRef(0);
-
-  const refresh = useCallback(async () => {
-    const startedAt = (lastReadAt.current = Date.now());
-    // While the server is out of reach the last list stays; the connection state says why.
-    const read = await withRetries(() => readActivity(id)).catch(() => undefined);
-    if (read && lastReadAt.current === startedAt) setActivity(read);
-  }, [id]);
-
+}: Dataset): [FeedActivity | undefined, () => Promise<unknown>] {
+  const { data, refetch } = useQuery({ queryKey: ['feed', id], queryFn: () => readActivity(id) });
+  // While the server is out of reach the last list stays; the connection state says why.
+  const refetchSoon = useMemo(() => atMostEvery(AT_MOST_EVERY_MS, refetch), [refetch]);
   const lastRequest = `${updated_at} ${refused_at}`;
-  useEffect(() => {
-    const wait = Math.max(lastReadAt.current + AT_MOST_EVERY_MS - Date.now(), 0);
-    const timer = setTimeout(() => void refresh(), wait);
-    return () => clearTimeout(timer);
-  }, [refresh, lastRequest]);
-
-  return [activity, refresh];
+  useEffect(() => refetchSoon(), [refetchSoon, lastRequest]);
+  return [data, refetch];
 }

@@ -2,9 +2,9 @@ import { FILES_BUCKET, type StoredFile } from '../../model/file.ts';
 import { download } from '../../ui/download.ts';
 import { showErrorToast } from '../../ui/toast.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
-import { supabase } from '../live/backend.ts';
-import { sendEdit } from '../live/edits.ts';
-import { store } from '../live/store.ts';
+import { supabase } from '../backend/supabase.ts';
+import { client } from '../state/client.ts';
+import { store } from '../state/store.ts';
 
 const view = 'files';
 
@@ -24,24 +24,34 @@ export async function createShareLink(file: StoredFile, seconds: number): Promis
 }
 
 export function renameFile({ id, workspace_id }: StoredFile, name: string): void {
-  void sendEdit(workspace_id, 'rename_file', { file: id, name }, [{ view, id, patch: { name } }]);
+  void client.edit({
+    stream: workspace_id,
+    call: 'rename_file',
+    args: { file: id, name },
+    preview: [{ view, id, patch: { name } }],
+  });
 }
 
 export function copyFile({ id, workspace_id, name }: StoredFile): void {
   const copy = name.replace(/(?<=.)(\.\w+)?$/u, ' (copy)$1');
-  void sendEdit(workspace_id, 'copy_file', { file: id, name: copy });
+  void client.edit({ stream: workspace_id, call: 'copy_file', args: { file: id, name: copy } });
 }
 
 export function moveFiles(files: StoredFile[], folderFor: (file: StoredFile) => string): void {
   const workspace = store.get(workspaceIdAtom);
   const folders = Object.fromEntries(files.map((file) => [file.id, folderFor(file)]));
   const preview = files.map(({ id }) => ({ view, id, patch: { folder: folders[id] } }));
-  void sendEdit(workspace, 'move_files', { workspace, folders }, preview);
+  void client.edit({
+    stream: workspace,
+    call: 'move_files',
+    args: { workspace, folders },
+    preview,
+  });
 }
 
 export function deleteFiles(files: StoredFile[]): void {
   const workspace = store.get(workspaceIdAtom);
   const ids = files.map(({ id }) => id);
   const preview = ids.map((id) => ({ view, id, remove: true as const }));
-  void sendEdit(workspace, 'delete_files', { workspace, ids }, preview);
+  void client.edit({ stream: workspace, call: 'delete_files', args: { workspace, ids }, preview });
 }

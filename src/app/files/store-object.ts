@@ -1,7 +1,7 @@
 import type { DetailedError } from 'tus-js-client';
 import { FILES_BUCKET, storedType } from '../../model/file.ts';
-import { supabase } from '../live/backend.ts';
-import { config } from '../live/config.ts';
+import { config } from '../backend/config.ts';
+import { supabase } from '../backend/supabase.ts';
 
 /** Hosted Storage takes no other size. */
 const CHUNK_BYTES = 6 * 1024 * 1024;

@@ -2,7 +2,7 @@ import { atom } from 'jotai';
 import * as z from 'zod';
 import { newId } from '../../model/id.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
-import { store } from '../live/store.ts';
+import { store } from '../state/store.ts';
 
 /** Long enough to read, and for teammates to hear how it ended. */
 const ENDED_SHOWN_MS = 4000;

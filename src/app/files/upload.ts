@@ -1,12 +1,10 @@
 import type { FileWithPath } from 'react-dropzone';
 import { formatCount } from '../../model/format.ts';
-import { withRetries } from '../../sync/retry.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast } from '../../ui/toast.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
-import { transport } from '../live/backend.ts';
-import { request } from '../live/edits.ts';
-import { store } from '../live/store.ts';
+import { client } from '../state/client.ts';
+import { store } from '../state/store.ts';
 import { storeObject } from './store-object.ts';
 import { track, type Tracker } from './transfers.ts';
 
@@ -27,10 +25,10 @@ function folderOf(file: Partial<FileWithPath>, parent: string): string {
 
 async function uploadOne(
   file: File,
-  { workspace, folder = '', importId }: Destination,
+  { workspace, folder = '', importId }: Destination & { workspace: string },
   sending: Parameters<typeof storeObject>[2],
 ): Promise<string> {
-  const { id, storage_key } = await request<{ id: string; storage_key: string }>('begin_upload', {
+  const { id, storage_key } = await client.request('begin_upload', {
     workspace,
     name: Array.from(file.name).slice(-200).join(''),
     size: file.size,
@@ -39,13 +37,13 @@ async function uploadOne(
     import: importId,
   });
   await storeObject(file, storage_key, sending);
-  await withRetries(() => transport.call('finish_upload', { file: id }));
+  await client.request('finish_upload', { file: id });
   return id;
 }
 
 async function uploadAll(
   files: File[],
-  destination: Destination,
+  destination: Destination & { workspace: string },
   { signal, report }: Tracker,
 ): Promise<string[]> {
   const total = files.reduce((sum, { size }) => sum + size, 0);

@@ -1,8 +1,8 @@
 import { atom, useAtomValue, type Atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
-import pRetry from 'p-retry';
 import { FILES_BUCKET, isImage } from '../../model/file.ts';
-import { supabase } from '../live/backend.ts';
+import { withRetries } from '../../sync/retry.ts';
+import { supabase } from '../backend/supabase.ts';
 
 function download(storageKey: string, signal: AbortSignal): Promise<Blob> {
   const attempt = async (): Promise<Blob> => {
@@ -11,7 +11,7 @@ function download(storageKey: string, signal: AbortSignal): Promise<Blob> {
     return data;
   };
   // A wall screen has nobody to press "try again".
-  return pRetry(attempt, { retries: Infinity, maxTimeout: 60_000, signal });
+  return withRetries(attempt, { patienceMs: Infinity, mayPass: () => true, signal });
 }
 
 function dataUrl(blob: Blob): Promise<string> {

@@ -1,8 +1,8 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, useMemo, useState } from 'react';
 import * as z from 'zod';
-import { store } from '../live/store.ts';
 import { peerSignal } from '../presence/peer-signal.ts';
+import { store } from '../state/store.ts';
 import { isRunning, ownTransfersAtom, transferSchema, type Transfer } from './transfers.ts';
 
 const MAX_SHARED = 20;

@@ -10,14 +10,14 @@ import { Notice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
+import { describeUse, useWidgetsUsing } from '../datasets/widgets-using.ts';
 import { track } from '../files/transfers.ts';
-import { calendarAtom } from '../live/calendar.ts';
+import { calendarAtom } from '../state/atoms.ts';
 import type { DatasetPanelProps } from './HistoryPanel.tsx';
 import { Losses, QuestionNotice } from './preview/ConversionNotices.tsx';
 import { listOf } from './preview/labels.ts';
 import { changeType } from './rewrite.ts';
 import { useHeldAnswer } from './use-held-answer.ts';
-import { useWidgetsUsing } from './use-widgets-using.ts';
 
 type ChangeTypeProps = DatasetPanelProps & { column: Column };
 
@@ -32,7 +32,7 @@ function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNo
   const { answer, error } = useHeldAnswer(dataset.id, [type, context], (host) =>
     host.planRetyping(column, type, context),
   );
-  const widgets = useWidgetsUsing(dataset.id, column.id) ?? [];
+  const widgets = useWidgetsUsing(dataset.id, column.id).data?.map(describeUse) ?? [];
   const isChange = type !== column.type;
   const close = (): void => onOpenChange(false);
 

@@ -9,7 +9,7 @@ import { shareFileInput, takeAsker } from '../files/file-input.ts';
 import { openFolderAtom } from '../files/library-atoms.ts';
 import { TransferTray } from '../files/TransferTray.tsx';
 import { describeFiles, uploadFiles } from '../files/upload.ts';
-import { store } from '../live/store.ts';
+import { store } from '../state/store.ts';
 import { dropReviews, isDataFile, mayAddFiles, receiveFiles, reviewAtom } from './arrivals.ts';
 import styles from './ImportLayer.module.css';
 import { PreviewDialog } from './preview/PreviewDialog.tsx';

@@ -4,7 +4,7 @@ import { newId } from '../../model/id.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { describeFiles, uploadFiles } from '../files/upload.ts';
-import { store } from '../live/store.ts';
+import { store } from '../state/store.ts';
 import { Review, type Landing } from './review.ts';
 
 /** These cannot be read, but they were meant as data, so they are told why. */

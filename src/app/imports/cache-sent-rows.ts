@@ -1,10 +1,8 @@
-import type { DatasetChange } from '../../model/dataset.ts';
-import type { ChangePage } from '../../model/stream.ts';
-import { transport } from '../live/backend.ts';
-import { WORTH_CACHING_ROWS } from '../live/cache-schedule.ts';
-import { dropCachedDataset, type CacheKey } from '../live/dataset-cache.ts';
-import { userIdAtom } from '../live/session.ts';
-import { store } from '../live/store.ts';
+import { WORTH_CACHING_ROWS, type CacheKey } from '../../client/datasets/cache.ts';
+import { datasetCache } from '../backend/dataset-cache.ts';
+import { client } from '../state/client.ts';
+import { userIdAtom } from '../state/session.ts';
+import { store } from '../state/store.ts';
 import type { Imported } from './run.ts';
 import type { ImportWorker } from './worker/import-worker.ts';
 
@@ -25,10 +23,10 @@ export async function cacheSentRows(
   // Signing out drops only what is cached by then.
   const stopWatching = store.sub(userIdAtom, () => {
     worker.end();
-    void dropCachedDataset(key);
+    void datasetCache.drop(key);
   });
-  const caching = transport
-    .call<ChangePage<DatasetChange>>('read_changes', { stream: datasetId, after: 0 })
+  const caching = client
+    .request('read_changes', { stream: datasetId, after: 0 })
     .then((page) => worker.ask((host) => host.cacheFirstCopy(key, page)))
     .catch(() => undefined);
   await Promise.race([caching, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);

@@ -1,8 +1,8 @@
+import type { LiveDataset } from '../../client/datasets/live-dataset.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
 import { FIRST_DRAFT_ROW_ID } from '../../model/row.ts';
-import { supabase } from '../live/backend.ts';
-import { withDataset } from '../live/datasets.ts';
-import type { OpenDataset } from '../live/open-dataset.ts';
+import { supabase } from '../backend/supabase.ts';
+import { client } from '../state/client.ts';
 import type { ImportWorker } from './worker/import-worker.ts';
 
 const PAGE_ROWS = 4000;
@@ -10,7 +10,7 @@ const PAGE_ROWS = 4000;
 const REST_PAGE_ROWS = 1000;
 
 /** Every confirmed row once, even if rows are deleted meanwhile and the later ones move up. */
-async function* pagesOf(dataset: OpenDataset): AsyncGenerator<Row[]> {
+async function* pagesOf(dataset: LiveDataset): AsyncGenerator<Row[]> {
   let lastId = 0;
   let offset = 0;
   for (;;) {
@@ -47,14 +47,13 @@ export async function fetchHandEdits(datasetId: string): Promise<Map<RowId, Cell
 }
 
 /** Gives a worker a dataset's rows, as the database has them now. */
-export function holdDataset(
+export async function holdDataset(
   worker: ImportWorker,
   datasetId: string,
   handEdits?: Map<RowId, Cells>,
 ): Promise<void> {
-  return withDataset(datasetId, async (dataset) => {
-    await dataset.catchUp();
-    await worker.ask((host) => host.startHolding(handEdits));
-    for await (const rows of pagesOf(dataset)) await worker.ask((host) => host.hold(rows));
-  });
+  const dataset = client.dataset(datasetId);
+  await dataset.catchUp();
+  await worker.ask((host) => host.startHolding(handEdits));
+  for await (const rows of pagesOf(dataset)) await worker.ask((host) => host.hold(rows));
 }

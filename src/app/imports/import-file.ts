@@ -9,7 +9,7 @@ import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { createBoard } from '../boards/board-actions.ts';
 import { track, type Tracker } from '../files/transfers.ts';
 import { uploadFiles } from '../files/upload.ts';
-import { store } from '../live/store.ts';
+import { store } from '../state/store.ts';
 import { queueReview } from './arrivals.ts';
 import { cacheSentRows } from './cache-sent-rows.ts';
 import { columnNamed, isPresentKey, keyOf, missingColumns, type Settings } from './choices.ts';

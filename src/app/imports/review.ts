@@ -5,8 +5,8 @@ import { withColumn, type ColumnOptions } from '../../formats/options.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';
-import { calendarAtom } from '../live/calendar.ts';
-import { store } from '../live/store.ts';
+import { client } from '../state/client.ts';
+import { store } from '../state/store.ts';
 import {
   columnNamed,
   datasetNameFor,
@@ -231,5 +231,5 @@ function freshChoices(name: string): Choices {
 
 function fullOptions(options: ReadOptions, dataset: Dataset | undefined): ReadOptions {
   const known = dataset && storedColumns(dataset).map(({ name, type }) => ({ name, type }));
-  return { ...options, timeZone: options.timeZone ?? store.get(calendarAtom).timeZone, known };
+  return { ...options, timeZone: options.timeZone ?? client.calendar.peek().timeZone, known };
 }

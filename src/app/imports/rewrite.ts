@@ -7,7 +7,7 @@ import { importSteps, restoreSteps, type ImportPlan } from '../../sync/import-st
 import { runImport } from '../../sync/run-import.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { track, type Tracker } from '../files/transfers.ts';
-import { transport } from '../live/backend.ts';
+import { client } from '../state/client.ts';
 import { holdDataset } from './hold-dataset.ts';
 import { describeCounts, runPlan } from './run.ts';
 import { ImportWorker } from './worker/import-worker.ts';
@@ -41,7 +41,7 @@ export async function changeType(
 
   // The rows are read after the import has begun: the database carries over any later edit.
   async function* converted(): AsyncGenerator<Batch> {
-    const steps = importSteps(transport, plan);
+    const steps = importSteps(client.host.transport, plan);
     const renewal = setInterval(() => void steps.begin().catch(() => {}), RENEW_LEASE_MS);
     try {
       await holdDataset(worker, dataset.id);
@@ -58,7 +58,7 @@ export async function changeType(
 
 /** Returns a dataset to how it was just before an import. It says how that went. */
 export async function restoreBefore(dataset: Dataset, importId: Import['id']): Promise<void> {
-  const steps = restoreSteps(transport, dataset.id, importId);
+  const steps = restoreSteps(client.host.transport, dataset.id, importId);
   try {
     const counts = await track(`Restoring ${dataset.name}`, 'writing', ({ signal, report }) =>
       runImport(steps, { signal, onProgress: report }),

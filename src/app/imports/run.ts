@@ -8,8 +8,7 @@ import { importSteps, type ImportPlan } from '../../sync/import-steps.ts';
 import { runImport, type ImportOptions } from '../../sync/run-import.ts';
 import { showToast } from '../../ui/toast.ts';
 import type { Tracker } from '../files/transfers.ts';
-import { transport } from '../live/backend.ts';
-import { request } from '../live/edits.ts';
+import { client } from '../state/client.ts';
 
 export interface Imported {
   datasetId: string;
@@ -27,7 +26,7 @@ export async function runPlan(
 ): Promise<Imported> {
   const importId = plan.id ?? newId();
   let columns: Column[] = [];
-  const counts = await runImport(importSteps(transport, { ...plan, id: importId }), {
+  const counts = await runImport(importSteps(client.host.transport, { ...plan, id: importId }), {
     batches: (planned) => batches?.((columns = planned)) ?? [],
     onProgress: report,
     signal,
@@ -47,7 +46,7 @@ export async function importNewDataset(
   batches: Batches,
   tracker: Tracker,
 ): Promise<Imported> {
-  const dataset = await request<string>('create_dataset', { ...draft, draft: true });
+  const dataset = await client.request('create_dataset', { ...draft, draft: true });
   return runPlan({ dataset, mode: 'append', source, settings }, batches, tracker);
 }
 

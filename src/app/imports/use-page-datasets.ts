@@ -1,7 +1,7 @@
 import { atom, useAtomValue } from 'jotai';
 import { useMemo } from 'react';
 import { useRoute } from 'wouter';
-import { boardStreamAtom } from '../boards/board-stream.ts';
+import { boardStreamAtom } from '../state/atoms.ts';
 
 /** The datasets that the open page shows. */
 export function usePageDatasets(): string[] {

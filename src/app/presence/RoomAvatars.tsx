@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { AvatarStack } from '../../ui/Avatar.tsx';
-import { userIdAtom } from '../live/session.ts';
+import { userIdAtom } from '../state/session.ts';
 import { peersAtom } from './peers.ts';
 
 /** The other people in a room, each once however many tabs they have open. */

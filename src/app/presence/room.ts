@@ -1,12 +1,13 @@
 import type { RealtimeChannel } from '@supabase/supabase-js';
+import { dequal } from 'dequal';
 import { atom } from 'jotai';
 import * as z from 'zod';
+import { onceAFrame } from '../../client/throttle.ts';
 import { newId } from '../../model/id.ts';
 import { keepChannel } from '../../sync/keep-channel.ts';
-import { supabase } from '../live/backend.ts';
-import { onceAFrame } from '../live/once-a-frame.ts';
-import { userIdAtom } from '../live/session.ts';
-import { store } from '../live/store.ts';
+import { supabase } from '../backend/supabase.ts';
+import { userIdAtom } from '../state/session.ts';
+import { store } from '../state/store.ts';
 import { Pace } from './pace.ts';
 
 const TAB_KEY = newId();
@@ -51,7 +52,7 @@ export class Room {
   }
 
   share(signal: string, value: unknown): void {
-    if (JSON.stringify(value) === JSON.stringify(this.#own.get(signal) ?? null)) return;
+    if (dequal(value, this.#own.get(signal) ?? null)) return;
     this.#own.set(signal, value);
     this.#sendLater([signal]);
   }

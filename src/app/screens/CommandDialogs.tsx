@@ -5,8 +5,8 @@ import { Field } from '../../ui/Field.tsx';
 import { Select, type Option } from '../../ui/Select.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { boardsByNameAtom } from '../boards/board-atoms.ts';
+import { client } from '../state/client.ts';
 import { FormDialog, type ScreenDialogProps } from './FormDialog.tsx';
-import { command } from './screen-actions.ts';
 
 /** In seconds. */
 const DURATIONS: Option[] = [
@@ -30,7 +30,7 @@ export function FeatureDialog({ screen, onClose }: ScreenDialogProps): ReactNode
     <FormDialog
       title={`Show a board on ${screen.name}`}
       submitLabel="Show now"
-      onSubmit={() => command(screen.id, 'feature_board', { board, seconds })}
+      onSubmit={() => client.request('feature_board', { screen: screen.id, board, seconds })}
       onClose={onClose}
     >
       <Field label="Board">
@@ -52,7 +52,11 @@ export function AnnounceDialog({ screen, onClose }: ScreenDialogProps): ReactNod
       title={`Announce on ${screen.name}`}
       submitLabel="Announce"
       onSubmit={() =>
-        command(screen.id, 'announce_on_screen', { message, seconds: Number(duration) })
+        client.request('announce_on_screen', {
+          screen: screen.id,
+          message,
+          seconds: Number(duration),
+        })
       }
       onClose={onClose}
     >

@@ -5,8 +5,9 @@ import { Button } from '../../ui/Button.tsx';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
+import { client } from '../state/client.ts';
 import { AnnounceDialog, FeatureDialog } from './CommandDialogs.tsx';
-import { command, commandWithToast } from './screen-actions.ts';
+import { commandWithToast } from './screen-actions.ts';
 import styles from './Screens.module.css';
 import { SettingsDialog } from './SettingsDialog.tsx';
 
@@ -59,7 +60,7 @@ export function ScreenActions({ screen }: { screen: Screen }): ReactNode {
         danger
         title={`Revoke ${name}?`}
         confirmLabel="Revoke screen"
-        onConfirm={() => command(id, 'revoke_screen')}
+        onConfirm={() => client.request('revoke_screen', { screen: id })}
         onClose={dialog.onClose}
       >
         It loses its boards at once, drops what it has stored, and shows a new pairing code.

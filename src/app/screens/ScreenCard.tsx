@@ -12,9 +12,9 @@ import { formatRelativeTime } from '../../ui/RelativeTime.tsx';
 import { Skeleton } from '../../ui/Skeleton.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { boardsAtom } from '../boards/board-atoms.ts';
-import { useServerNow } from '../live/server-clock.ts';
+import { screenStreamAtom } from '../state/atoms.ts';
+import { useServerNow } from '../state/server-clock.ts';
 import { commandWithToast, renameScreen } from './screen-actions.ts';
-import { screenStreamAtom } from './screen-stream.ts';
 import { ScreenActions } from './ScreenActions.tsx';
 import styles from './Screens.module.css';
 

@@ -8,10 +8,9 @@ import { IconButton } from '../../ui/IconButton.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { DateRangePicker } from '../../widgets/controls/DateRangePicker.tsx';
 import { describeFilter } from '../../widgets/labels/describe-filter.ts';
-import { boardStreamAtom } from '../boards/board-stream.ts';
 import { FilterPopover } from '../boards/exploring/FilterPopover.tsx';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';
-import { calendarAtom } from '../live/calendar.ts';
+import { boardStreamAtom, calendarAtom } from '../state/atoms.ts';
 
 interface ScreenFilterProps {
   playlist: PlaylistEntry[];

@@ -6,8 +6,8 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { canEditAtom, workspaceViewAtom } from '../accounts/workspace-atoms.ts';
-import { transport } from '../live/backend.ts';
-import { setServerClock } from '../live/server-clock.ts';
+import { client } from '../state/client.ts';
+import { setServerClock } from '../state/server-clock.ts';
 import { PairForm } from './PairForm.tsx';
 import { ScreenCard } from './ScreenCard.tsx';
 import styles from './Screens.module.css';
@@ -17,7 +17,7 @@ const pairedScreensAtom = workspaceViewAtom('paired_screens');
 /** Whether a screen is online is judged by the server's clock. */
 async function readServerClock(): Promise<void> {
   const askedAt = Date.now();
-  setServerClock(await transport.call<number>('read_clock'), askedAt);
+  setServerClock(await client.request('read_clock', {}, { patienceMs: 0 }), askedAt);
 }
 
 export function ScreensPage(): ReactNode {

@@ -1,13 +1,13 @@
 import { Monitor, Moon, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { NO_VIEW } from '../../client/boards/narrowing.ts';
 import { boardViewSchema } from '../../model/board.ts';
 import type { ScreenSettings } from '../../model/screen.ts';
 import { FieldGroup } from '../../ui/Field.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
-import { NO_VIEW } from '../boards/exploring/board-scope.ts';
+import { client } from '../state/client.ts';
 import { FormDialog, type ScreenDialogProps } from './FormDialog.tsx';
 import { PlaylistEditor } from './PlaylistEditor.tsx';
-import { command } from './screen-actions.ts';
 import { ScreenFilter } from './ScreenFilter.tsx';
 
 const THEMES = [
@@ -26,7 +26,7 @@ export function SettingsDialog({ screen, onClose }: ScreenDialogProps): ReactNod
     <FormDialog
       title={`What ${screen.name} shows`}
       submitLabel="Save"
-      onSubmit={() => command(screen.id, 'update_screen', changes)}
+      onSubmit={() => client.request('update_screen', { screen: screen.id, ...changes })}
       onClose={onClose}
     >
       <PlaylistEditor playlist={playlist} onChange={(it) => change({ playlist: it })} />

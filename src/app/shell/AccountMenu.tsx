@@ -8,7 +8,7 @@ import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../../ui/Menu.tsx';
 import { signOut } from '../accounts/sign-out.ts';
 import { ownMemberAtom } from '../accounts/workspace-atoms.ts';
-import { waitingEditsAtom } from '../live/edits.ts';
+import { waitingEditsAtom } from '../state/atoms.ts';
 import styles from './Sidebar.module.css';
 import { themeAtom } from './theme.ts';
 

@@ -1,8 +1,10 @@
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
 import { type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { Route, Switch } from 'wouter';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
+import { showErrorToast } from '../../ui/toast.ts';
 import { Toaster } from '../../ui/Toaster.tsx';
 import { accountAtom, followAccount } from '../accounts/account.ts';
 import { InvitationPage } from '../accounts/entry/InvitationPage.tsx';
@@ -12,25 +14,37 @@ import { openReturnLink } from '../accounts/entry/return-link.ts';
 import { SignedOutRoutes, ToNextPage } from '../accounts/entry/routes.tsx';
 import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
-import { startOnLinkedBoard } from '../boards/head-start.ts';
-import { userAtom } from '../live/session.ts';
+import { preloadLinkedBoard } from '../boards/preload-linked-board.ts';
+import { client } from '../state/client.ts';
+import { userAtom } from '../state/session.ts';
 import { Frame } from './Frame.tsx';
 import { CrashPage } from './ProblemPages.tsx';
 
+/** For what no stream carries. Requests retry by themselves, and nothing old is ever shown. */
+const requests = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, gcTime: 0, networkMode: 'always', refetchOnWindowFocus: false },
+  },
+});
+
+client.events.on('refused', ({ message }) =>
+  showErrorToast('Your change was not saved', { description: message, id: message }),
+);
+
 await openReturnLink();
 watchSignOuts();
-startOnLinkedBoard();
+preloadLinkedBoard();
 followAccount();
 
 /** Wherever this renders nothing, index.html shows that the app is waiting for the server. */
 export function App(): ReactNode {
   return (
-    <>
+    <QueryClientProvider client={requests}>
       <ErrorBoundary fallback={(message) => <CrashPage message={message} />}>
         <Routes />
       </ErrorBoundary>
       {createPortal(<Toaster />, document.body)}
-    </>
+    </QueryClientProvider>
   );
 }
 

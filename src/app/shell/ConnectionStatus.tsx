@@ -3,7 +3,7 @@ import { CloudOff, RefreshCw } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { formatCount } from '../../model/format.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { connectionAtom } from '../live/connection.ts';
+import { connectionAtom, waitingEditsAtom } from '../state/atoms.ts';
 
 /** While live, every edit waits a moment, which is not worth a flicker. */
 const SLOW_SAVE_MS = 2000;
@@ -25,7 +25,8 @@ const LOOKS = {
 } as const;
 
 export function ConnectionStatus(): ReactNode {
-  const { status, waitingEdits } = useAtomValue(connectionAtom);
+  const { status } = useAtomValue(connectionAtom);
+  const waitingEdits = useAtomValue(waitingEditsAtom);
   const isSavingSlowly = useHasLasted(waitingEdits > 0, SLOW_SAVE_MS);
   const { text, ...look } = LOOKS[status];
   const showsEdits = waitingEdits > 0 && (status !== 'live' || isSavingSlowly);

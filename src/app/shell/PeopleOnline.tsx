@@ -4,8 +4,8 @@ import { useLocation } from 'wouter';
 import { AvatarStack, type Person } from '../../ui/Avatar.tsx';
 import { Menu, MenuItem, MenuLabel } from '../../ui/Menu.tsx';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
-import { userIdAtom } from '../live/session.ts';
 import { peersAtom } from '../presence/peers.ts';
+import { userIdAtom } from '../state/session.ts';
 import { placeNameAtom, places } from './places.ts';
 import styles from './Sidebar.module.css';
 

@@ -1,5 +1,5 @@
 import { atomWithStorage } from 'jotai/utils';
-import { store } from '../live/store.ts';
+import { store } from '../state/store.ts';
 
 export type Theme = 'system' | 'light' | 'dark';
 

@@ -2,11 +2,10 @@ import clsx from 'clsx';
 import { atom, useAtomValue } from 'jotai';
 import { Pause, WifiOff } from 'lucide-react';
 import { useMemo, type CSSProperties, type ReactNode } from 'react';
-import type { BoardView } from '../../model/board.ts';
+import type { LiveBoard } from '../../client/boards/live-board.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
-import { columnsAtom } from '../boards/host/dataset-columns.ts';
-import { calendarAtom } from '../live/calendar.ts';
+import { atomOf, calendarAtom, columnsAtom } from '../state/atoms.ts';
 import styles from './Header.module.css';
 import { clockDay, clockTime, describeOutage } from './times.ts';
 import { useOfflineSince } from './use-offline-since.ts';
@@ -26,7 +25,7 @@ export function Header({ rotation, now }: { rotation: Rotation; now: number }): 
             {shown.page + 1} of {shown.pages}
           </span>
         )}
-        {shown && <Scope view={shown.view} />}
+        {shown && <Scope board={shown.live} />}
       </div>
       {offlineSince !== undefined && (
         <p role="alert" className={styles.offline} data-offline>
@@ -48,18 +47,19 @@ export function Header({ rotation, now }: { rotation: Rotation; now: number }): 
 }
 
 /** Says what the numbers are narrowed to, since nobody can ask the television. */
-function Scope({ view }: { view: BoardView }): ReactNode {
+function Scope({ board }: { board: LiveBoard }): ReactNode {
   const scopeAtom = useMemo(
     () =>
       atom((get) => {
         const { timeZone } = get(calendarAtom);
+        const view = get(atomOf(board.view));
         const filters = view.filters.flatMap(({ dataset, filter }) => {
           const columns = get(columnsAtom(dataset));
           return columns ? describeFilter(filter, columns, timeZone) : [];
         });
         return [...(view.range ? [describeRange(view.range, timeZone)] : []), ...filters];
       }),
-    [view],
+    [board],
   );
   return <p className={clsx(styles.scope, 'truncate')}>{useAtomValue(scopeAtom).join(' · ')}</p>;
 }

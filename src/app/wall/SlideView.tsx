@@ -40,7 +40,7 @@ export function SlideView({ slide, isHidden, onReady }: SlideViewProps): ReactNo
             gridArea: `${widget.y + 1} / ${widget.x + 1} / span ${widget.h} / span ${widget.w}`,
           }}
         >
-          <WidgetHost widget={widget} view={slide.view} mode="wall" className={styles.widget} />
+          <WidgetHost widget={widget} board={slide.live} mode="wall" className={styles.widget} />
         </div>
       ))}
       {slide.widgets.length === 0 && (

@@ -2,7 +2,7 @@ import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { CHECK_IN_MS } from '../../model/screen.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
-import { useServerNow } from '../live/server-clock.ts';
+import { useServerNow } from '../state/server-clock.ts';
 import { keepCheckingIn, refusalAtom, standingAtom } from './check-in.ts';
 import { keepAwake, pixelShift, usePointerActivity } from './display.ts';
 import { Pairing, Waiting } from './Pairing.tsx';

@@ -1,11 +1,11 @@
 import { isAuthApiError } from '@supabase/supabase-js';
 import { atom } from 'jotai';
 import { CHECK_IN_MS, type CheckIn } from '../../model/screen.ts';
-import { backoffMs, Sleeper } from '../../sync/backoff.ts';
-import { supabase } from '../live/backend.ts';
-import { onDoubt, reviewAccess } from '../live/doubts.ts';
-import { setServerClock } from '../live/server-clock.ts';
-import { store } from '../live/store.ts';
+import { isLoginRefused } from '../../sync/errors.ts';
+import { backoffMs, Sleeper } from '../../sync/retry.ts';
+import { client } from '../state/client.ts';
+import { setServerClock } from '../state/server-clock.ts';
+import { store } from '../state/store.ts';
 import { ensureLogin, renewLogin, secret } from './login.ts';
 import { reloadIfDue } from './reload.ts';
 
@@ -36,24 +36,27 @@ async function checkIn(): Promise<void> {
   await ensureLogin();
   const [width, height] = [innerWidth, innerHeight].map((it) => Math.round(it * devicePixelRatio));
   const askedAt = Date.now();
-  const response = await supabase
-    .rpc('check_in_screen', { secret, ...status, width, height })
-    .abortSignal(AbortSignal.timeout(TIMEOUT_MS));
-  if (response.status === 401 || response.status === 403) await renewLogin();
-  if (response.error) throw new Error(response.error.message);
-
-  const answer = response.data as CheckIn;
+  const answer = await client
+    .request(
+      'check_in_screen',
+      { secret, ...status, width, height },
+      { patienceMs: 0, signal: AbortSignal.timeout(TIMEOUT_MS) },
+    )
+    .catch(async (error: unknown) => {
+      if (isLoginRefused(error)) await renewLogin();
+      throw error;
+    });
   setServerClock(answer.now, askedAt);
   store.set(standingAtom, { ...answer, answeredAt: Date.now() });
   store.set(refusalAtom, undefined);
   // The message that grants a board may be lost like any other, and this has no gap to show it.
-  reviewAccess();
+  client.events.emit('access');
   void reloadIfDue();
 }
 
 /** The screen's pulse: it reports its status, and learns whether it is paired and what time it is. */
 export async function keepCheckingIn(): Promise<never> {
-  onDoubt(checkInSoon);
+  client.events.on('resume', checkInSoon);
   addEventListener('resize', checkInSoon);
   let failures = 0;
   for (;;) {

@@ -1,6 +1,6 @@
 import { isAuthRetryableFetchError } from '@supabase/supabase-js';
 import { newId } from '../../model/id.ts';
-import { supabase } from '../live/backend.ts';
+import { supabase } from '../backend/supabase.ts';
 
 const SECRET_KEY = 'tallywall-screen-secret';
 

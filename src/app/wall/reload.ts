@@ -1,4 +1,4 @@
-import { config, fetchConfig } from '../live/config.ts';
+import { config, fetchConfig } from '../backend/config.ts';
 
 let isWanted = false;
 

@@ -2,9 +2,9 @@ import { dequal } from 'dequal';
 import { atom, type Atom } from 'jotai';
 import { selectAtom } from 'jotai/utils';
 import type { Screen } from '../../model/screen.ts';
-import { calendarAtom } from '../live/calendar.ts';
-import { store } from '../live/store.ts';
-import { screenStreamAtom } from '../screens/screen-stream.ts';
+import { screenStreamAtom } from '../state/atoms.ts';
+import { client } from '../state/client.ts';
+import { store } from '../state/store.ts';
 import { checkInSoon, standingAtom } from './check-in.ts';
 import { requestReload } from './reload.ts';
 
@@ -27,7 +27,8 @@ const screenCalendarAtom = settingAtom(
 
 export function followScreen(): void {
   store.sub(screenCalendarAtom, () => {
-    store.set(calendarAtom, (calendar) => store.get(screenCalendarAtom) ?? calendar);
+    const calendar = store.get(screenCalendarAtom);
+    if (calendar) client.setCalendar(calendar);
   });
 
   let before: Screen | undefined;

@@ -1,11 +1,14 @@
+import { signal } from '@preact/signals-core';
 import { atom, type Atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
-import { boardViewSchema, type BoardView, type Widget } from '../../model/board.ts';
+import { LiveBoard } from '../../client/boards/live-board.ts';
+import { narrowedView, NO_VIEW } from '../../client/boards/narrowing.ts';
+import { boardViewSchema, type Widget } from '../../model/board.ts';
 import { DEFAULT_BOARD_SECONDS } from '../../model/screen.ts';
-import { boardStreamAtom } from '../boards/board-stream.ts';
-import { defaultViewOf, NO_VIEW } from '../boards/exploring/board-scope.ts';
-import { columnsAtom } from '../boards/host/dataset-columns.ts';
 import { fileUrlAtom } from '../files/use-file-url.ts';
+import { atomOf } from '../state/atoms.ts';
+import { client } from '../state/client.ts';
+import { store } from '../state/store.ts';
 import { wallPages, type Orientation } from './pages.ts';
 import { settingAtom } from './screen-atoms.ts';
 
@@ -13,11 +16,11 @@ import { settingAtom } from './screen-atoms.ts';
 export interface Slide {
   key: string;
   board: string;
+  live: LiveBoard;
   name: string;
   page: number;
   pages: number;
   widgets: Widget[];
-  view: BoardView;
   /** Whether all its datasets are here. */
   isLoaded: boolean;
   seconds: number;
@@ -35,25 +38,20 @@ orientationAtom.onMount = (set) => {
 
 const playlistAtom = settingAtom((screen) => screen?.playlist ?? []);
 const featuredBoardAtom = settingAtom((screen) => screen?.featured_board_id);
-const screenViewAtom = settingAtom(
-  (screen) => boardViewSchema.safeParse(screen?.view).data ?? NO_VIEW,
-);
+
+const screenView = signal(NO_VIEW);
+const screenViewAtom = settingAtom((screen) => boardViewSchema.safeParse(screen?.view).data);
+store.sub(screenViewAtom, () => (screenView.value = store.get(screenViewAtom) ?? NO_VIEW));
 
 /** Reading its datasets and pictures keeps them here, so rotation goes on through an outage. */
-const boardSlidesAtom: (id: string) => Atom<Slide[]> = atomFamily((id: string) =>
-  atom((get) => {
-    const { entities } = get(boardStreamAtom(id));
-    const board = entities?.boards.get(id);
-    if (!entities || !board) return [];
+const boardSlidesAtom: (id: string) => Atom<Slide[]> = atomFamily((id: string) => {
+  const live = new LiveBoard(client, id, (byDefault) => narrowedView(byDefault, screenView.value));
+  return atom((get) => {
+    const board = get(atomOf(live.board));
+    if (!board) return [];
 
-    const [usual, own] = [defaultViewOf(board), get(screenViewAtom)];
-    const view = { range: own.range ?? usual.range, filters: [...usual.filters, ...own.filters] };
-    const widgets = [...entities.widgets.values()];
-    const datasets = [
-      ...widgets.map(({ dataset_id }) => dataset_id),
-      ...view.filters.map(({ dataset }) => dataset),
-    ];
-    const isLoaded = !datasets.map((dataset) => get(columnsAtom(dataset))).includes(undefined);
+    const widgets = get(atomOf(live.widgets));
+    const isLoaded = get(atomOf(live.isLoaded));
     for (const { storage_key } of widgets) get(fileUrlAtom(storage_key));
     const entry = get(playlistAtom).find((it) => it.board === id);
 
@@ -64,12 +62,12 @@ const boardSlidesAtom: (id: string) => Atom<Slide[]> = atomFamily((id: string) =
       page,
       pages,
       widgets: onPage,
-      view,
+      live,
       isLoaded,
       seconds: entry?.seconds ?? DEFAULT_BOARD_SECONDS,
     }));
-  }),
-);
+  });
+});
 
 export const playlistSlidesAtom = atom((get) =>
   get(playlistAtom).flatMap(({ board }) => get(boardSlidesAtom(board))),

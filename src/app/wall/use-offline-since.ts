@@ -1,8 +1,8 @@
 import { useAtomValue } from 'jotai';
 import { CHECK_IN_MS } from '../../model/screen.ts';
 import { useNow } from '../../ui/use-now.ts';
-import { connectionAtom } from '../live/connection.ts';
-import { clockSkewAtom } from '../live/server-clock.ts';
+import { connectionAtom } from '../state/atoms.ts';
+import { clockSkewAtom } from '../state/server-clock.ts';
 import { standingAtom } from './check-in.ts';
 
 const SILENCE_LIMIT_MS = CHECK_IN_MS + 15_000;

@@ -1,13 +1,13 @@
-import pRetry from 'p-retry';
 import { FEED_PATH, type FeedImportPlan, type FeedTarget } from '../../model/feed.ts';
 import { newId } from '../../model/id.ts';
 import type { ImportCounts } from '../../model/import.ts';
 import { Refusal, Unavailable } from '../../sync/errors.ts';
+import { withRetries } from '../../sync/retry.ts';
 import type { ImportSteps } from '../../sync/run-import.ts';
 
 const REQUEST_TIMEOUT_MS = 90_000;
-/** About ten seconds in all: enough for a restart, and soon enough to report a wrong address. */
-const FIRST_CONTACT = { retries: 5, minTimeout: 300 };
+/** Enough for a restart, and soon enough to report a wrong address. */
+const FIRST_CONTACT_MS = 10_000;
 
 /** The feed endpoint, as `push` calls it. */
 export class FeedClient {
@@ -42,10 +42,7 @@ export class FeedClient {
   }
 
   #firstContact<Answer>(path: string): Promise<Answer> {
-    return pRetry(() => this.#post<Answer>(path), {
-      ...FIRST_CONTACT,
-      shouldRetry: ({ error }) => error instanceof Unavailable,
-    });
+    return withRetries(() => this.#post<Answer>(path), { patienceMs: FIRST_CONTACT_MS });
   }
 
   async #post<Answer>(path: string, body?: string): Promise<Answer> {

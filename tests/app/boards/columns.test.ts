@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { configForDataset, configForKind } from '../../../src/app/boards/editing/retarget.ts';
-import { narrowingFor } from '../../../src/app/boards/exploring/board-scope.ts';
+import { narrowingFor } from '../../../src/client/boards/narrowing.ts';
 import type { Column } from '../../../src/model/column.ts';
 import type { Filter } from '../../../src/model/filter.ts';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { supabase } from '../../live/backend.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { callAuth } from '../auth-call.ts';
 import { CodeForm } from '../CodeForm.tsx';
 import { returnAddress } from './next-page.ts';

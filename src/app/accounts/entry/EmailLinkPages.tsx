@@ -1,7 +1,7 @@
 import type { EmailOtpType } from '@supabase/supabase-js';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { supabase } from '../../live/backend.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { callAuth } from '../auth-call.ts';
 import { CodeForm, MailNote } from '../CodeForm.tsx';
 import { EmailField, Form, type Entered } from '../Form.tsx';

@@ -1,30 +1,20 @@
+import { useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Link, Redirect, useSearchParams } from 'wouter';
-import type { Role } from '../../../model/workspace.ts';
-import { withRetries } from '../../../sync/retry.ts';
 import { errorMessage } from '../../../ui/error-message.ts';
 import { Notice } from '../../../ui/Notice.tsx';
-import { transport } from '../../live/backend.ts';
-import { userIdAtom } from '../../live/session.ts';
+import { client } from '../../state/client.ts';
+import { userIdAtom } from '../../state/session.ts';
 import { refreshAccount, switchWorkspace } from '../account.ts';
 import { Form } from '../Form.tsx';
 import { ROLE_POWERS } from '../roles.ts';
-import { useLoaded } from '../use-loaded.ts';
 import { EntryPage } from './EntryPage.tsx';
 import { SignedInAs } from './SignedInAs.tsx';
 import { SignUpPage } from './SignUpPage.tsx';
 
-interface InvitationSummary {
-  workspace_name: string;
-  inviter_name: string | null;
-  role: Role;
-}
-
 async function join(token: string): Promise<void> {
-  const { workspace_id } = await withRetries(() =>
-    transport.call<{ workspace_id: string }>('accept_invitation', { token }),
-  );
+  const { workspace_id } = await client.request('accept_invitation', { token });
   await refreshAccount();
   switchWorkspace(workspace_id, { replace: true });
 }
@@ -33,10 +23,11 @@ export function InvitationPage({ token }: { token: string }): ReactNode {
   const isSignedIn = useAtomValue(userIdAtom) !== undefined;
   // Someone who signed in or up in order to join is not asked a second time.
   const hasAgreed = useSearchParams()[0].has('join');
-  const { value: invitation, error } = useLoaded(
-    useCallback(() => transport.call<InvitationSummary>('read_invitation', { token }), [token]),
-  );
-  if (error) return <DeadInvitation message={error} />;
+  const { data: invitation, error } = useQuery({
+    queryKey: ['invitation', token],
+    queryFn: ({ signal }) => client.request('read_invitation', { token }, { signal }),
+  });
+  if (error) return <DeadInvitation message={error.message} />;
   if (!invitation) return null;
 
   const { workspace_name, inviter_name, role } = invitation;

@@ -1,12 +1,12 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import * as z from 'zod';
 import { Button } from '../../../ui/Button.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { supabase } from '../../live/backend.ts';
-import { config } from '../../live/config.ts';
+import { config } from '../../backend/config.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { callAuth } from '../auth-call.ts';
-import { useLoaded } from '../use-loaded.ts';
 import styles from './EntryPage.module.css';
 import { returnAddress } from './next-page.ts';
 
@@ -29,7 +29,7 @@ async function loadProviders(): Promise<Provider[]> {
 
 /** The ways in without a password: any that are given, and the providers that are configured. */
 export function OtherWays({ next, children }: { next: string; children?: ReactNode }): ReactNode {
-  const { value: providers = [] } = useLoaded(loadProviders);
+  const { data: providers = [] } = useQuery({ queryKey: ['providers'], queryFn: loadProviders });
   if (providers.length === 0 && !children) return null;
 
   function leaveFor({ provider }: Provider): void {

@@ -2,7 +2,7 @@ import { Mail } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Button } from '../../../ui/Button.tsx';
-import { supabase } from '../../live/backend.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { AuthProblem, callAuth } from '../auth-call.ts';
 import { EmailField, Form, PasswordField, type Entered } from '../Form.tsx';
 import { ConfirmEmail } from './ConfirmEmail.tsx';

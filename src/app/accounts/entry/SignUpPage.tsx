@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { supabase } from '../../live/backend.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { browserTimeZone } from '../account.ts';
 import { callAuth } from '../auth-call.ts';
 import { EmailField, Form, InputField, NewPasswordField, type Entered } from '../Form.tsx';

@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
-import { userAtom } from '../../live/session.ts';
+import { userAtom } from '../../state/session.ts';
 import { signOut } from '../sign-out.ts';
 
 export function SignedInAs({ thenTo }: { thenTo?: string }): ReactNode {

@@ -1,6 +1,6 @@
 import { errorMessage } from '../../../ui/error-message.ts';
-import { supabase } from '../../live/backend.ts';
-import { store } from '../../live/store.ts';
+import { supabase } from '../../backend/supabase.ts';
+import { store } from '../../state/store.ts';
 import { callAuth, messageOfCode } from '../auth-call.ts';
 import { signInReasonAtom } from '../sign-out.ts';
 

@@ -1,10 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { useAtom } from 'jotai';
 import { useEffect, type ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { transport } from '../../live/backend.ts';
+import { client } from '../../state/client.ts';
 import { signInReasonAtom } from '../sign-out.ts';
-import { useLoaded } from '../use-loaded.ts';
 import { EmailLinkPage, RecoverPage } from './EmailLinkPages.tsx';
 import { nextPage, withNext } from './next-page.ts';
 import { SignInPage } from './SignInPage.tsx';
@@ -26,10 +26,11 @@ export function SignedOutRoutes(): ReactNode {
   );
 }
 
-const askIfNew = (): Promise<boolean> => transport.call('is_new_installation');
-
 function FrontDoor(): ReactNode {
-  const { value: isNew, error } = useLoaded(askIfNew);
+  const { data: isNew, error } = useQuery({
+    queryKey: ['is new'],
+    queryFn: ({ signal }) => client.request('is_new_installation', {}, { signal }),
+  });
   if (isNew === undefined && !error) return null;
   return <Redirect replace to={isNew ? '/sign-up' : '/sign-in'} />;
 }

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Button } from '../../../ui/Button.tsx';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { supabase } from '../../live/backend.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { callAuth } from '../auth-call.ts';
 import { signOutEverywhere } from '../sign-out.ts';
 import { ownMemberAtom } from '../workspace-atoms.ts';

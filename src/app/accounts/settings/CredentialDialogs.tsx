@@ -3,7 +3,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { showErrorToast, showToast } from '../../../ui/toast.ts';
-import { supabase } from '../../live/backend.ts';
+import { supabase } from '../../backend/supabase.ts';
 import { AuthProblem, callAuth } from '../auth-call.ts';
 import { CodeForm, MailNote } from '../CodeForm.tsx';
 import { returnAddress } from '../entry/next-page.ts';

@@ -1,7 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
-import { useCallback, useState, type ReactNode } from 'react';
-import type { Role } from '../../../model/workspace.ts';
-import { withRetries } from '../../../sync/retry.ts';
+import { useState, type ReactNode } from 'react';
+import type { Invitation, Role } from '../../../model/workspace.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { CopyButton } from '../../../ui/CopyButton.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
@@ -12,21 +12,11 @@ import { Select } from '../../../ui/Select.tsx';
 import { Row, Stack } from '../../../ui/Stack.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { transport } from '../../live/backend.ts';
-import { request } from '../../live/edits.ts';
+import { client } from '../../state/client.ts';
 import { Form } from '../Form.tsx';
 import { ROLE_NAMES, ROLE_POWERS } from '../roles.ts';
-import { useLoaded } from '../use-loaded.ts';
 import { workspaceIdAtom } from '../workspace-atoms.ts';
 import styles from './settings.module.css';
-
-interface Invitation {
-  id: string;
-  token: string;
-  role: Role;
-  created_at: string;
-  expires_at: string;
-}
 
 const INVITED_ROLES = (['editor', 'viewer'] as const).map((value) => ({
   value,
@@ -41,8 +31,7 @@ const LIFETIMES = [
 const isLoopback = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
 async function loadInvitations(workspace: string): Promise<Invitation[]> {
-  const slice = { view: 'invitations', column: 'workspace_id', value: workspace };
-  const invitations = await transport.select<Invitation>(slice);
+  const invitations = await client.select('invitations', { workspace_id: workspace });
   return invitations.toSorted((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
 }
 
@@ -51,13 +40,14 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [role, setRole] = useState<Role>('editor');
   const [days, setDays] = useState('7');
   const {
-    value: invitations = [],
+    data: invitations = [],
     error,
-    reload,
-  } = useLoaded(useCallback(() => loadInvitations(workspace), [workspace]));
+    refetch,
+  } = useQuery({ queryKey: ['invitations', workspace], queryFn: () => loadInvitations(workspace) });
+  const reload = (): void => void refetch();
 
   const create = (): Promise<void> =>
-    request('create_invitation', { workspace, role, days: Number(days) }).then(reload);
+    client.request('create_invitation', { workspace, role, days: Number(days) }).then(reload);
 
   return (
     <Dialog
@@ -76,7 +66,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
             </Field>
           </Row>
         </Form>
-        {error && <Notice tone="error">{error}</Notice>}
+        {error && <Notice tone="error">{error.message}</Notice>}
         {invitations.length > 0 && (
           <ul aria-label="Open links" className={styles.links}>
             {invitations.map((invitation) => (
@@ -104,10 +94,9 @@ function OpenLink({ invitation, onRevoked }: OpenLinkProps): ReactNode {
   const link = `${location.origin}/invite/${invitation.token}`;
 
   function revoke(): void {
-    withRetries(() => transport.call('revoke_invitation', { invitation: invitation.id })).then(
-      onRevoked,
-      showErrorToast,
-    );
+    client
+      .request('revoke_invitation', { invitation: invitation.id })
+      .then(onRevoked, showErrorToast);
   }
 
   return (

@@ -12,8 +12,8 @@ import { Select } from '../../../ui/Select.tsx';
 import { Row } from '../../../ui/Stack.tsx';
 import { Table } from '../../../ui/Table.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { request } from '../../live/edits.ts';
-import { userIdAtom } from '../../live/session.ts';
+import { client } from '../../state/client.ts';
+import { userIdAtom } from '../../state/session.ts';
 import { ROLE_NAMES, ROLE_POWERS } from '../roles.ts';
 import { isOwnerAtom, membersAtom } from '../workspace-atoms.ts';
 import { InviteButton } from './InviteButton.tsx';
@@ -56,7 +56,7 @@ function MemberRow({ member }: { member: Member }): ReactNode {
   const isMe = useAtomValue(userIdAtom) === member.user_id;
 
   function setRole(role: string): void {
-    request('set_member_role', { member: member.id, role }).catch(showErrorToast);
+    client.request('set_member_role', { member: member.id, role }).catch(showErrorToast);
   }
 
   return (
@@ -110,7 +110,7 @@ function MemberMenu({ member: { id, name } }: { member: Member }): ReactNode {
         open={asking === 'hand over'}
         title={`Hand the workspace over to ${name}?`}
         confirmLabel="Hand over"
-        onConfirm={() => request('hand_over_workspace', { member: id })}
+        onConfirm={() => client.request('hand_over_workspace', { member: id })}
         onClose={close}
       >
         {name} becomes an owner, and you become an editor.
@@ -120,7 +120,7 @@ function MemberMenu({ member: { id, name } }: { member: Member }): ReactNode {
         open={asking === 'remove'}
         title={`Remove ${name}?`}
         confirmLabel="Remove member"
-        onConfirm={() => request('remove_member', { member: id })}
+        onConfirm={() => client.request('remove_member', { member: id })}
         onClose={close}
       >
         They lose access at once. An invitation link that is still open would let them back in, so

@@ -1,7 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Workspace } from '../../../model/workspace.ts';
-import { withRetries } from '../../../sync/retry.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { Field } from '../../../ui/Field.tsx';
@@ -11,8 +10,7 @@ import { Stack } from '../../../ui/Stack.tsx';
 import { Switch } from '../../../ui/Switch.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { transport } from '../../live/backend.ts';
-import { request, sendEdit } from '../../live/edits.ts';
+import { client } from '../../state/client.ts';
 import { accountAtom, refreshAccount } from '../account.ts';
 import { isOwnerAtom, ownMemberAtom, workspaceAtom } from '../workspace-atoms.ts';
 import { NameInput } from './NameInput.tsx';
@@ -34,9 +32,14 @@ export function WorkspaceSettings(): ReactNode {
   if (!workspace) return null;
   const { id } = workspace;
 
-  function update(patch: Partial<Workspace>): void {
+  function update(patch: Partial<Pick<Workspace, 'name' | 'time_zone' | 'week_start'>>): void {
     const preview = { view: 'workspaces', id, patch };
-    void sendEdit(id, 'update_workspace', { workspace: id, ...patch }, [preview]);
+    void client.edit({
+      stream: id,
+      call: 'update_workspace',
+      args: { workspace: id, ...patch },
+      preview: [preview],
+    });
   }
 
   return (
@@ -89,10 +92,7 @@ function InstallationSettings(): ReactNode {
   if (!account?.is_administrator) return null;
 
   function allow(allowed: boolean): void {
-    withRetries(() => transport.call('allow_workspace_creation', { allowed })).then(
-      refreshAccount,
-      showErrorToast,
-    );
+    client.request('allow_workspace_creation', { allowed }).then(refreshAccount, showErrorToast);
   }
 
   return (
@@ -112,7 +112,7 @@ function InstallationSettings(): ReactNode {
 }
 
 function LeaveWorkspace({ name }: { name: string }): ReactNode {
-  const member = useAtomValue(ownMemberAtom)?.id;
+  const member = useAtomValue(ownMemberAtom)?.id ?? '';
   const [isAsking, setAsking] = useState(false);
   return (
     <Setting title="Leave this workspace" description="What you made stays.">
@@ -122,7 +122,7 @@ function LeaveWorkspace({ name }: { name: string }): ReactNode {
         open={isAsking}
         title={`Leave “${name}”?`}
         confirmLabel="Leave workspace"
-        onConfirm={() => request('remove_member', { member }).then(refreshAccount)}
+        onConfirm={() => client.request('remove_member', { member }).then(refreshAccount)}
         onClose={() => setAsking(false)}
       >
         You will need an invitation to come back.
@@ -136,7 +136,7 @@ function DeleteWorkspace({ workspace }: { workspace: Workspace }): ReactNode {
 
   async function remove(): Promise<void> {
     if (typed?.trim() !== workspace.name) throw new Error('That is not the workspace’s name.');
-    await request('delete_workspace', { workspace: workspace.id });
+    await client.request('delete_workspace', { workspace: workspace.id });
     await refreshAccount();
   }
 

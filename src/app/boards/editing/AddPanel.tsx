@@ -1,5 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
+import { datasetsOf } from '../../../client/boards/narrowing.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { SidePanel } from '../../../ui/SidePanel.tsx';
 import { Spinner } from '../../../ui/Spinner.tsx';
@@ -9,7 +10,6 @@ import { WIDGET_ICONS } from '../../../widgets/icons.ts';
 import { SPECS, WIDGET_KINDS, type WidgetKind } from '../../../widgets/specs.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { useBoard } from '../board-context.ts';
-import { datasetsOf } from '../exploring/board-scope.ts';
 import styles from './AddPanel.module.css';
 import type { BoardEditor } from './board-editor.ts';
 import { DatasetSelect } from './DatasetSelect.tsx';

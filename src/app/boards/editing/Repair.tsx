@@ -1,14 +1,14 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Problem } from '../../../client/boards/widget-state.ts';
 import type { Widget } from '../../../model/board.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
 import { columnsUsedBy } from '../../../widgets/read-widget.ts';
+import { columnsAtom } from '../../state/atoms.ts';
 import { useBoard } from '../board-context.ts';
-import { columnsAtom } from '../host/dataset-columns.ts';
-import type { Problem } from '../host/use-widget-state.ts';
 import type { BoardEditor } from './board-editor.ts';
 import { DatasetSelect } from './DatasetSelect.tsx';
 import { KindSelect } from './KindSelect.tsx';

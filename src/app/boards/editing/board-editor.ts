@@ -3,12 +3,11 @@ import { atomFamily } from 'jotai-family';
 import type { Widget } from '../../../model/board.ts';
 import type { EntityPreview } from '../../../sync/edit.ts';
 import { showToast } from '../../../ui/toast.ts';
-import { sendEdit } from '../../live/edits.ts';
-import { userIdAtom } from '../../live/session.ts';
-import { store } from '../../live/store.ts';
-import { boardStreamAtom } from '../board-stream.ts';
+import { client } from '../../state/client.ts';
+import { userIdAtom } from '../../state/session.ts';
+import { store } from '../../state/store.ts';
 import { asStored, holds, valuesFor, type Fields } from './fields.ts';
-import { History, type Change } from './history.ts';
+import { History, type FieldEdit } from './history.ts';
 
 /** A change that follows from another, and is dropped if its widget is not as expected. */
 export interface SideEffect {
@@ -30,17 +29,17 @@ export class BoardEditor {
   }
 
   get widgets(): ReadonlyMap<string, Widget> {
-    return store.get(boardStreamAtom(this.boardId)).entities?.widgets ?? new Map();
+    return client.board(this.boardId).peek().entities?.widgets ?? new Map();
   }
 
   add(widget: Widget): void {
     const preview = [{ view: 'widgets', put: widget }];
-    void sendEdit(
-      this.boardId,
-      'edit_widgets',
-      { board: this.boardId, additions: [widget] },
+    void client.edit({
+      stream: this.boardId,
+      call: 'edit_widgets',
+      args: { board: this.boardId, additions: [widget] },
       preview,
-    );
+    });
     this.#record([presenceChange(widget, false)]);
   }
 
@@ -68,18 +67,18 @@ export class BoardEditor {
   }
 
   readonly #read = (id: string): Fields => {
-    const entities = store.get(boardStreamAtom(this.boardId)).entities;
+    const entities = client.board(this.boardId).peek().entities;
     const row = entities?.widgets.get(id) ?? entities?.boards.get(id);
     return { ...row, deleted: !row };
   };
 
-  #make(changes: Change[]): void {
+  #make(changes: FieldEdit[]): void {
     this.#send(changes, (change) => (change.incidental ? change.before : undefined));
     this.#record(changes);
   }
 
   /** The database checks again, for a colleague's change that has not arrived here yet. */
-  #replay(changes: Change[] | undefined): void {
+  #replay(changes: FieldEdit[] | undefined): void {
     this.#showSteps();
     if (changes?.length === 0) {
       showToast('Someone has changed that since, so it was left as it is.', { id: 'spared' });
@@ -90,23 +89,28 @@ export class BoardEditor {
     }
   }
 
-  #send(changes: Change[], expectedOf: (change: Change) => Fields | undefined): void {
+  #send(changes: FieldEdit[], expectedOf: (change: FieldEdit) => Fields | undefined): void {
     const board = this.boardId;
     const previews = changes.flatMap((change) => this.#preview(change));
     const ofBoard = changes.find(({ id }) => id === board);
     if (ofBoard) {
       const args = { board, patch: ofBoard.after, expected: expectedOf(ofBoard) };
-      void sendEdit(board, 'update_board', args, previews);
+      void client.edit({ stream: board, call: 'update_board', args, preview: previews });
       return;
     }
     const patches = changes.map((change) => {
       const { id, after, incidental } = change;
       return { id, set: after, expected: expectedOf(change), incidental };
     });
-    void sendEdit(board, 'edit_widgets', { board, patches }, previews);
+    void client.edit({
+      stream: board,
+      call: 'edit_widgets',
+      args: { board, patches },
+      preview: previews,
+    });
   }
 
-  #preview({ id, after }: Change): EntityPreview[] {
+  #preview({ id, after }: FieldEdit): EntityPreview[] {
     const view = id === this.boardId ? 'boards' : 'widgets';
     if (!('deleted' in after)) return [{ view, id, patch: after }];
 
@@ -116,7 +120,7 @@ export class BoardEditor {
     return [after.deleted ? { view, id, remove: true } : { view, put: widget }];
   }
 
-  #record(changes: Change[]): void {
+  #record(changes: FieldEdit[]): void {
     this.#history.record(changes, Date.now());
     this.#showSteps();
   }
@@ -128,7 +132,7 @@ export class BoardEditor {
 }
 
 /** The row is left out of the content, since it changes whenever a neighbour moves. */
-function presenceChange(widget: Widget, deleted: boolean): Change {
+function presenceChange(widget: Widget, deleted: boolean): FieldEdit {
   const { id, kind, title, dataset_id, file_id, config, x, w, h } = widget;
   const content = { kind, title, dataset_id, file_id, config, x, w, h };
   return { id, before: { deleted: !deleted }, after: { deleted }, content };

@@ -2,7 +2,7 @@ import { dequal } from 'dequal';
 import { holds, pathsOf, type Fields } from './fields.ts';
 
 /** A change to one widget or to the board, which is made and taken back as a whole. */
-export interface Change {
+export interface FieldEdit {
   id: string;
   before: Fields;
   after: Fields;
@@ -23,8 +23,8 @@ const BURST_MS = 1000;
  * replaced, leaving out whatever someone else has changed since.
  */
 export class History {
-  readonly #done: Change[][] = [];
-  readonly #undone: Change[][] = [];
+  readonly #done: FieldEdit[][] = [];
+  readonly #undone: FieldEdit[][] = [];
   #burst: { subject: string; until: number } | undefined;
 
   get canUndo(): boolean {
@@ -36,7 +36,7 @@ export class History {
   }
 
   /** A burst of changes to the same fields, as in typing, makes one step. */
-  record(step: Change[], now: number): void {
+  record(step: FieldEdit[], now: number): void {
     const subject = step
       .filter((change) => !change.incidental)
       .map(subjectOf)
@@ -54,15 +54,15 @@ export class History {
   }
 
   /** Empty if the whole step has been overtaken by others; undefined if there is no step. */
-  undo(read: ReadFields): Change[] | undefined {
+  undo(read: ReadFields): FieldEdit[] | undefined {
     return this.#reverse(this.#done, this.#undone, read);
   }
 
-  redo(read: ReadFields): Change[] | undefined {
+  redo(read: ReadFields): FieldEdit[] | undefined {
     return this.#reverse(this.#undone, this.#done, read);
   }
 
-  #reverse(from: Change[][], to: Change[][], read: ReadFields): Change[] | undefined {
+  #reverse(from: FieldEdit[][], to: FieldEdit[][], read: ReadFields): FieldEdit[] | undefined {
     this.#burst = undefined;
     const possible = from
       .pop()
@@ -75,17 +75,17 @@ export class History {
   }
 }
 
-function isPossible({ before, after, content = {} }: Change, present: Fields): boolean {
+function isPossible({ before, after, content = {} }: FieldEdit, present: Fields): boolean {
   const isIntact = Object.entries(content).every(([key, value]) => dequal(present[key], value));
   return holds(present, before) && (!after.deleted || isIntact);
 }
 
-function subjectOf({ id, after }: Change): string {
+function subjectOf({ id, after }: FieldEdit): string {
   return `${id}:${pathsOf(after).join()}`;
 }
 
 /** Nothing if a colleague's change came in between, which a single step would wipe out. */
-function fold(earlier: Change[], later: Change[]): Change[] | undefined {
+function fold(earlier: FieldEdit[], later: FieldEdit[]): FieldEdit[] | undefined {
   const bySubject = new Map(earlier.map((change) => [subjectOf(change), change]));
   for (const change of later) {
     const first = bySubject.get(subjectOf(change));

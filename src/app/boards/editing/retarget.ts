@@ -1,13 +1,14 @@
+import { dequal } from 'dequal';
+import { counterpart } from '../../../client/boards/narrowing.ts';
 import type { Column, ColumnId } from '../../../model/column.ts';
 import type { Row } from '../../../model/row.ts';
 import type { ConfigPatch, StoredWidget, WidgetConfig } from '../../../widgets/contract.ts';
 import { columnsUsedBy, readWidget } from '../../../widgets/read-widget.ts';
 import { newWidget, type WidgetKind } from '../../../widgets/specs.ts';
-import { counterpart } from '../exploring/board-scope.ts';
 
 type Configured = StoredWidget & { config: WidgetConfig };
 
-export interface Source {
+export interface DatasetSample {
   columns: readonly Column[];
   sample: readonly Row[];
 }
@@ -31,7 +32,7 @@ export function replaceColumns(
   return Object.fromEntries(
     Object.entries(config)
       .map(([key, value]) => [key, replace(value)] as const)
-      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(config[key])),
+      .filter(([key, value]) => !dequal(value, config[key])),
   );
 }
 
@@ -42,7 +43,7 @@ export function replaceColumns(
 export function configForDataset(
   widget: Configured & { kind: WidgetKind },
   oldColumns: readonly Column[] | undefined,
-  { columns, sample }: Source,
+  { columns, sample }: DatasetSample,
 ): ConfigPatch {
   const replacements = new Map<ColumnId, ColumnId>();
   for (const old of oldColumns ?? []) {
@@ -60,7 +61,7 @@ export function configForDataset(
 export function configForKind(
   widget: Configured,
   kind: WidgetKind,
-  { columns, sample }: Source,
+  { columns, sample }: DatasetSample,
 ): ConfigPatch {
   const { version, ...defaults } = newWidget(kind, columns, sample).config;
   const missing = Object.entries(defaults).filter(([key]) => !(key in widget.config));

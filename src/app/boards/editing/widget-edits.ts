@@ -1,3 +1,5 @@
+import { columnsOf } from '../../../client/boards/widget-state.ts';
+import { isAutomaticTitle, widgetTitle } from '../../../client/boards/widget-title.ts';
 import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
 import type { Column } from '../../../model/column.ts';
 import { newId } from '../../../model/id.ts';
@@ -7,26 +9,26 @@ import { readWidget } from '../../../widgets/read-widget.ts';
 import { isWidgetKind, newWidget, SPECS, type WidgetKind } from '../../../widgets/specs.ts';
 import { workspaceIdAtom } from '../../accounts/workspace-atoms.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
-import { queryOnce } from '../../live/datasets.ts';
-import { store } from '../../live/store.ts';
-import { columnsAtom } from '../host/dataset-columns.ts';
-import { isAutomaticTitle, widgetTitle } from '../host/widget-title.ts';
+import { client } from '../../state/client.ts';
+import { store } from '../../state/store.ts';
 import { resolveLayout, type Placed } from '../layout.ts';
 import { freePlace, minSizeOf, moveByStep, resizeByStep, type Step } from './arrange.ts';
 import type { BoardEditor, SideEffect } from './board-editor.ts';
-import { configForDataset, configForKind, type Source } from './retarget.ts';
+import { configForDataset, configForKind, type DatasetSample } from './retarget.ts';
 
 const SAMPLE_ROWS = 300;
 
-async function loadSource(datasetId: string | null): Promise<Source> {
+async function loadSample(datasetId: string | null): Promise<DatasetSample> {
   if (!datasetId) return { columns: [], sample: [] };
-  const result = await queryOnce(datasetId, { kind: 'rows', offset: 0, limit: SAMPLE_ROWS });
+  const result = await client
+    .dataset(datasetId)
+    .query({ kind: 'rows', offset: 0, limit: SAMPLE_ROWS });
   const columns = store.get(datasetsAtom).get(datasetId)?.columns ?? [];
   return { columns, sample: result.kind === 'rows' ? result.rows : [] };
 }
 
 function shownColumns({ dataset_id }: Widget): readonly Column[] | undefined {
-  return store.get(columnsAtom(dataset_id)) ?? undefined;
+  return columnsOf(client, dataset_id) ?? undefined;
 }
 
 /** Resolves with the new widget's id. */
@@ -36,7 +38,7 @@ export async function addWidget(
   datasetId: string | null,
 ): Promise<string> {
   const dataset_id = SPECS[kind].needs === 'dataset' ? datasetId : null;
-  const { columns, sample } = await loadSource(dataset_id);
+  const { columns, sample } = await loadSample(dataset_id);
   const draft = newWidget(kind, columns, sample);
   const id = newId();
   editor.add({
@@ -140,7 +142,7 @@ export async function changeDataset(
   id: string,
   datasetId: string,
 ): Promise<void> {
-  const source = await loadSource(datasetId);
+  const source = await loadSample(datasetId);
   const widget = editor.widgets.get(id);
   if (!widget || !isWidgetKind(widget.kind)) return;
   const config = configForDataset({ ...widget, kind: widget.kind }, shownColumns(widget), source);
@@ -148,7 +150,7 @@ export async function changeDataset(
 }
 
 export async function changeKind(editor: BoardEditor, id: string, kind: WidgetKind): Promise<void> {
-  const source = await loadSource(editor.widgets.get(id)?.dataset_id ?? null);
+  const source = await loadSample(editor.widgets.get(id)?.dataset_id ?? null);
   const widget = editor.widgets.get(id);
   if (!widget) return;
   const { needs, minSize } = SPECS[kind];

@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai';
 import { MousePointerClick, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { conjuncts, datasetsOf } from '../../../client/boards/narrowing.ts';
 import type { BoardView, Widget } from '../../../model/board.ts';
 import { isTemporal } from '../../../model/column.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -9,9 +10,8 @@ import { showToast } from '../../../ui/toast.ts';
 import { DateRangePicker } from '../../../widgets/controls/DateRangePicker.tsx';
 import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
-import { calendarAtom } from '../../live/calendar.ts';
+import { calendarAtom } from '../../state/atoms.ts';
 import { useBoard } from '../board-context.ts';
-import { conjuncts, datasetsOf } from './board-scope.ts';
 import styles from './FilterBar.module.css';
 import { FilterPopover } from './FilterPopover.tsx';
 import type { Exploration } from './use-board-view.ts';

@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai';
 import { ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { conjuncts } from '../../../client/boards/narrowing.ts';
 import type { BoardFilter, BoardView } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -9,10 +10,9 @@ import { Popover } from '../../../ui/Popover.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { FilterBuilder } from '../../../widgets/controls/FilterBuilder.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
-import { calendarAtom } from '../../live/calendar.ts';
-import { conjuncts } from './board-scope.ts';
-import styles from './FilterBar.module.css';
 import { valueLoader } from '../../datasets/value-loader.ts';
+import { calendarAtom } from '../../state/atoms.ts';
+import styles from './FilterBar.module.css';
 
 interface FilterPopoverProps {
   datasetIds: string[];

@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Drawing } from '../../../client/boards/widget-state.ts';
 import type { Widget } from '../../../model/board.ts';
 import { allOf, type Filter } from '../../../model/filter.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -8,9 +9,7 @@ import { Dialog } from '../../../ui/Dialog.tsx';
 import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
 import { widgetFilter } from '../../../widgets/questions/row-selection.ts';
 import { RowsView } from '../../datasets/RowsView.tsx';
-import { calendarAtom } from '../../live/calendar.ts';
-import { columnsAtom } from '../host/dataset-columns.ts';
-import type { Drawing } from '../host/use-widget-state.ts';
+import { calendarAtom, columnsAtom } from '../../state/atoms.ts';
 
 export interface Drill {
   title: string;

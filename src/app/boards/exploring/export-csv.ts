@@ -1,16 +1,14 @@
+import type { Drawing } from '../../../client/boards/widget-state.ts';
 import { exportBlob } from '../../../formats/export.ts';
 import type { Cell } from '../../../model/row.ts';
 import { download } from '../../../ui/download.ts';
 import type { WidgetExport, Results } from '../../../widgets/contract.ts';
-import { calendarAtom } from '../../live/calendar.ts';
-import { queryOnce } from '../../live/datasets.ts';
-import { store } from '../../live/store.ts';
-import type { Drawing } from '../host/use-widget-state.ts';
+import { client } from '../../state/client.ts';
 
 const BATCH_ROWS = 20_000;
 
 function exportOf(drawing: Drawing, results: Results = drawing.results): WidgetExport {
-  const data = { ...drawing, results, calendar: store.get(calendarAtom) };
+  const data = { ...drawing, results, calendar: client.calendar.peek() };
   return drawing.spec.toExport?.(data) ?? { header: [], rows: [] };
 }
 
@@ -20,7 +18,7 @@ async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell
   if (main?.kind !== 'rows') return yield exportOf(drawing).rows;
 
   for (let offset = 0; ; offset += BATCH_ROWS) {
-    const page = await queryOnce(datasetId, { ...main, offset, limit: BATCH_ROWS });
+    const page = await client.dataset(datasetId).query({ ...main, offset, limit: BATCH_ROWS });
     if (page.kind === 'problem') throw new Error(page.message);
     yield exportOf(drawing, { main: page }).rows;
     if (offset + BATCH_ROWS >= page.rowCount) return;
@@ -34,7 +32,7 @@ export async function exportCsv(datasetId: string, drawing: Drawing, name: strin
     columns: header.map((column) => ({ name: column, type: 'text' })),
     rowCount: rows.length,
     batches: allRows(datasetId, drawing),
-    timeZone: store.get(calendarAtom).timeZone,
+    timeZone: client.calendar.peek().timeZone,
   });
   download(blob, `${name}.csv`);
 }

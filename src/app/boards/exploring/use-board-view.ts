@@ -1,9 +1,9 @@
 import { dequal } from 'dequal';
 import { useCallback, useMemo } from 'react';
 import { useSearchParams } from 'wouter';
+import { defaultViewOf } from '../../../client/boards/narrowing.ts';
 import { boardViewSchema, type Board, type BoardView, type Widget } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
-import { defaultViewOf, NO_VIEW } from './board-scope.ts';
 
 const PARAMETER = 'view';
 
@@ -28,13 +28,11 @@ function parseView(text: string | null): BoardView | undefined {
 }
 
 /** A person's filters live in the address, so they can be shared and disturb nobody. */
-export function useBoardView(board: Board): Exploration {
+export function useBoardView({ default_view }: Board): Exploration {
   const [parameters, setParameters] = useSearchParams();
   const inAddress = parameters.get(PARAMETER);
-  // By way of text, so that the view keeps its identity while the board's row is replaced.
-  const byDefault = JSON.stringify(defaultViewOf(board));
   const own = useMemo(() => parseView(inAddress), [inAddress]);
-  const standard = useMemo(() => parseView(byDefault) ?? NO_VIEW, [byDefault]);
+  const standard = useMemo(() => defaultViewOf({ default_view }), [default_view]);
   const view = own ?? standard;
 
   const show = useCallback(

@@ -1,12 +1,11 @@
 import { useAtomValue } from 'jotai';
 import { ClockAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeLateness } from '../../../client/datasets/lateness.ts';
 import { Badge } from '../../../ui/Badge.tsx';
 import { useNow } from '../../../ui/use-now.ts';
-import { connectionAtom } from '../../live/connection.ts';
-import { liveDatasetAtom } from '../../live/datasets.ts';
-import { clockSkewAtom } from '../../live/server-clock.ts';
-import { describeLateness } from './lateness.ts';
+import { connectionAtom, liveDatasetAtom } from '../../state/atoms.ts';
+import { clockSkewAtom } from '../../state/server-clock.ts';
 import styles from './WidgetHost.module.css';
 
 export function LateBadge({ datasetId }: { datasetId: string }): ReactNode {

@@ -1,28 +1,23 @@
 import clsx from 'clsx';
 import { useAtomValue } from 'jotai';
 import { FunnelX, Settings2, TriangleAlert } from 'lucide-react';
-import { memo, Suspense, useEffect, useState, type ReactNode } from 'react';
-import type { BoardView, Widget } from '../../../model/board.ts';
+import { memo, Suspense, useEffect, type ReactNode } from 'react';
+import type { LiveBoard } from '../../../client/boards/live-board.ts';
+import type { Drawing, Problem, WidgetState } from '../../../client/boards/widget-state.ts';
+import { widgetTitle } from '../../../client/boards/widget-title.ts';
+import type { Widget } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
-import type { Page, ViewProps } from '../../../widgets/contract.ts';
+import type { ViewProps } from '../../../widgets/contract.ts';
 import { describeRange } from '../../../widgets/labels/describe-filter.ts';
 import { dateColumnOf, rowSelectionSchema } from '../../../widgets/questions/row-selection.ts';
 import { isWidgetKind } from '../../../widgets/specs.ts';
 import { preloadView, WidgetView } from '../../../widgets/views.ts';
 import { useFileUrl } from '../../files/use-file-url.ts';
-import { calendarAtom } from '../../live/calendar.ts';
-import { columnsAtom } from './dataset-columns.ts';
+import { atomOf, calendarAtom, columnsAtom } from '../../state/atoms.ts';
 import { LateBadge } from './LateBadge.tsx';
-import {
-  useWidgetState,
-  type Drawing,
-  type Problem,
-  type WidgetState,
-} from './use-widget-state.ts';
-import { widgetTitle } from './widget-title.ts';
 import styles from './WidgetHost.module.css';
 import { WidgetLoading } from './WidgetLoading.tsx';
 
@@ -39,8 +34,7 @@ export interface Choice {
 
 interface WidgetHostProps {
   widget: Widget;
-  /** Keep its identity while it is unchanged. */
-  view: BoardView;
+  board: LiveBoard;
   mode: ViewProps['mode'];
   className?: string;
   onChoose?: (choice: Choice) => void;
@@ -54,15 +48,16 @@ interface WidgetHostProps {
  */
 export const WidgetHost = memo(function WidgetHost({
   widget,
-  view,
+  board,
   mode,
   className,
   onChoose,
   renderActions,
   renderRepair,
 }: WidgetHostProps): ReactNode {
-  const [page, setPage] = useState<Page>();
-  const state = useWidgetState(widget, view, page);
+  const live = board.widget(widget.id);
+  const state = useAtomValue(atomOf(live.state));
+  const view = useAtomValue(atomOf(board.view));
   const title = widgetTitle(widget, useAtomValue(columnsAtom(widget.dataset_id)));
   const calendar = useAtomValue(calendarAtom);
   const imageUrl = useFileUrl(widget.storage_key);
@@ -116,7 +111,7 @@ export const WidgetHost = memo(function WidgetHost({
                   (({ filter }, { shiftKey }) =>
                     onChoose({ mark: filter, shiftKey, drawing: state, title }))
                 }
-                onPage={setPage}
+                onPage={live.showPage}
               />
             </Suspense>
           </ErrorBoundary>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { formatCount, formatNumber } from '../../../model/format.ts';
 import { ProgressBar } from '../../../ui/ProgressBar.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
-import { liveDatasetAtom } from '../../live/datasets.ts';
+import { liveDatasetAtom } from '../../state/atoms.ts';
 import styles from './WidgetHost.module.css';
 
 /** Smaller datasets are there before anyone could read their progress. */

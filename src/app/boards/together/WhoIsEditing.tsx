@@ -2,7 +2,7 @@ import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { personColour } from '../../../ui/colour-slot.ts';
 import { Notice } from '../../../ui/Notice.tsx';
-import { userIdAtom } from '../../live/session.ts';
+import { userIdAtom } from '../../state/session.ts';
 import { focuses } from './signals.ts';
 import styles from './together.module.css';
 

@@ -7,8 +7,8 @@ import { withInferredTypes } from '../../../model/formula/check.ts';
 import { columnsOfFormula } from '../../../model/formula/references.ts';
 import type { Row } from '../../../model/row.ts';
 import { Table } from '../../../ui/Table.tsx';
-import { calendarAtom } from '../../live/calendar.ts';
-import { withDataset } from '../../live/datasets.ts';
+import { calendarAtom } from '../../state/atoms.ts';
+import { client } from '../../state/client.ts';
 import styles from './Formula.module.css';
 
 const ROWS_SHOWN = 4;
@@ -35,9 +35,10 @@ export function FormulaPreview({
     const inputs = others.filter((other) => named.includes(other.id)).slice(0, INPUTS_SHOWN);
     const shown = [...inputs, { ...column, name: 'Result' }];
     // The worker answers in order, so the last answer is the right one.
-    void withDataset(id, (dataset) => dataset.previewColumns([...others, column], ROWS_SHOWN)).then(
-      (rows) => setPreview({ shown, rows }),
-    );
+    void client
+      .dataset(id)
+      .previewColumns([...others, column], ROWS_SHOWN)
+      .then((rows) => setPreview({ shown, rows }));
   }, [id, columns, column]);
 
   if (!preview?.rows.length) {

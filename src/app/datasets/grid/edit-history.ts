@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Column } from '../../../model/column.ts';
 import type { Cells, Row, RowId } from '../../../model/row.ts';
 import { isStored, patchStep, storedCells, type RowStep, type Step } from './steps.ts';
@@ -31,7 +32,8 @@ export class EditHistory {
   readonly #undone: Step[] = [];
   /** A deleted row comes back under a new id, which earlier steps must follow. */
   readonly #successors = new Map<RowId, RowId>();
-  #queue: Promise<unknown> = Promise.resolve();
+  /** Each reversal must read the rows as the one before it left them. */
+  readonly #inTurn = pLimit(1);
 
   constructor(host: HistoryHost) {
     this.#host = host;
@@ -57,13 +59,6 @@ export class EditHistory {
     const presentId = this.#presentId(id);
     const [cells] = await this.#host.readRows([presentId]);
     return cells && [presentId, cells];
-  }
-
-  /** Each reversal must read the rows as the one before it left them. */
-  #inTurn<Outcome>(work: () => Promise<Outcome>): Promise<Outcome> {
-    const outcome = this.#queue.then(work, work);
-    this.#queue = outcome;
-    return outcome;
   }
 
   async #reverse(

@@ -1,9 +1,9 @@
 import { editableText, parseCell } from '../../../formats/cells.ts';
 import { formatCount } from '../../../model/format.ts';
 import type { Row } from '../../../model/row.ts';
+import { newDraftRowId } from '../../../sync/edit.ts';
 import { errorMessage } from '../../../ui/error-message.ts';
 import { showErrorToast, showToast, showUndoToast } from '../../../ui/toast.ts';
-import { newDraftRowId } from '../../live/edits.ts';
 import type { Reversal } from './edit-history.ts';
 import { heightOf, rangeOf, type Pin } from './selection.ts';
 import { checkEditSize, clearStep, deleteStep, isStored, patchStep } from './steps.ts';

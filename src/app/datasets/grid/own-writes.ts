@@ -1,6 +1,6 @@
 import type { Column } from '../../../model/column.ts';
 import type { Cell, Cells, RowId } from '../../../model/row.ts';
-import { outbox } from '../../live/edits.ts';
+import { client } from '../../state/client.ts';
 import { isStored, type Step } from './steps.ts';
 
 /** An edit shows within a frame or two; this leaves room for a busy worker. */
@@ -34,7 +34,6 @@ export class OwnWrites {
 }
 
 function underDraftId(written: Map<RowId, Cells | undefined>, rowId: RowId): Cells | undefined {
-  const edits = outbox();
-  for (const [id, cells] of written) if (edits.realId(id) === rowId) return cells;
+  for (const [id, cells] of written) if (client.outbox.realId(id) === rowId) return cells;
   return undefined;
 }

@@ -1,6 +1,6 @@
+import type { RowPlace } from '../../../client/datasets/worker-dataset.ts';
 import type { ColumnId } from '../../../model/column.ts';
 import type { RowId } from '../../../model/row.ts';
-import type { RowPlace } from '../../live/dataset-host.ts';
 import { clamp } from './scaled-scroll.ts';
 
 /*

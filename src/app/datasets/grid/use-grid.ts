@@ -4,7 +4,7 @@ import { useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import { localeContext, type CellContext } from '../../../formats/cells.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
-import { calendarAtom } from '../../live/calendar.ts';
+import { calendarAtom } from '../../state/atoms.ts';
 import { gutterWidth } from './column-widths.ts';
 import { pinAt, type Pin, type Spot } from './selection.ts';
 import { useColumnScroll, type ColumnScroll } from './use-column-scroll.ts';

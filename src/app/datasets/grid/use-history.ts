@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import { withDataset } from '../../live/datasets.ts';
-import { editRows, newDraftRowId, outbox } from '../../live/edits.ts';
+import { newDraftRowId } from '../../../sync/edit.ts';
+import { client } from '../../state/client.ts';
 import { EditHistory, type HistoryState } from './edit-history.ts';
 import { OwnWrites } from './own-writes.ts';
 import { editOf } from './steps.ts';
@@ -19,10 +19,10 @@ export function useHistory(datasetId: string): Edits {
       new EditHistory({
         async send(step) {
           ownWrites.note(step);
-          return (await editRows(datasetId, editOf(step))) !== undefined;
+          return (await client.edit({ stream: datasetId, rows: editOf(step) })) !== undefined;
         },
-        readRows: (ids) => withDataset(datasetId, (dataset) => dataset.readRows(ids)),
-        realId: (id) => outbox().realId(id),
+        readRows: (ids) => client.dataset(datasetId).readRows(ids),
+        realId: (id) => client.outbox.realId(id),
         newRowId: newDraftRowId,
         onChange: setState,
       }),

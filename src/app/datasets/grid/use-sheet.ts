@@ -1,12 +1,12 @@
+import { dequal } from 'dequal';
 import { useMemo } from 'react';
+import type { LocatingResult, RowPlace } from '../../../client/datasets/worker-dataset.ts';
 import type { Column } from '../../../model/column.ts';
 import type { RowsQuery } from '../../../model/query.ts';
 import type { QueryProblem } from '../../../model/result.ts';
 import type { Row, RowId } from '../../../model/row.ts';
-import type { LocatingResult, RowPlace } from '../../live/dataset-host.ts';
-import { queryOnce } from '../../live/datasets.ts';
-import { outbox } from '../../live/edits.ts';
-import { useQueries } from '../../live/use-queries.ts';
+import { client } from '../../state/client.ts';
+import { useLiveQueries } from '../../state/use-live-queries.ts';
 import { clamp } from './scaled-scroll.ts';
 import { heightOf, type Layout, type Range } from './selection.ts';
 
@@ -30,9 +30,7 @@ export interface Sheet {
 }
 
 function isSameView(a: View, b: View): boolean {
-  const signature = ({ filter, search, sort }: View): string =>
-    JSON.stringify([filter, search, sort]);
-  return signature(a) === signature(b);
+  return dequal([a.filter, a.search, a.sort], [b.filter, b.search, b.sort]);
 }
 
 export function useSheet(
@@ -49,7 +47,7 @@ export function useSheet(
   const stride = Math.ceil(margin / 2);
   const offset = Math.max(Math.floor(visible.first / stride) * stride - margin, 0);
   const limit = visible.count + stride + 2 * margin;
-  const answer = useQueries(datasetId, { window: { kind: 'rows', ...view, offset, limit } });
+  const answer = useLiveQueries(datasetId, { window: { kind: 'rows', ...view, offset, limit } });
 
   const result = answer?.results.window;
   const window = result?.kind === 'rows' ? result : undefined;
@@ -70,9 +68,9 @@ export function useSheet(
 /** Where things stand in a sheet: the rows in its window, and `followed` wherever they go. */
 export function useLayout(sheet: Sheet, followed: (RowId | undefined)[]): Layout {
   const { datasetId, columns, view, rows, offset, rowCount } = sheet;
-  const realId = (id: RowId): RowId => outbox().realId(id);
+  const realId = (id: RowId): RowId => client.outbox.realId(id);
   const locate = [...new Set(followed.filter((id) => id !== undefined).map(realId))];
-  const answer = useQueries(datasetId, {
+  const answer = useLiveQueries(datasetId, {
     places: { kind: 'rows', ...view, offset: 0, limit: 0, locate },
   });
   const asked = answer?.queries.places;
@@ -107,7 +105,9 @@ export async function fetchRows(sheet: Sheet, range: Range): Promise<Row[]> {
   const held = peekRows(sheet, range);
   if (held) return held;
   const window = { offset: range.top, limit: heightOf(range) };
-  const result = await queryOnce(sheet.datasetId, { kind: 'rows', ...sheet.view, ...window });
+  const result = await client
+    .dataset(sheet.datasetId)
+    .query({ kind: 'rows', ...sheet.view, ...window });
   if (result.kind === 'problem') throw new Error(result.message);
   return result.rows;
 }

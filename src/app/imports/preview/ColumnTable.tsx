@@ -8,7 +8,7 @@ import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
 import { useDraft } from '../../../ui/use-draft.ts';
-import { calendarAtom } from '../../live/calendar.ts';
+import { calendarAtom } from '../../state/atoms.ts';
 import { columnNamed, storedColumns, withTarget, type Choices } from '../choices.ts';
 import type { Review } from '../review.ts';
 import type { TablePreview } from '../worker/import-host.ts';

@@ -4,9 +4,9 @@ import type { Dataset } from '../../../model/dataset.ts';
 import { formatCount } from '../../../model/format.ts';
 import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
+import { describeUse, useWidgetsUsing } from '../../datasets/widgets-using.ts';
 import { keyOf, type Choices } from '../choices.ts';
 import type { Review } from '../review.ts';
-import { useWidgetsUsing } from '../use-widgets-using.ts';
 import { listOf } from './labels.ts';
 
 interface MissingColumnProps {
@@ -48,7 +48,7 @@ export function MissingColumn({ review, choices, dataset, column }: MissingColum
 }
 
 function Breakage({ datasetId, columnId }: { datasetId: string; columnId: string }): ReactNode {
-  const uses = useWidgetsUsing(datasetId, columnId);
+  const uses = useWidgetsUsing(datasetId, columnId).data?.map(describeUse);
   if (!uses) return 'Removing it breaks any widget that uses it.';
   if (uses.length === 0) return 'No widget uses it.';
   return `Removing it breaks ${formatCount(uses.length, 'widget')}: ${listOf(uses)}.`;

@@ -7,7 +7,7 @@ import type { Cell, Cells } from '../../../model/row.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
-import { calendarAtom } from '../../live/calendar.ts';
+import { calendarAtom } from '../../state/atoms.ts';
 import { columnNamed, keyOf, missingColumns, storedColumns, withTarget } from '../choices.ts';
 import { importsAtom } from '../import-atoms.ts';
 import { draftIds, type Review, type ReviewState } from '../review.ts';

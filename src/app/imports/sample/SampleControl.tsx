@@ -1,12 +1,13 @@
 import { useAtomValue } from 'jotai';
 import { Pause, Play } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { newDraftRowId } from '../../../sync/edit.ts';
 import { Badge } from '../../../ui/Badge.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { canEditAtom } from '../../accounts/workspace-atoms.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
-import { editRows, newDraftRowId } from '../../live/edits.ts';
-import { store } from '../../live/store.ts';
+import { client } from '../../state/client.ts';
+import { store } from '../../state/store.ts';
 import { importsAtom } from '../import-atoms.ts';
 import { cellsOfOrder, isSampleImport } from './add-sample.ts';
 import { newOrder } from './orders.ts';
@@ -21,11 +22,11 @@ async function tick(datasetId: string, signal: AbortSignal): Promise<void> {
     const columns = store.get(datasetsAtom).get(datasetId)?.columns;
     if (!columns) return;
     const cells = cellsOfOrder(newOrder(number, Date.now()), columns);
-    const answer = await editRows(
-      datasetId,
-      { add: [[newDraftRowId(), cells]] },
-      { byHand: false },
-    );
+    const answer = await client.edit({
+      stream: datasetId,
+      rows: { add: [[newDraftRowId(), cells]] },
+      byHand: false,
+    });
     if (!answer) return;
     number = answer.ids?.[0] ?? number + 1;
     await new Promise((resolve) => setTimeout(resolve, TICK_MS));

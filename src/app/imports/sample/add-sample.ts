@@ -5,8 +5,8 @@ import type { Cells } from '../../../model/row.ts';
 import { workspaceIdAtom } from '../../accounts/workspace-atoms.ts';
 import { createBoard } from '../../boards/board-actions.ts';
 import { track } from '../../files/transfers.ts';
-import { readClock } from '../../live/calendar.ts';
-import { store } from '../../live/store.ts';
+import { client } from '../../state/client.ts';
+import { store } from '../../state/store.ts';
 import { importNewDataset, leadToBoard, onDataset } from '../run.ts';
 import { ORDER_COLUMNS, sampleOrders, type Order } from './orders.ts';
 import { SHOWCASE_VIEW, showcaseWidgets } from './showcase.ts';
@@ -32,7 +32,7 @@ export function cellsOfOrder(order: Order, columns: Column[]): Cells {
 export async function addSample(): Promise<void> {
   const workspace = store.get(workspaceIdAtom);
   const startedAt = location.pathname;
-  const { now, timeZone } = readClock();
+  const { now, timeZone } = client.readClock();
   const orders = sampleOrders(now, timeZone);
 
   const done = await track(DATASET_NAME, 'writing', (tracker) =>

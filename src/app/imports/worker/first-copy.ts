@@ -1,9 +1,10 @@
+import type { CacheKey } from '../../../client/datasets/cache.ts';
 import { DatasetEngine } from '../../../engine/dataset-engine.ts';
 import type { Column } from '../../../model/column.ts';
 import type { DatasetChange } from '../../../model/dataset.ts';
 import type { Cells } from '../../../model/row.ts';
 import type { ChangePage } from '../../../model/stream.ts';
-import { writeCachedDataset, type CacheKey } from '../../live/dataset-cache.ts';
+import { datasetCache } from '../../backend/dataset-cache.ts';
 
 /** A new dataset's rows, kept as they are sent, so that this browser need not read them back. */
 export class FirstCopy {
@@ -41,6 +42,6 @@ export class FirstCopy {
     const dataset = first?.seq === 1 && first.reload ? first.dataset : undefined;
     if (!this.#engine || dataset?.row_count !== this.#engine.rowCount) return;
     const position = { epoch, seq: 1 };
-    await writeCachedDataset(key, { dataset, position, snapshot: this.#engine.snapshot() });
+    await datasetCache.write(key, { dataset, position, snapshot: this.#engine.snapshot() });
   }
 }

@@ -1,3 +1,5 @@
+import { WORTH_CACHING_ROWS } from '../../../client/datasets/cache.ts';
+import type { CacheKey } from '../../../client/datasets/cache.ts';
 import { batchesOf, cellsOf, inBatches } from '../../../formats/batches.ts';
 import {
   checkFileSize,
@@ -23,8 +25,6 @@ import type { DatasetChange } from '../../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../../model/import.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
 import type { ChangePage } from '../../../model/stream.ts';
-import { WORTH_CACHING_ROWS } from '../../live/cache-schedule.ts';
-import type { CacheKey } from '../../live/dataset-cache.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { FirstCopy } from './first-copy.ts';
 import { HeldRows } from './held-rows.ts';

@@ -24,8 +24,8 @@ import { createBoard } from '../../boards/board-actions.ts';
 import type { OpenPanel } from '../../datasets/panel.ts';
 import { pickFiles } from '../../imports/pick-files.ts';
 import { onDataset } from '../../imports/run.ts';
-import { queryOnce } from '../../live/datasets.ts';
 import { RoomAvatars } from '../../presence/RoomAvatars.tsx';
+import { client } from '../../state/client.ts';
 import styles from './DatasetPage.module.css';
 
 export function PageActions({ dataset, open }: { dataset: Dataset; open: OpenPanel }): ReactNode {
@@ -80,7 +80,9 @@ async function createStarterBoard(dataset: Dataset): Promise<string> {
   const stride = Math.max(Math.ceil(dataset.row_count / SAMPLE.slices), SAMPLE.rowsEach);
   const slices = await Promise.all(
     Array.from({ length: SAMPLE.slices }, (_, slice) =>
-      queryOnce(dataset.id, { kind: 'rows', offset: slice * stride, limit: SAMPLE.rowsEach }),
+      client
+        .dataset(dataset.id)
+        .query({ kind: 'rows', offset: slice * stride, limit: SAMPLE.rowsEach }),
     ),
   );
   const sample = slices.flatMap((slice) => (slice.kind === 'rows' ? slice.rows : []));

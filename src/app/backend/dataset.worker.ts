@@ -1,0 +1,5 @@
+import { expose } from 'comlink';
+import { WorkerDataset } from '../../client/datasets/worker-dataset.ts';
+import { datasetCache } from './dataset-cache.ts';
+
+expose(new WorkerDataset(datasetCache));

@@ -1,0 +1,112 @@
+import { computed, type ReadonlySignal } from '@preact/signals-core';
+import type { BoardView, Widget } from '../../model/board.ts';
+import type { Column } from '../../model/column.ts';
+import type { QueryProblem } from '../../model/result.ts';
+import type { Page, Results, Scope } from '../../widgets/contract.ts';
+import { readWidget, type ReadWidget, type WidgetProblem } from '../../widgets/read-widget.ts';
+import type { Client } from '../client.ts';
+import { computedByValue } from '../signals.ts';
+import { narrowingFor, type Narrowing } from './narrowing.ts';
+
+export type Problem = WidgetProblem | QueryProblem;
+
+/** Settings together with the results that answer them. */
+export interface Drawing extends ReadWidget {
+  columns: readonly Column[];
+  results: Results;
+  scope: Scope;
+  isPartlyFiltered: boolean;
+}
+
+export type WidgetState =
+  { status: 'loading' } | { status: 'problem'; problem: Problem } | ({ status: 'ready' } & Drawing);
+
+export interface WidgetInputs {
+  /** Absent while its board loads, and once it is deleted. */
+  widget: ReadonlySignal<Widget | undefined>;
+  view: ReadonlySignal<BoardView>;
+  /** The rows that a table has room for. */
+  page: ReadonlySignal<Page | undefined>;
+}
+
+const LOADING: WidgetState = { status: 'loading' };
+const NO_COLUMNS: Column[] = [];
+
+/**
+ * Asks a widget's question and keeps it answered. After a change of settings or filters the last
+ * drawing stays until the new answer is in, so new settings never meet old numbers.
+ */
+export function answerWidget(
+  client: Client,
+  { widget, view, page }: WidgetInputs,
+): ReadonlySignal<WidgetState> {
+  // Moving or renaming a widget asks nothing new.
+  const settings = computedByValue(() => {
+    if (!widget.value) return undefined;
+    const { id, kind, config, dataset_id, file_id } = widget.value;
+    return { id, kind, config, dataset_id, file_id, title: '' };
+  });
+  const datasetId = computed(() => settings.value?.dataset_id ?? null);
+  const columns = computed(() => columnsOf(client, datasetId.value));
+
+  const checked = computed(() =>
+    settings.value && columns.value !== undefined
+      ? readWidget(settings.value, columns.value ?? undefined)
+      : undefined,
+  );
+  const narrowing = computed(() => settings.value && narrow(client, settings.value, view.value));
+
+  const question = computed((): Omit<Drawing, 'results'> | undefined => {
+    if (!checked.value || checked.value.problem || !narrowing.value) return undefined;
+    const { filter, isPartial } = narrowing.value;
+    return {
+      ...checked.value.widget,
+      columns: columns.value ?? NO_COLUMNS,
+      scope: { filter, range: view.value.range, page: page.value },
+      isPartlyFiltered: isPartial,
+    };
+  });
+  const queries = computedByValue(() => {
+    const asked = question.value;
+    return asked?.spec.queries(asked.config, asked.columns, asked.scope) ?? {};
+  });
+  const askedOf = computed(() => (Object.keys(queries.value).length > 0 ? datasetId.value : null));
+  // One for each dataset, so that an answer about another is never shown.
+  const answerSignal = computed(() =>
+    askedOf.value ? client.dataset(askedOf.value).answer(queries) : undefined,
+  );
+
+  function settled(): WidgetState | undefined {
+    if (checked.value?.problem) return { status: 'problem', problem: checked.value.problem };
+    if (!question.value) return LOADING;
+    if (!answerSignal.value) return { status: 'ready', ...question.value, results: {} };
+    const answer = answerSignal.value.value;
+    if (!answer) return LOADING;
+    if (answer.queries !== queries.value) return undefined;
+
+    const problem = Object.values(answer.results).find((result) => result.kind === 'problem');
+    if (problem) return { status: 'problem', problem };
+    return { status: 'ready', ...question.value, results: answer.results as Results };
+  }
+
+  let last = LOADING;
+  return computed(() => (last = settled() ?? last));
+}
+
+/** Undefined while the dataset loads, and null if there is none. */
+export function columnsOf(client: Client, datasetId: string | null): Column[] | null | undefined {
+  return datasetId ? client.dataset(datasetId).columns.value : null;
+}
+
+/** Undefined until every dataset that a filter names has loaded: a total must not show unfiltered. */
+function narrow(
+  client: Client,
+  { id, dataset_id }: Pick<Widget, 'id' | 'dataset_id'>,
+  { filters }: BoardView,
+): Narrowing | undefined {
+  const applying = dataset_id ? filters.filter(({ widget }) => widget !== id) : [];
+  if (applying.map(({ dataset }) => columnsOf(client, dataset)).includes(undefined))
+    return undefined;
+  const known = (dataset: string | null): Column[] => columnsOf(client, dataset) ?? NO_COLUMNS;
+  return narrowingFor(applying, known(dataset_id), known);
+}

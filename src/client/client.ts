@@ -1,0 +1,224 @@
+import { signal, type ReadonlySignal } from '@preact/signals-core';
+import { dequal } from 'dequal';
+import { createNanoEvents } from 'nanoevents';
+import {
+  takesMutation,
+  type AnswerOf,
+  type ArgsOf,
+  type Exact,
+  type FunctionName,
+  type RowOf,
+  type ViewName,
+} from '../model/api.ts';
+import type { Calendar, Clock } from '../model/calendar.ts';
+import { newId } from '../model/id.ts';
+import type { Change } from '../model/stream.ts';
+import type { CallEdit, EditAnswer, RowEdit } from '../sync/edit.ts';
+import type { Refusal } from '../sync/errors.ts';
+import { Outbox, type EditWatcher } from '../sync/outbox.ts';
+import { withRetries, type Patience } from '../sync/retry.ts';
+import { StreamFollower, type FollowerOptions, type Replica } from '../sync/stream-follower.ts';
+import type { Slice } from '../sync/transport.ts';
+import { ConnectionMonitor, type Connection } from './connection.ts';
+import { dropCachedDatasets } from './datasets/cache.ts';
+import { LiveDataset } from './datasets/live-dataset.ts';
+import { BOARD_VIEWS, followEntities, SCREEN_VIEWS, WORKSPACE_VIEWS } from './entity-streams.ts';
+import type { Host } from './host.ts';
+import { byId } from './signals.ts';
+
+interface Events {
+  /** Messages may have been missed, or asking again may now succeed. */
+  resume(): void;
+  /** The user may have gained or lost a workspace, a role or a board. */
+  access(): void;
+  refused(refusal: Refusal): void;
+}
+
+export interface Following {
+  catchUp(): Promise<void>;
+  stop(): void;
+}
+
+type NewEdit<Name extends FunctionName, Args> = { stream: string } & (
+  | (Omit<CallEdit, 'call' | 'args' | 'preview'> &
+      Partial<Pick<CallEdit, 'preview'>> & { call: Name; args: Exact<Args, ArgsOf<Name>> })
+  /** `byHand`, the default, marks cells as typed, which imports warn before overwriting. */
+  | { rows: Partial<RowEdit>; byHand?: boolean }
+);
+
+/**
+ * One user's live view of a backend. Workspaces, boards, screens and datasets are signals, each
+ * followed for as long as something watches it.
+ */
+export class Client {
+  readonly host: Host;
+  readonly events = createNanoEvents<Events>();
+  readonly connection: ReadonlySignal<Connection>;
+  readonly waitingEdits = signal(0);
+
+  readonly workspace = byId((id) => followEntities(this, id, WORKSPACE_VIEWS));
+  /** A deleted board's stream lives on with no board in it, since the board may be restored. */
+  readonly board = byId((id) => followEntities(this, id, BOARD_VIEWS));
+  readonly screen = byId((id) => followEntities(this, id, SCREEN_VIEWS));
+  readonly dataset = byId((id): LiveDataset => new LiveDataset(this, id));
+
+  readonly #calendar = signal<Calendar>({ timeZone: 'UTC', weekStart: 1 });
+  readonly #monitor: ConnectionMonitor;
+  readonly #followings = new Set<Following>();
+  #userId: string | undefined;
+  #outbox: Outbox | undefined;
+  #leaveOwnTopic: (() => void) | undefined;
+
+  constructor(host: Host) {
+    this.host = host;
+    this.#monitor = new ConnectionMonitor(() => host.hasNetwork());
+    this.connection = this.#monitor.connection;
+    this.events.on('access', () => void this.#dropUnreadableDatasets());
+  }
+
+  get userId(): string | undefined {
+    return this.#userId;
+  }
+
+  /** What it holds when its user leaves waits for their next sign-in. */
+  get outbox(): Outbox {
+    return (this.#outbox ??= this.#openOutbox());
+  }
+
+  /** Says whose login the transport has, which is whose edits and cached rows are used. */
+  setUser(userId: string | undefined): void {
+    if (userId === this.#userId) return;
+    void dropCachedDatasets(this.host.datasetCache, this.#userId);
+    this.#leaveUser();
+    this.#userId = userId;
+    if (!userId) return;
+
+    this.#outbox = this.#openOutbox();
+    const onAccessChanged = (): void => {
+      this.events.emit('access');
+      this.events.emit('resume');
+    };
+    this.#leaveOwnTopic = this.host.transport.listen(`user:${userId}`, {
+      onMessage: onAccessChanged,
+      onJoined: (joined) => joined && onAccessChanged(),
+    });
+  }
+
+  /** The one that every query is answered in: the open workspace's, or the screen's. */
+  get calendar(): ReadonlySignal<Calendar> {
+    return this.#calendar;
+  }
+
+  setCalendar(calendar: Calendar): void {
+    if (!dequal(calendar, this.#calendar.peek())) this.#calendar.value = calendar;
+  }
+
+  readClock(): Clock {
+    return { ...this.calendar.peek(), now: this.host.now() };
+  }
+
+  /**
+   * Queues a write, which shows at once and is kept until the database has it. A refusal is
+   * emitted, and resolves with nothing.
+   */
+  edit<Name extends FunctionName, Args extends ArgsOf<Name>>(
+    edit: NewEdit<Name, Args>,
+  ): Promise<EditAnswer | undefined> {
+    const base = { id: newId(), stream: edit.stream };
+    return this.outbox.send(
+      'rows' in edit
+        ? {
+            ...base,
+            rows: { add: [], patch: [], remove: [], ...edit.rows },
+            byHand: edit.byHand ?? true,
+          }
+        : { ...base, preview: [], ...edit },
+    );
+  }
+
+  /** Calls a function whose answer or refusal someone is waiting on. Rides out a short outage. */
+  request<Name extends FunctionName, Args extends ArgsOf<Name>>(
+    name: Name,
+    args: Exact<Args, ArgsOf<Name>>,
+    patience?: Patience,
+  ): Promise<AnswerOf<Name>> {
+    const once = takesMutation(name) ? { ...args, mutation: newId() } : args;
+    const { transport } = this.host;
+    return withRetries(() => transport.call<Name, Args>(name, once, patience?.signal), patience);
+  }
+
+  /** The same for the rows of a view that no stream carries. */
+  select<View extends ViewName>(
+    view: View,
+    slice: Slice<View>,
+    patience?: Patience,
+  ): Promise<RowOf<View>[]> {
+    return withRetries(() => this.host.transport.select(view, slice), patience);
+  }
+
+  /** Follows a stream with this client's outbox, and counts it towards the connection. */
+  follow<C extends Change>(
+    options: Omit<FollowerOptions<C>, 'transport'> & { replica: Replica<C> & EditWatcher },
+  ): Following {
+    const follower: StreamFollower<C> = new StreamFollower({
+      ...options,
+      transport: this.host.transport,
+      onState: (state) => {
+        this.#monitor.report(follower, state);
+        if (state.status === 'live') this.#outbox?.retryNow();
+        options.onState(state);
+      },
+    });
+    const stopWatchingEdits = this.outbox.watch(options.stream, options.replica);
+    const stopResuming = this.events.on('resume', () => void follower.catchUp());
+
+    const following = {
+      catchUp: () => follower.catchUp(),
+      stop: () => {
+        follower.stop();
+        stopWatchingEdits();
+        stopResuming();
+        this.#monitor.report(follower);
+        this.#followings.delete(following);
+      },
+    };
+    this.#followings.add(following);
+    return following;
+  }
+
+  /** Resolves once all that is followed is as the database had it when this was called. */
+  async catchUp(): Promise<void> {
+    await Promise.all([...this.#followings].map((following) => following.catchUp()));
+  }
+
+  /** Ends all traffic at once. Workers end as their datasets stop being watched. */
+  stop(): void {
+    this.#leaveUser();
+    for (const following of this.#followings) following.stop();
+  }
+
+  #openOutbox(): Outbox {
+    return new Outbox({
+      transport: this.host.transport,
+      storage: this.host.outboxStorage(this.#userId ?? ''),
+      onWaiting: (count) => (this.waitingEdits.value = count),
+      onRefused: (refusal) => this.events.emit('refused', refusal),
+    });
+  }
+
+  #leaveUser(): void {
+    this.#outbox?.stop();
+    this.#leaveOwnTopic?.();
+    this.#outbox = this.#leaveOwnTopic = undefined;
+  }
+
+  #dropUnreadableDatasets(): Promise<void> {
+    const { datasetCache, transport } = this.host;
+    return dropCachedDatasets(datasetCache, this.#userId, (id) =>
+      transport.select('datasets', { id }).then(
+        (found) => found.length > 0,
+        () => true,
+      ),
+    );
+  }
+}

@@ -1,0 +1,122 @@
+import { computed, type ReadonlySignal } from '@preact/signals-core';
+import type { Remote } from 'comlink';
+import type { EngineSnapshot } from '../../engine/dataset-engine.ts';
+import type { Column } from '../../model/column.ts';
+import type { Dataset } from '../../model/dataset.ts';
+import type { Query } from '../../model/query.ts';
+import type { QueryProblem, ResultOf } from '../../model/result.ts';
+import type { Cells, Row, RowId } from '../../model/row.ts';
+import type { SeedProgress } from '../../sync/dataset-replica.ts';
+import type { StreamStatus } from '../../sync/stream-follower.ts';
+import type { Client } from '../client.ts';
+import { onDemand } from '../signals.ts';
+import type { Queries, WorkerDataset } from './worker-dataset.ts';
+import { WorkerLink, type Answer } from './worker-link.ts';
+
+const LINGER_MS = 30_000;
+
+export interface DatasetState {
+  status: StreamStatus;
+  /** Absent until every row has loaded, and again once gone. */
+  dataset?: Dataset;
+  /** Present while rows load: at first, and behind the old data after a large import. */
+  progress?: SeedProgress;
+  /** The stream's present topic, after which its room is named. */
+  topic?: string;
+}
+
+/** A dataset as the main thread sees it. Its rows are loaded while anything here is in use. */
+export class LiveDataset {
+  readonly state: ReadonlySignal<DatasetState>;
+  /** Undefined while it loads, and null once gone. It stays as it is while rows change. */
+  readonly columns: ReadonlySignal<Column[] | null | undefined>;
+  readonly #client: Client;
+  #link: WorkerLink | undefined;
+
+  constructor(client: Client, id: string) {
+    this.#client = client;
+    this.state = onDemand<DatasetState>(
+      { status: 'loading' },
+      (state) => {
+        const link = (this.#link = new WorkerLink(client, id, state));
+        return () => link.close();
+      },
+      LINGER_MS,
+    );
+    this.columns = computed(() => {
+      const { status, dataset } = this.state.value;
+      return status === 'gone' ? null : dataset?.columns;
+    });
+  }
+
+  /**
+   * Keeps some named queries answered. The answer is absent until the rows have loaded. When the
+   * queries change, the last answer stays until the new one is in.
+   */
+  answer(queries: ReadonlySignal<Queries>): ReadonlySignal<Answer | undefined> {
+    return onDemand<Answer | undefined>(undefined, (answer) => {
+      const [link, release] = this.#hold();
+      const stopAsking = queries.subscribe((asked) => link.watch(answer, asked));
+      return () => {
+        stopAsking();
+        link.unwatch(answer);
+        release();
+      };
+    });
+  }
+
+  /** Resolves once the rows are as the database had them when this was called. */
+  async catchUp(): Promise<void> {
+    const [link, release] = this.#hold();
+    await link.catchUp().finally(release);
+  }
+
+  query<Q extends Query>(query: Q): Promise<ResultOf<Q> | QueryProblem> {
+    const answer = this.#ask<unknown>((rows) => rows.query(query, this.#client.readClock()));
+    return answer as Promise<ResultOf<Q> | QueryProblem>;
+  }
+
+  /** The stored cells of each of these rows; nothing for one that does not exist. */
+  readRows(ids: RowId[]): Promise<(Cells | undefined)[]> {
+    return this.#ask((rows) => rows.readRows(ids));
+  }
+
+  /** The first rows as they would be with other formulas. */
+  previewColumns(columns: Column[], limit: number): Promise<Row[]> {
+    return this.#ask((rows) => rows.previewColumns(columns, limit, this.#client.readClock()));
+  }
+
+  /** The rows as they are shown. Open it with `DatasetEngine.fromSnapshot`. */
+  shownSnapshot(): Promise<EngineSnapshot> {
+    return this.#ask((rows) => rows.shownSnapshot());
+  }
+
+  /** The same without unconfirmed edits, and no older than this call. */
+  async snapshot(): Promise<EngineSnapshot> {
+    await this.catchUp();
+    const snapshot = await this.#ask((rows) => rows.snapshot());
+    if (!snapshot) throw new Error('The dataset was deleted, or is being loaded again.');
+    return snapshot;
+  }
+
+  /** Starts loading rows that are about to be wanted. They go again if that never happens. */
+  preload(): void {
+    const [, release] = this.#hold();
+    release();
+  }
+
+  async #ask<Outcome>(ask: (rows: Remote<WorkerDataset>) => Promise<Outcome>): Promise<Outcome> {
+    const [link, release] = this.#hold();
+    try {
+      if (!this.state.peek().dataset) await link.catchUp();
+      return await ask(link.rows);
+    } finally {
+      release();
+    }
+  }
+
+  #hold(): [link: WorkerLink, release: () => void] {
+    const release = this.state.subscribe(() => {});
+    return [this.#link!, release];
+  }
+}

@@ -1,0 +1,159 @@
+import { DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.ts';
+import type { Clock } from '../../model/calendar.ts';
+import type { Column } from '../../model/column.ts';
+import type { Dataset } from '../../model/dataset.ts';
+import type { Query, RowsQuery } from '../../model/query.ts';
+import type { QueryProblem, Result, RowsResult } from '../../model/result.ts';
+import type { Cells, Row, RowId } from '../../model/row.ts';
+import type { Position } from '../../model/stream.ts';
+import { ReplicaRows, type Version } from '../../sync/replica-rows.ts';
+import type { CacheKey, DatasetCache } from './cache.ts';
+
+/** A row's position among the rows that a query matches, or why it has none. */
+export type RowPlace = number | 'filtered' | 'deleted';
+
+/** A rows query that also keeps track of some rows, in its window or not. */
+export interface LocatingQuery extends RowsQuery {
+  locate: RowId[];
+}
+
+export interface LocatingResult extends RowsResult {
+  places: Map<RowId, RowPlace>;
+}
+
+export type Queries = Record<string, Query | LocatingQuery>;
+export type Results = Record<string, Result | LocatingResult | QueryProblem>;
+
+export interface Report {
+  dataset: Dataset;
+  /** All the results of each watcher that has a new one. */
+  results: Map<number, Results>;
+  nextChangeAt: number | undefined;
+}
+
+interface Watcher {
+  queries: Queries;
+  results: Results;
+}
+
+/** A dataset in its worker: holds the rows, and answers the main thread's queries about them. */
+export class WorkerDataset extends ReplicaRows<DatasetEngine> {
+  readonly #cache: DatasetCache | undefined;
+  readonly #watchers = new Map<number, Watcher>();
+  #watchedEngine: DatasetEngine | undefined;
+
+  constructor(cache?: DatasetCache) {
+    super((columns, expectedRows) => new DatasetEngine(columns, expectedRows));
+    this.#cache = cache;
+  }
+
+  watch(id: number, queries: Queries): void {
+    for (const name of Object.keys(this.#watchers.get(id)?.queries ?? {})) {
+      if (!(name in queries)) this.#watchedEngine?.unwatch(engineKey(id, name));
+    }
+    this.#watchers.set(id, { queries, results: {} });
+    for (const [name, query] of Object.entries(queries)) {
+      this.#watchedEngine?.watch(engineKey(id, name), query);
+    }
+  }
+
+  unwatch(id: number): void {
+    this.watch(id, {});
+    this.#watchers.delete(id);
+  }
+
+  report(clock: Clock): Report | undefined {
+    if (!this.shown) return undefined;
+    const { dataset, store: engine } = this.shown;
+    if (engine !== this.#watchedEngine) {
+      this.#watchedEngine = engine;
+      for (const [id, { queries }] of this.#watchers) this.watch(id, queries);
+    }
+
+    const fresh = engine.results(clock);
+    const results = new Map<number, Results>();
+    for (const [id, watcher] of this.#watchers) {
+      for (const [name, query] of Object.entries(watcher.queries)) {
+        const key = engineKey(id, name);
+        const result = fresh.get(key);
+        if (!result) continue;
+        watcher.results[name] =
+          'locate' in query && result.kind === 'rows'
+            ? { ...result, places: placesOf(query.locate, engine, key) }
+            : result;
+        results.set(id, watcher.results);
+      }
+    }
+    return {
+      dataset: { ...dataset, row_count: engine.rowCount },
+      results,
+      nextChangeAt: engine.nextChangeAt(clock),
+    };
+  }
+
+  query(query: Query, clock: Clock): Result | QueryProblem {
+    return this.#loaded().store.query(query, clock);
+  }
+
+  /** The stored cells of each of these rows; nothing for one that does not exist. */
+  readRows(ids: RowId[]): (Cells | undefined)[] {
+    const { store } = this.#loaded();
+    return ids.map((id) => store.row(id));
+  }
+
+  /** Some rows as they would be with other columns, which may differ in their formulas only. */
+  previewColumns(columns: Column[], limit: number, clock: Clock): Row[] {
+    const query = { kind: 'rows', offset: 0, limit } as const;
+    const rowsOf = (engine: DatasetEngine): Row[] => {
+      const result = engine.query(query, clock);
+      return result.kind === 'rows' ? result.rows : [];
+    };
+    const trial = new DatasetEngine(columns);
+    trial.apply({ put: rowsOf(this.#loaded().store) });
+    return rowsOf(trial);
+  }
+
+  /** The rows as they are shown. */
+  shownSnapshot(): EngineSnapshot {
+    return this.#loaded().store.snapshot();
+  }
+
+  /** The rows as the database has them, without the person's unconfirmed edits. */
+  snapshot(): EngineSnapshot | undefined {
+    return this.readConfirmed(({ store }) => store.snapshot());
+  }
+
+  ping(): void {}
+
+  /** Seeds from the copy kept by an earlier visit, and says where that stands. */
+  async loadCache(key: CacheKey): Promise<Position | undefined> {
+    const cached = await this.#cache?.read(key);
+    if (!cached) return undefined;
+    this.beginSeed(cached.dataset, DatasetEngine.fromSnapshot(cached.snapshot));
+    return cached.position;
+  }
+
+  async saveCache(key: CacheKey, position: Position): Promise<void> {
+    const cached = this.readConfirmed(({ dataset, store }) => ({
+      dataset,
+      position,
+      snapshot: store.snapshot(),
+    }));
+    if (cached) await this.#cache?.write(key, cached);
+  }
+
+  #loaded(): Version<DatasetEngine> {
+    if (!this.shown) throw new Error('The dataset has not loaded yet.');
+    return this.shown;
+  }
+}
+
+function placesOf(ids: RowId[], engine: DatasetEngine, key: string): Map<RowId, RowPlace> {
+  const placeOf = (id: RowId): RowPlace =>
+    engine.positionOf(key, id) ?? (engine.row(id) ? 'filtered' : 'deleted');
+  return new Map(ids.map((id) => [id, placeOf(id)]));
+}
+
+function engineKey(watcher: number, name: string): string {
+  return `${watcher}/${name}`;
+}

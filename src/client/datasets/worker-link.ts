@@ -1,0 +1,211 @@
+import { batch, type Signal } from '@preact/signals-core';
+import { transfer, type Remote } from 'comlink';
+import { dequal } from 'dequal';
+import type { Dataset } from '../../model/dataset.ts';
+import type { Position } from '../../model/stream.ts';
+import { DatasetReplica, type SeedProgress } from '../../sync/dataset-replica.ts';
+import type { Client } from '../client.ts';
+import { atMostEvery, onceAFrame } from '../throttle.ts';
+import { CacheSchedule, type CacheKey } from './cache.ts';
+import type { DatasetState } from './live-dataset.ts';
+import type { Queries, Results, WorkerDataset } from './worker-dataset.ts';
+
+/** A single change is news, and shows in the next frame. Nobody can read a flood at that rate. */
+const FLOOD_ROWS = 20;
+const FLOOD_REFRESH_MS = 250;
+const PROGRESS_REFRESH_MS = 250;
+const RESTART_AFTER_CRASH_MS = 2000;
+/** Timers overflow beyond 24 days, and drift when a machine sleeps. */
+const LONGEST_TIMER_MS = 10 * 60_000;
+
+export interface Answer {
+  /** What `results` answers. For a moment after a change these are the queries from before it. */
+  queries: Queries;
+  results: Results;
+}
+
+type AnswerSignal = Signal<Answer | undefined>;
+
+/** One worker, and the follower that feeds it. */
+interface Run {
+  rows: Remote<WorkerDataset>;
+  /** Each run has its own, since the last may be waiting for an answer that will never come. */
+  refresh(): void;
+  catchUp(): Promise<void>;
+  end(): void;
+}
+
+/**
+ * The main thread's end of a dataset's worker. It sends the stream, the cached copy and the user's
+ * edits in, brings results out once a frame, and replaces a worker that crashes.
+ */
+export class WorkerLink {
+  readonly #client: Client;
+  readonly #id: string;
+  readonly #state: Signal<DatasetState>;
+  readonly #watchers = new Map<AnswerSignal, { id: number; queries: Queries }>();
+  readonly #unsubscribes: (() => void)[];
+  readonly #refreshInFlood = atMostEvery(FLOOD_REFRESH_MS, () => this.#run.refresh());
+  readonly #showProgressSoon = atMostEvery(PROGRESS_REFRESH_MS, () => this.#showProgress());
+  #run: Run;
+  #lastWatcherId = 0;
+  #progress: SeedProgress | undefined;
+  #rollover: ReturnType<typeof setTimeout> | undefined;
+  #restart: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(client: Client, id: string, state: Signal<DatasetState>) {
+    this.#client = client;
+    this.#id = id;
+    this.#state = state;
+    this.#run = this.#start();
+    this.#unsubscribes = [
+      client.calendar.subscribe(() => this.#run.refresh()),
+      client.events.on('resume', () => this.#run.refresh()),
+      // What was gone may have been granted again.
+      client.events.on('access', () => state.peek().status === 'gone' && this.#startAgain()),
+    ];
+  }
+
+  get rows(): Remote<WorkerDataset> {
+    return this.#run.rows;
+  }
+
+  catchUp(): Promise<void> {
+    return this.#run.catchUp();
+  }
+
+  watch(answer: AnswerSignal, queries: Queries): void {
+    const id = this.#watchers.get(answer)?.id ?? ++this.#lastWatcherId;
+    this.#watchers.set(answer, { id, queries });
+    void this.rows.watch(id, queries);
+    this.#run.refresh();
+  }
+
+  unwatch(answer: AnswerSignal): void {
+    const watcher = this.#watchers.get(answer);
+    this.#watchers.delete(answer);
+    if (watcher) void this.rows.unwatch(watcher.id);
+  }
+
+  close(): void {
+    for (const unsubscribe of this.#unsubscribes) unsubscribe();
+    clearTimeout(this.#rollover);
+    clearTimeout(this.#restart);
+    this.#run.end();
+    this.#progress = undefined;
+  }
+
+  #start(): Run {
+    const { host, outbox, userId = '' } = this.#client;
+    const worker = host.startWorker(() => {
+      this.#restart ??= setTimeout(() => this.#startAgain(), RESTART_AFTER_CRASH_MS);
+    });
+    const rows = worker.dataset;
+    const refresh = onceAFrame(() => this.#collect(rows));
+    const cacheKey: CacheKey = [userId, this.#id];
+    const cache = new CacheSchedule((position) => void rows.saveCache(cacheKey, position));
+
+    async function resume(): Promise<Position | undefined> {
+      // A copy in another release's format is no copy.
+      const position = await rows.loadCache(cacheKey).catch(() => undefined);
+      cache.resumedAt(position);
+      return position;
+    }
+
+    const replica = new DatasetReplica({
+      transport: host.transport,
+      outbox,
+      dataset: this.#id,
+      copy: {
+        beginSeed: (seeded) => rows.beginSeed(seeded),
+        addPage: (page) => rows.addPage(transfer(page, [page.buffer])),
+        applyChanges: (changes, edits) => rows.applyChanges(changes, edits),
+        showEdits: (edits) => rows.showEdits(edits),
+      },
+      onProgress: (progress) => {
+        cache.seeding();
+        this.#progress = progress;
+        this.#showProgressSoon();
+      },
+      onWhole: (position, rowCount, changedRows) => {
+        if (host.datasetCache) cache.reached(position, rowCount);
+        this.#progress = undefined;
+        this.#showProgress();
+        if (changedRows < FLOOD_ROWS) refresh();
+        else this.#refreshInFlood();
+      },
+      onEdited: refresh,
+    });
+
+    const following = this.#client.follow({
+      stream: this.#id,
+      replica,
+      resumeAt: resume(),
+      onState: ({ status, topic }) => {
+        if (status !== 'gone') return this.#update({ status, topic });
+        cache.cancel();
+        void host.datasetCache?.drop(cacheKey);
+        this.#update({ status, topic, dataset: undefined });
+      },
+    });
+
+    return {
+      rows,
+      refresh,
+      catchUp: () => following.catchUp(),
+      end() {
+        cache.cancel();
+        following.stop();
+        worker.terminate();
+      },
+    };
+  }
+
+  /** The last answers stay on show until the new worker has its own. */
+  #startAgain(): void {
+    this.#restart = undefined;
+    this.#run.end();
+    this.#run = this.#start();
+    for (const [answer, { queries }] of this.#watchers) this.watch(answer, queries);
+  }
+
+  async #collect(rows: Remote<WorkerDataset>): Promise<void> {
+    const asked = [...this.#watchers];
+    const report = await rows.report(this.#client.readClock());
+    if (!report || this.#state.peek().status === 'gone') return;
+
+    // One step, so that a dataset and all its answers change together.
+    batch(() => {
+      this.#state.value = keepingIdentity(this.#state.peek(), report.dataset);
+      for (const [answer, { id, queries }] of asked) {
+        const results = report.results.get(id);
+        if (results && this.#watchers.has(answer)) answer.value = { queries, results };
+      }
+    });
+    this.#scheduleRollover(report.nextChangeAt);
+  }
+
+  #showProgress(): void {
+    const progress = this.#progress;
+    if (progress !== this.#state.peek().progress) this.#update({ progress });
+  }
+
+  #scheduleRollover(nextChangeAt: number | undefined): void {
+    clearTimeout(this.#rollover);
+    if (nextChangeAt === undefined) return;
+    const wait = Math.min(nextChangeAt - this.#client.host.now(), LONGEST_TIMER_MS);
+    this.#rollover = setTimeout(() => this.#run.refresh(), wait);
+  }
+
+  #update(update: Partial<DatasetState>): void {
+    this.#state.value = { ...this.#state.peek(), ...update };
+  }
+}
+
+/** Keeps the identity of whatever is unchanged, which crossing from the worker loses. */
+function keepingIdentity(state: DatasetState, dataset: Dataset): DatasetState {
+  const before = state.dataset;
+  if (!before || !dequal(before.columns, dataset.columns)) return { ...state, dataset };
+  if (dequal(before, dataset)) return state;
+  return { ...state, dataset: { ...dataset, columns: before.columns } };
+}

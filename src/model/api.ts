@@ -1,0 +1,86 @@
+// The database's functions and views as TypeScript calls them. Names and arguments are generated
+// into database.ts. SQL cannot say what is inside a JSON value, so that is said here.
+import type { Activity, Board, DeletedBoard, Widget } from './board.ts';
+import { FUNCTIONS_WITH_MUTATION, type Database } from './database.ts';
+import type { Dataset } from './dataset.ts';
+import type { FeedKey, FeedRequest, FeedTarget } from './feed.ts';
+import type { StoredFile } from './file.ts';
+import type { BatchAnswer, BeginAnswer, FinishAnswer, Import, ImportCounts } from './import.ts';
+import type { RowId } from './row.ts';
+import type { CheckIn, PairedScreen, Screen } from './screen.ts';
+import type { Change, ChangePage } from './stream.ts';
+import type { Invitation, InvitationSummary, Member, Permissions, Workspace } from './workspace.ts';
+
+type Functions = Database['public']['Functions'];
+type Views = Database['public']['Views'];
+
+export type FunctionName = keyof Functions;
+export type ArgsOf<Name extends FunctionName> = Functions[Name]['Args'];
+
+/** Refuses keys that are not wanted, which TypeScript lets through in a variable or a spread. */
+export type Exact<Given, Wanted> = Given & Record<Exclude<keyof Given, keyof Wanted>, never>;
+
+/** Fails to compile if it names a function that the database lacks. */
+type ByFunction<
+  Table extends { [Name in keyof Table]: Name extends FunctionName ? unknown : never },
+> = Table;
+
+type JsonAnswers = ByFunction<{
+  accept_invitation: { workspace_id: string };
+  begin_feed_import: BeginAnswer;
+  begin_import: BeginAnswer;
+  begin_restore: BeginAnswer;
+  begin_upload: { id: string; storage_key: string };
+  check_in_screen: CheckIn;
+  create_board: { id: string };
+  create_workspace: { id: string };
+  describe_feed: FeedTarget & { answer: ImportCounts | null };
+  edit_records: { seq: number; ids: RowId[] };
+  finish_feed_import: FinishAnswer;
+  finish_import: FinishAnswer;
+  pair_screen: { id?: string; problem?: string };
+  read_account: Permissions;
+  read_changes: ChangePage<Change>;
+  read_invitation: InvitationSummary;
+  write_feed: ImportCounts;
+  write_feed_batch: BatchAnswer;
+  write_import_batch: BatchAnswer;
+}>;
+
+export type AnswerOf<Name extends FunctionName> = Name extends keyof JsonAnswers
+  ? JsonAnswers[Name]
+  : NonNullable<Functions[Name]['Returns']>;
+
+/** Fails to compile if it names a view, or a column of one, that the database lacks. */
+type ByView<
+  Table extends {
+    [View in keyof Table]: View extends keyof Views
+      ? Exact<Table[View], Views[View]['Row']>
+      : never;
+  },
+> = Table;
+
+type Rows = ByView<{
+  board_activity: Activity;
+  boards: Board;
+  datasets: Dataset;
+  deleted_boards: DeletedBoard;
+  feed_keys: FeedKey;
+  feed_requests: FeedRequest;
+  files: StoredFile;
+  imports: Import;
+  invitations: Invitation;
+  members: Member;
+  paired_screens: PairedScreen;
+  screens: Screen;
+  widgets: Widget;
+  workspaces: Workspace;
+}>;
+
+export type ViewName = keyof Rows;
+export type RowOf<View extends ViewName> = Rows[View];
+
+/** Whether a function takes an id by which a repeated call applies only once. */
+export function takesMutation(name: FunctionName): boolean {
+  return (FUNCTIONS_WITH_MUTATION as readonly FunctionName[]).includes(name);
+}

@@ -1,0 +1,93 @@
+import type { Column } from '../model/column.ts';
+import type { Dataset, DatasetChange } from '../model/dataset.ts';
+import type { RowEdit } from './edit.ts';
+import { rowsIn, type RecordPage } from './record-page.ts';
+import { RowOverlay, type RowStore } from './row-overlay.ts';
+
+export interface ColumnStore extends RowStore {
+  readonly rowCount: number;
+  setColumns(columns: Column[]): void;
+  /** Puts rows that are given as the UTF-8 of a JSON list, and returns how many. */
+  putJson(json: Uint8Array): number;
+}
+
+export interface Version<Store> {
+  dataset: Dataset;
+  store: Store;
+}
+
+/**
+ * The half of a dataset's replica that lives beside the rows. A seed fills a second store while
+ * the first stays on show, so that everything switches from old data to new at once.
+ */
+export class ReplicaRows<Store extends ColumnStore> {
+  readonly #createStore: (columns: Column[], expectedRows: number) => Store;
+  #shown: (Version<Store> & { overlay: RowOverlay }) | undefined;
+  #seeded: Version<Store> | undefined;
+  #edits: RowEdit[] = [];
+
+  constructor(createStore: (columns: Column[], expectedRows: number) => Store) {
+    this.#createStore = createStore;
+  }
+
+  /** Nothing until the first seed is whole. */
+  get shown(): Version<Store> | undefined {
+    return this.#shown;
+  }
+
+  beginSeed(
+    dataset: Dataset,
+    store: Store = this.#createStore(dataset.columns, dataset.row_count),
+  ): void {
+    this.#seeded = { dataset, store };
+  }
+
+  /** Returns how many rows the page held. */
+  addPage(page: RecordPage): number {
+    if (!this.#seeded) throw new Error('A page arrived for a seed that has not begun.');
+    return this.#seeded.store.putJson(rowsIn(page));
+  }
+
+  /**
+   * `edits`, the ones still unconfirmed, come with the changes that make the copy whole.
+   * Returns how many rows there are.
+   */
+  applyChanges(changes: DatasetChange[], edits?: RowEdit[]): number {
+    const version = this.#seeded ?? this.#shown;
+    if (!version) throw new Error('Changes arrived for a dataset that has not been seeded.');
+    this.#withoutEdits(() => {
+      for (const change of changes) applyChange(version, change);
+      if (!edits) return;
+      this.#edits = edits;
+      if (this.#seeded) this.#shown = { ...version, overlay: new RowOverlay(version.store) };
+      this.#seeded = undefined;
+    });
+    return version.store.rowCount;
+  }
+
+  showEdits(edits: RowEdit[]): void {
+    this.#withoutEdits(() => (this.#edits = edits));
+  }
+
+  /** Reads the rows as the database has them. Nothing while a seed is under way. */
+  readConfirmed<Outcome>(read: (version: Version<Store>) => Outcome): Outcome | undefined {
+    const shown = this.#shown;
+    return shown && !this.#seeded ? this.#withoutEdits(() => read(shown)) : undefined;
+  }
+
+  #withoutEdits<Outcome>(work: () => Outcome): Outcome {
+    this.#shown?.overlay.lift();
+    const outcome = work();
+    this.#shown?.overlay.lay(this.#edits);
+    return outcome;
+  }
+}
+
+function applyChange(version: Version<ColumnStore>, change: DatasetChange): void {
+  if (change.dataset) {
+    version.dataset = change.dataset;
+    version.store.setColumns(change.dataset.columns);
+  }
+  if (change.updated_at) version.dataset = { ...version.dataset, updated_at: change.updated_at };
+  version.store.apply(change);
+}

@@ -1,0 +1,81 @@
+import { signal } from '@preact/signals-core';
+import { expose, wrap } from 'comlink';
+import { Client } from '../../src/client/client.ts';
+import { WorkerDataset } from '../../src/client/datasets/worker-dataset.ts';
+import type { Edit } from '../../src/sync/edit.ts';
+import type { Transport } from '../../src/sync/transport.ts';
+
+const ALL_ROWS = { kind: 'rows', offset: 0, limit: 1e7 } as const;
+
+/** A worker on this thread, behind a real message channel. */
+function startWorker() {
+  const { port1, port2 } = new MessageChannel();
+  expose(new WorkerDataset(), port1);
+  return { dataset: wrap<WorkerDataset>(port2), terminate: () => port1.close() };
+}
+
+/** The client as a browser tab hosts it. Give two the same `kept` to act out a reload. */
+export function openTab(transport: Transport, kept = new Map<string, Edit>(), now = Date.now) {
+  const refusals: string[] = [];
+  const unwatches: (() => void)[] = [];
+  const seeds = new Map<string, number>();
+  const client = new Client({
+    transport: {
+      ...transport,
+      download(name, args, onHead) {
+        if (args.after === 0) seeds.set(args.dataset, (seeds.get(args.dataset) ?? 0) + 1);
+        return transport.download(name, args, onHead);
+      },
+    },
+    now,
+    hasNetwork: () => true,
+    startWorker,
+    outboxStorage: () => ({
+      load: async () => [...kept.values()],
+      save: (edit) => kept.set(edit.id, edit),
+      remove: (edit) => kept.delete(edit.id),
+    }),
+  });
+  client.events.on('refused', ({ message }) => refusals.push(message));
+  client.outbox.retryNow();
+
+  /** Watches a signal until the tab closes, and returns a way to read it. */
+  function watch(source, onValue = (_value) => {}) {
+    unwatches.push(source.subscribe(onValue));
+    return () => source.peek();
+  }
+
+  function watchDataset(id: string, onRows = (_rows) => {}) {
+    const live = client.dataset(id);
+    const state = watch(live.state);
+    const answer = watch(
+      live.answer(signal({ all: ALL_ROWS })),
+      (it) => it && onRows(it.results.all.rows),
+    );
+    return {
+      status: () => (state().status === 'gone' || answer() ? state().status : 'loading'),
+      catchUp: () => live.catchUp(),
+      seeds: () => seeds.get(id),
+      dataset: () => state().dataset,
+      /** What is on show, as `storedRows` gives them, with unconfirmed edits on top. */
+      rows: () => answer()?.results.all.rows,
+      /** The same as the worker has them, which may be a frame ahead. */
+      readRows: async () => (await live.query(ALL_ROWS)).rows,
+      edit: (rows) => client.edit({ stream: id, rows }),
+    };
+  }
+
+  return {
+    client,
+    watch,
+    watchDataset,
+    refusals,
+    kept,
+    close() {
+      for (const unwatch of unwatches) unwatch();
+      client.stop();
+    },
+  };
+}
+
+export type Tab = ReturnType<typeof openTab>;
