@@ -21,6 +21,14 @@ export interface EngineSnapshot {
   store: RowStoreState;
 }
 
+/** The memory behind a snapshot, to move it to another thread instead of copying it. */
+export function buffersOf({ store }: EngineSnapshot): ArrayBuffer[] {
+  const vectors = [...store.vectors.values()];
+  return [store.ids, ...vectors, ...vectors.flatMap(({ dictionary }) => dictionary ?? [])]
+    .flatMap((part): unknown[] => Object.values(part))
+    .flatMap((field) => (ArrayBuffer.isView(field) ? [field.buffer as ArrayBuffer] : []));
+}
+
 interface Watch {
   query: Query;
   signature: string;
@@ -91,6 +99,12 @@ export class DatasetEngine {
   putJson(json: Uint8Array): number {
     for (const query of this.#queries.values()) query.reset();
     return this.#columnSet.putJson(json);
+  }
+
+  /** In the order that the rows were added. */
+  rowIds(): Float64Array {
+    const { ids } = this.#columnSet.store;
+    return Float64Array.from(ids.indexes(), (slot) => ids.keyAt(slot)).sort();
   }
 
   /** A row's stored cells, without its blanks. */

@@ -122,3 +122,31 @@ export function suggestKey(data: ReadableRows): string[] {
   }
   return [];
 }
+
+function narrowed(data: ReadableRows, columns: ColumnDraft[]): ReadableRows {
+  const positions = columns.map(({ name }) => data.columns.findIndex((it) => it.name === name));
+  return {
+    ...data,
+    columns,
+    rows: (start, end) =>
+      data.rows(start, end).map((row) => positions.map((position) => row[position] ?? null)),
+  };
+}
+
+function isSoundKey(data: ReadableRows, names: string[]): boolean {
+  const { blanks, duplicates } = checkKey(data, names);
+  return names.length > 0 && blanks.count + duplicates.count === 0;
+}
+
+/**
+ * A key for both a file and a dataset, since in either alone a column may be unique by chance.
+ * Failing that it is the dataset's, so that the person sees which lines of the file break it.
+ * Give `dataset` only the columns that the file has too.
+ */
+export function suggestSharedKey(file: ReadableRows, dataset: ReadableRows): string[] {
+  const sharedPart = narrowed(file, dataset.columns);
+  const datasetKey = suggestKey(dataset);
+  if (isSoundKey(sharedPart, datasetKey)) return datasetKey;
+  const fileKey = suggestKey(sharedPart);
+  return isSoundKey(dataset, fileKey) ? fileKey : datasetKey;
+}

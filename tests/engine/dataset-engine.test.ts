@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { DatasetEngine } from '../../src/engine/dataset-engine.ts';
+import { buffersOf, DatasetEngine } from '../../src/engine/dataset-engine.ts';
 import { SortedList } from '../../src/engine/order/sorted-list.ts';
 import { FIRST_DRAFT_ROW_ID } from '../../src/model/row.ts';
 import {
@@ -193,6 +193,19 @@ describe('snapshots', () => {
       ['West', 1, null],
     ]);
     expect(restored.row(1)).toEqual(ORDERS[0]);
+  });
+
+  test('can be moved to another thread, and take nothing from the original', () => {
+    const engine = engineWith(ORDERS);
+    const snapshot = engine.snapshot();
+    const moved = structuredClone(snapshot, { transfer: buffersOf(snapshot) });
+
+    const { values, dictionary } = snapshot.store.vectors.get('region');
+    for (const array of [snapshot.store.ids.keys, values, dictionary.bytes]) {
+      expect(array).toHaveLength(0);
+    }
+    expect(DatasetEngine.fromSnapshot(moved).row(1)).toEqual(ORDERS[0]);
+    expect(engine.row(1)).toEqual(ORDERS[0]);
   });
 
   test('of another version are refused', () => {

@@ -21,8 +21,8 @@ function OpenDialog({ dataset, onOpenChange }: DatasetPanelProps): ReactNode {
   const [ids, setIds] = useState(dataset.key_columns);
   const key = columns.filter(({ id }) => ids.includes(id));
   const { answer, error } = useHeldAnswer(dataset.id, key, async (host) => ({
-    report: await host.checkHeldKey(key),
-    names: key.length === 0 ? await host.suggestHeldKey(columns) : [],
+    report: await host.checkStoredKey(key),
+    names: key.length === 0 ? await host.suggestStoredKey(columns) : [],
   }));
   const suggested = columns.filter(({ name }) => answer?.names.includes(name));
   const isSound = answer?.report.duplicates.count === 0 && answer.report.blanks.count === 0;

@@ -8,7 +8,7 @@ import { Button } from '../../ui/Button.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import styles from './DropCard.module.css';
-import { pickFiles } from './pick-files.ts';
+import { pickFiles } from './arrivals.ts';
 import { addSample } from './sample/add-sample.ts';
 
 /** The invitation to bring data. The whole page takes the drop, so this only says so. */

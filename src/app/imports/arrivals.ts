@@ -3,9 +3,17 @@ import { FORMATS } from '../../formats/list.ts';
 import { newId } from '../../model/id.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { datasetsAtom } from '../datasets/dataset-atoms.ts';
+import { chooseFiles } from '../files/file-input.ts';
 import { describeFiles, uploadFiles } from '../files/upload.ts';
+import { client } from '../state/client.ts';
 import { store } from '../state/store.ts';
-import { Review, type Landing } from './review.ts';
+import { importsAtom } from './import-atoms.ts';
+import { Review } from './review/review.ts';
+import type { Landing } from './review/states.ts';
+import type { ReviewWorkspace } from './review/work.ts';
+import { fetchHandEdits, sendStoredRows } from './stored-rows.ts';
+import { ImportWorker } from './worker/import-worker.ts';
 
 /** These cannot be read, but they were meant as data, so they are told why. */
 const OTHER_SPREADSHEETS = ['.xls', '.xlsb', '.ods', '.numbers'];
@@ -15,6 +23,13 @@ const DATA_EXTENSIONS = [
   '.dat',
   '.psv',
 ];
+
+const openWorkspace: ReviewWorkspace = {
+  datasets: () => store.get(datasetsAtom),
+  imports: () => [...store.get(importsAtom).values()],
+  timeZone: () => client.calendar.peek().timeZone,
+  sendRows: async (worker, id) => sendStoredRows(worker, id, await fetchHandEdits(id)),
+};
 
 interface Waiting {
   id: string;
@@ -65,6 +80,14 @@ export async function keepInLibrary(files: File[]): Promise<void> {
 export function receiveFiles(files: File[], landing: Landing): void {
   if (!mayAddFiles()) return;
   const isData = (file: File): boolean => landing.chosen !== undefined || isDataFile(file);
-  for (const file of files.filter(isData)) queueReview(() => new Review(file, landing));
+  for (const file of files.filter(isData)) {
+    queueReview(() => new Review(file, landing, new ImportWorker(), openWorkspace));
+  }
   void keepInLibrary(files.filter((file) => !isData(file)));
+}
+
+/** Opens the browser's file chooser. With a dataset, the files are offered as updates to it. */
+export function pickFiles(datasetId?: string): void {
+  if (datasetId) chooseFiles((files) => receiveFiles(files, { nearby: [], chosen: datasetId }));
+  else chooseFiles();
 }

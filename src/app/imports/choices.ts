@@ -29,6 +29,18 @@ export interface Choices {
   blanksMisfits: boolean;
 }
 
+export function freshChoices(name: string): Choices {
+  return {
+    options: {},
+    name,
+    mode: 'append',
+    key: [],
+    removed: [],
+    guessed: [],
+    blanksMisfits: false,
+  };
+}
+
 const settingsSchema = z.object({
   options: readOptionsSchema,
   /** Where each of the file's columns went; by id, which survives a rename. */
@@ -53,6 +65,11 @@ export function storedColumns({ columns }: Pick<Dataset, 'columns'>): Column[] {
 
 export function columnNamed(dataset: Dataset, name: string): Column | undefined {
   return storedColumns(dataset).find((column) => column.name === name);
+}
+
+/** An id for each of the file's columns; a made-up one where the dataset has no such column yet. */
+export function draftIds(file: TableColumn[], dataset: Dataset): ColumnId[] {
+  return file.map(({ name }, position) => columnNamed(dataset, name)?.id ?? `new${position}`);
 }
 
 /** `Q3_sales-report.csv` gives `Q3 sales report`. */

@@ -13,7 +13,7 @@ import { store } from '../state/store.ts';
 import { queueReview } from './arrivals.ts';
 import { cacheSentRows } from './cache-sent-rows.ts';
 import { columnNamed, isPresentKey, keyOf, missingColumns, type Settings } from './choices.ts';
-import type { Review } from './review.ts';
+import type { Review } from './review/review.ts';
 import { changeKey, restoreBefore } from './rewrite.ts';
 import {
   describeCounts,
@@ -29,7 +29,7 @@ function draftOf({ name, type, format }: TableColumn): ColumnDraft {
 }
 
 function fileColumns(review: Review): TableColumn[] {
-  return review.state.reading?.columns ?? [];
+  return review.state.table?.columns ?? [];
 }
 
 function idsIn(columns: Column[], review: Review): string[] {
@@ -99,6 +99,7 @@ export async function importFile(review: Review): Promise<void> {
   const { file, dataset } = review;
   const workspace = store.get(workspaceIdAtom);
   const startedAt = location.pathname;
+  review.send({ type: 'submitted' });
 
   let done: Imported | undefined;
   try {
@@ -106,7 +107,7 @@ export async function importFile(review: Review): Promise<void> {
       dataset ? update(review, dataset, tracker) : create(review, workspace, tracker),
     );
   } catch (error) {
-    review.fail(error);
+    review.send({ type: 'importFailed', error: errorMessage(error) });
     return queueReview(() => review);
   }
 

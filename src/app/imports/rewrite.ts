@@ -8,7 +8,7 @@ import { runImport } from '../../sync/run-import.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { track, type Tracker } from '../files/transfers.ts';
 import { client } from '../state/client.ts';
-import { holdDataset } from './hold-dataset.ts';
+import { sendStoredRows } from './stored-rows.ts';
 import { describeCounts, runPlan } from './run.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 
@@ -44,7 +44,7 @@ export async function changeType(
     const steps = importSteps(client.host.transport, plan);
     const renewal = setInterval(() => void steps.begin().catch(() => {}), RENEW_LEASE_MS);
     try {
-      await holdDataset(worker, dataset.id);
+      await sendStoredRows(worker, dataset.id);
       await worker.ask((host) => host.planRetyping(column, type, context));
     } finally {
       clearInterval(renewal);

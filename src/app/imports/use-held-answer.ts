@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { errorMessage } from '../../ui/error-message.ts';
-import { holdDataset } from './hold-dataset.ts';
+import { sendStoredRows } from './stored-rows.ts';
 import type { ImportHost } from './worker/import-host.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 
@@ -26,7 +26,7 @@ export function useHeldAnswer<Answer>(
 
   useEffect(() => {
     const worker = new ImportWorker();
-    holder.current = holdDataset(worker, datasetId).then(() => worker);
+    holder.current = sendStoredRows(worker, datasetId).then(() => worker);
     return () => worker.end();
   }, [datasetId]);
 

@@ -1,4 +1,5 @@
-import { DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.ts';
+import { transfer } from 'comlink';
+import { buffersOf, DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.ts';
 import type { Clock } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
@@ -115,12 +116,12 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
 
   /** The rows as they are shown. */
   shownSnapshot(): EngineSnapshot {
-    return this.#loaded().store.snapshot();
+    return snapshotToMove(this.#loaded().store);
   }
 
   /** The rows as the database has them, without the person's unconfirmed edits. */
   snapshot(): EngineSnapshot | undefined {
-    return this.readConfirmed(({ store }) => store.snapshot());
+    return this.readConfirmed(({ store }) => snapshotToMove(store));
   }
 
   ping(): void {}
@@ -146,6 +147,12 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
     if (!this.shown) throw new Error('The dataset has not loaded yet.');
     return this.shown;
   }
+}
+
+/** A snapshot is a copy already, so its arrays need no second one on their way out of the worker. */
+function snapshotToMove(engine: DatasetEngine): EngineSnapshot {
+  const snapshot = engine.snapshot();
+  return transfer(snapshot, buffersOf(snapshot));
 }
 
 function placesOf(ids: RowId[], engine: DatasetEngine, key: string): Map<RowId, RowPlace> {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { diffRows } from '../../../src/app/imports/worker/diff.ts';
-import { HeldRows } from '../../../src/app/imports/worker/held-rows.ts';
+import { SnapshotRows } from '../../../src/app/imports/worker/snapshot-rows.ts';
+import { DatasetEngine } from '../../../src/engine/dataset-engine.ts';
 import type { Row } from '../../../src/model/row.ts';
 import { startServer, type TestServer } from '../../support/server.ts';
 import { cellsOf, foundTeam, importRows, storedRows, type Team } from '../../support/team.ts';
@@ -15,10 +16,10 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-function holding(rows) {
-  const held = new HeldRows();
-  held.add(rows);
-  return held;
+function snapshotOf(types, rows) {
+  const engine = new DatasetEngine(types.map((type, at) => ({ id: `c${at + 1}`, name: '', type })));
+  engine.apply({ put: rows });
+  return new SnapshotRows(engine.snapshot());
 }
 
 test('the preview counts what the database then does', async () => {
@@ -31,9 +32,9 @@ test('the preview counts what the database then does', async () => {
   const dataset = await team.createDataset('Counts', columns, { key: ['Id'] });
 
   for (const [mode, rows] of fc.sample(steps, { seed: 7, numRuns: 30 })) {
-    const held = holding(await storedRows(server, dataset));
+    const stored = snapshotOf(Object.values(columns), await storedRows(server, dataset));
     const patches = JSON.parse(JSON.stringify(rows.map(cellsOf)));
-    const diff = diffRows(patches, held, new Map(), {
+    const diff = diffRows(patches, stored, new Map(), {
       mode,
       key: ['c1'],
       columns: ['c1', 'c2', 'c3'],
@@ -61,7 +62,7 @@ test('a hand edit counts only while it stands and would be lost', () => {
     { c1: 3, c2: 'typed' },
   ];
   const lost = (mode) =>
-    diffRows(file, holding(rows), edits, {
+    diffRows(file, snapshotOf(['number', 'text'], rows), edits, {
       mode,
       key: ['c1'],
       columns: ['c1', 'c2'],
@@ -72,7 +73,10 @@ test('a hand edit counts only while it stands and would be lost', () => {
 });
 
 test('a key that the dataset repeats is found before it is set', () => {
-  const held = holding(['a', 'b', 'a'].map((c1, index) => [index + 1, { c1 }]));
-  const diff = diffRows([], held, new Map(), { mode: 'merge', key: ['c1'], columns: ['c1'] });
+  const stored = snapshotOf(
+    ['text'],
+    ['a', 'b', 'a'].map((c1, index) => [index + 1, { c1 }]),
+  );
+  const diff = diffRows([], stored, new Map(), { mode: 'merge', key: ['c1'], columns: ['c1'] });
   expect(diff.repeatedKeys).toEqual({ count: 1, examples: [{ c1: 'a' }] });
 });

@@ -10,23 +10,23 @@ import { TextInput } from '../../../ui/TextInput.tsx';
 import { useDraft } from '../../../ui/use-draft.ts';
 import { calendarAtom } from '../../state/atoms.ts';
 import { columnNamed, storedColumns, withTarget, type Choices } from '../choices.ts';
-import type { Review } from '../review.ts';
+import type { Review } from '../review/review.ts';
 import type { TablePreview } from '../worker/import-host.ts';
 import styles from './ColumnTable.module.css';
 import { typeOptionLabel } from './labels.ts';
 
 const NEW = 'new';
 
-interface TableProps {
+interface ColumnTableProps {
   review: Review;
-  reading: TablePreview;
+  table: TablePreview;
   choices: Choices;
   dataset: Dataset | undefined;
 }
 
 /** The file's first rows as they will be stored, under the controls for each column. */
-export function ColumnTable(props: TableProps): ReactNode {
-  const { allColumns, columns, firstRows } = props.reading;
+export function ColumnTable(props: ColumnTableProps): ReactNode {
+  const { allColumns, columns, firstRows } = props.table;
   const { timeZone } = useAtomValue(calendarAtom);
   const positions = new Map(columns.map(({ source }, position) => [source, position]));
 
@@ -63,8 +63,8 @@ export function ColumnTable(props: TableProps): ReactNode {
   );
 }
 
-function ColumnControls(props: TableProps & { column: TableColumn }): ReactNode {
-  const { review, reading, choices, dataset, column } = props;
+function ColumnControls(props: ColumnTableProps & { column: TableColumn }): ReactNode {
+  const { review, table, choices, dataset, column } = props;
   const { source } = column;
   const chosen = choices.options.columns?.find((it) => it.source === source);
   const isOmitted = chosen?.omit ?? false;
@@ -74,7 +74,7 @@ function ColumnControls(props: TableProps & { column: TableColumn }): ReactNode 
   function chooseTarget(into: Dataset, id: string): void {
     const match = { source, target: into.columns.find((it) => it.id === id) };
     review.choose({
-      options: withTarget(choices.options, reading.allColumns, into, match),
+      options: withTarget(choices.options, table.allColumns, into, match),
       guessed: choices.guessed.filter((it) => it !== source),
     });
   }

@@ -9,7 +9,7 @@ import { TextInput } from '../../../ui/TextInput.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { storedColumns, type Choices } from '../choices.ts';
 import { KeyPicker } from '../KeyPicker.tsx';
-import type { Review } from '../review.ts';
+import type { Review } from '../review/review.ts';
 import styles from './Preview.module.css';
 
 const NEW = 'new';
@@ -41,7 +41,7 @@ export function Destination({ review, choices, dataset }: DestinationProps): Rea
           <Select
             value={choices.datasetId ?? NEW}
             options={[{ value: NEW, label: 'A new dataset' }, ...updates]}
-            onChange={(id) => review.aimAt(datasets.get(id))}
+            onChange={(id) => review.send({ type: 'aimed', datasetId: datasets.get(id)?.id })}
           />
         </Field>
       )}
@@ -52,7 +52,7 @@ export function Destination({ review, choices, dataset }: DestinationProps): Rea
           <TextInput
             value={choices.name}
             maxLength={120}
-            onChange={(event) => review.rename(event.target.value)}
+            onChange={(event) => review.send({ type: 'renamed', name: event.target.value })}
           />
         </Field>
       )}

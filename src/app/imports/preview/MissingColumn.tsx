@@ -6,7 +6,7 @@ import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { describeUse, useWidgetsUsing } from '../../datasets/widgets-using.ts';
 import { keyOf, type Choices } from '../choices.ts';
-import type { Review } from '../review.ts';
+import type { Review } from '../review/review.ts';
 import { listOf } from './labels.ts';
 
 interface MissingColumnProps {

@@ -12,7 +12,8 @@ import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { listTransfer, type Tracker } from '../../files/transfers.ts';
 import { keepInLibrary, nextReview, waitingAtom } from '../arrivals.ts';
 import { importFile } from '../import-file.ts';
-import type { Review, ReviewState } from '../review.ts';
+import type { Review } from '../review/review.ts';
+import { isBusy, type ReviewState } from '../review/states.ts';
 import { ColumnTable } from './ColumnTable.tsx';
 import { Destination } from './Destination.tsx';
 import { obstacleTo } from './obstacles.ts';
@@ -23,14 +24,15 @@ import { UpdateSummary } from './UpdateSummary.tsx';
 
 export function PreviewDialog({ review }: { review: Review }): ReactNode {
   const state = useAtomValue(review.stateAtom);
-  const { reading, fault, error, isBusy, choices } = state;
+  const { table, fault, choices } = state;
+  const error = state.error ?? state.importError;
   const dataset = useAtomValue(datasetsAtom).get(choices.datasetId ?? '');
   const waiting = useAtomValue(waitingAtom).length;
   const obstacle = obstacleTo(state, dataset);
-  const isReady = !isBusy && !obstacle;
+  const isReady = state.step === 'reviewed' && !obstacle;
   const mainButton = useFocusWhenReady(isReady);
   useAnnouncement(review, state);
-  useComparisonAfresh(review, dataset && JSON.stringify([dataset.generation, dataset.columns]));
+  useEffect(() => review.checkDataset(), [review, dataset]);
 
   function close(): void {
     review.worker.end();
@@ -46,26 +48,26 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
   }
 
   const facts = [
-    reading && FORMATS[reading.detected.format].label,
-    reading && formatCount(reading.rowCount, 'row'),
-    reading && formatCount(reading.columns.length, 'column'),
+    table && FORMATS[table.detected.format].label,
+    table && formatCount(table.rowCount, 'row'),
+    table && formatCount(table.columns.length, 'column'),
     formatBytes(review.file.size),
     waiting > 0 && `${formatCount(waiting, 'more file')} after this`,
   ];
   const footer = (
     <>
-      {reading && (
+      {table && (
         <p className={styles.obstacle} role="status">
-          {isBusy ? <Spinner /> : obstacle}
+          {isBusy(state) ? <Spinner /> : obstacle}
         </p>
       )}
-      {fault && !reading && fault.code !== 'too-large' && (
+      {fault && !table && fault.code !== 'too-large' && (
         <Button variant="ghost" onClick={keepAsFile}>
           Keep in Files
         </Button>
       )}
       <Button onClick={close}>{waiting > 0 ? 'Skip' : 'Cancel'}</Button>
-      {reading && (
+      {table && (
         <Button ref={mainButton} variant="primary" disabled={!isReady} onClick={submit}>
           Import
         </Button>
@@ -76,7 +78,7 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
   return (
     <Dialog
       sticky
-      size={reading ? 'wide' : 'md'}
+      size={table ? 'wide' : 'md'}
       title={review.file.name}
       description={facts.filter(Boolean).join(' · ')}
       onClose={close}
@@ -93,19 +95,17 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
             {fault.advice}
           </Notice>
         )}
-        {!reading && isBusy && (
+        {!table && isBusy(state) && (
           <ProgressBar
             label="Reading the file"
             value={state.progress < 1 ? state.progress : undefined}
           />
         )}
-        {reading && <Destination review={review} choices={choices} dataset={dataset} />}
-        {reading && dataset && <UpdateSummary review={review} state={state} dataset={dataset} />}
-        {reading && <ReadingNotices review={review} reading={reading} choices={choices} />}
-        {reading && (
-          <ColumnTable review={review} reading={reading} choices={choices} dataset={dataset} />
-        )}
-        {(reading ?? fault?.option) && <ReadingSettings review={review} state={state} />}
+        {table && <Destination review={review} choices={choices} dataset={dataset} />}
+        {table && dataset && <UpdateSummary review={review} state={state} dataset={dataset} />}
+        {table && <ReadingNotices review={review} table={table} choices={choices} />}
+        {table && <ColumnTable review={review} table={table} choices={choices} dataset={dataset} />}
+        {(table ?? fault?.option) && <ReadingSettings review={review} state={state} />}
       </Stack>
     </Dialog>
   );
@@ -122,24 +122,17 @@ function useFocusWhenReady(isReady: boolean): RefObject<HTMLButtonElement | null
 }
 
 /** Lets teammates see that a file is on its way. */
-function useAnnouncement({ file }: Review, { reading, fault, progress }: ReviewState): void {
+function useAnnouncement({ file }: Review, { table, fault, progress }: ReviewState): void {
   const tracker = useRef<Tracker>(undefined);
   useEffect(() => {
     tracker.current = listTransfer(file.name, 'reading');
     return tracker.current.forget;
   }, [file]);
 
-  const isRead = Boolean(reading ?? fault);
+  const isRead = Boolean(table ?? fault);
   useEffect(() => {
     tracker.current?.report(
       isRead ? { phase: 'reviewing', progress: 0 } : { phase: 'reading', progress },
     );
   }, [isRead, progress]);
-}
-
-/** Someone else's import or column change makes the comparison out of date. */
-function useComparisonAfresh(review: Review, version: string | undefined): void {
-  useEffect(() => {
-    if (version) review.refresh();
-  }, [review, version]);
 }

@@ -7,7 +7,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import type { Choices } from '../choices.ts';
-import type { Review } from '../review.ts';
+import type { Review } from '../review/review.ts';
 import type { TablePreview } from '../worker/import-host.ts';
 import { Losses, QuestionNotice } from './ConversionNotices.tsx';
 import { listOf } from './labels.ts';
@@ -18,7 +18,7 @@ const EFFECTS_SHOWN = 3;
 
 interface NoticesProps {
   review: Review;
-  reading: TablePreview;
+  table: TablePreview;
   choices: Choices;
 }
 
@@ -43,8 +43,8 @@ function describeEffect({ rowsGained, columnsGained, columnsLost, changed }: Eff
 }
 
 /** The reader's questions and decisions, and what the person's own choices cost. */
-export function ReadingNotices({ review, reading, choices }: NoticesProps): ReactNode {
-  const { questions, notices, columns, effect } = reading;
+export function ReadingNotices({ review, table, choices }: NoticesProps): ReactNode {
+  const { questions, notices, columns, effect } = table;
   // One answer settles every column that asks the same thing.
   const open = questions.filter(
     (it, at) => questions.findIndex((q) => q.option === it.option) === at,

@@ -8,7 +8,8 @@ import {
 } from '../../../formats/options.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Select, type Option } from '../../../ui/Select.tsx';
-import type { Review, ReviewState } from '../review.ts';
+import type { Review } from '../review/review.ts';
+import type { ReviewState } from '../review/states.ts';
 import styles from './Preview.module.css';
 
 const HEADER_LINES_OFFERED = 50;
@@ -46,9 +47,9 @@ function zoneOptions(current: string): Option[] {
 
 /** What was detected, each of which can be overruled. */
 export function ReadingSettings(props: { review: Review; state: ReviewState }): ReactNode {
-  const { reading, fault, choices } = props.state;
+  const { table, fault, choices } = props.state;
   const { options } = choices;
-  const detected = reading?.detected;
+  const detected = table?.detected;
 
   function setting<Value extends string>(
     label: string,

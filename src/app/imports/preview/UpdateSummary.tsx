@@ -8,9 +8,17 @@ import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
 import { calendarAtom } from '../../state/atoms.ts';
-import { columnNamed, keyOf, missingColumns, storedColumns, withTarget } from '../choices.ts';
+import {
+  columnNamed,
+  draftIds,
+  keyOf,
+  missingColumns,
+  storedColumns,
+  withTarget,
+} from '../choices.ts';
 import { importsAtom } from '../import-atoms.ts';
-import { draftIds, type Review, type ReviewState } from '../review.ts';
+import type { Review } from '../review/review.ts';
+import { isBusy, type ReviewState } from '../review/states.ts';
 import type { CellDifference, Diff } from '../worker/diff.ts';
 import { KeyProblems } from './KeyProblems.tsx';
 import { listOf } from './labels.ts';
@@ -56,15 +64,15 @@ function wordingFor(columns: Column[], key: Column[], timeZone: string): Wording
 /** What the file would do to the dataset: to its rows, and to its columns. */
 export function UpdateSummary(props: SummaryProps): ReactNode {
   const { review, state, dataset } = props;
-  const { choices, comparison, reading, isBusy } = state;
+  const { choices, comparison, table } = state;
   const { timeZone } = useAtomValue(calendarAtom);
   const running = [...useAtomValue(importsAtom).values()].find(
     ({ dataset_id, status }) => dataset_id === dataset.id && status === 'running',
   );
-  if (!reading) return null;
+  if (!table) return null;
 
-  const ids = draftIds(reading, dataset);
-  const added = reading.columns
+  const ids = draftIds(table.columns, dataset);
+  const added = table.columns
     .map((column, position) => ({ ...column, id: ids[position] ?? '' }))
     .filter(({ name }) => !columnNamed(dataset, name));
   const columns = [...storedColumns(dataset), ...added];
@@ -73,7 +81,7 @@ export function UpdateSummary(props: SummaryProps): ReactNode {
   return (
     <section aria-label="What will change" className={styles.notices}>
       {comparison && <Tallies diff={comparison.diff} wording={wording} />}
-      {!comparison && isBusy && <Skeleton height={96} />}
+      {!comparison && isBusy(state) && <Skeleton height={96} />}
       {comparison && <KeyProblems report={comparison.keyReport} unit="line" />}
       {comparison && <RowWarnings diff={comparison.diff} wording={wording} {...props} />}
       <Guesses {...props} />
@@ -82,7 +90,7 @@ export function UpdateSummary(props: SummaryProps): ReactNode {
           The dataset gains <b>{listOf(added.map(({ name }) => name))}</b>.
         </Notice>
       )}
-      {missingColumns(dataset, reading.columns).map((column) => (
+      {missingColumns(dataset, table.columns).map((column) => (
         <MissingColumn key={column.id} {...{ review, choices, dataset, column }} />
       ))}
       {running && (
@@ -160,8 +168,8 @@ function RowWarnings(props: SummaryProps & { diff: Diff; wording: Wording }): Re
   );
 }
 
-function Guesses({ review, state: { choices, reading }, dataset }: SummaryProps): ReactNode {
-  const guessed = reading?.columns.filter(({ source }) => choices.guessed.includes(source)) ?? [];
+function Guesses({ review, state: { choices, table }, dataset }: SummaryProps): ReactNode {
+  const guessed = table?.columns.filter(({ source }) => choices.guessed.includes(source)) ?? [];
 
   function separate(source: string): void {
     const match = { source, target: undefined };

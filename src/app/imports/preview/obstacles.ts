@@ -3,7 +3,7 @@ import type { Dataset } from '../../../model/dataset.ts';
 import { formatCount } from '../../../model/format.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { keyOf } from '../choices.ts';
-import type { ReviewState } from '../review.ts';
+import type { ReviewState } from '../review/states.ts';
 
 /** Columns with values that the dataset's types have no place for. */
 export function clashingColumns(columns: TableColumn[]): TableColumn[] {
@@ -11,8 +11,8 @@ export function clashingColumns(columns: TableColumn[]): TableColumn[] {
 }
 
 function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefined {
-  const { choices, comparison, reading } = state;
-  const columns = reading?.columns ?? [];
+  const { choices, comparison, table } = state;
+  const columns = table?.columns ?? [];
   const key = keyOf(choices, dataset);
   const absent = key.find(({ name }) => !columns.some((it) => it.name === name));
   const computed = dataset.columns.find(
@@ -45,10 +45,10 @@ function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefi
 
 /** What must be settled before the file can go in, as a sentence. */
 export function obstacleTo(state: ReviewState, dataset: Dataset | undefined): string | undefined {
-  const { choices, reading, fault } = state;
-  if (!reading || fault) return 'The file cannot be read this way.';
-  if (reading.questions.length > 0) return 'Answer the question above first.';
-  if (reading.columns.length === 0) return 'Keep at least one column.';
+  const { choices, table, fault } = state;
+  if (!table || fault) return 'The file cannot be read this way.';
+  if (table.questions.length > 0) return 'Answer the question above first.';
+  if (table.columns.length === 0) return 'Keep at least one column.';
   if (dataset) return obstacleToUpdate(state, dataset);
   if (choices.datasetId) return 'That dataset has been deleted.';
   return choices.name.trim() === '' ? 'The dataset needs a name.' : undefined;

@@ -1,7 +1,7 @@
 import type { ColumnId } from '../../../model/column.ts';
 import type { ImportMode } from '../../../model/import.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
-import type { HeldRows } from './held-rows.ts';
+import type { SnapshotRows } from './snapshot-rows.ts';
 
 const MAX_EXAMPLES = 3;
 
@@ -52,10 +52,10 @@ function identityOf(cells: Cells, key: ColumnId[]): string | undefined {
   return parts.length === 0 || parts.includes(null) ? undefined : JSON.stringify(parts);
 }
 
-function positionsByKey(held: HeldRows, key: ColumnId[], diff: Diff): Map<string, number> {
+function positionsByKey(stored: SnapshotRows, key: ColumnId[], diff: Diff): Map<string, number> {
   const positions = new Map<string, number>();
-  for (let position = 0; key.length > 0 && position < held.count; position++) {
-    const [, cells] = held.at(position);
+  for (let position = 0; key.length > 0 && position < stored.count; position++) {
+    const [, cells] = stored.at(position);
     const identity = identityOf(cells, key);
     if (identity === undefined) continue;
     if (positions.has(identity)) note(diff.repeatedKeys, cells);
@@ -73,7 +73,7 @@ function changesTo(row: Cells, patch: Cells, { mode, columns }: DiffPlan): CellD
 
 export function diffRows(
   incoming: Iterable<Cells>,
-  held: HeldRows,
+  stored: SnapshotRows,
   handEdits: ReadonlyMap<RowId, Cells>,
   plan: DiffPlan,
 ): Diff {
@@ -85,11 +85,11 @@ export function diffRows(
     repeatedKeys: { count: 0, examples: [] },
     unchanged: 0,
     kept: 0,
-    rowsBefore: held.count,
+    rowsBefore: stored.count,
     rowsAfter: 0,
   };
-  const positions = positionsByKey(held, plan.key, diff);
-  const matched = new Uint8Array(held.count);
+  const positions = positionsByKey(stored, plan.key, diff);
+  const matched = new Uint8Array(stored.count);
 
   function noteHandEdits([id, cells]: Row, losses: CellDifference[]): void {
     const typed = handEdits.get(id);
@@ -106,7 +106,7 @@ export function diffRows(
       continue;
     }
     matched[position] = 1;
-    const existing = held.at(position);
+    const existing = stored.at(position);
     const changes = changesTo(existing[1], patch, plan);
     if (changes[0]) note(diff.changed, changes[0]);
     else diff.unchanged += 1;
@@ -120,10 +120,10 @@ export function diffRows(
       diff.kept += 1;
       continue;
     }
-    const [id, row] = held.at(position);
+    const [id, row] = stored.at(position);
     note(diff.removed, row);
     const losses = handEdits.has(id) ? plan.columns.map((column) => ({ row, column })) : [];
     noteHandEdits([id, row], losses);
   }
-  return { ...diff, rowsAfter: held.count + diff.added.count - diff.removed.count };
+  return { ...diff, rowsAfter: stored.count + diff.added.count - diff.removed.count };
 }

@@ -1,5 +1,5 @@
-import { WORTH_CACHING_ROWS } from '../../../client/datasets/cache.ts';
-import type { CacheKey } from '../../../client/datasets/cache.ts';
+import { WORTH_CACHING_ROWS, type CacheKey } from '../../../client/datasets/cache.ts';
+import type { EngineSnapshot } from '../../../engine/dataset-engine.ts';
 import { batchesOf, cellsOf, inBatches } from '../../../formats/batches.ts';
 import {
   checkFileSize,
@@ -9,6 +9,7 @@ import {
   planRetyping,
   readTable,
   suggestKey,
+  suggestSharedKey,
   summaryOf,
   type CellContext,
   type Effect,
@@ -27,8 +28,7 @@ import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
 import type { ChangePage } from '../../../model/stream.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { FirstCopy } from './first-copy.ts';
-import { HeldRows } from './held-rows.ts';
-import { suggestSharedKey } from './shared-key.ts';
+import { SnapshotRows } from './snapshot-rows.ts';
 
 const PREVIEW_ROWS = 30;
 /** A sample is taken in runs, since reading one row of a large file costs as much as its neighbours. */
@@ -44,14 +44,14 @@ export interface TablePreview extends TableSummary {
 }
 
 export type ReadOutcome =
-  { reading: TablePreview; fault?: undefined } | { reading?: undefined; fault: FormatFault };
+  { table: TablePreview; fault?: undefined } | { table?: undefined; fault: FormatFault };
 
 export type RetypingReport = Omit<Retyping, 'convert'>;
 
 /** What an import's worker does: everything whose cost grows with the file or the dataset. */
 export class ImportHost {
   #table: Table | undefined;
-  #held = new HeldRows();
+  #rows: SnapshotRows | undefined;
   #handEdits = new Map<RowId, Cells>();
   #batches: Iterator<Batch, undefined> | undefined;
   #firstCopy: FirstCopy | undefined;
@@ -72,11 +72,14 @@ export class ImportHost {
       .rows(0, PREVIEW_ROWS)
       .map((cells, index) => ({ line: table.line(index), cells }));
     const effect = before && compareReadings(before, table);
-    return { reading: { ...summaryOf(table), firstRows, effect } };
+    return { table: { ...summaryOf(table), firstRows, effect } };
   }
 
   suggestSharedKey(datasetColumns: Column[]): Column[] {
-    return suggestSharedKey(this.#read(), this.#held, datasetColumns);
+    const file = this.#read();
+    const shared = datasetColumns.filter(({ name }) => file.columns.some((it) => it.name === name));
+    const names = suggestSharedKey(file, this.#stored().inColumns(shared));
+    return shared.filter(({ name }) => names.includes(name));
   }
 
   checkKey(names: string[]): KeyReport {
@@ -93,7 +96,7 @@ export class ImportHost {
   }
 
   diff(ids: ColumnId[], plan: DiffPlan): Diff {
-    return diffRows(this.#patches(ids), this.#held, this.#handEdits, plan);
+    return diffRows(this.#patches(ids), this.#stored(), this.#handEdits, plan);
   }
 
   startFileBatches(ids: ColumnId[], mode: ImportMode): void {
@@ -120,29 +123,29 @@ export class ImportHost {
     return this.#batches?.next().value;
   }
 
-  /** Lets go of the dataset's rows, ready for `hold` to be given them afresh. */
-  startHolding(handEdits = new Map<RowId, Cells>()): void {
-    this.#held = new HeldRows();
+  /** Replaces the dataset's rows that were given before. */
+  setStoredRows(snapshot: EngineSnapshot, handEdits = new Map<RowId, Cells>()): void {
+    this.#rows = new SnapshotRows(snapshot);
     this.#handEdits = handEdits;
   }
 
-  hold(rows: Row[]): void {
-    this.#held.add(rows);
+  suggestStoredKey(columns: Column[]): string[] {
+    return suggestKey(this.#stored().inColumns(columns));
   }
 
-  suggestHeldKey(columns: Column[]): string[] {
-    return suggestKey(this.#held.asSource(columns));
-  }
-
-  checkHeldKey(key: Column[]): KeyReport {
+  checkStoredKey(key: Column[]): KeyReport {
     const names = key.map(({ name }) => name);
-    return checkKey(this.#held.asSource(key), names);
+    return checkKey(this.#stored().inColumns(key), names);
   }
 
-  /** Says what the new type does to the held rows, and makes them the batches to come. */
+  /** Says what the new type does to the stored rows, and makes them the batches to come. */
   planRetyping(column: Column, type: ColumnType, context: CellContext): RetypingReport {
-    const cells = Array.from(this.#held, ([, row]) => row[column.id]);
-    const ids = Array.from(this.#held, ([id]) => id);
+    const ids: RowId[] = [];
+    const cells: (Cell | undefined)[] = [];
+    for (const [id, row] of this.#stored()) {
+      ids.push(id);
+      cells.push(row[column.id]);
+    }
     const { convert, ...report } = planRetyping(cells, column, type, context);
     this.#batches = inBatches(ids.length, (start, end) =>
       ids
@@ -155,6 +158,11 @@ export class ImportHost {
   #read(): Table {
     if (!this.#table) throw new Error('The file has not been read yet.');
     return this.#table;
+  }
+
+  #stored(): SnapshotRows {
+    if (!this.#rows) throw new Error('The dataset has not been loaded yet.');
+    return this.#rows;
   }
 
   *#patches(ids: ColumnId[]): Generator<Cells> {

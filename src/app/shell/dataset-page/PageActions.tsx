@@ -22,7 +22,7 @@ import { starterWidgets } from '../../../widgets/starter/starter-board.ts';
 import { canEditAtom } from '../../accounts/workspace-atoms.ts';
 import { createBoard } from '../../boards/board-actions.ts';
 import type { OpenPanel } from '../../datasets/panel.ts';
-import { pickFiles } from '../../imports/pick-files.ts';
+import { pickFiles } from '../../imports/arrivals.ts';
 import { onDataset } from '../../imports/run.ts';
 import { RoomAvatars } from '../../presence/RoomAvatars.tsx';
 import { client } from '../../state/client.ts';

@@ -1,0 +1,88 @@
+import { dequal } from 'dequal';
+import { atom, type PrimitiveAtom } from 'jotai';
+import pLimit from 'p-limit';
+import { withColumn, type ColumnOptions, type ReadOptions } from '../../../formats/options.ts';
+import type { Dataset } from '../../../model/dataset.ts';
+import { errorMessage } from '../../../ui/error-message.ts';
+import { store } from '../../state/store.ts';
+import { datasetNameFor, type Choices } from '../choices.ts';
+import type { ImportWorker } from '../worker/import-worker.ts';
+import {
+  firstState,
+  isBusy,
+  nextState,
+  type Landing,
+  type ReviewEvent,
+  type ReviewState,
+} from './states.ts';
+import { ReviewWork, type ReviewWorkspace } from './work.ts';
+
+/** One file on its way in. It feeds events to the states, and starts the work that each waits for. */
+export class Review {
+  readonly file: File;
+  readonly worker: ImportWorker;
+  readonly stateAtom: PrimitiveAtom<ReviewState>;
+  readonly #workspace: ReviewWorkspace;
+  readonly #work: ReviewWork;
+  readonly #inTurn = pLimit(1);
+  #datasetSeen: Pick<Dataset, 'generation' | 'columns'> | undefined;
+
+  constructor(file: File, landing: Landing, worker: ImportWorker, workspace: ReviewWorkspace) {
+    this.file = file;
+    this.worker = worker;
+    this.stateAtom = atom(firstState(datasetNameFor(file.name), landing));
+    this.#workspace = workspace;
+    this.#work = new ReviewWork(file, worker, workspace, (progress) =>
+      this.send({ type: 'progressed', progress }),
+    );
+    this.#startWork();
+  }
+
+  get state(): ReviewState {
+    return store.get(this.stateAtom);
+  }
+
+  get dataset(): Dataset | undefined {
+    return this.#workspace.datasets().get(this.state.choices.datasetId ?? '');
+  }
+
+  send(event: ReviewEvent): void {
+    const before = this.state;
+    store.set(this.stateAtom, nextState(before, event));
+    if (this.state.serial !== before.serial) this.#startWork();
+  }
+
+  choose(choices: Partial<Choices>): void {
+    this.send({ type: 'chose', choices });
+  }
+
+  chooseOptions(options: ReadOptions): void {
+    this.choose({ options: { ...this.state.choices.options, ...options } });
+  }
+
+  chooseForColumn(options: ColumnOptions): void {
+    this.choose({ options: withColumn(this.state.choices.options, options) });
+  }
+
+  /** Call it when the dataset may have changed. Someone's import or column change counts. */
+  checkDataset(): void {
+    const { dataset } = this;
+    const seen = dataset && { generation: dataset.generation, columns: dataset.columns };
+    if (!seen || dequal(seen, this.#datasetSeen)) return;
+    this.#datasetSeen = seen;
+    this.send({ type: 'datasetChanged' });
+  }
+
+  #startWork(): void {
+    const { state } = this;
+    if (!isBusy(state)) return;
+    const isWanted = (): boolean => this.state.serial === state.serial;
+    void this.#inTurn(async () => {
+      if (!isWanted()) return;
+      const event = await this.#work
+        .perform(state)
+        .catch((error: unknown) => ({ type: 'workFailed', error: errorMessage(error) }) as const);
+      if (isWanted()) this.send(event);
+    });
+  }
+}

@@ -1,0 +1,176 @@
+import type { FormatFault, KeyReport } from '../../../formats/index.ts';
+import { freshChoices, type Choices } from '../choices.ts';
+import type { Diff } from '../worker/diff.ts';
+import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
+
+/** Where a file arrived: the datasets on that page, or the one that it was picked for. */
+export interface Landing {
+  nearby: string[];
+  chosen?: string;
+}
+
+export interface Comparison {
+  keyReport: KeyReport;
+  diff: Diff;
+}
+
+interface Findings {
+  table: TablePreview;
+  /** Why the file cannot be read with the chosen options. */
+  fault: FormatFault;
+  comparison: Comparison;
+  /** Why the preview itself could not be worked out. */
+  error: string;
+}
+
+/** The findings that a step has, and those that it may have. It has none of the others. */
+type Showing<Has extends keyof Findings, MayHave extends keyof Findings = never> = Pick<
+  Findings,
+  Has
+> &
+  Partial<Pick<Findings, MayHave> & Record<Exclude<keyof Findings, Has | MayHave>, undefined>>;
+
+/** A step that waits for work. Meanwhile it shows what was found before, so that nothing jumps. */
+type BusyStep =
+  | ({ step: 'opening'; landing: Landing } & Showing<never>)
+  | ({ step: 'matching' } & Showing<never, 'table' | 'fault'>)
+  | ({ step: 'reading' } & Showing<never, 'table' | 'fault' | 'comparison'>)
+  | ({ step: 'comparing' } & Showing<'table', 'comparison'>);
+
+type RestingStep =
+  | ({ step: 'reviewed' } & Showing<'table', 'comparison'>)
+  /** The last table that could be read stays, so that its options can be chosen again. */
+  | ({ step: 'unreadable' } & Showing<'fault', 'table'>)
+  | ({ step: 'failed' } & Showing<'error', 'table' | 'fault'>)
+  | ({ step: 'importing' } & Showing<'table'>);
+
+/** What lasts from step to step. */
+interface Context {
+  /** Rises whenever a step is entered, even the same one again. Work for an earlier one is void. */
+  serial: number;
+  choices: Choices;
+  /** Whether the choices started from those for the dataset's last file. */
+  isRemembered: boolean;
+  /** How much of the file has been read, from 0 to 1. */
+  progress: number;
+  /** Why the last attempt to import failed, until the next choice. */
+  importError?: string;
+}
+
+/**
+ * ```text
+ * opening ► matching ► reading ► comparing ► reviewed ► importing
+ *                         ▼
+ *                     unreadable
+ * ```
+ *
+ * Another destination leads back to `matching`. Any other choice, a change to the dataset and a
+ * failed import lead back to `reading`. Work that throws ends in `failed`.
+ */
+export type ReviewState = Context & (BusyStep | RestingStep);
+export type BusyState = Context & BusyStep;
+
+export type ReviewEvent =
+  // What the person does.
+  | { type: 'aimed'; datasetId: string | undefined }
+  | { type: 'chose'; choices: Partial<Choices> }
+  | { type: 'renamed'; name: string }
+  | { type: 'submitted' }
+  // What the work finds.
+  | { type: 'progressed'; progress: number }
+  | { type: 'matched'; choices: Partial<Choices>; isRemembered: boolean }
+  | { type: 'read'; outcome: ReadOutcome }
+  | { type: 'compared'; comparison: Comparison | undefined }
+  | { type: 'workFailed'; error: string }
+  // What happens elsewhere.
+  | { type: 'datasetChanged' }
+  | { type: 'importFailed'; error: string };
+
+const BUSY_STEPS: Record<BusyStep['step'], true> = {
+  opening: true,
+  matching: true,
+  reading: true,
+  comparing: true,
+};
+
+export function isBusy(state: ReviewState): state is BusyState {
+  return state.step in BUSY_STEPS;
+}
+
+export function firstState(name: string, landing: Landing): ReviewState {
+  const context = { serial: 0, choices: freshChoices(name), isRemembered: false, progress: 0 };
+  return { ...context, step: 'opening', landing };
+}
+
+function enter(state: ReviewState, next: (BusyStep | RestingStep) & Partial<Context>): ReviewState {
+  const { serial, choices, isRemembered, progress, importError } = state;
+  return { serial: serial + 1, choices, isRemembered, progress, importError, ...next };
+}
+
+function readAgain(state: ReviewState, context: Partial<Context> = {}): ReviewState {
+  const { table, fault, comparison } = state;
+  return enter(state, { step: 'reading', table, fault, comparison, ...context });
+}
+
+function onlyDestination({ name, datasetId }: Choices): Choices {
+  return { ...freshChoices(name), datasetId };
+}
+
+/** These steps end in `reading` whatever happens meanwhile, so they need not start again. */
+function leadsToReading({ step }: ReviewState): boolean {
+  return step === 'opening' || step === 'matching';
+}
+
+/** An event that means nothing in the present step leaves the state as it is. */
+export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
+  if (state.step === 'importing') {
+    return event.type === 'importFailed' ? readAgain(state, { importError: event.error }) : state;
+  }
+  const { table, fault, comparison, choices } = state;
+
+  switch (event.type) {
+    case 'aimed': {
+      const aimed = { ...choices, datasetId: event.datasetId };
+      const context = { choices: aimed, isRemembered: false, importError: undefined };
+      return enter(state, { step: 'matching', table, fault, ...context });
+    }
+    case 'chose': {
+      const context = { choices: { ...choices, ...event.choices }, importError: undefined };
+      return leadsToReading(state) ? { ...state, ...context } : readAgain(state, context);
+    }
+    case 'renamed':
+      return { ...state, choices: { ...choices, name: event.name } };
+    case 'submitted':
+      if (state.step !== 'reviewed') return state;
+      return enter(state, { step: 'importing', table: state.table });
+
+    case 'progressed':
+      return { ...state, progress: event.progress };
+    case 'matched':
+      if (state.step !== 'matching') return state;
+      return readAgain(state, {
+        choices: { ...onlyDestination(choices), ...event.choices },
+        isRemembered: event.isRemembered,
+      });
+    case 'read': {
+      if (state.step !== 'reading') return state;
+      const { outcome } = event;
+      if (outcome.fault) return enter(state, { step: 'unreadable', table, fault: outcome.fault });
+      if (!choices.datasetId) return enter(state, { step: 'reviewed', table: outcome.table });
+      return enter(state, { step: 'comparing', table: outcome.table, comparison });
+    }
+    case 'compared':
+      if (state.step !== 'comparing') return state;
+      return enter(state, { step: 'reviewed', table: state.table, comparison: event.comparison });
+    case 'workFailed': {
+      // The choices for one dataset must never be applied to another.
+      const kept = state.step === 'matching' ? onlyDestination(choices) : choices;
+      return enter(state, { step: 'failed', table, fault, error: event.error, choices: kept });
+    }
+
+    case 'datasetChanged':
+      return leadsToReading(state) ? state : readAgain(state);
+    case 'importFailed':
+      return state;
+  }
+}

@@ -1,0 +1,42 @@
+import { DatasetEngine, type EngineSnapshot } from '../../../engine/dataset-engine.ts';
+import type { ReadableRows } from '../../../formats/keys.ts';
+import type { Column } from '../../../model/column.ts';
+import type { Row } from '../../../model/row.ts';
+
+/** A dataset's stored cells as they stood at one moment, by position in the unsorted grid. */
+export class SnapshotRows {
+  readonly #engine: DatasetEngine;
+  readonly #ids: Float64Array;
+
+  constructor(snapshot: EngineSnapshot) {
+    this.#engine = DatasetEngine.fromSnapshot(snapshot);
+    this.#ids = this.#engine.rowIds();
+  }
+
+  get count(): number {
+    return this.#ids.length;
+  }
+
+  at(position: number): Row {
+    const id = this.#ids[position] ?? 0;
+    return [id, this.#engine.row(id) ?? {}];
+  }
+
+  *[Symbol.iterator](): Generator<Row> {
+    for (let position = 0; position < this.count; position++) yield this.at(position);
+  }
+
+  /** Its lines are the grid's row numbers. */
+  inColumns(columns: Column[]): ReadableRows {
+    return {
+      columns,
+      rowCount: this.count,
+      line: (position) => position + 1,
+      rows: (start, end) =>
+        Array.from(this.#ids.subarray(start, end), (rowId) => {
+          const cells = this.#engine.row(rowId);
+          return columns.map(({ id }) => cells?.[id] ?? null);
+        }),
+    };
+  }
+}

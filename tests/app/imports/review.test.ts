@@ -1,0 +1,165 @@
+import { describe, expect, test, vi } from 'vitest';
+import { Review } from '../../../src/app/imports/review/review.ts';
+import { firstState, isBusy, nextState } from '../../../src/app/imports/review/states.ts';
+import { ImportHost } from '../../../src/app/imports/worker/import-host.ts';
+import { buffersOf } from '../../../src/engine/dataset-engine.ts';
+import { datasetOf } from '../../support/widgets.ts';
+
+describe('the states', () => {
+  const table = { rowCount: 1 };
+  const fault = { code: 'empty' };
+  const after = (...events) => events.reduce(nextState, firstState('Stock', { nearby: [] }));
+  const aimed = { type: 'aimed', datasetId: 'stock' };
+  const matched = { type: 'matched', choices: { mode: 'merge' }, isRemembered: false };
+  const read = { type: 'read', outcome: { table } };
+  const refused = { type: 'read', outcome: { fault } };
+  const compared = { type: 'compared', comparison: {} };
+  const chose = { type: 'chose', choices: { mode: 'mirror' } };
+  const submitted = { type: 'submitted' };
+  const toReviewed = [aimed, matched, read, compared];
+
+  test.each([
+    ['a new dataset needs no comparison', [{ type: 'aimed' }, matched, read], { step: 'reviewed' }],
+    ['an update does', [aimed, matched, read], { step: 'comparing', table }],
+    [
+      'a choice leaves the findings on show',
+      [...toReviewed, chose],
+      { step: 'reading', table, comparison: {}, choices: { mode: 'mirror' } },
+    ],
+    ['a bad option leaves the table', [...toReviewed, chose, refused], { table, fault }],
+    [
+      'a changed dataset is read for',
+      [...toReviewed, { type: 'datasetChanged' }],
+      { step: 'reading' },
+    ],
+    ['a busy review cannot be submitted', [...toReviewed, chose, submitted], { step: 'reading' }],
+    [
+      'choices are fixed during the import',
+      [...toReviewed, submitted, chose],
+      { step: 'importing', choices: { mode: 'merge' } },
+    ],
+    [
+      'a failed import keeps its cause in view',
+      [...toReviewed, submitted, { type: 'importFailed', error: 'Full' }, read, compared],
+      { step: 'reviewed', importError: 'Full' },
+    ],
+    [
+      'a failed match keeps no choices from the dataset before',
+      [...toReviewed, chose, { type: 'aimed', datasetId: 'bins' }, { type: 'workFailed' }],
+      { step: 'failed', choices: { mode: 'append', datasetId: 'bins' } },
+    ],
+    [
+      'another destination keeps only the name',
+      [...toReviewed, { type: 'renamed', name: 'Bins' }, aimed, { ...matched, choices: {} }],
+      { choices: { name: 'Bins', mode: 'append', datasetId: 'stock' } },
+    ],
+  ])('%s', (_, events, state) => {
+    expect(after(...events)).toMatchObject(state);
+  });
+
+  test.each([
+    ['another destination', [aimed]],
+    ['a bad option', [chose, refused]],
+    ['failed work', [chose, { type: 'workFailed', error: 'Lost' }]],
+  ])('%s drops the comparison', (_, events) => {
+    expect(after(...toReviewed, ...events).comparison).toBeUndefined();
+  });
+});
+
+/** A review of a file, with the real reader, in a workspace that has one dataset. */
+function reviewOf(text) {
+  const { columns, engine } = datasetOf(
+    [
+      ['Code', 'text'],
+      ['Stock', 'number'],
+    ],
+    [
+      ['gone', 0],
+      ['a', 1],
+      ['b', 1],
+    ],
+  );
+  // The new row takes the first one's place in memory, but is still the last.
+  engine.apply({ remove: [1], put: [[4, { c1: 'c', c2: 3 }]] });
+  const datasets = new Map([['stock', { id: 'stock', generation: 1, columns, key_columns: [] }]]);
+  const host = new ImportHost();
+  const sendRows = vi.fn(async () => {
+    const snapshot = engine.snapshot();
+    host.setStoredRows(structuredClone(snapshot, { transfer: buffersOf(snapshot) }));
+  });
+  const review = new Review(
+    new File([text], 'stock.csv'),
+    { nearby: [] },
+    { ask: async (question) => question(host) },
+    { datasets: () => datasets, imports: () => [], timeZone: () => 'UTC', sendRows },
+  );
+  async function settled() {
+    await vi.waitUntil(() => !isBusy(review.state), { interval: 1, timeout: 20_000 });
+    return review.state;
+  }
+  return { review, settled, host, engine, datasets, sendRows };
+}
+
+const UPDATE = 'Code,Stock\na,5\nd,1\n';
+
+test('a file finds its dataset and a key, from one snapshot of the rows', async () => {
+  const { review, settled, sendRows } = reviewOf(UPDATE);
+  const { choices, table, comparison } = await settled();
+  expect(choices).toMatchObject({ datasetId: 'stock', mode: 'merge', key: ['c1'] });
+  expect(table.effect).toBeUndefined();
+  expect(comparison.diff).toMatchObject({ added: { count: 1 }, changed: { count: 1 }, kept: 2 });
+
+  review.choose({ mode: 'mirror' });
+  const { removed } = (await settled()).comparison.diff;
+  expect(removed.examples.map(({ c1 }) => c1)).toEqual(['b', 'c']);
+  expect(sendRows).toHaveBeenCalledOnce();
+});
+
+test('an answer to an earlier choice is never shown as the answer to the last', async () => {
+  const { review, settled, host } = reviewOf(UPDATE);
+  await settled();
+  const diff = host.diff.bind(host);
+  vi.spyOn(host, 'diff').mockImplementationOnce((...question) => {
+    review.choose({ mode: 'merge' });
+    return diff(...question);
+  });
+  review.choose({ mode: 'mirror' });
+  expect((await settled()).comparison.diff).toMatchObject({ removed: { count: 0 }, kept: 2 });
+});
+
+test('only the effect of the person’s own options is reported', async () => {
+  const { review, settled } = reviewOf(UPDATE);
+  await settled();
+  review.chooseForColumn({ source: 'Stock', omit: true });
+  expect((await settled()).table.effect.columnsLost).toEqual(['Stock']);
+
+  review.send({ type: 'aimed', datasetId: undefined });
+  const { table } = await settled();
+  expect(table.columns).toHaveLength(2);
+  expect(table.effect).toBeUndefined();
+});
+
+test('someone else’s import is compared afresh', async () => {
+  const { review, settled, engine, datasets } = reviewOf(UPDATE);
+  await settled();
+  engine.apply({ put: [[5, { c1: 'd', c2: 1 }]] });
+  datasets.set('stock', { ...datasets.get('stock'), generation: 2 });
+  review.checkDataset();
+  expect((await settled()).comparison.diff).toMatchObject({ added: { count: 0 }, unchanged: 1 });
+});
+
+test('rows that fail to load say so, and can be tried again', async () => {
+  const { review, settled, sendRows } = reviewOf(UPDATE);
+  sendRows.mockRejectedValueOnce(new Error('Offline'));
+  expect(await settled()).toMatchObject({ step: 'failed', error: 'Offline' });
+
+  review.send({ type: 'aimed', datasetId: 'stock' });
+  expect(await settled()).toMatchObject({ step: 'reviewed', choices: { key: ['c1'] } });
+});
+
+test('an unreadable file names its fault', async () => {
+  expect(await reviewOf('').settled()).toMatchObject({
+    step: 'unreadable',
+    fault: { code: 'empty' },
+  });
+});
