@@ -42,10 +42,10 @@ export function readWidget(
   stored: StoredWidget,
   columns: readonly Column[] | undefined,
 ): CheckedWidget {
-  const reading = readConfig(stored);
-  if (reading.problem) return reading;
-  const problem = findProblem(reading.widget, stored, columns);
-  return problem ? { ...reading, problem } : reading;
+  const checked = readConfig(stored);
+  if (checked.problem) return checked;
+  const problem = findProblem(checked.widget, stored, columns);
+  return problem ? { ...checked, problem } : checked;
 }
 
 /** For naming the widgets that deleting a column would break. */

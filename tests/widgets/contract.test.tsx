@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { columnsUsedBy, readWidget } from '../../src/widgets/read-widget.ts';
 import { newWidget, SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
 import { preloadView, WidgetView } from '../../src/widgets/views.ts';
-import { calendar, orders, runWidget } from '../support/widgets.ts';
+import { orders, runWidget } from '../support/widgets.ts';
 
 const { columns, rows } = orders;
 const stored = (kind, config) => ({ kind, config, title: '', dataset_id: 'd', file_id: 'f' });
@@ -30,17 +30,6 @@ describe.each(WIDGET_KINDS)('%s', (kind) => {
 
   test('renders without suspending once preloaded', async () => {
     expect(await render(draft)).toMatch(/^<(div|img|link)/);
-  });
-
-  test('has an editor that changes nothing by opening', async () => {
-    const { Editor } = await import(`../../src/widgets/${kind}/Editor.tsx`);
-    const patches = [];
-    const { config } = runWidget(draft, orders);
-    const html = renderToStaticMarkup(
-      <Editor {...{ config, columns, calendar }} onChange={(patch) => patches.push(patch)} />,
-    );
-    expect(html).toContain('<label');
-    expect(patches).toEqual([]);
   });
 
   test('reads any config without throwing, and its repair works', () => {
@@ -79,11 +68,11 @@ describe.each(WIDGET_KINDS.filter((kind) => SPECS[kind].needs === 'dataset'))(
         expect.arrayContaining([...columnIdsIn(spec.queries(read, columns, {}))]),
       );
       for (const id of used) {
-        const reading = readWidget(
+        const checked = readWidget(
           stored(kind, config),
           columns.filter((column) => column.id !== id),
         );
-        expect(reading).toMatchObject({ widget: { kind }, problem: { cause: 'missing-column' } });
+        expect(checked).toMatchObject({ widget: { kind }, problem: { cause: 'missing-column' } });
       }
     });
 

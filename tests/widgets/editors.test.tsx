@@ -1,0 +1,223 @@
+// @vitest-environment happy-dom
+import { act, cleanup, render, screen, within } from '@testing-library/react';
+import { userEvent } from '@testing-library/user-event';
+import { Suspense, useState } from 'react';
+import { afterEach, describe, expect, test } from 'vitest';
+import { WidgetEditor } from '../../src/widgets/editors.ts';
+import { readWidget } from '../../src/widgets/read-widget.ts';
+import { newWidget, SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
+import { calendar, datasetOf } from '../support/widgets.ts';
+
+const [DAY, REGION, REVENUE, UNITS, SHIPPED, PAID] = ['c1', 'c2', 'c3', 'c4', 'c5', 'c6'];
+const { columns } = datasetOf(
+  [
+    ['Day', 'date'],
+    ['Region', 'text'],
+    ['Revenue', 'number', { style: 'currency' }],
+    ['Units', 'number'],
+    ['Shipped', 'datetime'],
+    ['Paid', 'boolean'],
+  ],
+  [],
+);
+const loadValues = async () => ['East', 'West'];
+
+afterEach(cleanup);
+
+/** Opens an editor that, as on a board, is shown its own patches. It gives the list of them. */
+async function openEditor(kind, settings = {}) {
+  const patches = [];
+  function Host() {
+    const [config, setConfig] = useState({ ...newWidget(kind, columns, []).config, ...settings });
+    const stored = { kind, config, title: '', dataset_id: 'd', file_id: 'f' };
+    const { widget, problem } = readWidget(stored, columns);
+    expect(problem?.repair, 'settings that the schema refuses').toBeUndefined();
+
+    function onChange(patch) {
+      const sent = JSON.parse(JSON.stringify(patch));
+      patches.push(sent);
+      setConfig((before) => ({ ...before, ...sent }));
+    }
+    const props = { kind, config: widget.config, columns, calendar, loadValues, onChange };
+    return <WidgetEditor {...props} />;
+  }
+  await act(async () => {
+    render(
+      <Suspense>
+        <Host />
+      </Suspense>,
+    );
+    await import(`../../src/widgets/${kind}/Editor.tsx`);
+  });
+  await screen.findAllByRole(kind === 'text' || kind === 'image' ? 'textbox' : 'combobox');
+  return patches;
+}
+
+/** Of several controls with one name, the last is meant unless a position is given. */
+const control = (role, name, at = -1) => screen.getAllByRole(role, { name }).at(at);
+const click = (role, name, at) => (user) => user.click(control(role, name, at));
+const press = (name) => click('button', name);
+const flip = (name) => click('switch', name);
+const choose = (name, option) => (user) => {
+  const select = control('combobox', name);
+  return user.selectOptions(select, within(select).getByRole('option', { name: option }));
+};
+
+/** By label, since a date field has no role. */
+const type = (label, text) => async (user) => {
+  const field = screen.getByLabelText(label, { selector: 'input, textarea' });
+  await user.clear(field);
+  if (text) await user.type(field, text);
+};
+
+const sum = (column) => ({ op: 'sum', column });
+const COUNT = { op: 'count' };
+const MONTH = { kind: 'this', unit: 'month' };
+const EAST = { column: REGION, op: 'is', value: 'East' };
+const MANY = { column: UNITS, op: 'gte', value: 5 };
+const RULE = { field: REVENUE, op: 'gte', value: 5, status: 'good' };
+const BY_REGION = { groupBy: REGION };
+
+const SERIES = ['line', 'area', 'bar'];
+const ONE_MEASURE = ['number', 'donut', 'progress', 'leaderboard'];
+const WITH_DATA = WIDGET_KINDS.filter((kind) => SPECS[kind].needs === 'dataset');
+
+/** What is tried: `[name, the settings before, the steps, what they patch in all]`, by kind. */
+// prettier-ignore
+const USES = [
+  [WITH_DATA, [
+    ['a date range', {}, [press(/^Date range/), press('This month')], { range: MONTH }],
+    ['the board’s range', { range: MONTH }, [press(/^Date range/), press('Same as the board')], { range: null }],
+    ['a date column', {}, [choose('Date column', 'Shipped')], { dateColumn: SHIPPED }],
+    ['a condition', {}, [press('Add condition'), type('Value', 'East')], { filter: { all: [EAST] } }],
+  ]],
+  [ONE_MEASURE, [
+    ['a calculation', {}, [choose('Calculation', 'Average')], { measure: { op: 'mean', column: REVENUE } }],
+    ['a measured column', {}, [choose('Measured column', 'Units')], { measure: sum(UNITS) }],
+  ]],
+  [[...ONE_MEASURE, ...SERIES], [
+    ['a format', {}, [choose('Format', 'Percent')], { format: { style: 'percent' } }],
+  ]],
+  [[...SERIES, 'table'], [
+    ['a grouping', { groupBy: DAY }, [choose('Group by', 'Region')], BY_REGION],
+    ['a time step', { groupBy: DAY }, [choose('Time step', 'By week')], { unit: 'week' }],
+    ['a further measure', { ...BY_REGION, measures: [sum(REVENUE)] }, [press('Add measure')], { measures: [sum(REVENUE), sum(UNITS)] }],
+    ['a second measure', { ...BY_REGION, measures: [COUNT, sum(REVENUE)] }, [choose('Measured column', 'Units')], { measures: [COUNT, sum(UNITS)] }],
+    ['one measure less', { ...BY_REGION, measures: [COUNT, sum(UNITS)] }, [press('Remove measure')], { measures: [COUNT] }],
+  ]],
+  [SERIES, [
+    ['a split', {}, [choose('Split into series by', 'Paid')], { splitBy: PAID }],
+    ['no split', { splitBy: PAID }, [choose('Split into series by', 'Nothing')], { splitBy: null }],
+    ['stacking', { splitBy: PAID, stacked: false }, [flip('Stacked')], { stacked: true }],
+    ['a running total', {}, [flip('Running total')], { cumulative: true }],
+  ]],
+  [[...SERIES, 'progress'], [
+    ['a goal', {}, [type('Goal', '1,500')], { goal: 1500 }],
+    ['no goal', { goal: 5 }, [type('Goal', '')], { goal: null }],
+    ['a direction', { cumulative: true }, [click('radio', 'Lower is better')], { direction: 'lower' }],
+    ['a pace, which needs a range', { cumulative: true }, [flip(/^Track the pace/)], { pace: true, range: MONTH }],
+    ['no pace', { cumulative: true, pace: true, range: MONTH }, [flip(/^Track the pace/)], { pace: false }],
+  ]],
+  [['line', 'area'], [
+    ['gaps', {}, [choose('Where there is no data', 'Draw across')], { gaps: 'connect' }],
+  ]],
+  [['bar'], [
+    ['an orientation', {}, [click('radio', 'Horizontal')], { horizontal: true }],
+  ]],
+  [['bar', 'table'], [
+    ['an order', BY_REGION, [choose('Order', 'By name')], { order: 'label' }],
+    ['a top', BY_REGION, [type('Keep the top', '3')], { top: 3 }],
+    ['no top', { ...BY_REGION, top: 3 }, [type('Keep the top', '')], { top: null }],
+    ['“Other”', { ...BY_REGION, top: 3 }, [flip(/^Show the rest/)], { other: false }],
+  ]],
+  [['donut', 'leaderboard'], [
+    ['a grouping', BY_REGION, [choose('Group by', 'Paid')], { groupBy: PAID }],
+    ['a top', {}, [type('Keep the top', '3')], { top: 3 }],
+    ['a top of none', {}, [type('Keep the top', '0')], {}],
+  ]],
+  [['number', 'leaderboard'], [
+    ['a direction', {}, [click('radio', 'Lower is better')], { direction: 'lower' }],
+    ['thresholds', {}, [type('Good at or above', '90'), type('Bad at or below', '-2.5')], { goodAt: 90, badAt: -2.5 }],
+  ]],
+  [['scatter'], [
+    ['axes', {}, [choose('Horizontal axis', 'Day'), choose('Vertical axis', 'Units')], { x: DAY, y: UNITS }],
+    ['colours', {}, [choose('Colour by', 'Region')], { splitBy: REGION }],
+  ]],
+  [['table'], [
+    ['no grouping', BY_REGION, [choose('Group by', 'Nothing: list the rows')], { groupBy: null }],
+    ['totals', BY_REGION, [flip('Totals')], { totals: false }],
+    ['columns, in the order ticked', { columns: [REGION, UNITS] }, [click('checkbox', 'Day'), click('checkbox', 'Region')], { columns: [UNITS, DAY] }],
+    ['a sort', {}, [choose('Sort by', 'Units'), choose('Direction', 'Ascending')], { sort: { column: UNITS, descending: false } }],
+    ['no sort', { sort: { column: UNITS, descending: true } }, [choose('Sort by', 'Order of arrival')], { sort: null }],
+    ['a colour rule', {}, [press('Add rule'), choose('Operator', '<'), type('Value', '5'), choose('Colour', 'Bad (red)')], { highlights: [{ ...RULE, op: 'lt', status: 'bad' }] }],
+    ['a rule’s column', { highlights: [RULE] }, [choose('Column', 'Region')], { highlights: [{ field: REGION, op: 'is', status: 'good' }] }],
+    ['one rule less', { highlights: [RULE] }, [press('Remove rule')], { highlights: [] }],
+  ]],
+  [['text'], [
+    ['its text', {}, [type('Text', '# Hi')], { markdown: '# Hi' }],
+    ['its look', {}, [flip('Centred'), flip('Large text')], { align: 'center', large: true }],
+  ]],
+  [['image'], [
+    ['a fit', {}, [click('radio', 'Fill the frame')], { fit: 'cover' }],
+    ['a description', {}, [type('Description', 'Logo')], { description: 'Logo' }],
+  ]],
+  // The insides of the controls that many kinds share are tried on this one.
+  [['number'], [
+    ['a sparkline', {}, [flip('Sparkline')], { sparkline: false }],
+    ['a comparison', {}, [flip(/^Compare with/)], { compare: false }],
+    ['a percentile', {}, [choose('Calculation', 'Percentile'), type(/^Percentile/, '90')], { measure: { op: 'percentile', column: REVENUE, percent: 90 } }],
+    ['a ratio', {}, [choose('Calculation', 'Ratio of sums'), choose('Divided by the sum of', 'Revenue')], { measure: { op: 'ratio', column: REVENUE, per: REVENUE } }],
+    ['a latest value', {}, [choose('Calculation', 'Latest value'), choose('Latest by', 'Shipped')], { measure: { op: 'latest', column: REVENUE, by: SHIPPED } }],
+    ['the last to arrive', { measure: { op: 'latest', column: UNITS, by: DAY } }, [choose('Latest by', 'Order of arrival')], { measure: { op: 'latest', column: UNITS } }],
+    ['a share', {}, [choose('Calculation', 'Share of rows'), click('button', 'Add condition', 0), type('Value', 'East')], { measure: { op: 'share', where: { all: [EAST] } } }],
+    ['a percentage as people type it', { format: { style: 'percent' } }, [type('Good at or above', '7')], { goodAt: 0.07 }],
+    ['a currency', {}, [type('Symbol', '€'), type('Decimals', '1'), flip(/^Compact/)], { format: { style: 'currency', currency: '€', decimals: 1, compact: true } }],
+    ['the automatic format', { format: { style: 'bare' } }, [choose('Format', 'Automatic')], { format: null }],
+    ['the automatic date column', { dateColumn: SHIPPED }, [choose('Date column', 'Automatic')], { dateColumn: null }],
+    ['a rolling range', {}, [press(/^Date range/), type('How many', '3'), choose('Unit', 'weeks')], { range: { kind: 'last', count: 3, unit: 'week' } }],
+    ['a range of days', {}, [press(/^Date range/), type('First day', '2026-05-01'), type('Last day', '2026-05-09')], { range: { kind: 'between', from: '2026-05-01', to: '2026-05-09' } }],
+    ['days out of order', {}, [press(/^Date range/), type('First day', '2026-05-09'), type('Last day', '2026-05-01')], {}],
+    ['a condition with no value yet', {}, [press('Add condition')], {}],
+    ['a list of values', { filter: EAST }, [choose('Operator', 'is any of'), press('East'), click('checkbox', 'West')], { filter: { all: [{ column: REGION, op: 'in', values: ['East', 'West'] }] } }],
+    ['a value that is not listed', { filter: EAST }, [choose('Operator', 'is none of'), press('East'), type('Find or type a value', 'Mid'), click('checkbox', '“Mid”')], { filter: { all: [{ column: REGION, op: 'not-in', values: ['East', 'Mid'] }] } }],
+    ['yes or no', { filter: EAST }, [choose('Column', 'Paid'), choose('Value', 'No')], { filter: { all: [{ column: PAID, op: 'is', value: false }] } }],
+    ['a day', { filter: EAST }, [choose('Column', 'Day'), choose('Operator', 'is before'), type('Value', '2026-06-01')], { filter: { all: [{ column: DAY, op: 'lt', value: '2026-06-01' }] } }],
+    ['a time on the workspace’s clock', { filter: { column: SHIPPED, op: 'blank' } }, [choose('Operator', 'is before'), type('Value', '2026-06-01T09:30')], { filter: { all: [{ column: SHIPPED, op: 'lt', value: '2026-06-01T07:30:00.000Z' }] } }],
+    ['“or”', { filter: { all: [EAST, MANY] } }, [click('radio', 'Any (or)')], { filter: { any: [EAST, MANY] } }],
+    ['a group', { filter: { column: DAY, op: 'blank' } }, [press('Add group'), type('Value', 'East')], { filter: { all: [{ column: DAY, op: 'blank' }, { any: [EAST] }] } }],
+    ['no condition', { filter: EAST }, [press('Remove condition')], { filter: null }],
+  ]],
+];
+
+/** In a kind's schema only because it shares that with others. */
+const WITHOUT_CONTROL = { bar: ['gaps'], donut: ['unit'] };
+
+describe.each(WIDGET_KINDS)('the editor of %s', (kind) => {
+  const uses = USES.flatMap(([kinds, cases]) => (kinds.includes(kind) ? cases : []));
+
+  test('changes nothing by being opened, tabbed through and closed', async () => {
+    const user = userEvent.setup({ delay: null });
+    const everySetting = Object.assign({}, ...uses.map(([, , , patch]) => patch));
+    for (const settings of [{}, everySetting]) {
+      const patches = await openEditor(kind, settings);
+      do await user.tab();
+      while (document.activeElement !== document.body);
+      cleanup();
+      expect(patches).toEqual([]);
+    }
+  });
+
+  test.each(uses)('takes %s', async (_, settings, steps, expected) => {
+    const user = userEvent.setup({ delay: null });
+    const patches = await openEditor(kind, settings);
+    for (const step of steps) await step(user);
+    expect(Object.assign({}, ...patches)).toEqual(expected);
+  });
+
+  test('is tried on every setting of its schema', () => {
+    const tried = uses.flatMap(([, , , patch]) => Object.keys(patch));
+    expect(new Set([...tried, ...(WITHOUT_CONTROL[kind] ?? [])])).toEqual(
+      new Set(Object.keys(SPECS[kind].schema.shape)),
+    );
+  });
+});
