@@ -2,6 +2,7 @@ import type { Clock } from '../model/calendar.ts';
 import type { ColumnId } from '../model/column.ts';
 import type { Query } from '../model/query.ts';
 import type { QueryProblem, Result } from '../model/result.ts';
+import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
 import type { Slots } from './arrays.ts';
 import { PointsView } from './points-view.ts';
 import { RowsView } from './rows-view.ts';
@@ -27,6 +28,12 @@ export function signatureOf(query: Query): string {
 
 export function windowOf(query: Query): Window {
   return query.kind === 'rows' ? query : { offset: 0, limit: Infinity };
+}
+
+/** Fails even a query with no time in it, so that a board is never half right. */
+function checkZone({ timeZone }: Clock): void {
+  if (isKnownZone(timeZone)) return;
+  throw new QueryError('unknown-zone', undefined, unknownZoneMessage(timeZone));
 }
 
 function createView(query: Query, scope: Scope): View {
@@ -107,6 +114,7 @@ export class LiveQuery {
     if (this.#built) return this.#built;
     const scope = new Scope(this.#columnSet, clock);
     try {
+      checkZone(clock);
       this.#built = { view: createView(this.#query, scope), scope };
     } catch (error) {
       if (!(error instanceof QueryError)) throw error;

@@ -23,7 +23,7 @@ export const QUANTITIES: ColumnType[] = ['number', ...TIMES];
 export class QueryError extends Error {
   readonly problem: QueryProblem;
 
-  constructor(cause: QueryProblem['cause'], column: string, message: string) {
+  constructor(cause: QueryProblem['cause'], column: ColumnId | undefined, message: string) {
     super(message);
     this.problem = { kind: 'problem', cause, column, message };
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { COLUMN_TYPES } from '../model/column.ts';
+import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
 
 export const FORMAT_IDS = ['csv', 'tsv', 'xlsx', 'json', 'ndjson'] as const;
 export type FormatId = (typeof FORMAT_IDS)[number];
@@ -33,15 +34,6 @@ export type NumberStyle = (typeof NUMBER_STYLES)[number];
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
-function isTimeZone(timeZone: string): boolean {
-  try {
-    new Intl.DateTimeFormat('en', { timeZone });
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 const columnOptionsSchema = z.object({
   /** The column's name in the file, so that the setting survives a change of order. */
   source: z.string(),
@@ -66,7 +58,12 @@ export const readOptionsSchema = z.object({
   /** For columns whose own values do not settle it. */
   dateOrder: z.enum(DATE_ORDERS).optional(),
   /** For times with no offset; UTC unless given. */
-  timeZone: z.string().refine(isTimeZone, 'Expected a time zone such as Europe/Paris').optional(),
+  timeZone: z
+    .string()
+    .refine(isKnownZone, {
+      error: ({ input }) => `${unknownZoneMessage(String(input))} Use a name such as Europe/Paris`,
+    })
+    .optional(),
   keepTotals: z.boolean().optional(),
   keepFootnotes: z.boolean().optional(),
   columns: z.array(columnOptionsSchema).optional(),

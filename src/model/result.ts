@@ -60,8 +60,9 @@ export interface RowsResult {
 
 export interface QueryProblem {
   kind: 'problem';
-  cause: 'missing-column' | 'wrong-type' | 'bad-formula';
-  column: string;
+  cause: 'missing-column' | 'wrong-type' | 'bad-formula' | 'unknown-zone';
+  /** Absent when no column is at fault. */
+  column?: string;
   message: string;
 }
 

@@ -13,13 +13,26 @@ interface DayOffsets {
   changesAt: number;
 }
 
+/** The database may know a name that an old browser on a wall does not. */
+export function unknownZoneMessage(timeZone: string): string {
+  return `The time zone “${timeZone}” is not known here.`;
+}
+
+export function isKnownZone(timeZone: string): boolean {
+  try {
+    Zone.named(timeZone);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function offsetFormat(timeZone: string): Intl.DateTimeFormat | undefined {
   if (timeZone === 'UTC') return undefined;
   try {
     return new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
   } catch {
-    // The database may know a name that an old browser on a wall does not.
-    return undefined;
+    throw new Error(unknownZoneMessage(timeZone));
   }
 }
 
@@ -37,7 +50,7 @@ export class Zone {
     this.#format = offsetFormat(name);
   }
 
-  /** An unknown name gives UTC. */
+  /** Throws at an unknown name: any other zone in its place would give wrong days and totals. */
   static named(name: string): Zone {
     const zone = Zone.#named.get(name) ?? new Zone(name);
     Zone.#named.set(name, zone);

@@ -39,6 +39,7 @@ test('refuses an open question by naming the flag, which then settles it', async
 test.each([
   [['nowhere.csv'], /^Cannot read nowhere\.csv/],
   [[fixture('percent', 'input.csv'), '--omit', 'Typo'], /no column named "Typo"/],
+  [[fixture('percent', 'input.csv'), '--time-zone', 'Mars/Base'], /“Mars\/Base”.*--time-zone/],
 ])('refuses %j in one line', async (args, message) => {
   const { code, stderr } = await runCli(['inspect', ...args]);
   expect([code, stderr.trim().split('\n')]).toEqual([1, [expect.stringMatching(message)]]);

@@ -170,6 +170,19 @@ describe('problems', () => {
   });
 });
 
+test('an unknown time zone is a problem until the zone is a known one', () => {
+  const engine = engineWith(ORDERS);
+  engine.watch('regions', BY_REGION);
+  const answerIn = (timeZone) => engine.results({ ...CLOCK, timeZone }).get('regions');
+  const known = answerIn('UTC');
+
+  expect(answerIn('Mars/Base')).toMatchObject({
+    cause: 'unknown-zone',
+    message: expect.stringContaining('Mars/Base'),
+  });
+  expect(answerIn('UTC')).toEqual(known);
+});
+
 describe('snapshots', () => {
   test('restore an engine that takes further changes, apart from the original', () => {
     const engine = engineWith(ORDERS, [

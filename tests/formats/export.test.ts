@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { exportBlob, readTable } from '../../src/formats/index.ts';
 import { cellsOf, types, zones } from './arbitraries.ts';
 
-function sourceOf(columns, rows, timeZone = 'UTC') {
+function contentOf(columns, rows, timeZone = 'UTC') {
   return {
     name: 'Q1/Q2 <all>',
     columns,
@@ -41,7 +41,7 @@ const tables = fc
 test.each(['xlsx', 'json'])('%s reads back to the same values and types', async (format) => {
   const property = fc.asyncProperty(tables, zones, async ([columns, rows], timeZone) => {
     const table = await readTable(
-      await (await exportBlob(format, sourceOf(columns, rows, timeZone))).bytes(),
+      await (await exportBlob(format, contentOf(columns, rows, timeZone))).bytes(),
     );
     expect(table.columns.map(({ name, type }) => ({ name, type }))).toEqual(columns);
     expect(table.rows()).toEqual(rows);
@@ -63,7 +63,7 @@ test.each(['xlsx', 'json'])(
       ['Total', 3],
     ];
     const table = await readTable(
-      await (await exportBlob(format, sourceOf(columns, rows))).bytes(),
+      await (await exportBlob(format, contentOf(columns, rows))).bytes(),
     );
     expect([table.columns, table.rows()]).toMatchObject([columns, rows]);
   },
@@ -81,7 +81,7 @@ test('CSV keeps formula-like text as text, and negative numbers as numbers', asy
     ['-a,"b"', 1],
     ['x;=1', 2],
   ];
-  const bytes = await (await exportBlob('csv', sourceOf(columns, rows))).bytes();
+  const bytes = await (await exportBlob('csv', contentOf(columns, rows))).bytes();
   expect(Buffer.from(bytes).toString()).toBe(
     `\ufeff'=A1,n\r\n'=1+1,-5\r\n'@x,\r\n'+1,0\r\n"'-a,""b""",1\r\n"x;=1",2\r\n`,
   );
@@ -90,9 +90,15 @@ test('CSV keeps formula-like text as text, and negative numbers as numbers', asy
 test('XLSX refuses what a sheet cannot hold', async () => {
   const columns = [{ name: 'a', type: 'text' }];
   await expect(
-    exportBlob('xlsx', { ...sourceOf(columns, []), rowCount: 1_048_576 }),
+    exportBlob('xlsx', { ...contentOf(columns, []), rowCount: 1_048_576 }),
   ).rejects.toThrow(/1,048,575 rows.*CSV/);
-  await expect(exportBlob('xlsx', sourceOf(columns, [['x'.repeat(40_000)]]))).rejects.toThrow(
+  await expect(exportBlob('xlsx', contentOf(columns, [['x'.repeat(40_000)]]))).rejects.toThrow(
     /32,767 characters.*row 2/,
   );
+});
+
+test('a workbook from an unknown time zone is refused, not read in another', async () => {
+  const content = contentOf([{ name: 'Code', type: 'text' }], [['007']], 'Mars/Base');
+  const bytes = await (await exportBlob('xlsx', content)).bytes();
+  await expect(readTable(bytes)).rejects.toThrow('time zone "Mars/Base"');
 });

@@ -86,20 +86,17 @@ describe('units', () => {
       '2025-12-31T23:00',
       '2026-03-31T22:00',
     ],
-    [
-      'an early year',
-      'Mars/Olympus',
-      'year',
-      '0050-06-01T00:00',
-      '0050-01-01T00:00',
-      '0051-01-01T00:00',
-    ],
+    ['an early year', 'UTC', 'year', '0050-06-01T00:00', '0050-01-01T00:00', '0051-01-01T00:00'],
   ])('%s', (_, timeZone, unit, time, start, end) => {
     const timeline = new Timeline({ timeZone, weekStart: 7 });
     const instant = Date.parse(`${time}Z`);
     const bounds = [timeline.floor(instant, unit), timeline.end(instant, unit)];
     expect(bounds.map(minuteOf)).toEqual([start, end]);
   });
+});
+
+test('an unknown time zone is an error that names it', () => {
+  expect(() => new Timeline({ timeZone: 'Mars/Olympus', weekStart: 1 })).toThrow('“Mars/Olympus”');
 });
 
 describe('equal elapsed time', () => {

@@ -7,6 +7,7 @@ import { accountAtom, openWorkspaceOf } from '../accounts/account.ts';
 import { BoardPage } from '../boards/BoardPage.tsx';
 import styles from './Frame.module.css';
 import { HomePage } from './HomePage.tsx';
+import { InKnownZone } from './InKnownZone.tsx';
 import { placeNameAtom } from './places.ts';
 import { CrashPage, NotFoundPage } from './ProblemPages.tsx';
 
@@ -52,7 +53,11 @@ export function Pages(): ReactNode {
             )}
           </Route>
           <Route path="/files" component={FilesPage} />
-          <Route path="/screens" component={ScreensPage} />
+          <Route path="/screens">
+            <InKnownZone>
+              <ScreensPage />
+            </InKnownZone>
+          </Route>
           <Route path="/settings/:tab?">{({ tab }) => <SettingsPage tab={tab} />}</Route>
           <Route component={NotFoundPage} />
         </Switch>
@@ -82,5 +87,5 @@ function InItsWorkspace({ view, id, children }: InItsWorkspaceProps): ReactNode 
     return () => left.abort();
   }, [isSearching, view, id]);
 
-  return isSearching ? loading : children;
+  return isSearching ? loading : <InKnownZone>{children}</InKnownZone>;
 }

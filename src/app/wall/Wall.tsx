@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { CHECK_IN_MS } from '../../model/screen.ts';
+import { isKnownZone } from '../../model/zone.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { useServerNow } from '../state/server-clock.ts';
 import { keepCheckingIn, refusalAtom, standingAtom } from './check-in.ts';
@@ -33,7 +34,15 @@ export function Wall(): ReactNode {
           resetKey={Math.floor(now / CHECK_IN_MS)}
           fallback={(message) => <Waiting>Trying again shortly. {message}</Waiting>}
         >
-          {screen && <Show screen={screen} now={now} hasPointer={hasPointer} />}
+          {screen &&
+            (isKnownZone(screen.time_zone) ? (
+              <Show screen={screen} now={now} hasPointer={hasPointer} />
+            ) : (
+              <Waiting>
+                This screen’s browser does not know the time zone “{screen.time_zone}”. Update it,
+                or choose another time zone for the workspace.
+              </Waiting>
+            ))}
           {code && <Pairing code={code} />}
           {!screen && !code && (
             <Waiting>

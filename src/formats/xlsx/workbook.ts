@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { isKnownZone } from '../../model/zone.ts';
 import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
-import { FormatError } from '../errors.ts';
+import { FormatError, quote } from '../errors.ts';
 import type { ParsedFile } from '../grid.ts';
-import { readOptionsSchema } from '../options.ts';
 import { unescapeXml, type Archive, type Attributes } from './archive.ts';
 import { builtInFormat, styleOf, type CellStyle } from './number-format.ts';
 import { StringCollector } from './strings.ts';
@@ -92,7 +92,7 @@ async function readStyles(archive: Archive, path: string | undefined): Promise<C
   return styles;
 }
 
-const zoneSchema = z.object({ timeZone: readOptionsSchema.shape.timeZone.unwrap() });
+const zoneSchema = z.object({ timeZone: z.string() });
 
 /** Our exports describe their columns and their time zone in the document's custom properties. */
 async function readDeclaration(
@@ -102,6 +102,13 @@ async function readDeclaration(
   const values = await readStrings(archive, path, 'property');
   const columns = values.flatMap((text) => parseDeclaration(text, declaredColumnSchema) ?? []);
   const [zone] = values.flatMap((text) => parseDeclaration(text, zoneSchema) ?? []);
+  if (zone && !isKnownZone(zone.timeZone)) {
+    throw new FormatError({
+      code: 'unsupported',
+      problem: `The workbook was exported in the time zone ${quote(zone.timeZone)}, which is not known here.`,
+      advice: 'Export the dataset as JSON instead.',
+    });
+  }
   return zone && { columns, ...zone };
 }
 

@@ -29,7 +29,7 @@ interface DateRangePickerProps {
   onChange: (range: DateRange | undefined) => void;
   /** What having no range is called. Null when a range is required. */
   noneLabel?: string | null;
-  timeZone?: string;
+  timeZone: string;
   size?: 'sm' | 'md';
 }
 

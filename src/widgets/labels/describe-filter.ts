@@ -35,7 +35,7 @@ export function describeOperator(op: Condition['op'], column: Pick<Column, 'type
   return (isTemporal(column.type) ? TIME_OPERATORS[op] : undefined) ?? OPERATORS[op];
 }
 
-export function describeRange(range: DateRange, timeZone = 'UTC'): string {
+export function describeRange(range: DateRange, timeZone: string): string {
   switch (range.kind) {
     case 'this':
       return range.unit === 'day' ? 'Today' : `This ${range.unit}`;
@@ -54,7 +54,8 @@ export function describeRange(range: DateRange, timeZone = 'UTC'): string {
 
 /** What a range is compared with: "last month", "previous 7 days". */
 export function describePrevious(range: DateRange | undefined): string {
-  if (range?.kind === 'this') return describeRange({ ...range, kind: 'previous' }).toLowerCase();
+  if (range?.kind === 'this')
+    return describeRange({ ...range, kind: 'previous' }, 'UTC').toLowerCase();
   if (range?.kind === 'last') return `previous ${formatCount(range.count, range.unit)}`;
   return range?.kind === 'previous' ? `the ${range.unit} before` : 'previous period';
 }
@@ -63,7 +64,7 @@ export function describePrevious(range: DateRange | undefined): string {
 export function describeFilter(
   filter: Filter,
   columns: readonly Column[],
-  timeZone = 'UTC',
+  timeZone: string,
 ): string {
   function describe(part: Filter, depth: number): string {
     if ('column' in part)

@@ -18,8 +18,10 @@ const PREFIXES = {
 
 export function describeMeasure(measure: Measure, columns: readonly Column[]): string {
   if (measure.op === 'count') return 'Count';
-  if (measure.op === 'share')
-    return `Share where ${describeFilter(measure.where, columns) || 'anything goes'}`;
+  if (measure.op === 'share') {
+    // A title is stored, so its times are in UTC whatever the workspace's zone.
+    return `Share where ${describeFilter(measure.where, columns, 'UTC') || 'anything goes'}`;
+  }
 
   const name = columnName(columns, measure.column);
   if (measure.op === 'ratio') return `${name} per ${columnName(columns, measure.per)}`;

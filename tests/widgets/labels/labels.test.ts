@@ -60,10 +60,12 @@ test('a filter reads as a sentence, with brackets only where they matter', () =>
       { column: 'c1', op: 'blank' },
     ],
   };
-  expect(describeFilter({ all: [east, either, { all: [] }] }, orders.columns)).toBe(
+  expect(describeFilter({ all: [east, either, { all: [] }] }, orders.columns, 'UTC')).toBe(
     'Region is East and (Revenue > $5.00 or Day is blank)',
   );
-  expect(describeFilter({ all: [either] }, orders.columns)).toBe('Revenue > $5.00 or Day is blank');
+  expect(describeFilter({ all: [either] }, orders.columns, 'UTC')).toBe(
+    'Revenue > $5.00 or Day is blank',
+  );
 });
 
 test('a condition filters nothing until it has a value, and zero is a value', () => {
