@@ -19,7 +19,7 @@ import { migrate } from './open-database.ts';
 import { createOperations } from './operations.ts';
 import { type Endpoint, type Operations, PASS_HEADER } from './protocol.ts';
 import { createRoutes } from './routes.ts';
-import { keepPulse, tell } from './supervision.ts';
+import { keepPulse, tell, whileBusy } from './supervision.ts';
 
 export interface Backend {
   endpoint: Endpoint;
@@ -56,10 +56,11 @@ async function listen(routes: Hono, pass: string): Promise<number> {
 
 export async function startBackend(launch: Launch, database: Database): Promise<Backend> {
   const secrets = await ensureSecrets(launch.folder);
-  await migrate({ ...launch, database, secrets });
+  const installation = { ...launch, database, secrets, whileBusy };
+  await migrate(installation);
   const outbox = await createOutbox(launch.settings, launch.siteUrl);
   const sessions = new LiveSessions(database, (ids) => void tell({ type: 'signedOut', ids }));
-  const context: Context = { ...launch, database, secrets, outbox, sessions };
+  const context: Context = { ...installation, outbox, sessions };
 
   const lite = await createLite(context);
   const rpc = await createDirectRpc(database);

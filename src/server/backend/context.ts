@@ -1,5 +1,5 @@
-import type { DataFolder, Secrets } from '../data-folder.ts';
-import type { Database } from '../database/database.ts';
+import type { Installation } from '../backup/create.ts';
+import type { DataFolder } from '../data-folder.ts';
 import type { LiveSessions } from '../lite/live-sessions.ts';
 import type { Outbox } from '../mail/outbox.ts';
 import type { Settings } from '../settings.ts';
@@ -14,9 +14,7 @@ export interface Launch {
   origins: string[];
 }
 
-export interface Context extends Launch {
-  database: Database;
-  secrets: Secrets;
+export interface Context extends Launch, Installation {
   outbox: Outbox;
   sessions: LiveSessions;
 }

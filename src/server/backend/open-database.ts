@@ -1,9 +1,9 @@
 import fs from 'node:fs/promises';
 import net from 'node:net';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { keepBackup } from '../backup/automatic.ts';
-import type { Source } from '../backup/create.ts';
+import type { Installation } from '../backup/create.ts';
 import type { DataFolder } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
 import {
@@ -22,11 +22,16 @@ import type { Launch } from './context.ts';
 /** The backend of a server that was killed takes a moment to follow it. */
 async function awaitLock(root: string): Promise<void> {
   const holder = net.createServer((socket) => socket.destroy());
-  for (let attempt = 0; attempt < 50; attempt++) {
+  async function take(): Promise<void> {
     if (await takeLock(root, 'database', holder)) return;
-    await sleep(100);
+    throw new OperatorError(`Another process has the database in ${root} open.`);
   }
-  throw new OperatorError(`Another process has the database in ${root} open.`);
+  await pRetry(take, {
+    retries: 50,
+    minTimeout: 100,
+    factor: 1,
+    shouldRetry: ({ error }) => error instanceof OperatorError,
+  });
 }
 
 /** Opening a database writes to it, so a newer one is recognised by a note kept beside it. */
@@ -64,13 +69,13 @@ export async function openDatabase(launch: Launch): Promise<Database> {
   return openPglite(folder.database);
 }
 
-export async function migrate(source: Source & Launch): Promise<void> {
-  const { database, folder, settings } = source;
+export async function migrate(installation: Installation): Promise<void> {
+  const { database, folder, settings } = installation;
   const migrations = await readMigrations(settings.TALLYWALL_MIGRATIONS);
   const applied = await appliedVersions(database);
   const pending = pendingMigrations(migrations, applied, 'The database');
   if (applied.length > 0 && pending.length > 0 && settings.BACKUPS_KEPT > 0) {
-    await keepBackup(source, 'before-migration', settings.BACKUPS_KEPT);
+    await keepBackup(installation, 'before-migration');
   }
   await database.transaction(installPlatform);
   for (const migration of pending) {

@@ -51,7 +51,7 @@ export async function keepPulse(database: Database, signal: AbortSignal): Promis
   }
 }
 
-/** Runs work that may rightly hold the database for longer than a hang would be allowed to. */
+/** Tells the supervisor not to take silence for a hang while `work` runs. */
 export async function whileBusy<T>(work: () => Promise<T>): Promise<T> {
   await tell({ type: 'busy', isBusy: true });
   try {

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { queryValue, type Session } from '../database/database.ts';
 import { log } from '../log.ts';
-import { createBackup, type Source } from './create.ts';
+import { createBackup, type Installation } from './create.ts';
 
 type Occasion = 'daily' | 'before-migration' | 'before-restore';
 
@@ -23,25 +23,22 @@ export async function hasAccounts(session: Session): Promise<boolean> {
   );
 }
 
-/** Adds a backup to the data folder, and then removes the occasion's older ones beyond `kept`. */
-export async function keepBackup(
-  source: Source,
-  occasion: Occasion,
-  kept: number,
-): Promise<string> {
+/** Adds a backup to the data folder, and then removes the occasion's ones beyond BACKUPS_KEPT. */
+export async function keepBackup(installation: Installation, occasion: Occasion): Promise<string> {
+  const { folder, settings } = installation;
   const time = new Date().toISOString().replace(/[:.]/g, '-');
-  const file = path.join(source.folder.backups, `${occasion}-${time}.tar.gz`);
-  await createBackup(source, file);
+  const file = path.join(folder.backups, `${occasion}-${time}.tar.gz`);
+  await createBackup(installation, file);
   log.info({ file }, 'Made a backup');
-  const others = (await backupsFor(occasion, source.folder.backups)).filter(
-    (other) => other !== file,
-  );
+  const others = (await backupsFor(occasion, folder.backups)).filter((other) => other !== file);
+  const kept = Math.max(1, settings.BACKUPS_KEPT);
   for (const old of others.reverse().slice(kept - 1)) await fs.rm(old);
   return file;
 }
 
-export async function backUpDaily(source: Source, kept: number): Promise<void> {
-  const newest = (await backupsFor('daily', source.folder.backups)).at(-1);
+export async function backUpDaily(installation: Installation): Promise<void> {
+  const { folder, database } = installation;
+  const newest = (await backupsFor('daily', folder.backups)).at(-1);
   const isDue = !newest || Date.now() - (await fs.stat(newest)).mtimeMs >= DAY_MS;
-  if (isDue && (await hasAccounts(source.database))) await keepBackup(source, 'daily', kept);
+  if (isDue && (await hasAccounts(database))) await keepBackup(installation, 'daily');
 }

@@ -1,17 +1,25 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as tar from 'tar';
-import type { Context } from '../backend/context.ts';
-import { whileBusy } from '../backend/supervision.ts';
-import type { Session } from '../database/database.ts';
+import type { DataFolder, Secrets } from '../data-folder.ts';
+import type { Database, Session } from '../database/database.ts';
 import { appliedVersions } from '../database/migrations.ts';
 import { writeAtomically } from '../durable-files.ts';
 import { codeOf } from '../errors.ts';
 import { objectFileName } from '../lite/disk-objects.ts';
+import type { Settings } from '../settings.ts';
 import { FORMAT, type Manifest } from './manifest.ts';
 import { dumpTable, listSequences, listTables } from './tables.ts';
 
-export type Source = Pick<Context, 'database' | 'folder' | 'secrets'>;
+/** What a backup copies, and a restore replaces. */
+export interface Installation {
+  settings: Settings;
+  folder: DataFolder;
+  database: Database;
+  secrets: Secrets;
+  /** Runs work that may rightly hold the database for longer than a hang would be allowed to. */
+  whileBusy: <T>(work: () => Promise<T>) => Promise<T>;
+}
 
 /** An object's file is replaced and never changed, so a hard link is as good as a copy. */
 async function stageObjects(session: Session, from: string, to: string): Promise<void> {
@@ -33,7 +41,7 @@ async function stageObjects(session: Session, from: string, to: string): Promise
 
 async function stageSnapshot(
   session: Session,
-  { folder, secrets }: Source,
+  { folder, secrets }: Installation,
   stage: string,
 ): Promise<void> {
   await session.script('set transaction isolation level repeatable read read only');
@@ -55,12 +63,13 @@ async function stageSnapshot(
 }
 
 /** Writes the database as of one moment, with the uploaded files and the secrets, to `file`. */
-export async function createBackup(source: Source, file: string): Promise<void> {
-  const stage = await fs.mkdtemp(path.join(source.folder.scratch, 'backup-'));
+export async function createBackup(installation: Installation, file: string): Promise<void> {
+  const { database, folder, whileBusy } = installation;
+  const stage = await fs.mkdtemp(path.join(folder.scratch, 'backup-'));
   try {
     for (const name of ['tables', 'objects']) await fs.mkdir(path.join(stage, name));
-    await source.database.transaction((session) =>
-      whileBusy(() => stageSnapshot(session, source, stage)),
+    await database.transaction((session) =>
+      whileBusy(() => stageSnapshot(session, installation, stage)),
     );
     await writeAtomically(file, async (draft) => {
       await fs.writeFile(draft, '', { mode: 0o600 });

@@ -5,8 +5,6 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import * as tar from 'tar';
-import type { Context } from '../backend/context.ts';
-import { whileBusy } from '../backend/supervision.ts';
 import { writeSecrets } from '../data-folder.ts';
 import { hasFunction, type Session } from '../database/database.ts';
 import {
@@ -19,6 +17,7 @@ import {
 import { flush } from '../durable-files.ts';
 import { codeOf, messageOf, OperatorError } from '../errors.ts';
 import { hasAccounts, keepBackup } from './automatic.ts';
+import type { Installation } from './create.ts';
 import { FORMAT, type Manifest, manifestSchema } from './manifest.ts';
 import { DATA_SCHEMAS, listTables, loadTable, withoutConstraints } from './tables.ts';
 
@@ -120,12 +119,12 @@ async function moveObjectsIn(stage: string, directory: string): Promise<Set<stri
 }
 
 async function replaceAll(
-  context: Context,
+  installation: Installation,
   migrations: Migration[],
   manifest: Manifest,
   stage: string,
 ): Promise<void> {
-  const { database, folder, secrets } = context;
+  const { database, folder, secrets } = installation;
   const isOwnBackup = manifest.secrets.jwtSecret === secrets.jwtSecret;
   const objects = await database
     .transaction(async (session) => {
@@ -148,11 +147,11 @@ async function replaceAll(
 
 /** Replaces everything with the backup in `file`. The backend must be restarted afterwards. */
 export async function restoreBackup(
-  context: Context,
+  installation: Installation,
   file: string,
   force: boolean,
 ): Promise<Restored> {
-  const { database, folder, settings } = context;
+  const { database, folder, settings, whileBusy } = installation;
   const isInUse = await hasAccounts(database);
   if (isInUse && !force) {
     throw new OperatorError(
@@ -164,9 +163,8 @@ export async function restoreBackup(
     const manifest = await unpack(file, stage);
     const migrations = await readMigrations(settings.TALLYWALL_MIGRATIONS);
     pendingMigrations(migrations, manifest.migrations, 'The backup');
-    const kept = Math.max(1, settings.BACKUPS_KEPT);
-    const previous = isInUse ? await keepBackup(context, 'before-restore', kept) : undefined;
-    await whileBusy(() => replaceAll(context, migrations, manifest, stage));
+    const previous = isInUse ? await keepBackup(installation, 'before-restore') : undefined;
+    await whileBusy(() => replaceAll(installation, migrations, manifest, stage));
     return { createdAt: manifest.createdAt, previous };
   } finally {
     await fs.rm(stage, { recursive: true, force: true });

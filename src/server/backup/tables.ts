@@ -8,15 +8,15 @@ const IN_DATA_SCHEMAS = `in (${DATA_SCHEMAS.map((name) => `'${name}'`).join(', '
 const BATCH_CHARACTERS = 4_000_000;
 const BATCH_ROWS = 10_000;
 
-export interface Table {
+export interface DatabaseTable {
   /** Qualified and quoted. */
   name: string;
   /** Those that can be written, quoted and separated by commas. */
   columns: string;
 }
 
-export async function listTables(session: Session): Promise<Table[]> {
-  const { rows } = await session.query<Table>(`
+export async function listTables(session: Session): Promise<DatabaseTable[]> {
+  const { rows } = await session.query<DatabaseTable>(`
     select format('%I.%I', nspname, relname) as name,
       string_agg(quote_ident(attname), ', ' order by attnum) as columns
     from pg_class
@@ -36,7 +36,11 @@ export async function listSequences(session: Session): Promise<{ name: string; v
 }
 
 /** Returns the number of rows written. Call inside a transaction. */
-export async function dumpTable(session: Session, { name }: Table, file: string): Promise<number> {
+export async function dumpTable(
+  session: Session,
+  { name }: DatabaseTable,
+  file: string,
+): Promise<number> {
   const output = await fs.open(file, 'w');
   let total = 0;
   try {
@@ -65,7 +69,7 @@ export async function dumpTable(session: Session, { name }: Table, file: string)
 /** Returns the number of rows read. */
 export async function loadTable(
   session: Session,
-  { name, columns }: Table,
+  { name, columns }: DatabaseTable,
   file: string,
 ): Promise<number> {
   const sql = `
@@ -81,7 +85,7 @@ export async function loadTable(
 /** Lets `load` fill the tables in any order, with no trigger firing. Keys are checked afterwards. */
 export async function withoutConstraints(
   session: Session,
-  tables: Table[],
+  tables: DatabaseTable[],
   load: () => Promise<void>,
 ): Promise<void> {
   const { rows: keys } = await session.query<{ drop: string; add: string }>(`

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { getAuthSchemaSql, getStorageSchemaSql } from '@supabase/lite';
 import { codeOf, messageOf, OperatorError } from '../errors.ts';
-import { LITE_SCHEMA } from '../lite/schema.ts';
 import { queryValue, type Session } from './database.ts';
 import platform from './platform.sql?raw';
 
@@ -28,16 +28,16 @@ export async function appliedVersions(session: Session): Promise<string[]> {
   return rows.map((row) => row.version).sort();
 }
 
-/** The migrations that `versions` lacks. Refuses data, named by `source`, from a newer release. */
+/** The migrations that `versions` lacks. Refuses data, named by `holder`, from a newer release. */
 export function pendingMigrations(
   migrations: Migration[],
   versions: string[],
-  source: string,
+  holder: string,
 ): Migration[] {
   const unknown = versions.find((version) => !migrations.some((m) => m.version === version));
   if (unknown !== undefined) {
     throw new OperatorError(
-      `${source} comes from a newer release of Tallywall (it has migration ${unknown}). ` +
+      `${holder} comes from a newer release of Tallywall (it has migration ${unknown}). ` +
         'Nothing was changed. Upgrade Tallywall to open it.',
     );
   }
@@ -46,7 +46,8 @@ export function pendingMigrations(
 
 export async function installPlatform(session: Session): Promise<void> {
   try {
-    await session.script(`${LITE_SCHEMA};\n${platform}`);
+    // Lite's `ensureSystemSchema()` would create its tables too, but it hides any failure.
+    await session.script([getAuthSchemaSql(), getStorageSchemaSql(), platform].join(';\n'));
   } catch (error) {
     if (codeOf(error) !== '42501') throw error;
     throw new OperatorError(

@@ -1,17 +1,25 @@
-import { App, setExperimental } from '@supabase/lite';
+import { App, type Connection, setExperimental } from '@supabase/lite';
 import { createPostgresConnection } from '@supabase/lite/postgres';
 import { LIMITS } from '../../model/limits.ts';
 import type { Context } from '../backend/context.ts';
 import { CODE_SECONDS } from '../mail/messages.ts';
 import { SHORTEST_PASSWORD } from './admin-users.ts';
 import { diskObjects } from './disk-objects.ts';
-import { keepGrants } from './kept-grants.ts';
 import { lockedKysely } from './locked-transactions.ts';
 import { mendAuth, mendStorage } from './mended-services.ts';
 import { providersOf, relocateGoogle } from './oauth-providers.ts';
 import { mendRestErrors } from './rest-errors.ts';
 
 export type Fetch = (request: Request) => Promise<Response>;
+
+/**
+ * On its first request Lite grants everything to everyone in each schema that uses row-level
+ * security, and where none does it runs requests as the owner. This private flag says that the
+ * step has been taken: the migrations' grants stand, and every request takes its caller's role.
+ */
+function keepGrants(connection: Connection): void {
+  Object.assign(connection, { rlsState: 'active' });
+}
 
 /** Lite with its workarounds in place. It is safe to expose only through the guard. */
 export async function createLite(context: Context): Promise<Fetch> {

@@ -14,7 +14,7 @@ import { pkceDestination } from './pkce-links.ts';
 import { queueMail } from './queued-mail.ts';
 import { refreshSafely } from './safe-refresh.ts';
 import { requireSealedLinks, unseal } from './sealed-links.ts';
-import { matchWildcardTypes, type StorageService } from './wildcard-types.ts';
+import { matchWildcardTypes, type StorageService } from './storage-rules.ts';
 
 type Middleware = NonNullable<ServerOptions['middlewares']>[number];
 

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import type { Launch } from '../backend/context.ts';
 import type { Call, Endpoint, Operation } from '../backend/protocol.ts';
 import type { Secrets } from '../data-folder.ts';
@@ -11,17 +11,16 @@ import { type BackendEvents, BackendProcess } from './backend-process.ts';
 
 const WAIT_FOR_RESTART_MS = 8000;
 const WAIT_FOR_RELOAD_MS = 120_000;
-const LONGEST_PAUSE_MS = 10_000;
 
 /** Keeps one backend process running. */
 export class Supervisor implements Authority {
   readonly events = new EventEmitter<BackendEvents>();
   readonly #launch: Launch;
   readonly #restarts = new EventEmitter<{ ready: [] }>().setMaxListeners(0);
+  readonly #stopping = new AbortController();
   #process: BackendProcess;
   #endpoint: Endpoint | undefined;
   #secrets: Secrets | undefined;
-  #isStopping = false;
 
   constructor(launch: Launch) {
     this.#launch = launch;
@@ -30,12 +29,7 @@ export class Supervisor implements Authority {
 
   /** Rejects, and does not try again, if the first start fails. */
   async started(): Promise<void> {
-    try {
-      this.#adopt(await this.#process.ready);
-    } catch (error) {
-      await this.#process.ended;
-      throw error;
-    }
+    await this.#adopt();
     void this.#keepRunning();
   }
 
@@ -67,7 +61,7 @@ export class Supervisor implements Authority {
   }
 
   async stop(): Promise<void> {
-    this.#isStopping = true;
+    this.#stopping.abort();
     await this.#process.stop();
   }
 
@@ -78,28 +72,40 @@ export class Supervisor implements Authority {
     await Promise.all([once(this.#restarts, 'ready', { signal }), this.#process.stop()]);
   }
 
-  #adopt(endpoint: Endpoint): void {
-    this.#endpoint = endpoint;
-    this.#secrets = endpoint.secrets;
+  /** Puts the present process to use. If it cannot start, rejects once it has ended. */
+  async #adopt(): Promise<void> {
+    try {
+      this.#endpoint = await this.#process.ready;
+    } catch (error) {
+      await this.#process.ended;
+      throw error;
+    }
+    this.#secrets = this.#endpoint.secrets;
     this.#restarts.emit('ready');
   }
 
   async #keepRunning(): Promise<void> {
-    for (let pause = 0; ;) {
-      await this.#process.ended;
-      this.#endpoint = undefined;
-      if (!this.#isStopping) await sleep(pause);
-      if (this.#isStopping) return;
+    const { signal } = this.#stopping;
+    const startAgain = async (): Promise<void> => {
       log.info('Restarting the backend');
       this.#process = new BackendProcess(this.#launch, this.events);
-      try {
-        this.#adopt(await this.#process.ready);
-        this.events.emit('missed');
-        pause = 0;
-      } catch (err) {
-        if (!this.#isStopping) log.error({ err }, 'The backend could not start');
-        pause = Math.min(2 * pause + 500, LONGEST_PAUSE_MS);
-      }
+      await this.#adopt();
+      this.events.emit('missed');
+    };
+    while (!signal.aborted) {
+      await this.#process.ended;
+      this.#endpoint = undefined;
+      await pRetry(startAgain, {
+        signal,
+        retries: Infinity,
+        minTimeout: 500,
+        maxTimeout: 10_000,
+        onFailedAttempt({ error }) {
+          if (!signal.aborted) log.error({ err: error }, 'The backend could not start');
+        },
+      }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
     }
   }
 }

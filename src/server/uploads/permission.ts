@@ -4,7 +4,7 @@ import { allowsType, isValidKey } from '../lite/storage-rules.ts';
 import type { Claims } from '../tokens.ts';
 
 /** The shape in which the TUS server takes an error for its client. */
-export class Refusal extends Error {
+export class TusError extends Error {
   readonly status_code: number;
   readonly body: string;
 
@@ -43,9 +43,9 @@ async function tryInsert(database: Database, claims: Claims, target: Destination
     });
   } catch (error) {
     if (error === ALLOWED) return;
-    if (codeOf(error) === '23505') throw new Refusal(409, 'The resource already exists');
+    if (codeOf(error) === '23505') throw new TusError(409, 'The resource already exists');
     if (codeOf(error) === '42501') {
-      throw new Refusal(403, 'new row violates row-level security policy');
+      throw new TusError(403, 'new row violates row-level security policy');
     }
     throw error;
   }
@@ -57,18 +57,18 @@ export async function assertMayUpload(
   claims: Claims,
   target: Destination,
 ): Promise<void> {
-  if (!isValidKey(target.key)) throw new Refusal(400, `Invalid key: ${target.key}`);
+  if (!isValidKey(target.key)) throw new TusError(400, `Invalid key: ${target.key}`);
   const { rows } = await database.query<Bucket>(
     'select file_size_limit, allowed_mime_types from storage.buckets where id = $1',
     [target.bucket],
   );
   const [bucket] = rows;
-  if (!bucket) throw new Refusal(404, 'Bucket not found');
+  if (!bucket) throw new TusError(404, 'Bucket not found');
   if (target.size > (bucket.file_size_limit ?? Infinity)) {
-    throw new Refusal(413, 'Maximum size exceeded');
+    throw new TusError(413, 'Maximum size exceeded');
   }
   if (!allowsType(bucket.allowed_mime_types, target.contentType)) {
-    throw new Refusal(415, `mime type ${target.contentType} is not supported`);
+    throw new TusError(415, `mime type ${target.contentType} is not supported`);
   }
   await tryInsert(database, claims, target);
 }

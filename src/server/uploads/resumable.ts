@@ -8,7 +8,7 @@ import type { Context } from '../backend/context.ts';
 import type { Fetch } from '../lite/app.ts';
 import { log } from '../log.ts';
 import { claimsOfRequest, TokenError } from '../tokens.ts';
-import { assertMayUpload, type Destination, Refusal } from './permission.ts';
+import { assertMayUpload, type Destination, TusError } from './permission.ts';
 
 export const RESUMABLE_PATH = '/storage/v1/upload/resumable';
 const CHUNK_BYTES = 6 * 1024 * 1024;
@@ -21,8 +21,8 @@ export interface ResumableUploads {
 
 function destinationOf({ metadata, size }: Upload): Destination {
   const { bucketName, objectName, contentType, upsert } = metadata ?? {};
-  if (!bucketName || !objectName) throw new Refusal(400, 'bucketName and objectName are required');
-  if (size === undefined) throw new Refusal(400, 'Upload-Length is required');
+  if (!bucketName || !objectName) throw new TusError(400, 'bucketName and objectName are required');
+  if (size === undefined) throw new TusError(400, 'Upload-Length is required');
   return {
     bucket: bucketName,
     key: objectName,
@@ -49,11 +49,11 @@ async function storageRequest(upload: Upload, file: string, caller: Headers): Pr
   return new Request(url, { method: 'POST', headers, body: await openAsBlob(file) });
 }
 
-function refusalFor(error: unknown): Refusal | undefined {
-  if (error instanceof TokenError) return new Refusal(401, error.message);
+function toTusError(error: unknown): TusError | undefined {
+  if (error instanceof TokenError) return new TusError(401, error.message);
   if (!(error instanceof Error) || 'status_code' in error) return undefined;
   log.error({ err: error }, 'An upload failed');
-  return new Refusal(503, 'The upload could not be stored');
+  return new TusError(503, 'The upload could not be stored');
 }
 
 export function createResumableUploads(context: Context, storage: Fetch): ResumableUploads {
@@ -68,7 +68,10 @@ export function createResumableUploads(context: Context, storage: Fetch): Resuma
     if (response.ok) return;
     await store.remove(upload.id);
     const { statusCode, message } = (await response.json()) as Record<string, string | undefined>;
-    throw new Refusal(Number(statusCode ?? response.status), message ?? 'Storage refused the file');
+    throw new TusError(
+      Number(statusCode ?? response.status),
+      message ?? 'Storage refused the file',
+    );
   }
 
   const server = new Server({
@@ -77,17 +80,17 @@ export function createResumableUploads(context: Context, storage: Fetch): Resuma
     maxSize: LIMITS.fileBytes,
     relativeLocation: true,
     getFileIdFromRequest: (request) => /\/([0-9a-f]{32})$/.exec(new URL(request.url).pathname)?.[1],
-    onResponseError: (_request, error) => refusalFor(error),
+    onResponseError: (_request, error) => toTusError(error),
 
     async onIncomingRequest({ method, headers }, id) {
       const claims = await claimsOfRequest(headers, secrets);
       if (Number(headers.get('content-length')) > CHUNK_BYTES) {
-        throw new Refusal(413, 'A chunk may hold at most 6 MiB');
+        throw new TusError(413, 'A chunk may hold at most 6 MiB');
       }
       if (method === 'POST') return;
       const upload = await store.getUpload(id);
       if (upload.metadata?.uploader !== (claims.sub ?? claims.role)) {
-        throw new Refusal(403, 'This upload belongs to someone else');
+        throw new TusError(403, 'This upload belongs to someone else');
       }
       if (method !== 'HEAD' || upload.offset !== upload.size) return;
       // Every byte arrived but Storage never got the file. Told the offset, the client would

@@ -1,36 +1,34 @@
 import type { SupabaseClient } from '@supabase/supabase-js';
+import { messageOf } from '../../../src/server/errors.ts';
+import {
+  type Maintained,
+  type MaintenanceReport,
+  maintainUntilDone,
+} from '../../../src/server/maintenance.ts';
 
 /** Ends well before the next minute's run begins. */
 const WORK_FOR_MS = 40_000;
 
-interface Report {
-  more: boolean;
-  files: { bucket: string; name: string }[];
-  failures: string[];
-}
-
-/**
- * What pg_cron cannot do alone: repeat `maintain()` until it is done, each time in a transaction of
- * its own, and remove from Storage the files that it names.
- */
+/** One round of maintenance, which pg_cron cannot do alone, with the rights of `supabase`. */
 export async function cleanUp(supabase: SupabaseClient): Promise<Response> {
-  const deadline = Date.now() + WORK_FOR_MS;
-  const failures = new Set<string>();
-  let removed = 0;
-  for (let more = true; more && Date.now() < deadline;) {
-    const { data, error, status } = await supabase.rpc('maintain');
-    if (error) return Response.json({ message: error.message }, { status: status || 503 });
-    const report = data as Report;
-    more = report.more;
-    for (const failure of report.failures) failures.add(failure);
-
-    for (const bucket of new Set(report.files.map((file) => file.bucket))) {
-      const names = report.files.filter((file) => file.bucket === bucket).map(({ name }) => name);
-      const outcome = await supabase.storage.from(bucket).remove(names);
-      if (outcome.error) failures.add(`Storage: ${outcome.error.message}`);
-      else removed += outcome.data.length;
-    }
+  let failedStatus = 503;
+  const backend: Maintained = {
+    async step() {
+      const { data, error, status } = await supabase.rpc('maintain');
+      if (!error) return data as MaintenanceReport;
+      failedStatus = status || failedStatus;
+      throw new Error(error.message);
+    },
+    async removeFiles(bucket, names) {
+      const { data, error } = await supabase.storage.from(bucket).remove(names);
+      if (error) throw error;
+      return data.length;
+    },
+  };
+  try {
+    const outcome = await maintainUntilDone(backend, Date.now() + WORK_FOR_MS);
+    return Response.json(outcome, { status: outcome.failures.length > 0 ? 500 : 200 });
+  } catch (error) {
+    return Response.json({ message: messageOf(error) }, { status: failedStatus });
   }
-  const status = failures.size > 0 ? 500 : 200;
-  return Response.json({ removed, failures: [...failures] }, { status });
 }
