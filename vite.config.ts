@@ -2,14 +2,17 @@ import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
 import { codeSplitting } from './scripts/chunks.ts';
+import { licences } from './scripts/licences.ts';
 
 const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
+
+const bundled = licences();
 
 const web: UserConfig = {
   root: fromRoot('src/app'),
   publicDir: fromRoot('public'),
-  plugins: [react()],
-  worker: { format: 'es' },
+  plugins: [react(), bundled.write],
+  worker: { format: 'es', plugins: () => [bundled.collect] },
   build: {
     outDir: fromRoot('dist/web'),
     emptyOutDir: true,
@@ -24,6 +27,7 @@ const web: UserConfig = {
 /** Everything is bundled but PGlite, which loads its WebAssembly from its own folder. */
 const node: UserConfig = {
   publicDir: false,
+  plugins: [bundled.write],
   ssr: { noExternal: true, external: ['@electric-sql/pglite'] },
   build: {
     ssr: true,

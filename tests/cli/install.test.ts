@@ -37,6 +37,14 @@ test.each([
       .filter((name) => !name.startsWith('.'));
     expect(installed).toEqual(['@electric-sql', 'tallywall']);
 
+    const licences = (build: string) =>
+      fs.readFileSync(path.join(home, 'node_modules/tallywall/dist', build, 'LICENCES.md'), 'utf8');
+    expect(licences('node')).toMatch(/^## @supabase\/lite [^#]*Apache License/m);
+    expect(licences('web')).toMatch(/^## react [^#]*Permission is hereby granted/m);
+    // Only a style sheet brings in the first, and only a worker the second.
+    expect(licences('web')).toMatch(/^## @fontsource-variable\/inter [^#]*SIL OPEN FONT LICENSE/m);
+    expect(licences('web')).toMatch(/^## saxen [^#]*Permission is hereby granted/m);
+
     const args = ['--port', '0', '--data', path.join(home, 'data')];
     const { url, child, ended } = await spawnServe(
       args,
