@@ -1,19 +1,13 @@
+import os from 'node:os';
 import { defineConfig } from '@playwright/test';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-
-function chromiumOnPath(): string | undefined {
-  return (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => path.join(folder, name)))
-    .find(existsSync);
-}
+import { findChromium } from './scripts/chromium.js';
 
 export default defineConfig({
   testDir: 'e2e',
-  globalSetup: './e2e/support/build.ts',
-  // Each test has a server and several browsers of its own, which is work enough for two cores.
-  workers: 1,
+  globalSetup: './e2e/support/global-setup.ts',
+  fullyParallel: true,
+  // One more than the cores, because a test spends part of its time waiting.
+  workers: Math.min(6, os.availableParallelism() + 1),
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -25,9 +19,13 @@ export default defineConfig({
     timezoneId: 'UTC',
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: process.env.CHROMIUM_PATH || chromiumOnPath(),
-      // A name that is not localhost gives a page the limits of plain HTTP on a LAN.
-      args: ['--host-resolver-rules=MAP tallywall.test 127.0.0.1'],
+      executablePath: findChromium(),
+      args: [
+        // A name that is not localhost gives a page the limits of plain HTTP on a LAN.
+        '--host-resolver-rules=MAP tallywall.test 127.0.0.1',
+        // With no graphics card, imitating one costs more than drawing directly.
+        '--disable-gpu',
+      ],
     },
   },
 });

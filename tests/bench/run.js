@@ -3,6 +3,7 @@ import path from 'node:path';
 import { build } from 'vite';
 import { buildIfStale, ROOT } from '../../scripts/project.js';
 
+process.env.AS_SHIPPED = '1';
 for (const target of ['node', 'web']) buildIfStale(target);
 
 const entry = (file) => path.join(import.meta.dirname, file);

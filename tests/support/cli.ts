@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { nodeFlags } from './shortcuts.ts';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/node/cli.js');
@@ -12,13 +13,19 @@ export type Env = Record<string, string | undefined>;
 /** Settings that the developer's shell may hold for a real server, which no test must reach. */
 const NO_REAL_SERVICES = { DATABASE_URL: '', SMTP_URL: '', SITE_URL: '' };
 
+/** A test's process may be killed with no warning, so each command that it starts watches it. */
+const DIE_WITH_TEST = `--import=data:text/javascript,${encodeURIComponent(`
+  const isOurs = () => process.ppid === ${process.pid};
+  if (isOurs()) setInterval(() => isOurs() || process.kill(process.pid, 'SIGKILL'), 200).unref();
+`)}`;
+
 export function scratchFolder() {
-  return fs.mkdtempSync(path.join(os.tmpdir(), 'tallywall-'));
+  return fs.mkdtempSync(path.join(process.env.TEST_SCRATCH ?? os.tmpdir(), 'tallywall-'));
 }
 
 /** Starts the built command line and collects what it prints. */
 export function spawnCli(args: string[], env: Env = {}, cli = CLI) {
-  const child = spawn(process.execPath, [cli, ...args], {
+  const child = spawn(process.execPath, [...nodeFlags(), DIE_WITH_TEST, cli, ...args], {
     env: { ...process.env, NODE_ENV: 'production', ...NO_REAL_SERVICES, ...env },
   });
   const printed = { stdout: '', stderr: '', all: '' };
@@ -28,13 +35,8 @@ export function spawnCli(args: string[], env: Env = {}, cli = CLI) {
       printed.all += text;
     });
   }
-  const killChild = () => child.kill('SIGKILL');
-  process.setMaxListeners(0).on('exit', killChild);
   // The backend process shares the pipes, so they close only when it has ended too.
-  const ended = once(child, 'close').then(([code]) => {
-    process.off('exit', killChild);
-    return code as number | null;
-  });
+  const ended = once(child, 'close').then(([code]) => code as number | null);
   return { child, printed, ended };
 }
 

@@ -3,7 +3,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import postgres from 'postgres';
+import lockfile from 'proper-lockfile';
 import { ROOT, spawnServe } from './cli.ts';
+
+export const PRODUCT_MIGRATIONS = path.join(ROOT, 'supabase/migrations');
+/** A small schema for testing the server apart from the product's own. */
+export const FIXTURE_MIGRATIONS = path.join(ROOT, 'tests/server/fixtures/migrations');
 
 const TEMPLATES = path.join(os.tmpdir(), `tallywall-templates-${os.userInfo().username}`);
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -29,25 +34,32 @@ function removeOldTemplates() {
   }
 }
 
+async function makeTemplate(template: string, migrations?: string) {
+  const draft = fs.mkdtempSync(`${template}-`);
+  try {
+    if (migrations) await copyTemplate(draft);
+    const env = { TALLYWALL_MIGRATIONS: migrations ?? draft, BACKUPS_KEPT: '0' };
+    const { child, ended } = await spawnServe(['--port', '0', '--data', draft], env);
+    child.kill();
+    await ended;
+    fs.renameSync(path.join(draft, 'database'), template);
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+}
+
 /** Puts a migrated PGlite database in `dataDir`, copied from a template that is made only once. */
 export async function copyTemplate(dataDir: string, migrations?: string) {
   const template = templateFor(migrations);
   if (!fs.existsSync(template)) {
     fs.mkdirSync(TEMPLATES, { recursive: true });
     removeOldTemplates();
-    const draft = fs.mkdtempSync(`${template}-`);
+    const retries = { forever: true, factor: 1, minTimeout: 200 };
+    const release = await lockfile.lock(template, { realpath: false, stale: 60_000, retries });
     try {
-      if (migrations) await copyTemplate(draft);
-      const env = { TALLYWALL_MIGRATIONS: migrations ?? draft, BACKUPS_KEPT: '0' };
-      const { child, ended } = await spawnServe(['--port', '0', '--data', draft], env);
-      child.kill();
-      await ended;
-      fs.renameSync(path.join(draft, 'database'), template);
-    } catch (error) {
-      const anotherTestMadeIt = fs.existsSync(template);
-      if (!anotherTestMadeIt) throw error;
+      if (!fs.existsSync(template)) await makeTemplate(template, migrations);
     } finally {
-      fs.rmSync(draft, { recursive: true, force: true });
+      await release();
     }
   }
   fs.cpSync(template, path.join(dataDir, 'database'), { recursive: true });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type BrowserContext, type Page } from '@playwright/test';
-import playwrightConfig from '../../../playwright.config.ts';
+import { findChromium } from '../../../scripts/chromium.js';
 import { scratchFolder } from '../../support/cli.ts';
 import { PATIENCE_MS } from './measure.ts';
 
@@ -23,7 +23,7 @@ export class Browser {
 
   async launch() {
     this.#context = await chromium.launchPersistentContext(this.#profile, {
-      executablePath: playwrightConfig.use?.launchOptions?.executablePath,
+      executablePath: findChromium({ wholeBrowser: true }),
       // Emulating a graphics card would take a core from what is being measured.
       args: ['--disable-gpu', '--js-flags=--expose-gc'],
       baseURL: this.#baseURL,
