@@ -10,7 +10,7 @@ import type { DatasetPanelProps } from './HistoryPanel.tsx';
 import { KeyColumns } from './KeyPicker.tsx';
 import { KeyProblems } from './preview/KeyProblems.tsx';
 import { changeKey, describeKey } from './rewrite.ts';
-import { useHeldAnswer } from './use-held-answer.ts';
+import { useAnswerAboutRows } from './use-answer-about-rows.ts';
 
 export function ChangeKeyDialog(props: DatasetPanelProps): ReactNode {
   return props.open && <OpenDialog {...props} />;
@@ -20,7 +20,7 @@ function OpenDialog({ dataset, onOpenChange }: DatasetPanelProps): ReactNode {
   const columns = storedColumns(dataset);
   const [ids, setIds] = useState(dataset.key_columns);
   const key = columns.filter(({ id }) => ids.includes(id));
-  const { answer, error } = useHeldAnswer(dataset.id, key, async (host) => ({
+  const { answer, error } = useAnswerAboutRows(dataset.id, key, async (host) => ({
     report: await host.checkStoredKey(key),
     names: key.length === 0 ? await host.suggestStoredKey(columns) : [],
   }));

@@ -17,7 +17,7 @@ import type { DatasetPanelProps } from './HistoryPanel.tsx';
 import { Losses, QuestionNotice } from './preview/ConversionNotices.tsx';
 import { listOf } from './preview/labels.ts';
 import { changeType } from './rewrite.ts';
-import { useHeldAnswer } from './use-held-answer.ts';
+import { useAnswerAboutRows } from './use-answer-about-rows.ts';
 
 type ChangeTypeProps = DatasetPanelProps & { column: Column };
 
@@ -29,7 +29,7 @@ function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNo
   const { timeZone } = useAtomValue(calendarAtom);
   const [type, setType] = useState<ColumnType>(column.type);
   const [context, setContext] = useState<CellContext>({ timeZone });
-  const { answer, error } = useHeldAnswer(dataset.id, [type, context], (host) =>
+  const { answer, error } = useAnswerAboutRows(dataset.id, [type, context], (host) =>
     host.planRetyping(column, type, context),
   );
   const widgets = useWidgetsUsing(dataset.id, column.id).data?.map(describeUse) ?? [];

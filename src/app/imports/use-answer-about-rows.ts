@@ -11,22 +11,22 @@ interface Outcome<Answer> {
 }
 
 /**
- * Asks a worker that holds a dataset's rows, again whenever `about` changes (compared by value).
+ * Asks a worker that has a dataset's rows, again whenever `about` changes (compared by value).
  * There is no answer while the latest question is open.
  */
-export function useHeldAnswer<Answer>(
+export function useAnswerAboutRows<Answer>(
   datasetId: string,
   about: unknown,
   question: (host: Remote<ImportHost>) => Promise<Answer>,
 ): Outcome<Answer> {
-  const holder = useRef<Promise<ImportWorker>>(undefined);
+  const loaded = useRef<Promise<ImportWorker>>(undefined);
   const [outcome, setOutcome] = useState<Outcome<Answer> & { signature: string }>();
   const signature = JSON.stringify([datasetId, about]);
-  const ask = useEffectEvent(async () => (await holder.current)?.ask(question));
+  const ask = useEffectEvent(async () => (await loaded.current)?.ask(question));
 
   useEffect(() => {
     const worker = new ImportWorker();
-    holder.current = sendStoredRows(worker, datasetId).then(() => worker);
+    loaded.current = sendStoredRows(worker, datasetId).then(() => worker);
     return () => worker.end();
   }, [datasetId]);
 
