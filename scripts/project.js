@@ -72,3 +72,9 @@ export function buildIfStale(target) {
   run('vite', ['build', '--mode', mode, '--logLevel', 'warn'], { NODE_ENV: 'production' });
   fs.writeFileSync(path.join(ROOT, stamp), JSON.stringify(sources));
 }
+
+/** Imports a file of the project through Vite, since Node 20 cannot read TypeScript. */
+export async function importTypeScript(file) {
+  const { runnerImport } = await import('vite');
+  return (await runnerImport(path.join(ROOT, file))).module;
+}

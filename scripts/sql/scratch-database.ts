@@ -1,6 +1,6 @@
 import { PGlite } from '@electric-sql/pglite';
 import { pgcrypto } from '@electric-sql/pglite/contrib/pgcrypto';
-import type { Database } from '../../src/server/database/database.ts';
+import type { Database, Session } from '../../src/server/database/database.ts';
 import {
   applyMigration,
   installPlatform,
@@ -24,4 +24,17 @@ export async function applyAll(database: ScratchDatabase, migrations: Migration[
   for (const migration of migrations) {
     await database.transaction((session) => applyMigration(session, migration));
   }
+}
+
+/** Does some work and takes it back. */
+export function rehearse<T>(
+  database: ScratchDatabase,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  return database.transaction(async (session) => {
+    await session.script('savepoint rehearsal');
+    const result = await work(session);
+    await session.script('rollback to rehearsal');
+    return result;
+  });
 }

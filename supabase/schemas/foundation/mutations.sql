@@ -1,0 +1,50 @@
+-- A client names each write with an id of its own making, so that a retry applies once:
+--
+--   if private.is_repeat(mutation) then return private.first_answer(mutation); end if;
+--   …
+--   return private.answer(mutation, result);
+create table private.mutations (
+  id uuid primary key,
+  actor_id uuid,
+  answer jsonb,
+  expires_at timestamptz not null
+);
+create index mutations_expires_at_idx on private.mutations (expires_at);
+alter table private.mutations enable row level security;
+
+-- Claims the id. A retry that overtakes its original waits here until that one has ended.
+create function private.is_repeat(mutation uuid, kept_for interval default '30 days')
+returns boolean language plpgsql set search_path = '' as $$
+begin
+  if mutation is null then
+    return false;
+  end if;
+  insert into private.mutations (id, actor_id, expires_at)
+  values (mutation, auth.uid(), now() + kept_for)
+  on conflict do nothing;
+  return not found;
+end $$;
+
+create function private.first_answer(mutation uuid) returns jsonb language sql volatile
+return (
+  select answer from private.mutations
+  where id = mutation and actor_id is not distinct from auth.uid()
+);
+
+create function private.answer(mutation uuid, result jsonb)
+returns jsonb language plpgsql set search_path = '' as $$
+begin
+  update private.mutations set answer = result where id = mutation;
+  return result;
+end $$;
+
+-- A busy feed always leaves something to remove, so only a full step means more.
+create function private.prune_mutations() returns boolean language plpgsql set search_path = '' as $$
+declare
+  pruned integer;
+begin
+  delete from private.mutations
+  where id = any (array(select id from private.mutations where expires_at < now() limit 20000));
+  get diagnostics pruned = row_count;
+  return pruned = 20000;
+end $$;

@@ -1,0 +1,6 @@
+-- 244 random bits, as hexadecimal.
+create function private.new_secret() returns text language sql volatile
+return replace(gen_random_uuid()::text || gen_random_uuid()::text, '-', '');
+
+create function private.hash_secret(secret text) returns text language sql immutable
+return encode(sha256(convert_to(secret, 'utf8')), 'hex');

@@ -1,0 +1,103 @@
+-- What clients need to follow an import: the rows themselves if they are few, or else word to
+-- load the dataset again.
+create function private.import_change(import private.imports, settled bigint[])
+returns jsonb language plpgsql set search_path = '' as $$
+declare
+  reload constant jsonb := '{"reload": true}';
+  touched bigint[];
+begin
+  if import.added + import.changed + import.removed + cardinality(settled) > 5000
+    or import.mode = 'restore' and import.columns <> import.columns_before
+    or private.retyped_columns(import.columns_before, import.columns) <> '{}'
+  then
+    return reload;
+  end if;
+
+  touched := array(
+    select unnest(record_ids) from private.import_steps where import_id = import.id
+    union select unnest(settled)
+  );
+  if (
+    select sum(octet_length(cells_json))
+    from unnest(touched) as id cross join private.record_with_id(import.dataset_id, import.generation, id)
+  ) > 2000000 then
+    return reload;
+  end if;
+
+  return (
+    select jsonb_build_object(
+      'put', coalesce(
+        jsonb_agg(jsonb_build_array(id, cells_json::jsonb) order by id)
+          filter (where cells_json is not null),
+        '[]'
+      ),
+      'remove', coalesce(jsonb_agg(id) filter (where cells_json is null), '[]')
+    )
+    from unnest(touched) as id
+    left join private.record_with_id(import.dataset_id, import.generation, id) on true
+  );
+end $$;
+
+create function private.commit_import(import private.imports)
+returns private.imports language plpgsql set search_path = '' as $$
+declare
+  dataset private.datasets;
+  settled bigint[];
+begin
+  update private.datasets set
+    generation = import.generation,
+    columns = import.columns,
+    key_columns = import.key_columns,
+    row_count = row_count + import.added - import.removed,
+    import_id = null,
+    is_draft = false,
+    updated_at = clock_timestamp()
+  where id = import.dataset_id
+  returning * into dataset;
+  perform private.check_row_limit(dataset.row_count);
+
+  settled := private.settle_overlaps(dataset, import);
+  perform private.publish_dataset(dataset.id, private.import_change(import, settled));
+
+  delete from private.import_steps where import_id = import.id;
+  update private.imports set
+    status = 'committed',
+    ended_at = now(),
+    row_count = (select datasets.row_count from private.datasets where id = dataset.id)
+  where id = import.id
+  returning * into import;
+  perform private.list_import(import);
+  return import;
+end $$;
+
+-- Does the next piece of what is left. Answers {status: "running", progress} until it can answer
+-- {status: "committed", added, changed, removed, rows}. The caller holds the dataset's lock.
+create function private.finish_import(dataset private.datasets, import_id uuid, batches integer)
+returns jsonb language plpgsql set search_path = ''
+set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+  import private.imports := private.resume_import(dataset, import_id);
+begin
+  if import.status = 'running' then
+    perform private.refuse(409, format(
+      'The import has %s of its %s batches, so it cannot finish.', count(*), batches
+    ))
+    from private.import_steps as step where step.import_id = import.id and number >= 0
+    having count(*) is distinct from batches;
+
+    if import.mode not in ('append', 'merge') and import.swept_to is not null then
+      import := private.sweep(import);
+      if import.swept_to is not null then
+        return jsonb_build_object(
+          'status', 'running', 'progress', import.swept_to::float8 / import.last_record_id_before
+        );
+      end if;
+    end if;
+    import := private.commit_import(import);
+  end if;
+
+  return jsonb_build_object(
+    'status', 'committed',
+    'added', import.added, 'changed', import.changed, 'removed', import.removed, 'rows', import.row_count
+  );
+end $$;

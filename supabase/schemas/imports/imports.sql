@@ -1,0 +1,245 @@
+-- An import writes a dataset's next generation in bounded steps: begin, any number of batches,
+-- then finish until it has committed. This file holds its lease; one import runs at a time.
+
+create type private.import_mode as enum (
+  'append', 'merge', 'mirror', 'replace',
+  -- Changes the key or a column's type. Its batches patch records by id.
+  'rewrite',
+  -- Returns to a past generation. It has no batches.
+  'restore'
+);
+
+create table private.imports (
+  id uuid primary key,
+  workspace_id uuid not null,
+  dataset_id uuid not null,
+  mode private.import_mode not null,
+  status text not null default 'running'
+    check (status in ('running', 'committed', 'cancelled', 'interrupted')),
+  -- For the history: a file's name, or what was done.
+  source text not null,
+  -- How the file was read, to offer again next time.
+  settings jsonb,
+  actor_id uuid references private.profiles on delete set null,
+  actor_name text not null,
+  -- Set instead of the actor when a script imports.
+  feed_key_id uuid,
+  generation integer not null,
+  restores_generation integer,
+  columns jsonb not null,
+  key_columns text[] not null,
+  columns_before jsonb not null,
+  key_columns_before text[] not null,
+  -- Records with greater ids were added after the import began.
+  last_record_id_before bigint not null,
+  -- How far finishing has walked the older records; null once it is through.
+  swept_to bigint default 0,
+  added integer not null default 0,
+  changed integer not null default 0,
+  removed integer not null default 0,
+  row_count integer,
+  started_at timestamptz not null default now(),
+  lease_ends_at timestamptz not null default now() + interval '45 seconds',
+  ended_at timestamptz,
+  foreign key (workspace_id, dataset_id) references private.datasets (workspace_id, id) on delete cascade
+);
+create index imports_workspace_id_dataset_id_started_at_idx
+on private.imports (workspace_id, dataset_id, started_at);
+
+-- The records that each step touched, by which it can be undone. A batch is the step of its own
+-- number, which makes it safe to repeat; sweeps count down from -1.
+create table private.import_steps (
+  import_id uuid references private.imports on delete cascade,
+  number integer,
+  record_ids bigint[] not null,
+  primary key (import_id, number)
+);
+-- Compressing these would take a tenth of a batch's time, for rows that go at the commit.
+alter table private.import_steps alter record_ids set storage external;
+
+-- The older records that an import's rows have matched, changed or not. Cleared by maintain().
+create table private.import_matches (
+  import_id uuid,
+  record_id bigint,
+  primary key (import_id, record_id)
+);
+
+alter table private.import_steps enable row level security;
+alter table private.import_matches enable row level security;
+alter table private.imports enable row level security;
+create policy "Members see their workspace's imports" on private.imports
+for select to authenticated using (private.role_in(workspace_id) is not null);
+
+-- The last five imports can be restored, and then that restore undone.
+create function private.generations_kept() returns integer language sql immutable return 6;
+
+create view public.imports with (security_invoker) as
+select
+  id, workspace_id, dataset_id, mode::text, status, source, settings, actor_id, actor_name, generation,
+  added, changed, removed, row_count, started_at, ended_at
+from private.imports;
+
+grant select on private.imports, public.imports to authenticated;
+
+create function private.list_import(import private.imports) returns jsonb language sql volatile
+return private.announce(import.workspace_id, private.entities('imports', import.id));
+
+-- A trigger, because imports also go with their dataset.
+create function private.unlist_import()
+returns trigger language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.list_import(old);
+  return null;
+end $$;
+
+create trigger unlist_import after delete on private.imports
+for each row execute function private.unlist_import();
+
+create function private.stop_import(import_id uuid, outcome text)
+returns void language plpgsql set search_path = '' as $$
+declare
+  import private.imports;
+begin
+  update private.imports set status = outcome, ended_at = now()
+  where id = import_id and status = 'running'
+  returning * into import;
+  if found then
+    perform private.list_import(import);
+  end if;
+end $$;
+
+-- Whether an import holds the dataset. One whose lease has run out is stopped here.
+create function private.is_importing(dataset private.datasets)
+returns boolean language plpgsql set search_path = '' as $$
+begin
+  perform private.stop_import(id, 'interrupted')
+  from private.imports where id = dataset.import_id and lease_ends_at < now();
+  return exists (select from private.imports where id = dataset.import_id and status = 'running');
+end $$;
+
+create function private.refuse_while_importing(dataset private.datasets)
+returns void language plpgsql set search_path = '' as $$
+begin
+  if private.is_importing(dataset) then
+    perform private.refuse(409, format(
+      'An import into "%s" is running. Change its columns once that has finished.', dataset.name
+    ));
+  end if;
+end $$;
+
+-- Removes the versions that an import has written of some records, and returns how many there were.
+create function private.unstage_records(dataset private.datasets, ids bigint[])
+returns integer language plpgsql set search_path = '' as $$
+declare
+  unstaged integer;
+begin
+  delete from private.record_versions where ctid = any (array(
+    select address from private.versions_of(dataset.id, ids) where born > dataset.generation
+  ));
+  get diagnostics unstaged = row_count;
+  return unstaged;
+end $$;
+
+-- Undoes one step of the stopped import that holds the dataset. Returns whether the dataset is free.
+create function private.clear_stopped_import(dataset private.datasets)
+returns boolean language plpgsql set search_path = ''
+set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+  touched bigint[];
+begin
+  delete from private.import_steps
+  where import_id = dataset.import_id
+    and number = (select min(number) from private.import_steps where import_id = dataset.import_id)
+  returning record_ids into touched;
+
+  perform private.unstage_records(dataset, touched);
+  update private.record_versions set died = null where ctid = any (array(
+    select address from private.versions_of(dataset.id, touched) where died > dataset.generation
+  ));
+
+  if exists (select from private.import_steps where import_id = dataset.import_id) then
+    return false;
+  end if;
+  delete from private.import_overlaps where import_id = dataset.import_id;
+  update private.datasets set import_id = null where id = dataset.id;
+  return true;
+end $$;
+
+-- Whether the keys stored with the present records still mean the same in the import.
+create function private.keeps_key(import private.imports) returns boolean language sql immutable
+return import.key_columns = import.key_columns_before
+  and not import.key_columns && private.retyped_columns(import.columns_before, import.columns);
+
+create function private.check_import_plan(import private.imports, dataset private.datasets)
+returns void language plpgsql set search_path = '' as $$
+begin
+  if not array(select id from private.column_list(import.columns)) @> import.key_columns then
+    perform private.refuse(409, 'A column of the key cannot be removed. Change the key first.');
+  end if;
+  if import.mode in ('merge', 'mirror') and import.key_columns = '{}' then
+    perform private.refuse(422, format(
+      '"%s" has no key to match rows by. Give it one, or append or replace.', dataset.name
+    ));
+  end if;
+  if import.mode in ('append', 'merge', 'mirror') and dataset.row_count > 0 and (
+    not private.keeps_key(import) or private.retyped_columns(import.columns_before, import.columns) <> '{}'
+  ) then
+    perform private.refuse(409, format(
+      'The key or a column''s type differs from that of "%s". Change it there first, or replace the data.',
+      dataset.name
+    ));
+  end if;
+end $$;
+
+-- Starts an import, given its id, mode, source, actor, columns and key. Answers {status: "running",
+-- columns}, or "waiting" (for another import) or "clearing" (a stopped one), and then the caller
+-- asks again. The caller holds the dataset's lock.
+create function private.begin_import(dataset private.datasets, import private.imports)
+returns jsonb language plpgsql set search_path = '' as $$
+begin
+  if exists (select from private.imports where id = import.id and dataset_id = dataset.id) then
+    return jsonb_build_object(
+      'status', 'running', 'columns', (private.resume_import(dataset, import.id)).columns
+    );
+  end if;
+  if private.is_importing(dataset) then
+    return '{"status": "waiting"}';
+  end if;
+  if dataset.import_id is not null and not private.clear_stopped_import(dataset) then
+    return '{"status": "clearing"}';
+  end if;
+
+  insert into private.imports (
+    id, workspace_id, dataset_id, mode, source, settings, actor_id, actor_name, feed_key_id, generation,
+    restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before
+  ) values (
+    import.id, dataset.workspace_id, dataset.id, import.mode, left(import.source, 300), import.settings,
+    import.actor_id, import.actor_name, import.feed_key_id, dataset.generation + 1,
+    import.restores_generation, import.columns, import.key_columns,
+    dataset.columns, dataset.key_columns, dataset.last_record_id
+  ) returning * into import;
+  perform private.check_import_plan(import, dataset);
+
+  update private.datasets set import_id = import.id where id = dataset.id;
+  perform private.list_import(import);
+  return jsonb_build_object('status', 'running', 'columns', import.columns);
+end $$;
+
+-- Renews the lease of an import that is running, or returns one that has committed.
+create function private.resume_import(dataset private.datasets, import_id uuid)
+returns private.imports language plpgsql set search_path = '' as $$
+declare
+  import private.imports;
+begin
+  update private.imports set lease_ends_at = now() + interval '45 seconds'
+  where id = resume_import.import_id and dataset_id = dataset.id
+  returning * into import;
+  if not found then
+    perform private.refuse(404, 'There is no such import.');
+  elsif import.status in ('cancelled', 'interrupted') then
+    perform private.refuse(409, format(
+      'This import was %s, and nothing of it was stored. Start it again.', import.status
+    ));
+  end if;
+  return import;
+end $$;

@@ -1,0 +1,29 @@
+-- A client that has missed more than a week, 10,000 changes or 32 MB loads afresh instead.
+create function private.is_outdated(change private.changes, stream private.streams)
+returns boolean language sql stable
+return change.logged_at < now() - interval '7 days'
+  or change.seq <= stream.seq - 10000
+  or change.bytes_logged < stream.bytes_logged - 32000000;
+
+-- A busy feed always leaves something to remove, so only a full step means more.
+create function private.prune_changes() returns boolean language plpgsql set search_path = '' as $$
+declare
+  pruned integer;
+begin
+  delete from private.changes where ctid = any (array(
+    select oldest.ctid
+    from private.streams
+    cross join lateral (
+      select ctid, private.is_outdated(changes, streams) from private.changes
+      where stream_id = streams.id order by seq limit 5000
+    ) as oldest
+    where oldest.is_outdated and (
+      -- Most streams have nothing to prune, which their first change shows.
+      select private.is_outdated(changes, streams) from private.changes
+      where stream_id = streams.id order by seq limit 1
+    )
+    limit 5000
+  ));
+  get diagnostics pruned = row_count;
+  return pruned = 5000;
+end $$;
