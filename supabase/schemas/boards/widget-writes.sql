@@ -75,29 +75,30 @@ declare
   );
 begin
   perform private.check_widget(widget);
-  widget.id := coalesce(widget.id, gen_random_uuid());
-  widget.workspace_id := board.workspace_id;
-  widget.board_id := board.id;
   widget.config := private.patched('{"config": {}}', jsonb_build_object('config', widget.config)) -> 'config';
-  widget.deleted_at := null;
-  insert into private.widgets select widget.*;
+  insert into private.widgets (id, workspace_id, board_id, kind, title, dataset_id, file_id, config, x, y, w, h)
+  values (
+    coalesce(widget.id, gen_random_uuid()), board.workspace_id, board.id, widget.kind, widget.title,
+    widget.dataset_id, widget.file_id, widget.config, widget.x, widget.y, widget.w, widget.h
+  ) returning * into widget;
   return widget;
 end $$;
 
 create function private.widget_verbs(before private.widgets, after private.widgets)
-returns text[] language sql immutable
-return case
-  when after.deleted_at is not null and before.deleted_at is null then '{deleted}'
-  when after.deleted_at is not null then '{}'
-  when before.deleted_at is not null then '{restored}'
-  else array_remove(array[
-    case when before.title <> after.title then 'renamed' end,
-    case when (before.w, before.h) <> (after.w, after.h) then 'resized'
-      when (before.x, before.y) <> (after.x, after.y) then 'moved' end,
-    case when (before.kind, before.dataset_id, before.file_id, before.config)
-      is distinct from (after.kind, after.dataset_id, after.file_id, after.config) then 'configured' end
-  ], null)
-end;
+returns text[] language sql immutable set search_path = '' as $$
+  select case
+    when after.deleted_at is not null and before.deleted_at is null then '{deleted}'
+    when after.deleted_at is not null then '{}'
+    when before.deleted_at is not null then '{restored}'
+    else array_remove(array[
+      case when before.title <> after.title then 'renamed' end,
+      case when (before.w, before.h) <> (after.w, after.h) then 'resized'
+        when (before.x, before.y) <> (after.x, after.y) then 'moved' end,
+      case when (before.kind, before.dataset_id, before.file_id, before.config)
+        is distinct from (after.kind, after.dataset_id, after.file_id, after.config) then 'configured' end
+    ], null)
+  end;
+$$;
 
 -- Returns the activity entries to announce. A deleted widget takes patches too, so that nothing
 -- is missing if it is restored.

@@ -46,10 +46,10 @@ where not is_draft;
 grant select on private.datasets, public.datasets to authenticated;
 
 -- Every write to a dataset holds this lock, and takes it before any stream's.
-create function private.lock_dataset(id uuid) returns private.datasets language sql volatile
-begin atomic
+create function private.lock_dataset(id uuid)
+returns private.datasets language sql volatile set search_path = '' as $$
   select * from private.datasets where datasets.id = lock_dataset.id for no key update;
-end;
+$$;
 
 create function private.edit_dataset(id uuid)
 returns private.datasets language plpgsql set search_path = '' as $$

@@ -21,26 +21,27 @@ end $$;
 
 -- What each of `rows` does to its record; one without an "id" adds a record.
 create function private.plan_writes(dataset private.datasets, rows jsonb, by_hand boolean)
-returns private.record_write[] language sql stable
-return array(
-  select (
-    coalesce(
-      given_id, dataset.last_record_id + count(*) filter (where given_id is null) over (order by place)
-    ),
-    patch,
-    merged,
-    case when by_hand then coalesce(existing.hand_edits, '{}') || patch else existing.hand_edits end,
-    existing.died,
-    existing.record_id is null,
-    (merged, private.key_of(merged, dataset.key_columns)) is distinct from (stored, existing.key)
-  )::private.record_write
-  from jsonb_array_elements(rows) with ordinality as incoming (item, place)
-  cross join lateral (select (item ->> 'id')::bigint, item - 'id') as given (given_id, patch)
-  left join private.record_with_id(dataset.id, dataset.generation, given_id) as existing on true
-  cross join lateral cast(existing.cells_json as jsonb) as stored
-  cross join lateral jsonb_strip_nulls(coalesce(stored, '{}') || patch) as merged
-  order by place
-);
+returns private.record_write[] language sql stable set search_path = '' as $$
+  select array(
+    select (
+      coalesce(
+        given_id, dataset.last_record_id + count(*) filter (where given_id is null) over (order by place)
+      ),
+      patch,
+      merged,
+      case when by_hand then coalesce(existing.hand_edits, '{}') || patch else existing.hand_edits end,
+      existing.died,
+      existing.record_id is null,
+      (merged, private.key_of(merged, dataset.key_columns)) is distinct from (stored, existing.key)
+    )::private.record_write
+    from jsonb_array_elements(rows) with ordinality as incoming (item, place)
+    cross join lateral (select (item ->> 'id')::bigint, item - 'id') as given (given_id, patch)
+    left join private.record_with_id(dataset.id, dataset.generation, given_id) as existing on true
+    cross join lateral cast(existing.cells_json as jsonb) as stored
+    cross join lateral jsonb_strip_nulls(coalesce(stored, '{}') || patch) as merged
+    order by place
+  );
+$$;
 
 -- Takes records out of the present generation, and returns the ids of those that were in it.
 create function private.retire_records(dataset private.datasets, ids bigint[])

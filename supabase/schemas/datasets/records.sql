@@ -49,30 +49,28 @@ create function private.lives_in(generation integer, born integer, died integer)
 returns boolean language sql immutable
 return coalesce(born <= generation and (died is null or generation < died), false);
 
+-- This and the look-ups below have no settings, which would stop them being inlined.
 create function private.records_in(dataset uuid, generation integer)
-returns setof private.record_versions language sql stable
-begin atomic
+returns setof private.record_versions language sql stable as $$
   select * from private.record_versions
-  where dataset_id = dataset and private.lives_in(generation, born, died);
-end;
+  where dataset_id = dataset and private.lives_in(records_in.generation, born, died);
+$$;
 
 -- The dataset is compared as bytes so that only the index of keys can serve. Given the choice, the
 -- planner takes the primary key for a dataset that it believes small, and reads all of it each time.
 create function private.record_with_key(dataset uuid, generation integer, wanted text)
-returns setof private.record_versions language sql stable
-begin atomic
+returns setof private.record_versions language sql stable as $$
   select * from private.record_versions
   where uuid_send(dataset_id) = uuid_send(dataset) and key = wanted collate "C"
-    and private.lives_in(generation, born, died)
+    and private.lives_in(record_with_key.generation, born, died)
   limit 1;
-end;
+$$;
 
 -- The limit keeps this a look-up for each id, rather than a join that reads the whole dataset.
 create function private.record_with_id(dataset uuid, generation integer, wanted bigint)
-returns setof private.record_versions language sql stable
-begin atomic
-  select * from private.records_in(dataset, generation) where record_id = wanted limit 1;
-end;
+returns setof private.record_versions language sql stable as $$
+  select * from private.records_in(dataset, record_with_id.generation) where record_id = wanted limit 1;
+$$;
 
 -- Every version of some records, each with the `ctid` by which to change it under the dataset's
 -- lock. Asked for `record_id = any (ids)`, PostgreSQL 15 reads all of a dataset that it believes
@@ -80,7 +78,8 @@ end;
 create function private.versions_of(dataset uuid, ids bigint[])
 returns table (address tid, record_id bigint, born integer, died integer) language sql stable
 begin atomic
-  select version.* from unnest(ids) as wanted
+  select version.ctid, version.record_id, version.born, version.died
+  from unnest(ids) as wanted
   cross join lateral (
     select ctid, record_id, born, died from private.record_versions
     where dataset_id = dataset and record_id = wanted offset 0

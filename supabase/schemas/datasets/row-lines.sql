@@ -13,7 +13,7 @@ return array_to_string(array(select jsonb_array_elements(rows)), e'\n');
 create function private.numbered_lines(lines text)
 returns table (line text, place bigint) language sql immutable
 begin atomic
-  select * from string_to_table(lines collate "C", e'\n') with ordinality;
+  select line, place from string_to_table(lines collate "C", e'\n') with ordinality as numbered (line, place);
 end;
 
 -- The usual spellings of a type's values. Rare ones, such as \u escapes, are left to check_cells.

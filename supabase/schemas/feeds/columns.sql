@@ -34,8 +34,7 @@ end $$;
 
 -- Each of `columns` has an id of the sender's making; this swaps it for the real one in `rows`.
 create function private.with_real_column_ids(rows jsonb, columns jsonb, dataset private.datasets)
-returns jsonb language sql immutable
-return (
+returns jsonb language sql immutable set search_path = '' as $$
   with real_ids as (
     select jsonb_object_agg(given.id, stored.id) as by_given_id
     from private.column_list(columns) as given
@@ -49,8 +48,8 @@ return (
     from jsonb_array_elements(rows) with ordinality as incoming (cells, place)
     order by place
   ))
-  from real_ids
-);
+  from real_ids;
+$$;
 
 create function private.extend_dataset(dataset private.datasets, additions jsonb, key_names text[])
 returns private.datasets language plpgsql set search_path = '' as $$

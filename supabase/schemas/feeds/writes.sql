@@ -28,15 +28,17 @@ begin
 end $$;
 
 -- Gives each row the id of the record that has its key, if one does.
-create function private.match_by_key(dataset private.datasets, rows jsonb) returns jsonb language sql stable
-return to_jsonb(array(
-  select item || jsonb_build_object('id', (
-    select record_id
-    from private.record_with_key(dataset.id, dataset.generation, private.key_of(item, dataset.key_columns))
-  ))
-  from jsonb_array_elements(rows) with ordinality as incoming (item, place)
-  order by place
-));
+create function private.match_by_key(dataset private.datasets, rows jsonb)
+returns jsonb language sql stable set search_path = '' as $$
+  select to_jsonb(array(
+    select item || jsonb_build_object('id', (
+      select record_id
+      from private.record_with_key(dataset.id, dataset.generation, private.key_of(item, dataset.key_columns))
+    ))
+    from jsonb_array_elements(rows) with ordinality as incoming (item, place)
+    order by place
+  ));
+$$;
 
 create function private.write_feed_rows(dataset private.datasets, mode text, rows jsonb)
 returns jsonb language plpgsql set search_path = ''

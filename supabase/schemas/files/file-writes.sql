@@ -78,21 +78,23 @@ end $$;
 create function public.copy_file(file uuid, name text, mutation uuid default null)
 returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
-  duplicate private.files;
+  original private.files;
+  duplicate uuid;
 begin
   -- The lock keeps the object from being orphaned before its second file exists.
-  select * into duplicate from private.files where id = file and is_stored for key share;
-  perform private.require_role(duplicate.workspace_id, 'editor', 'file');
+  select * into original from private.files where id = file and is_stored for key share;
+  perform private.require_role(original.workspace_id, 'editor', 'file');
   if private.is_repeat(mutation) then
     return private.first_answer(mutation);
   end if;
 
-  duplicate.id := gen_random_uuid();
-  duplicate.name := private.checked_name(name, 'file');
-  duplicate.import_id := null;
-  duplicate.created_at := now();
-  insert into private.files select duplicate.*;
-  return private.list_files(duplicate.workspace_id, array[duplicate.id], mutation);
+  insert into private.files (
+    workspace_id, name, folder, size, type, storage_key, uploader_id, uploader_name, is_stored
+  ) values (
+    original.workspace_id, private.checked_name(name, 'file'), original.folder, original.size, original.type,
+    original.storage_key, original.uploader_id, original.uploader_name, true
+  ) returning id into duplicate;
+  return private.list_files(original.workspace_id, array[duplicate], mutation);
 end $$;
 
 -- `folders` maps each file's id to its new folder, so that a whole tree can move at once.

@@ -104,14 +104,18 @@ begin
   return private.stage_versions(import, successors, '{}');
 end $$;
 
-create function private.refuse_repeated_key(import private.imports) returns void language sql
-return private.refuse(409, format(
-  'Two rows have the same key (%s). Remove one, or choose a key that is unique.',
-  private.key_names(import.columns, import.key_columns)
-));
+create function private.refuse_repeated_key(import private.imports)
+returns void language sql set search_path = '' as $$
+  select private.refuse(409, format(
+    'Two rows have the same key (%s). Remove one, or choose a key that is unique.',
+    private.key_names(import.columns, import.key_columns)
+  ));
+$$;
 
-create function private.has_step(import private.imports, step integer) returns boolean language sql stable
-return exists (select from private.import_steps where import_id = import.id and number = step);
+create function private.has_step(import private.imports, step integer)
+returns boolean language sql stable set search_path = '' as $$
+  select exists (select from private.import_steps where import_id = import.id and number = step);
+$$;
 
 -- Answers {status: "written"}. Rows get their ids in the order of their batches, so one that has
 -- overtaken the batch before it answers {status: "early"}, and is sent again. The caller holds the

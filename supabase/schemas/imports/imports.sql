@@ -81,8 +81,10 @@ from private.imports;
 
 grant select on private.imports, public.imports to authenticated;
 
-create function private.list_import(import private.imports) returns jsonb language sql volatile
-return private.announce(import.workspace_id, private.entities('imports', import.id));
+create function private.list_import(import private.imports)
+returns jsonb language sql volatile set search_path = '' as $$
+  select private.announce(import.workspace_id, private.entities('imports', import.id));
+$$;
 
 -- A trigger, because imports also go with their dataset.
 create function private.unlist_import()
@@ -166,9 +168,11 @@ begin
 end $$;
 
 -- Whether the keys stored with the present records still mean the same in the import.
-create function private.keeps_key(import private.imports) returns boolean language sql immutable
-return import.key_columns = import.key_columns_before
-  and not import.key_columns && private.retyped_columns(import.columns_before, import.columns);
+create function private.keeps_key(import private.imports)
+returns boolean language sql immutable set search_path = '' as $$
+  select import.key_columns = import.key_columns_before
+    and not import.key_columns && private.retyped_columns(import.columns_before, import.columns);
+$$;
 
 create function private.check_import_plan(import private.imports, dataset private.datasets)
 returns void language plpgsql set search_path = '' as $$

@@ -10,12 +10,11 @@ create table private.import_overlaps (
 alter table private.import_overlaps enable row level security;
 
 create function private.note_overlaps(dataset private.datasets, writes private.record_write[])
-returns void language sql
-begin atomic
+returns void language sql set search_path = '' as $$
   insert into private.import_overlaps as earlier
   select dataset.import_id, record_id, patch from unnest(writes)
   on conflict (import_id, record_id) do update set patch = earlier.patch || excluded.patch;
-end;
+$$;
 
 -- Takes back what the import had planned for records that are about to be removed.
 create function private.withdraw_from_import(dataset private.datasets, ids bigint[])

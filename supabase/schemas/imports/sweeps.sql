@@ -2,20 +2,20 @@
 -- them, to give them the new key and types, or to put back what they were.
 
 create function private.unmatched_records(import private.imports, up_to bigint)
-returns setof private.record_versions language sql stable
-begin atomic
+returns setof private.record_versions language sql stable as $$
   select * from private.records_in(import.dataset_id, import.generation - 1)
   where record_id > import.swept_to and record_id <= up_to and record_id not in (
     select matched.record_id from private.import_matches as matched
     where import_id = import.id and matched.record_id > import.swept_to and matched.record_id <= up_to
   );
-end;
+$$;
 
 create function private.sweep_removals(import private.imports, up_to bigint)
-returns bigint[] language sql volatile
-return private.stage_versions(
-  import, '{}', array(select record_id from private.unmatched_records(import, up_to))
-);
+returns bigint[] language sql volatile set search_path = '' as $$
+  select private.stage_versions(
+    import, '{}', array(select record_id from private.unmatched_records(import, up_to))
+  );
+$$;
 
 create function private.sweep_rewrites(import private.imports, up_to bigint)
 returns bigint[] language plpgsql set search_path = '' as $$

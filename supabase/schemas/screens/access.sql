@@ -35,18 +35,22 @@ as restrictive for select to authenticated using (
 create policy "A screen cannot list activity" on private.board_activity
 as restrictive for select to authenticated using ((select private.own_screen()) is null);
 
-create function private.boards_named_by(screen private.screens) returns uuid[] language sql immutable
-return screen.featured_board_id
-  || array(select (entry ->> 'board')::uuid from jsonb_array_elements(screen.playlist) as entry);
+create function private.boards_named_by(screen private.screens)
+returns uuid[] language sql immutable set search_path = '' as $$
+  select screen.featured_board_id
+    || array(select (entry ->> 'board')::uuid from jsonb_array_elements(screen.playlist) as entry);
+$$;
 
-create function private.needs_of(screen private.screens) returns uuid[] language sql stable
-return array(
-  select distinct need
-  from private.boards
-  left join private.widgets on board_id = boards.id and widgets.deleted_at is null
-  cross join unnest(array[boards.id, dataset_id, file_id]) as need
-  where boards.id = any (private.boards_named_by(screen)) and boards.deleted_at is null and need is not null
-) || screen.id;
+create function private.needs_of(screen private.screens)
+returns uuid[] language sql stable set search_path = '' as $$
+  select array(
+    select distinct need
+    from private.boards
+    left join private.widgets on board_id = boards.id and widgets.deleted_at is null
+    cross join unnest(array[boards.id, dataset_id, file_id]) as need
+    where boards.id = any (private.boards_named_by(screen)) and boards.deleted_at is null and need is not null
+  ) || screen.id;
+$$;
 
 -- Leaves a screen with exactly these grants, and renames the topics of those that it loses. The
 -- caller holds the screen's lock, which comes after any board's and before any stream's.
@@ -73,16 +77,17 @@ begin
   end if;
 end $$;
 
-create function private.regrant(screen private.screens) returns void language sql volatile
-return private.set_grants(screen, private.needs_of(screen));
+create function private.regrant(screen private.screens)
+returns void language sql volatile set search_path = '' as $$
+  select private.set_grants(screen, private.needs_of(screen));
+$$;
 
 create function private.lock_screens_showing(workspace uuid, board uuid)
-returns setof private.screens language sql volatile
-begin atomic
+returns setof private.screens language sql volatile set search_path = '' as $$
   select * from private.screens
   where workspace_id = workspace and board = any (private.boards_named_by(screens))
   order by id for no key update;
-end;
+$$;
 
 create function private.regrant_for_widget()
 returns trigger language plpgsql security definer set search_path = '' as $$

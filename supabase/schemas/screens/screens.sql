@@ -67,8 +67,9 @@ select id, workspace_id, paired_at from private.screens;
 grant select on public.paired_screens to authenticated;
 
 create function private.list_screen(screen private.screens)
-returns jsonb language sql volatile
-return private.announce(screen.workspace_id, private.entities('paired_screens', screen.id));
+returns jsonb language sql volatile set search_path = '' as $$
+  select private.announce(screen.workspace_id, private.entities('paired_screens', screen.id));
+$$;
 
 create function private.pass_calendar_to_screens()
 returns trigger language plpgsql security definer set search_path = '' as $$

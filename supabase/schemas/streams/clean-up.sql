@@ -1,9 +1,10 @@
 -- A client that has missed more than a week, 10,000 changes or 32 MB loads afresh instead.
 create function private.is_outdated(change private.changes, stream private.streams)
-returns boolean language sql stable
-return change.logged_at < now() - interval '7 days'
-  or change.seq <= stream.seq - 10000
-  or change.bytes_logged < stream.bytes_logged - 32000000;
+returns boolean language sql stable as $$
+  select change.logged_at < now() - interval '7 days'
+    or change.seq <= stream.seq - 10000
+    or change.bytes_logged < stream.bytes_logged - 32000000;
+$$;
 
 -- A busy feed always leaves something to remove, so only a full step means more.
 create function private.prune_changes() returns boolean language plpgsql set search_path = '' as $$
