@@ -18,7 +18,8 @@ end $$;
 
 -- Whether some fields still have the values that a client saw. This is how an undo spares what a
 -- colleague has changed since.
-create function private.holds(fields jsonb, expected jsonb) returns boolean language sql immutable
+create function private.holds(fields jsonb, expected jsonb)
+returns boolean language sql immutable set search_path = ''
 return private.patched(fields, expected) = fields;
 
 -- Keeps the datasets and files that some widgets are about to use from being deleted meanwhile.

@@ -28,7 +28,7 @@ create function private.fits(cell jsonb, type text) returns boolean language sql
 return not jsonb_path_exists(cell, format('strict $ ? (%s)', private.misfit_filter(type))::jsonpath);
 
 create function private.refuse_cell(place bigint, column_name text, problem text)
-returns void language sql
+returns void language sql set search_path = ''
 return private.refuse(422, problem, jsonb_build_object('row', place, 'column', column_name));
 
 -- `rows` is a list of cell objects, each with its record's "id" if it has one.
@@ -68,7 +68,8 @@ end $$;
 
 -- For cells that were written under one set of columns and must now live under another. What has
 -- no obvious meaning in the new type becomes blank; the import's history keeps the original.
-create function private.conform_cells(cells jsonb, columns jsonb) returns jsonb language sql immutable
+create function private.conform_cells(cells jsonb, columns jsonb)
+returns jsonb language sql immutable set search_path = ''
 return (
   select coalesce(jsonb_object_agg(id, case
     when private.fits(cells -> id, type) then cells -> id
@@ -96,10 +97,12 @@ return case
   else cells ->> key_columns[1]
 end;
 
-create function private.describe_key(cells jsonb, key_columns text[]) returns text language sql immutable
+create function private.describe_key(cells jsonb, key_columns text[])
+returns text language sql immutable set search_path = ''
 return (select left(string_agg(cells ->> id, ', '), 120) from unnest(key_columns) as id);
 
-create function private.key_names(columns jsonb, key_columns text[]) returns text language sql immutable
+create function private.key_names(columns jsonb, key_columns text[])
+returns text language sql immutable set search_path = ''
 return (
   select string_agg(name, ', ' order by place) from private.column_list(columns) where id = any (key_columns)
 );

@@ -82,7 +82,8 @@ begin
 end $$;
 
 -- The stored columns whose cells would have to be rewritten to go from one list to the other.
-create function private.retyped_columns(before jsonb, after jsonb) returns text[] language sql immutable
+create function private.retyped_columns(before jsonb, after jsonb)
+returns text[] language sql immutable set search_path = ''
 return array(
   select id
   from private.column_list(before) as earlier

@@ -27,7 +27,8 @@ begin
 end $$;
 grant execute on function public.set_retention to authenticated;
 
-create function private.is_dated_by(columns jsonb, column_id text) returns boolean language sql immutable
+create function private.is_dated_by(columns jsonb, column_id text)
+returns boolean language sql immutable set search_path = ''
 return exists (
   select from private.column_list(columns)
   where id = column_id and type in ('date', 'datetime') and not is_computed

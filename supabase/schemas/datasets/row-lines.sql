@@ -1,13 +1,13 @@
 -- A batch of rows is JSON text: a list, or an object on each line. Lines written without spaces
 -- are checked all at once by one pattern, and can then be stored without ever being parsed.
 
-create function private.row_list(rows text) returns jsonb language sql immutable
+create function private.row_list(rows text) returns jsonb language sql immutable set search_path = ''
 return case
   when rows = '' or starts_with(rows, '{') then '[' || replace(rtrim(rows, e'\n'), e'\n', ',') || ']'
   else rows
 end::jsonb;
 
-create function private.row_lines(rows jsonb) returns text language sql immutable
+create function private.row_lines(rows jsonb) returns text language sql immutable set search_path = ''
 return array_to_string(array(select jsonb_array_elements(rows)), e'\n');
 
 create function private.numbered_lines(lines text)
@@ -17,7 +17,7 @@ begin atomic
 end;
 
 -- The usual spellings of a type's values. Rare ones, such as \u escapes, are left to check_cells.
-create function private.value_pattern(type text) returns text language sql immutable
+create function private.value_pattern(type text) returns text language sql immutable set search_path = ''
 return case type
   when 'text' then '"(?:[^"\\\x01-\x1f]|\\["\\bfnrt])*"'
   when 'boolean' then 'true|false'
@@ -25,7 +25,7 @@ return case type
   else '"' || private.time_pattern(type) || '"'
 end;
 
-create function private.line_pattern(columns jsonb) returns text language sql immutable
+create function private.line_pattern(columns jsonb) returns text language sql immutable set search_path = ''
 return (
   select format('\{(?:(?:%1$s)(?:,(?:%1$s))*)?\}', string_agg(member, '|' order by member))
   from (
@@ -36,7 +36,8 @@ return (
 );
 
 -- True only of rows that private.check_cells would pass, at a fraction of its cost.
-create function private.are_sound_lines(rows text, columns jsonb) returns boolean language sql immutable
+create function private.are_sound_lines(rows text, columns jsonb)
+returns boolean language sql immutable set search_path = ''
 return (rows || e'\n') collate "C" ~ ('^(?:' || private.line_pattern(columns) || '\n)+$') is true
   and not exists (select from private.numbered_lines(rows) where octet_length(line) > 100000);
 

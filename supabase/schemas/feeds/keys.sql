@@ -26,7 +26,7 @@ create table private.feed_requests (
 );
 create index feed_requests_dataset_id_expr_id_idx on private.feed_requests (dataset_id, (status = 200), id);
 
-create function private.edits_dataset(dataset uuid) returns boolean language sql stable
+create function private.edits_dataset(dataset uuid) returns boolean language sql stable set search_path = ''
 return private.role_in((select workspace_id from private.datasets where id = dataset)) >= 'editor';
 grant execute on function private.edits_dataset to authenticated;
 

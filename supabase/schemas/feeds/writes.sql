@@ -1,7 +1,8 @@
 -- What the ingest function calls. Anyone may, since each function checks the key itself.
 
 -- An Idempotency-Key counts within its dataset, and for a day.
-create function private.feed_mutation(dataset uuid, idempotency_key text) returns uuid language sql immutable
+create function private.feed_mutation(dataset uuid, idempotency_key text)
+returns uuid language sql immutable set search_path = ''
 return left(private.hash_secret(dataset || idempotency_key), 32)::uuid;
 
 -- What a sender must know to read its data. `answer` is set if the request was made before.

@@ -12,7 +12,7 @@ begin
 end $$;
 
 create function private.list_files(workspace uuid, ids uuid[], mutation uuid default null)
-returns jsonb language sql volatile
+returns jsonb language sql volatile set search_path = ''
 return private.announce(workspace, private.entities('files', variadic ids), mutation);
 
 -- Reserves a key for an upload. Answers {id, storage_key}.

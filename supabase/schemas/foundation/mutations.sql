@@ -25,7 +25,7 @@ begin
   return not found;
 end $$;
 
-create function private.first_answer(mutation uuid) returns jsonb language sql volatile
+create function private.first_answer(mutation uuid) returns jsonb language sql volatile set search_path = ''
 return (
   select answer from private.mutations
   where id = mutation and actor_id is not distinct from auth.uid()

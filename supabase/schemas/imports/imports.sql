@@ -71,7 +71,8 @@ create policy "Members see their workspace's imports" on private.imports
 for select to authenticated using (private.role_in(workspace_id) is not null);
 
 -- The last five imports can be restored, and then that restore undone.
-create function private.generations_kept() returns integer language sql immutable return 6;
+create function private.generations_kept() returns integer language sql immutable set search_path = ''
+return 6;
 
 create view public.imports with (security_invoker) as
 select

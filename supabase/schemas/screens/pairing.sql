@@ -18,7 +18,7 @@ create table private.pairing_guesses (
 alter table private.pairing_guesses enable row level security;
 
 -- Six of twenty characters, no two of which look alike from across a room.
-create function private.new_pairing_code() returns text language sql volatile
+create function private.new_pairing_code() returns text language sql volatile set search_path = ''
 return (
   select string_agg(substr('ACDEFHJKMNPRTWXY3479', 1 + get_byte(uuid_send(gen_random_uuid()), 0) % 20, 1), '')
   from generate_series(1, 6)

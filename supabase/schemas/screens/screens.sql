@@ -56,7 +56,7 @@ from private.screens;
 grant select on private.screens, public.screens to authenticated;
 
 create function private.publish_screen(screen uuid, mutation uuid default null)
-returns jsonb language sql volatile
+returns jsonb language sql volatile set search_path = ''
 return private.announce(screen, private.entities('screens', screen), mutation);
 
 -- The workspace's stream says only which screens there are, so that their status costs no
@@ -85,6 +85,6 @@ for each row when ((old.time_zone, old.week_start) <> (new.time_zone, new.week_s
 execute function private.pass_calendar_to_screens();
 
 -- In milliseconds. Commands end by this clock, whatever a television believes the time to be.
-create function public.read_clock() returns bigint language sql volatile
+create function public.read_clock() returns bigint language sql volatile set search_path = ''
 return extract(epoch from clock_timestamp()) * 1000;
 grant execute on function public.read_clock to authenticated;

@@ -38,7 +38,7 @@ create function private.epoch() returns uuid language sql stable security define
 return (select epoch from private.settings);
 grant execute on function private.epoch to authenticated;
 
-create function private.after_restore() returns void language sql
+create function private.after_restore() returns void language sql set search_path = ''
 begin atomic
   update private.settings set epoch = gen_random_uuid() where is_only_row;
 end;

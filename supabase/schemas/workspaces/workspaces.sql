@@ -1,5 +1,5 @@
 -- Zones that both PostgreSQL and browsers know.
-create function private.is_time_zone(zone text) returns boolean language sql stable
+create function private.is_time_zone(zone text) returns boolean language sql stable set search_path = ''
 return zone = 'UTC' or (
   zone ~ '^[A-Z][A-Za-z]+/' and exists (select from pg_catalog.pg_timezone_names where name = zone)
 );
@@ -19,7 +19,7 @@ begin
   return workspace;
 end $$;
 
-create function private.may_create_workspaces() returns boolean language sql stable
+create function private.may_create_workspaces() returns boolean language sql stable set search_path = ''
 return exists (
   select from private.settings, private.profiles
   where profiles.id = auth.uid() and (anyone_creates_workspaces or administrator_id = profiles.id)
