@@ -7,6 +7,7 @@ import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { startServer } from '../support/server.ts';
 import { call, importRows, maintain, storedRows } from '../support/team.ts';
 import { functionsIn } from './access/entries.ts';
+import { probe } from './access/probe.ts';
 import { buildWorld } from './access/world.ts';
 
 const server = await startServer();
@@ -108,20 +109,20 @@ test('a file is copied', async () => {
   ]);
 });
 
-test('every function of the API runs, and the clean-up after them', async () => {
-  const failures: string[] = [];
-  const entries = Object.entries(functionsIn(world));
-  const goesLast = (name: string) => Number(/^(cancel|delete|hand_over|remove|revoke)_/.test(name));
-  entries.sort(([a], [b]) => goesLast(a) - goesLast(b));
-  for (const [name, [callers, args]] of entries) {
-    if (callers.length === 0) continue;
-    const { error } = await actors[callers.at(-1)!].rpc(name, args);
-    // A refusal of our own is an answer: an earlier call may have taken away what this one needs.
-    if (error && !error.code.startsWith('PT4')) failures.push(`${name}: ${error.message}`);
+test('every function of the API succeeds', async () => {
+  const { attempt, asStatement } = await probe(server, world);
+  for (const [name, [callers, args]] of Object.entries(functionsIn(world))) {
+    const statement = await asStatement(name, args);
+    for (const caller of callers.slice(-1)) {
+      expect.soft(await attempt(caller, statement), name).toBe('allowed');
+    }
   }
-  expect(failures).toEqual([]);
+});
+
+test('a deleted workspace is cleared away', async () => {
+  await call(owner, 'delete_workspace', { workspace });
   await maintain(server);
-  expect(await read(owner, 'workspaces', 'id', { id: workspace })).toEqual([]);
+  expect(await server.sql('select from private.record_versions')).toEqual([]);
 });
 
 // PostgreSQL stores such a body parsed. It then returns too few columns, or forbids adding one.

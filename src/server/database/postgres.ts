@@ -3,7 +3,7 @@ import { codeOf, messageOf, OperatorError } from '../errors.ts';
 import type { Database, Result, Session } from './database.ts';
 import { VALUE_TYPES } from './value-types.ts';
 
-function sessionOn(connection: Pick<postgres.Sql, 'unsafe'>): Session {
+export function sessionOn(connection: Pick<postgres.Sql, 'unsafe'>): Session {
   return {
     async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<Result<Row>> {
       const values = parameters as postgres.ParameterOrJSON<never>[];

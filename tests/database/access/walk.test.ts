@@ -10,6 +10,7 @@ import {
   RELATIONS,
   topicsIn,
 } from './entries.ts';
+import { probe } from './probe.ts';
 import { buildWorld, EVERYONE } from './world.ts';
 
 const server = await startServer();
@@ -17,46 +18,11 @@ afterAll(() => server.stop());
 const world = await buildWorld(server);
 const { actors } = world;
 const FUNCTIONS = functionsIn(world);
-
-// Runs a statement as someone and takes it back, so that one world serves even for deletions.
-await server.sql('create schema probe');
-await server.sql(`
-  create function probe.attempt(user_id text, statement text) returns text language plpgsql as $$
-  declare
-    role text := case when user_id = '' then 'anon' else 'authenticated' end;
-    has_rows boolean;
-  begin
-    perform set_config('request.jwt.claims', json_build_object('sub', nullif(user_id, ''), 'role', role)::text, true);
-    perform set_config('role', role, true);
-    execute format('with outcome as materialized (%s) select count(*) > 0 from outcome', statement) into has_rows;
-    raise exception using errcode = 'UNDO0';
-  exception
-    when sqlstate 'UNDO0' then return case when has_rows then 'allowed' else 'no rows' end;
-    when others then return sqlstate || ' ' || sqlerrm;
-  end $$`);
-
-const names = async (query: string) =>
-  (await server.sql<{ name: string }>(query)).map(({ name }) => name).sort();
-
-async function attempt(actor: string, statement: string) {
-  const query = 'select probe.attempt($1, $2) as outcome';
-  return (await server.sql(query, [actors[actor].user?.id ?? '', statement]))[0].outcome;
-}
+const { names, attempt, asStatement } = await probe(server, world);
 
 async function thoseWho(can: (actor: string) => Promise<boolean>) {
   const answers = await Promise.all(EVERYONE.map(can));
   return EVERYONE.filter((_, index) => answers[index]);
-}
-
-async function asStatement(name: string, args: object) {
-  const arrays = await names(`
-    select parameter_name as name from information_schema.parameters
-    where specific_schema = 'public' and specific_name ~ '^${name}_[0-9]+$' and data_type = 'ARRAY'`);
-  const named = Object.entries(args).map(([arg, value]) => {
-    if (arrays.includes(arg)) return `"${arg}" => '{${value.join()}}'`;
-    return `"${arg}" => '${typeof value === 'string' ? value : JSON.stringify(value)}'`;
-  });
-  return `select public.${name}(${named.join()})`;
 }
 
 const OUR_RELATIONS = `
