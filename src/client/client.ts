@@ -17,7 +17,7 @@ import type { CallEdit, EditAnswer, RowEdit } from '../sync/edit.ts';
 import type { Refusal } from '../sync/errors.ts';
 import { Outbox, type EditWatcher } from '../sync/outbox.ts';
 import { withRetries, type Patience } from '../sync/retry.ts';
-import { StreamFollower, type FollowerOptions, type Replica } from '../sync/stream-follower.ts';
+import { StreamFollower, type FollowerOptions } from '../sync/stream-follower.ts';
 import type { Slice } from '../sync/transport.ts';
 import { ConnectionMonitor, type Connection } from './connection.ts';
 import { dropCachedDatasets } from './datasets/cache.ts';
@@ -156,9 +156,9 @@ export class Client {
     return withRetries(() => this.host.transport.select(view, slice), patience);
   }
 
-  /** Follows a stream with this client's outbox, and counts it towards the connection. */
+  /** Follows a stream, and counts it towards the connection. `edits` shows the user's own on it. */
   follow<C extends Change>(
-    options: Omit<FollowerOptions<C>, 'transport'> & { replica: Replica<C> & EditWatcher },
+    options: Omit<FollowerOptions<C>, 'transport'> & { edits?: EditWatcher },
   ): Following {
     const follower: StreamFollower<C> = new StreamFollower({
       ...options,
@@ -169,14 +169,14 @@ export class Client {
         options.onState(state);
       },
     });
-    const stopWatchingEdits = this.outbox.watch(options.stream, options.replica);
+    const stopWatchingEdits = options.edits && this.outbox.watch(options.stream, options.edits);
     const stopResuming = this.events.on('resume', () => void follower.catchUp());
 
     const following = {
       catchUp: () => follower.catchUp(),
       stop: () => {
         follower.stop();
-        stopWatchingEdits();
+        stopWatchingEdits?.();
         stopResuming();
         this.#monitor.report(follower);
         this.#followings.delete(following);

@@ -33,6 +33,8 @@ export interface LiveEntities<Views extends StreamViews> {
   status: StreamStatus;
   /** Absent until loaded, and again once gone. */
   entities?: Entities<Views>;
+  /** The last change that `entities` holds. */
+  seq?: number;
   /** The stream's present topic, after which its room is named. */
   topic?: string;
 }
@@ -62,15 +64,16 @@ export function followEntities<Views extends StreamViews>(
           outbox: client.outbox,
           stream,
           views,
-          onEntities: (entities) => live.status !== 'gone' && update({ ...live, entities }),
+          onEntities: (entities, seq) =>
+            live.status !== 'gone' && update({ ...live, entities, seq }),
           // Not a frame later: the next keystroke builds on this one.
           onEdited: show,
         });
         return client.follow({
           stream,
           replica,
-          onState: ({ status, topic }) =>
-            update({ status, topic, entities: status === 'gone' ? undefined : live.entities }),
+          edits: replica,
+          onState: ({ status, topic }) => update({ ...(status !== 'gone' && live), status, topic }),
         });
       }
 

@@ -160,6 +160,11 @@ export class DatasetEngine {
     return next === Infinity ? undefined : next;
   }
 
+  /** When the clock alone may next change the last result that was handed out under `key`. */
+  holdsUntil(key: string): number {
+    return this.#watches.get(key)?.sent?.lifetime.end ?? Infinity;
+  }
+
   /** Answers once. A rows query stays sorted for a while, so that its next page is cheap. */
   query<Q extends Query>(query: Q, clock: Clock): ResultOf<Q> | QueryProblem {
     this.#advanceTo(clock);

@@ -18,6 +18,8 @@ export interface Change {
 export interface ChangePage<C extends Change> extends Position {
   topic: string;
   changes: C[];
+  /** A stream that keeps no log answers with this instead: all that it holds, as one change. */
+  whole?: C;
 }
 
 /** What a stream's topic carries. */

@@ -20,7 +20,7 @@ export interface EntityReplicaOptions<Views extends StreamViews> {
   stream: string;
   views: Views;
   /** A view's map, and each row in it, keeps its identity for as long as it is unchanged. */
-  onEntities: (entities: Entities<Views>) => void;
+  onEntities: (entities: Entities<Views>, seq: number) => void;
   /** Follows `onEntities` when the cause was one of the person's own edits. */
   onEdited?: () => void;
 }
@@ -76,7 +76,10 @@ export class EntityReplica<Views extends StreamViews>
     const previews = outbox
       .unconfirmed(stream)
       .flatMap((it) => ('preview' in it ? it.preview : []));
-    onEntities(previews.reduce(withPreview, this.#whole.tables) as Entities<Views>);
+    onEntities(
+      previews.reduce(withPreview, this.#whole.tables) as Entities<Views>,
+      this.#whole.seq,
+    );
   }
 }
 

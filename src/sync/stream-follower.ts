@@ -32,6 +32,8 @@ export interface FollowerOptions<C extends Change> {
   transport: Transport;
   stream: string;
   replica: Replica<C>;
+  /** For a stream that is not read with `read_changes`. */
+  read?: (after?: number) => Promise<ChangePage<C>>;
   /** Where the replica stands, if it was seeded from a copy kept since an earlier visit. */
   resumeAt?: Promise<Position | undefined>;
   onState: (state: StreamState) => void;
@@ -121,7 +123,8 @@ export class StreamFollower<C extends Change> {
       Date.now() < this.#silentUntil ? this.#silentUntil : Date.now() + SAFETY_CHECK_MS;
     this.#buffer.clear();
 
-    while (!(await this.#fetchMissed())) await this.#seed();
+    let isWhole = false;
+    while (!isWhole) isWhole = (await this.#fetchMissed()) || (await this.#seed());
     this.#report({ status: wasJoined && this.#isJoined ? 'live' : 'behind', isUnreachable: false });
     for (const resolve of this.#waiters.splice(0, waiting)) resolve();
   }
@@ -132,6 +135,7 @@ export class StreamFollower<C extends Change> {
     while (this.#position) {
       const { epoch, seq } = this.#position;
       const page = await this.#read(seq);
+      if (page.whole) return this.#replace(page, page.whole);
       const followsOn = page.seq === seq || page.changes[0]?.seq === seq + 1;
       if (page.epoch !== epoch || !followsOn) return false;
 
@@ -143,13 +147,25 @@ export class StreamFollower<C extends Change> {
     return false;
   }
 
-  /** The position is read first, so whatever the seed overlaps is among the changes after it. */
-  async #seed(): Promise<void> {
+  /**
+   * The position is read first, so whatever the seed overlaps is among the changes after it.
+   * Returns whether the copy is whole without them.
+   */
+  async #seed(): Promise<boolean> {
     this.#position = undefined;
     this.#buffer.clear();
-    const { epoch, seq } = await this.#read();
+    const page = await this.#read();
+    if (page.whole) return this.#replace(page, page.whole);
+    await this.#options.replica.seed(this.#stopped.signal);
+    this.#position = { epoch: page.epoch, seq: page.seq };
+    return false;
+  }
+
+  async #replace({ epoch, seq }: Position, whole: C): Promise<true> {
     await this.#options.replica.seed(this.#stopped.signal);
     this.#position = { epoch, seq };
+    await this.#options.replica.apply([whole], this.#position, true);
+    return true;
   }
 
   async #apply(changes: C[], isWhole: boolean): Promise<void> {
@@ -163,8 +179,9 @@ export class StreamFollower<C extends Change> {
   }
 
   async #read(after?: number): Promise<ChangePage<C>> {
-    const { transport, stream } = this.#options;
-    const page = (await transport.call('read_changes', { stream, after })) as ChangePage<C>;
+    const { transport, stream, read } = this.#options;
+    const asking = read?.(after) ?? transport.call('read_changes', { stream, after });
+    const page = (await asking) as ChangePage<C>;
     this.#stopped.signal.throwIfAborted();
     if (page.topic !== this.#state.topic) this.#listen(page.topic);
     return page;

@@ -19,6 +19,8 @@ export interface DatasetState {
   status: StreamStatus;
   /** Absent until every row has loaded, and again once gone. */
   dataset?: Dataset;
+  /** A change that the rows and all their answers hold, and most often the last. */
+  seq?: number;
   /** Present while rows load: at first, and behind the old data after a large import. */
   progress?: SeedProgress;
   /** The stream's present topic, after which its room is named. */

@@ -25,10 +25,16 @@ export interface LocatingResult extends RowsResult {
 export type Queries = Record<string, Query | LocatingQuery>;
 export type Results = Record<string, Result | LocatingResult | QueryProblem>;
 
+export interface TimedResults {
+  results: Results;
+  /** When the clock alone may next change them. */
+  until: number;
+}
+
 export interface Report {
   dataset: Dataset;
   /** All the results of each watcher that has a new one. */
-  results: Map<number, Results>;
+  answers: Map<number, TimedResults>;
   nextChangeAt: number | undefined;
 }
 
@@ -72,7 +78,7 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
     }
 
     const fresh = engine.results(clock);
-    const results = new Map<number, Results>();
+    const answers = new Map<number, TimedResults>();
     for (const [id, watcher] of this.#watchers) {
       for (const [name, query] of Object.entries(watcher.queries)) {
         const key = engineKey(id, name);
@@ -82,12 +88,13 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
           'locate' in query && result.kind === 'rows'
             ? { ...result, places: placesOf(query.locate, engine, key) }
             : result;
-        results.set(id, watcher.results);
+        const ends = Object.keys(watcher.queries).map((it) => engine.holdsUntil(engineKey(id, it)));
+        answers.set(id, { results: watcher.results, until: Math.min(...ends) });
       }
     }
     return {
       dataset: { ...dataset, row_count: engine.rowCount },
-      results,
+      answers,
       nextChangeAt: engine.nextChangeAt(clock),
     };
   }

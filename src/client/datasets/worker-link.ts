@@ -8,7 +8,7 @@ import type { Client } from '../client.ts';
 import { atMostEvery, onceAFrame } from '../throttle.ts';
 import { CacheSchedule, type CacheKey } from './cache.ts';
 import type { DatasetState } from './live-dataset.ts';
-import type { Queries, Results, WorkerDataset } from './worker-dataset.ts';
+import type { Queries, TimedResults, WorkerDataset } from './worker-dataset.ts';
 
 /** A single change is news, and shows in the next frame. Nobody can read a flood at that rate. */
 const FLOOD_ROWS = 20;
@@ -18,10 +18,9 @@ const RESTART_AFTER_CRASH_MS = 2000;
 /** Timers overflow beyond 24 days, and drift when a machine sleeps. */
 const LONGEST_TIMER_MS = 10 * 60_000;
 
-export interface Answer {
+export interface Answer extends TimedResults {
   /** What `results` answers. For a moment after a change these are the queries from before it. */
   queries: Queries;
-  results: Results;
 }
 
 type AnswerSignal = Signal<Answer | undefined>;
@@ -49,6 +48,7 @@ export class WorkerLink {
   readonly #showProgressSoon = atMostEvery(PROGRESS_REFRESH_MS, () => this.#showProgress());
   #run: Run;
   #lastWatcherId = 0;
+  #seq: number | undefined;
   #progress: SeedProgress | undefined;
   #rollover: ReturnType<typeof setTimeout> | undefined;
   #restart: ReturnType<typeof setTimeout> | undefined;
@@ -128,6 +128,7 @@ export class WorkerLink {
         this.#showProgressSoon();
       },
       onWhole: (position, rowCount, changedRows) => {
+        this.#seq = position.seq;
         if (host.datasetCache) cache.reached(position, rowCount);
         this.#progress = undefined;
         this.#showProgress();
@@ -140,6 +141,7 @@ export class WorkerLink {
     const following = this.#client.follow({
       stream: this.#id,
       replica,
+      edits: replica,
       resumeAt: resume(),
       onState: ({ status, topic }) => {
         if (status !== 'gone') return this.#update({ status, topic });
@@ -170,24 +172,24 @@ export class WorkerLink {
   }
 
   async #collect(rows: Remote<WorkerDataset>): Promise<void> {
-    const asked = [...this.#watchers];
+    const [asked, seq] = [[...this.#watchers], this.#seq];
     const report = await rows.report(this.#client.readClock());
     if (!report || this.#state.peek().status === 'gone') return;
 
     // One step, so that a dataset and all its answers change together.
     batch(() => {
-      this.#state.value = keepingIdentity(this.#state.peek(), report.dataset);
+      const dataset = keepingIdentity(this.#state.peek().dataset, report.dataset);
+      this.#update({ dataset, seq });
       for (const [answer, { id, queries }] of asked) {
-        const results = report.results.get(id);
-        if (results && this.#watchers.has(answer)) answer.value = { queries, results };
+        const fresh = report.answers.get(id);
+        if (fresh && this.#watchers.has(answer)) answer.value = { queries, ...fresh };
       }
     });
     this.#scheduleRollover(report.nextChangeAt);
   }
 
   #showProgress(): void {
-    const progress = this.#progress;
-    if (progress !== this.#state.peek().progress) this.#update({ progress });
+    this.#update({ progress: this.#progress });
   }
 
   #scheduleRollover(nextChangeAt: number | undefined): void {
@@ -198,14 +200,16 @@ export class WorkerLink {
   }
 
   #update(update: Partial<DatasetState>): void {
-    this.#state.value = { ...this.#state.peek(), ...update };
+    const before = this.#state.peek();
+    const isNews = Object.entries(update).some(
+      ([key, it]) => before[key as keyof DatasetState] !== it,
+    );
+    if (isNews) this.#state.value = { ...before, ...update };
   }
 }
 
 /** Keeps the identity of whatever is unchanged, which crossing from the worker loses. */
-function keepingIdentity(state: DatasetState, dataset: Dataset): DatasetState {
-  const before = state.dataset;
-  if (!before || !dequal(before.columns, dataset.columns)) return { ...state, dataset };
-  if (dequal(before, dataset)) return state;
-  return { ...state, dataset: { ...dataset, columns: before.columns } };
+function keepingIdentity(before: Dataset | undefined, dataset: Dataset): Dataset {
+  if (!before || !dequal(before.columns, dataset.columns)) return dataset;
+  return dequal(before, dataset) ? before : { ...dataset, columns: before.columns };
 }
