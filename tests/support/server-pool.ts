@@ -86,7 +86,7 @@ export async function borrowServer(options: ServerOptions) {
   }
 
   const spare = spares.pop();
-  const isReset = await spare?.reset();
+  const isReset = await spare?.reset().catch(() => false);
   if (!isReset) await spare?.server.remove();
   const reusable = isReset ? spare! : await launchReusable(migrations);
   return { server: reusable.server, giveBack: async () => void spares.push(reusable) };
