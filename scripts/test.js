@@ -10,9 +10,7 @@ function hasChromium() {
 }
 
 installIfNeeded();
-run('prettier', ['--check', '--log-level', 'warn', '.']);
-run('oxlint', []);
-run('tsc', []);
+run('npm', ['run', '--silent', 'lint']);
 run('vitest', ['run']);
 
 if (!hasChromium()) {

@@ -9,7 +9,7 @@ import { readCells, type RowStoreState } from './store/row-store.ts';
 import { ColumnSet } from './column-set.ts';
 
 /** Raise this when the store's layout or a hash changes. */
-export const SNAPSHOT_VERSION = 3;
+const SNAPSHOT_VERSION = 3;
 /** How many one-off rows queries stay sorted, for their next page. */
 const RECENT_QUERIES = 2;
 /** Up to this many rows, it pays to find which columns an edit changed and spare other queries. */

@@ -6,7 +6,7 @@ import type { Chunks, ExportContent } from './types.ts';
 export const EXPORT_FORMATS = FORMAT_IDS.filter((id) => FORMATS[id].loadWriter);
 
 /** The file, a piece at a time. Throws a `FormatError` if the format cannot hold the data. */
-export async function* exportChunks(format: FormatId, content: ExportContent): Chunks {
+async function* exportChunks(format: FormatId, content: ExportContent): Chunks {
   const { label, loadWriter } = FORMATS[format];
   if (!loadWriter) {
     const problem = `${label} can be read but not written.`;

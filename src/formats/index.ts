@@ -1,7 +1,7 @@
 // The clipboard helpers are imported from clipboard.ts, as they bring the CSV parser with them.
 export * from './cells.ts';
 export * from './compare.ts';
-export { checkFileSize, FormatError, type FormatFault, type FaultCode } from './errors.ts';
+export { checkFileSize, FormatError, type FormatFault } from './errors.ts';
 export * from './export.ts';
 export * from './keys.ts';
 export * from './list.ts';

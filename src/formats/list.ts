@@ -59,11 +59,6 @@ export const FORMATS: Record<FormatId, Format> = {
   },
 };
 
-/** For react-dropzone's `accept`. */
-export const ACCEPTED_TYPES: Record<string, string[]> = Object.fromEntries(
-  Object.values(FORMATS).map(({ mediaType, extensions }) => [mediaType, extensions]),
-);
-
 /** `CSV, TSV, XLSX, JSON or NDJSON`. */
 export const FORMAT_NAMES = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
   Object.values(FORMATS).map(({ label }) => label),

@@ -48,7 +48,7 @@ export type Filter = Condition | { all: Filter[] } | { any: Filter[] };
 
 const column = z.string();
 
-export const conditionSchema: z.ZodType<Condition> = z.union([
+const conditionSchema: z.ZodType<Condition> = z.union([
   z.object({ column, op: z.enum(COMPARISONS), value: cell }),
   z.object({ column, op: z.enum(['in', 'not-in']), values: z.array(cell) }),
   z.object({ column, op: z.enum(['blank', 'not-blank']) }),

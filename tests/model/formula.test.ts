@@ -2,8 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkColumns, checkFormula, withInferredTypes } from '../../src/model/formula/check.ts';
 import { callAtCaret, completeFormula } from '../../src/model/formula/complete.ts';
-import { columnsOfFormula, toDisplayFormula } from '../../src/model/formula/references.ts';
-import { columnsOfQuery } from '../../src/model/query-columns.ts';
+import {
+  columnsOfFormula,
+  toDisplayFormula,
+  withInputs,
+} from '../../src/model/formula/references.ts';
 
 const COLUMNS = [
   { id: 'c1', name: 'Price', type: 'number' },
@@ -110,15 +113,9 @@ describe('references', () => {
     expect(toDisplayFormula(stored, renamed)).toBe('[Width]]] & " ""[Price]"" " & [#deleted]');
   });
 
-  test('are listed for formulas and queries, through computed columns if asked', () => {
+  test('are listed for formulas, and through computed columns if asked', () => {
     expect(columnsOfFormula('IF([c7], [c3], "[c2]")')).toEqual(['c7', 'c3']);
-    const query = {
-      kind: 'summary',
-      measures: [{ op: 'share', where: { column: 'c7', op: 'is', value: true } }],
-      groupBy: [{ column: 'c3' }],
-      period: { column: 'c4', range: { kind: 'this', unit: 'day' } },
-    };
-    expect(columnsOfQuery(query, COLUMNS)).toEqual(['c7', 'c3', 'c4', 'c6', 'c1']);
+    expect(withInputs(['c7', 'c3', 'c4'], COLUMNS)).toEqual(['c7', 'c3', 'c4', 'c6', 'c1']);
   });
 });
 

@@ -34,7 +34,7 @@ export const membersByUserAtom = atom(
 
 export const ownMemberAtom = atom((get) => get(membersByUserAtom).get(get(userIdAtom) ?? ''));
 
-export const roleAtom = atom((get): Role => get(ownMemberAtom)?.role ?? 'viewer');
+const roleAtom = atom((get): Role => get(ownMemberAtom)?.role ?? 'viewer');
 
 export const isOwnerAtom = atom((get) => get(roleAtom) === 'owner');
 export const canEditAtom = atom((get) => get(roleAtom) !== 'viewer');

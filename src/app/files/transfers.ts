@@ -31,7 +31,7 @@ export interface OwnTransfer extends Transfer {
 
 export const ownTransfersAtom = atom<OwnTransfer[]>([]);
 
-export function dismissTransfer(id: string): void {
+function dismissTransfer(id: string): void {
   store.set(ownTransfersAtom, (all) => all.filter((transfer) => transfer.id !== id));
 }
 

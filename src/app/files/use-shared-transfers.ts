@@ -21,7 +21,7 @@ function othersIn(workspaceId: string): PeerTransfer[] {
 }
 
 /** A transfer says how it ends, so one that vanishes while running has lost its tab. */
-export function withInterrupted(before: PeerTransfer[], now: PeerTransfer[]): PeerTransfer[] {
+function withInterrupted(before: PeerTransfer[], now: PeerTransfer[]): PeerTransfer[] {
   const lost = before
     .filter((it) => isRunning(it) || it.phase === 'interrupted')
     .filter(({ id }) => !now.some((it) => it.id === id));

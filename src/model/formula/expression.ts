@@ -30,7 +30,7 @@ const DESCRIPTIONS: Record<ValueType, string> = {
   blank: 'a blank',
 };
 
-export function mismatch(expression: Expression, wanted: ValueType[]): FormulaError {
+function mismatch(expression: Expression, wanted: ValueType[]): FormulaError {
   const names = wanted.map((type) => DESCRIPTIONS[type]).join(' or ');
   const message = `This is ${DESCRIPTIONS[expression.type]}, but ${names} is needed here.`;
   return new FormulaError(message, expression);

@@ -21,7 +21,7 @@ type Rpc = (
 ) => Promise<{ data: unknown; error: RestError | null }>;
 
 /** What supabase-js's `rpc()` does for a visitor who is not signed in, without the HTTP. */
-export function anonymousRpc(rpc: DirectRpc): Rpc {
+function anonymousRpc(rpc: DirectRpc): Rpc {
   return async (name, args) => {
     const outcome: RpcOutcome = await rpc.call(name, args, { role: 'anon' });
     if ('error' in outcome) return { data: null, error: outcome.error };

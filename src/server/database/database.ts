@@ -42,7 +42,7 @@ export async function hasFunction(session: Session, signature: string): Promise<
 }
 
 /** Takes the caller's role and claims until the transaction ends. */
-export async function actAs(session: Session, claims: Claims): Promise<void> {
+async function actAs(session: Session, claims: Claims): Promise<void> {
   await session.query(
     `select set_config('role', $1, true), set_config('request.jwt.claims', $2, true)`,
     [claims.role, JSON.stringify(claims)],

@@ -18,7 +18,7 @@ const GUTTER = 1;
 const ICON_WIDTH = 2.2;
 const WIDEST_TEXT = 18;
 
-export const STATUS_LABELS: Record<Status, string> = {
+const STATUS_LABELS: Record<Status, string> = {
   good: 'Good',
   warning: 'Warning',
   bad: 'Bad',

@@ -2,7 +2,7 @@ export const FRAME_MS = 1000 / 60;
 /** Long enough for the largest dataset on a slow machine. */
 export const PATIENCE_MS = 3 * 60_000;
 
-export function percentile(values: number[], percent: number) {
+function percentile(values: number[], percent: number) {
   const sorted = values.toSorted((a, b) => a - b);
   const place = ((sorted.length - 1) * percent) / 100;
   const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];

@@ -6,7 +6,7 @@ import type { RowEdit } from '../../../sync/edit.ts';
 import { heightOf, type Range } from './selection.ts';
 
 /** As many as `edit_records` takes in one transaction. */
-export const MAX_EDITED_ROWS = 50_000;
+const MAX_EDITED_ROWS = 50_000;
 
 /** What happens to one row. With no `before` it is added, and with no `after` deleted. */
 export interface RowStep {
