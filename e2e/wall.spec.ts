@@ -140,7 +140,7 @@ test('an editor controls a screen whose clock is wrong', async ({
     await expect(dialog).toContainText(/Total .* 150/);
     await app.keyboard.press('Escape');
     await dialog.getByRole('button', { name: 'Save' }).click();
-    await expect(dialog.getByRole('alert')).toContainText('5 to 86,400 seconds');
+    await expect(dialog.getByRole('alert')).toContainText('seconds from 5 to 86,400');
     await expectAccessible(app);
     await dialog.getByLabel('Seconds for Sales').fill('5');
     await dialog.getByRole('button', { name: 'Save' }).click();

@@ -2,6 +2,7 @@ import { isTemporal, type Column, type ColumnDraft, type ColumnType } from '../m
 import { formatCount } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Cell } from '../model/row.ts';
+import { numberStyleOf, readTypedNumber, writeTypedNumber } from '../model/typed-number.ts';
 import { quote, UNSTORABLE } from './errors.ts';
 import type { DateOrder, NumberStyle } from './options.ts';
 import { Profile } from './table/profile.ts';
@@ -28,21 +29,21 @@ export function localeContext(timeZone: string, locale?: string): Required<CellC
   const order = parts.indexOf('day') < parts.indexOf('month') ? 'dmy' : 'mdy';
   return {
     timeZone,
-    numberStyle: (1.5).toLocaleString(locale).includes(',') ? 'comma' : 'point',
+    numberStyle: numberStyleOf(locale),
     dateOrder: parts.indexOf('year') < parts.indexOf('day') ? 'ymd' : order,
   };
 }
 
-const HINTS: Record<ColumnType, string> = {
+const HINTS: Record<Exclude<ColumnType, 'number'>, string> = {
   text: '',
-  number: 'Type one such as 1250.5, 12% or $40.',
   boolean: 'Type yes, no, true or false.',
   date: 'Type one such as 2024-03-09 or 9 Mar 2024, with no time.',
   datetime: 'Type one such as 2024-03-09 14:30.',
 };
 
 /** What someone typed or pasted, as a cell of a column. */
-export function parseCell(typed: string, { type }: Typed, context: CellContext): ParsedCell {
+export function parseCell(typed: string, column: Typed, context: CellContext): ParsedCell {
+  const { type, format } = column;
   const text = typed.trim();
   if (text.length > LIMITS.cellCharacters) {
     return {
@@ -53,6 +54,12 @@ export function parseCell(typed: string, { type }: Typed, context: CellContext):
   if (UNSTORABLE.test(text))
     return { ok: false, reason: 'The text has a character that cannot be stored.' };
   if (text === '' || (type !== 'text' && isMarker(text))) return { ok: true, cell: null };
+  if (type === 'number') {
+    // A pasted `2.000` is no cause for doubt, and a typed one shows at once what it became.
+    const number = readTypedNumber(text, context.numberStyle ?? 'point', format);
+    if (number.ok) return { ok: true, cell: number.value };
+    return { ok: false, reason: `${quote(text)} ${number.reason}` };
+  }
 
   const profile = new Profile();
   profile.add(text, 1);
@@ -67,24 +74,10 @@ export function parseCell(typed: string, { type }: Typed, context: CellContext):
   return { ok: false, reason: `${quote(text)} could be ${readings}. ${HINTS[type]}` };
 }
 
-function numberText(value: number, { format }: Typed): string {
-  const [digits, exponent] = value.toExponential().split('e');
-  const percent = `${Number(`${digits}e${Number(exponent) + 2}`)}%`;
-  const rules = {
-    type: 'number',
-    numberStyle: 'point',
-    dateOrder: 'ymd',
-    timeZone: 'UTC',
-  } as const;
-  const asPercent = format?.style === 'percent' && readValue(percent, rules) === value;
-  return asPercent ? percent : String(value);
-}
-
 /** A cell in full, as text that `parseCell` reads back to the same cell. */
 export function editableText(cell: Cell | undefined, column: Typed, context: CellContext): string {
   if (typeof cell === 'number') {
-    const text = numberText(cell, column);
-    return context.numberStyle === 'comma' ? text.replace('.', ',') : text;
+    return writeTypedNumber(cell, context.numberStyle ?? 'point', column.format);
   }
   const timed = column.type === 'datetime' && typeof cell === 'string';
   return timed ? wallClockText(cell, context.timeZone) : String(cell ?? '');

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { COLUMN_TYPES } from '../model/column.ts';
 import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
+import { NUMBER_STYLES } from '../model/written-number.ts';
 
 export const FORMAT_IDS = ['csv', 'tsv', 'xlsx', 'json', 'ndjson'] as const;
 export type FormatId = (typeof FORMAT_IDS)[number];
@@ -27,9 +28,7 @@ export type Encoding = (typeof ENCODINGS)[number];
 export const SEPARATORS = ['comma', 'semicolon', 'tab', 'pipe', 'none'] as const;
 export type Separator = (typeof SEPARATORS)[number];
 
-/** The decimal mark: `point` is 1,234.5 and `comma` is 1.234,5. */
-export const NUMBER_STYLES = ['point', 'comma'] as const;
-export type NumberStyle = (typeof NUMBER_STYLES)[number];
+export { NUMBER_STYLES, type NumberStyle } from '../model/written-number.ts';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];

@@ -6,3 +6,9 @@ const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Num
 export function decimalOf(digits: number, decimals: number, isNegative: boolean): number {
   return (isNegative ? 0 - digits : digits) / POWERS_OF_TEN[decimals]!;
 }
+
+/** Times a power of ten, with every digit kept: 0.07 becomes 7, not 7.000000000000001. */
+export function movePoint(value: number, places: number): number {
+  const [digits, exponent] = value.toExponential().split('e');
+  return Number(`${digits}e${Number(exponent) + places}`);
+}

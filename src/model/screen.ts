@@ -1,4 +1,5 @@
 export const MAX_PLAYLIST_BOARDS = 20;
+export const BOARD_SECONDS = { min: 5, max: 86_400 };
 export const DEFAULT_BOARD_SECONDS = 30;
 export const MAX_ANNOUNCEMENT_LENGTH = 200;
 

@@ -26,18 +26,23 @@ export function Field({ label, hint, error, className, children }: FieldProps): 
       >
         {children}
       </FieldContext>
-      {error && (
-        <p id={noteId} role="alert" className={styles.error}>
-          <CircleAlert aria-hidden />
-          {error}
-        </p>
-      )}
+      {error && <FieldError id={noteId}>{error}</FieldError>}
       {!error && hint && (
         <p id={noteId} className={styles.hint}>
           {hint}
         </p>
       )}
     </div>
+  );
+}
+
+/** Why the control above it is wrong. */
+export function FieldError({ id, children }: { id?: string; children: ReactNode }): ReactNode {
+  return (
+    <p id={id} role="alert" className={styles.error}>
+      <CircleAlert aria-hidden />
+      {children}
+    </p>
   );
 }
 

@@ -11,6 +11,8 @@ test.each([
   ['1.234', 'number', german, 1234],
   ['1.234', 'number', american, 1.234],
   ['1.5', 'number', german, 1.5],
+  ['50k', 'number', german, 50_000],
+  ['2.000', 'number', american, 2],
   ['3/4/2024', 'date', german, '2024-04-03'],
   ['3/4/2024', 'date', american, '2024-03-04'],
   ['2024-07-01 12:00', 'datetime', german, '2024-07-01T10:00:00.000Z'],
@@ -53,6 +55,11 @@ test('copied cells paste back unchanged', () => {
     },
   );
   fc.assert(property, { seed: 11, numRuns: 500 });
+});
+
+test('15 in a percent column is 15%', () => {
+  const column = { type: 'number', format: { style: 'percent' } };
+  expect(parseCell('15', column, american)).toEqual({ ok: true, cell: 0.15 });
 });
 
 test('shows a percentage as one, and guards formulas on the clipboard', () => {

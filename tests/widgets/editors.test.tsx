@@ -113,6 +113,8 @@ const USES = [
   ]],
   [[...SERIES, 'progress'], [
     ['a goal', {}, [type('Goal', '1,500')], { goal: 1500 }],
+    ['a goal in thousands', {}, [type('Goal', '50k')], { goal: 50_000 }],
+    ['a goal that is no number', { goal: 5 }, [type('Goal', '50 a week')], { goal: 5 }],
     ['no goal', { goal: 5 }, [type('Goal', '')], { goal: null }],
     ['a direction', { cumulative: true }, [click('radio', 'Lower is better')], { direction: 'lower' }],
     ['a pace, which needs a range', { cumulative: true }, [flip(/^Track the pace/)], { pace: true, range: MONTH }],
@@ -175,6 +177,7 @@ const USES = [
     ['the automatic format', { format: { style: 'bare' } }, [choose('Format', 'Automatic')], { format: null }],
     ['the automatic date column', { dateColumn: SHIPPED }, [choose('Date column', 'Automatic')], { dateColumn: null }],
     ['a rolling range', {}, [press(/^Date range/), type('How many', '3'), choose('Unit', 'weeks')], { range: { kind: 'last', count: 3, unit: 'week' } }],
+    ['a rolling range that is no number', { range: MONTH }, [press(/^Date range/), type('How many', '3 months')], { range: MONTH }],
     ['a range of days', {}, [press(/^Date range/), type('First day', '2026-05-01'), type('Last day', '2026-05-09')], { range: { kind: 'between', from: '2026-05-01', to: '2026-05-09' } }],
     ['days out of order', {}, [press(/^Date range/), type('First day', '2026-05-09'), type('Last day', '2026-05-01')], {}],
     ['a condition with no value yet', {}, [press('Add condition')], {}],

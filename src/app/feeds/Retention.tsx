@@ -7,7 +7,7 @@ import { Button } from '../../ui/Button.tsx';
 import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { NumberInput } from '../../ui/NumberInput.tsx';
+import { NumberInput } from '../../widgets/controls/NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { showToast } from '../../ui/toast.ts';

@@ -2,13 +2,14 @@ import { useAtomValue } from 'jotai';
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
+  BOARD_SECONDS,
   DEFAULT_BOARD_SECONDS,
   MAX_PLAYLIST_BOARDS,
   type PlaylistEntry,
 } from '../../model/screen.ts';
 import { FieldGroup } from '../../ui/Field.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
-import { NumberInput } from '../../ui/NumberInput.tsx';
+import { NumberInput } from '../../widgets/controls/NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { boardsAtom, boardsByNameAtom } from '../boards/board-atoms.ts';
 import styles from './PlaylistEditor.module.css';
@@ -35,11 +36,12 @@ export function PlaylistEditor({ playlist, onChange }: PlaylistEditorProps): Rea
           integer
           required
           size="sm"
-          min={0}
+          format={{ style: 'duration' }}
+          {...BOARD_SECONDS}
           aria-label={`Seconds for ${name}`}
-          value={entry.seconds || null}
+          value={entry.seconds}
           onChange={(seconds) =>
-            onChange(playlist.with(index, { ...entry, seconds: seconds ?? 0 }))
+            seconds !== null && onChange(playlist.with(index, { ...entry, seconds }))
           }
         />
         <span className={styles.unit}>s</span>

@@ -1,6 +1,6 @@
 import { isProse, textOf, type Grid, type RawCell, type RawRow } from '../grid.ts';
 import { NUMBER_STYLES, type NumberStyle } from '../options.ts';
-import { decimalsOf, parseNumber } from '../values/number.ts';
+import { decimalsOf, parseNumber } from '../../model/written-number.ts';
 import { plainNumber } from '../values/plain-number.ts';
 import { kindOf, shapeOf } from '../values/shape.ts';
 import { followsGap, type Header } from './header.ts';

@@ -1,7 +1,7 @@
 import { checkCell } from '../errors.ts';
 import { trimmed, type RawCell } from '../grid.ts';
 import type { Values } from '../types.ts';
-import { decimalsOf, type WrittenNumber } from '../values/number.ts';
+import { decimalsOf, type WrittenNumber } from '../../model/written-number.ts';
 import { shapeOf } from '../values/shape.ts';
 
 export const MAX_EXAMPLES = 5;

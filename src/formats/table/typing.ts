@@ -3,7 +3,7 @@ import { quote } from '../errors.ts';
 import type { DateOrder, NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn, Values } from '../types.ts';
 import { parseDate, parseDateOnRequest } from '../values/date.ts';
-import { parseNumber } from '../values/number.ts';
+import { parseNumber } from '../../model/written-number.ts';
 import { Shape } from '../values/shape.ts';
 import type { Profile } from './profile.ts';
 

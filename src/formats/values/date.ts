@@ -1,7 +1,7 @@
 import { DAY, MINUTE } from '../../model/zone.ts';
 import type { DateOrder } from '../options.ts';
 import { monthNamed } from './months.ts';
-import { inAsciiDigits } from './number.ts';
+import { inAsciiDigits } from '../../model/written-number.ts';
 
 /** The day under each order in which it exists, as `YYYY-MM-DD`. */
 type Days = Partial<Record<DateOrder, string>>;

@@ -2,7 +2,7 @@ import type { ColumnType } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
 import type { DateOrder, NumberStyle } from '../options.ts';
 import { isIsoDay, isIsoTime, parseDate, parseDateOnRequest } from './date.ts';
-import { parseNumber } from './number.ts';
+import { parseNumber } from '../../model/written-number.ts';
 import { plainNumber } from './plain-number.ts';
 import { parseBoolean } from './shape.ts';
 import { fromWallClock, toWallClock } from './zone.ts';

@@ -6,7 +6,7 @@ import {
   parseDateOnRequest,
   type WrittenDate,
 } from './date.ts';
-import { parseNumber, type WrittenNumber } from './number.ts';
+import { parseNumber, type WrittenNumber } from '../../model/written-number.ts';
 import { plainNumber } from './plain-number.ts';
 
 /**

@@ -7,7 +7,7 @@ import { TextInput } from '../../ui/TextInput.tsx';
 import { useDraft } from '../../ui/use-draft.ts';
 import type { LoadValues } from '../contract.ts';
 import { asNumber } from '../labels/format-value.ts';
-import { AmountInput } from './AmountInput.tsx';
+import { NumberInput } from './NumberInput.tsx';
 import { useColumnValues } from './use-column-values.ts';
 
 const YES_OR_NO = [
@@ -32,7 +32,7 @@ export function CellInput(props: CellInputProps): ReactNode {
       return <TextCell {...props} />;
     case 'number':
       return (
-        <AmountInput
+        <NumberInput
           aria-label="Value"
           value={asNumber(value)}
           format={column.format}

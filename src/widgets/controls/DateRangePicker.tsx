@@ -4,7 +4,7 @@ import { TIME_UNITS } from '../../model/calendar.ts';
 import { dateRangeSchema, type DateRange } from '../../model/filter.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FieldGroup } from '../../ui/Field.tsx';
-import { NumberInput } from '../../ui/NumberInput.tsx';
+import { NumberInput } from './NumberInput.tsx';
 import { Popover } from '../../ui/Popover.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
@@ -85,20 +85,24 @@ export function DateRangePicker({
 type PartProps = Pick<DateRangePickerProps, 'value' | 'onChange'>;
 
 function Rolling({ value, onChange }: PartProps): ReactNode {
+  // What to go back to when the count is taken away again.
+  const [opened] = useState(value);
   const last = value?.kind === 'last' ? value : undefined;
   const range = { kind: 'last', count: 7, unit: 'day', ...last } as const;
   return (
     <FieldGroup label="The last">
-      <Row even>
-        <NumberInput
-          aria-label="How many"
-          integer
-          min={1}
-          max={10_000}
-          placeholder="7"
-          value={last?.count ?? null}
-          onChange={(count) => count !== null && onChange({ ...range, count })}
-        />
+      <Row even align="start">
+        <Stack gap={1}>
+          <NumberInput
+            aria-label="How many"
+            integer
+            min={1}
+            max={10_000}
+            placeholder="7"
+            value={last?.count ?? null}
+            onChange={(count) => onChange(count === null ? opened : { ...range, count })}
+          />
+        </Stack>
         <Select
           aria-label="Unit"
           value={range.unit}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { NumberFormat } from '../../model/column.ts';
 import { Field } from '../../ui/Field.tsx';
-import { NumberInput } from '../../ui/NumberInput.tsx';
+import { NumberInput } from './NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';

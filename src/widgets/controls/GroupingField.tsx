@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { TIME_UNITS } from '../../model/calendar.ts';
 import { isTemporal } from '../../model/column.ts';
 import { Field } from '../../ui/Field.tsx';
-import { NumberInput } from '../../ui/NumberInput.tsx';
+import { NumberInput } from './NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';
@@ -109,6 +109,7 @@ export function TopGroupsField({
       <Field label="Keep the top">
         <NumberInput
           integer
+          required
           min={1}
           max={max}
           value={config.top}

@@ -1,10 +1,11 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { movePoint } from '../../model/decimal.ts';
 import type { Measure } from '../../model/query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
-import { NumberInput } from '../../ui/NumberInput.tsx';
+import { NumberInput } from './NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import type { EditorProps } from '../contract.ts';
@@ -55,12 +56,14 @@ function MeasureInput({
         )}
       </Row>
       {measure.op === 'percentile' && (
-        <Field label="Percentile, from 0 to 100">
+        <Field label="Percentile">
           <NumberInput
+            required
+            format={{ style: 'percent' }}
             min={0}
-            max={100}
-            value={measure.percent}
-            onChange={(percent) => percent !== null && onChange({ ...measure, percent })}
+            max={1}
+            value={movePoint(measure.percent, -2)}
+            onChange={(it) => it !== null && onChange({ ...measure, percent: movePoint(it, 2) })}
           />
         </Field>
       )}

@@ -10,7 +10,7 @@ import type { ConfigPatch, EditorProps } from '../contract.ts';
 import type { Direction, Goal, Thresholds } from '../results/goal.ts';
 import { isAdditive, measureDisplay } from '../questions/measure.ts';
 import { dateColumnOf, type RowSelection } from '../questions/row-selection.ts';
-import { AmountInput } from './AmountInput.tsx';
+import { NumberInput } from './NumberInput.tsx';
 
 const DIRECTIONS = [
   { value: 'higher', label: 'Higher is better' },
@@ -48,14 +48,14 @@ export function ThresholdFields(
       <DirectionField {...props} />
       <Row even>
         <Field label={`Good at or ${better}`}>
-          <AmountInput
+          <NumberInput
             format={format}
             value={goodAt}
             onChange={(value) => onChange({ goodAt: value })}
           />
         </Field>
         <Field label={`Bad at or ${worse}`}>
-          <AmountInput
+          <NumberInput
             format={format}
             value={badAt}
             onChange={(value) => onChange({ badAt: value })}
@@ -85,7 +85,7 @@ export function GoalFields(props: GoalFieldsProps): ReactNode {
   return (
     <>
       <Field label="Goal">
-        <AmountInput format={format} value={config.goal} onChange={(goal) => onChange({ goal })} />
+        <NumberInput format={format} value={config.goal} onChange={(goal) => onChange({ goal })} />
       </Field>
       {buildsUp && <DirectionField {...props} />}
       {canPace && (

@@ -1,4 +1,6 @@
-import type { NumberStyle } from '../options.ts';
+/** The decimal mark: `point` is 1,234.5 and `comma` is 1.234,5. */
+export const NUMBER_STYLES = ['point', 'comma'] as const;
+export type NumberStyle = (typeof NUMBER_STYLES)[number];
 
 export interface WrittenNumber {
   /** Its value under each decimal mark, where it has one. */
