@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { spawnCli } from '../tests/support/cli.ts';
 import { runSnippet } from '../tests/support/feed.ts';
+import { call } from '../tests/support/team.ts';
 import { press } from './support/accounts.ts';
 import { expectAccessible } from './support/axe.ts';
 import { figure } from './support/boards.ts';
@@ -70,5 +71,21 @@ test('a script and a watched file change a board, until their key is revoked', a
     await expect(panel).toContainText('No keys');
     save(50);
     expect(await push.ended).toBe(1);
+    await panel.getByRole('tab', { name: 'Set up' }).click();
+    await expect(panel).toContainText('Not connected');
+    await expect(panel).not.toContainText(key);
+  });
+
+  await test.step('the dead feed is marked, whatever is typed, and a viewer gets no key', async () => {
+    await server.sql(`update private.datasets set delivered_at = now() - interval '190 minutes'`);
+    await call(team.owner, 'update_dataset', { dataset, patch: { cadence_seconds: 3600 } });
+    await call(team.owner, 'edit_records', { dataset, rows: [{ c2: 'typed' }] });
+    await expect(rows).toContainText('31');
+    await expect(rows).toContainText('no update for 3 h');
+
+    const viewer = await openAs(await team.invite('Ben', 'viewer'), `/datasets/${dataset}?connect`);
+    await expect(viewer.getByRole('dialog')).toContainText('Viewers cannot connect scripts');
+    await viewer.goto('/');
+    await expect(viewer.getByRole('table')).toContainText('Late: no update for 3 h');
   });
 });

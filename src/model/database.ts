@@ -50,6 +50,7 @@ export interface Database {
           refused_at: string | null;
           seq: number;
           topic: string;
+          delivered_at: string | null;
         };
         Relationships: [];
       };
@@ -82,6 +83,7 @@ export interface Database {
           status: number;
           answer: unknown;
           received_at: string;
+          key_id: string | null;
         };
         Relationships: [];
       };

@@ -18,8 +18,10 @@ export interface Dataset {
   /** How many imports have committed. */
   generation: number;
   created_at: string;
-  /** When data last arrived, changed or not. */
+  /** When anyone or anything last wrote to its rows, changed or not. */
   updated_at: string;
+  /** When a script or a further file last brought data. Null while it is kept by hand. */
+  delivered_at: string | null;
   /** When a feed's request was last turned down. */
   refused_at: string | null;
 }
@@ -30,6 +32,7 @@ export interface DatasetChange extends Change, RowChange {
   /** The ids, in order, of the rows in `put` that are new. */
   added?: RowId[];
   updated_at?: string;
+  delivered_at?: string | null;
 }
 
 /** A draft patches the column of its name, or else adds one. Null takes a format away. */

@@ -37,6 +37,8 @@ export interface FeedKey {
 export interface FeedRequest {
   id: number;
   dataset_id: string;
+  /** The key may have been revoked since. */
+  key_id: string | null;
   key_label: string;
   mode: string;
   status: number;

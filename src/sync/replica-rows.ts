@@ -88,6 +88,7 @@ function applyChange(version: Version<ColumnStore>, change: DatasetChange): void
     version.dataset = change.dataset;
     version.store.setColumns(change.dataset.columns);
   }
-  if (change.updated_at) version.dataset = { ...version.dataset, updated_at: change.updated_at };
+  const { updated_at, delivered_at = null } = change;
+  if (updated_at) version.dataset = { ...version.dataset, updated_at, delivered_at };
   version.store.apply(change);
 }

@@ -14,3 +14,9 @@ test.each([
   const dataset = { cadence_seconds, updated_at: new Date(0).toISOString() };
   expect(describeLateness(dataset, seconds * 1000)).toBe(expected);
 });
+
+test('an edit does not hide a feed that has stopped', () => {
+  const [delivered_at, updated_at] = ['2026-01-01T00:00Z', '2026-01-01T03:00Z'];
+  const dataset = { cadence_seconds: 3600, delivered_at, updated_at };
+  expect(describeLateness(dataset, Date.parse(updated_at))).toBe('no update for 3 h');
+});

@@ -73,7 +73,7 @@ test('a change too large for a message, and a burst past the budget, are fetched
   await server.sql(
     `select private.publish_records(datasets, private.write_records(
        datasets, jsonb_build_array(jsonb_build_object('id', 1, 'c2', n)), '{}', false
-     )) from private.datasets, generate_series(1, 40) as n where id = $1`,
+     ), false) from private.datasets, generate_series(1, 40) as n where id = $1`,
     [dataset],
   );
   await eventually(() => grid.rows()[0][1].c2).toBe(40);

@@ -27,6 +27,9 @@ export function CadenceDialog({
     value: String(choice),
     label: choice === 0 ? 'At no set time' : `At least every ${formatDuration(choice)}`,
   }));
+  const counted = dataset.delivered_at
+    ? 'Files and feeds count, and edits do not.'
+    : 'Edits count too, until a feed or another file brings data.';
 
   function save(): void {
     void updateDataset(dataset.id, { cadence_seconds: seconds || null });
@@ -43,7 +46,10 @@ export function CadenceDialog({
   );
   return (
     <Dialog size="sm" title="Expected updates" footer={footer} onSubmit={save} onClose={onClose}>
-      <Field label="New data arrives" hint="When it is late, boards and wall screens say so.">
+      <Field
+        label="New data arrives"
+        hint={`When it is late, boards and wall screens say so. ${counted}`}
+      >
         <Select
           value={String(seconds)}
           options={options}

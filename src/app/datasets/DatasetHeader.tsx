@@ -4,8 +4,8 @@ import type { Dataset } from '../../model/dataset.ts';
 import { formatCount, formatDuration } from '../../model/format.ts';
 import { InlineName } from '../../ui/InlineName.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
-import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { Freshness } from '../feeds/Freshness.tsx';
 import { updateDataset } from './dataset-actions.ts';
 import styles from './Dataset.module.css';
 
@@ -38,9 +38,7 @@ export function DatasetHeader({
       description={
         <div className={styles.facts}>
           <span>{formatCount(dataset.row_count, 'row')}</span>
-          <span>
-            Updated <RelativeTime time={dataset.updated_at} />
-          </span>
+          <Freshness dataset={dataset} lead="Updated" />
           {dataset.cadence_seconds && (
             <span>Expected every {formatDuration(dataset.cadence_seconds)}</span>
           )}

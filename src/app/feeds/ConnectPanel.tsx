@@ -1,9 +1,12 @@
+import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Dataset } from '../../model/dataset.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Notice } from '../../ui/Notice.tsx';
 import { Spinner } from '../../ui/Spinner.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
+import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { FeedKeys } from './FeedKeys.tsx';
 import { FeedRequests } from './FeedRequests.tsx';
 import { FeedSetUp } from './FeedSetUp.tsx';
@@ -24,6 +27,7 @@ interface ConnectPanelProps {
 }
 
 export function ConnectPanel({ dataset, open, onOpenChange }: ConnectPanelProps): ReactNode {
+  const canEdit = useAtomValue(canEditAtom);
   return (
     <Dialog
       open={open}
@@ -33,7 +37,11 @@ export function ConnectPanel({ dataset, open, onOpenChange }: ConnectPanelProps)
       title={`Connect ${dataset.name}`}
       description="Send rows from a script, or from a file whenever it is saved."
     >
-      <Connect dataset={dataset} />
+      {canEdit ? (
+        <Connect dataset={dataset} />
+      ) : (
+        <Notice>Viewers cannot connect scripts. Ask an owner to make you an editor.</Notice>
+      )}
     </Dialog>
   );
 }
@@ -44,17 +52,19 @@ function Connect({ dataset }: { dataset: Dataset }): ReactNode {
   const [activity, refresh] = useFeedActivity(dataset);
   if (!activity) return <Spinner label="Loading keys" />;
 
-  function showKey(key: string): void {
+  const workingKey = activity.keys.some(({ hint }) => newKey?.endsWith(hint)) ? newKey : undefined;
+
+  async function showKey(key: string): Promise<void> {
+    await refresh();
     setNewKey(key);
-    void refresh();
   }
 
   return (
     <Tabs label="Connect" value={tab} tabs={TABS} onChange={setTab}>
       {tab === 'set-up' && (
         <Stack gap={5}>
-          <FeedSetUp dataset={dataset} newKey={newKey} onKey={showKey} />
-          <FeedRequests {...activity} />
+          <FeedSetUp dataset={dataset} newKey={workingKey} onKey={showKey} />
+          <FeedRequests dataset={dataset} activity={activity} />
         </Stack>
       )}
       {tab === 'keys' && <FeedKeys keys={activity.keys} onRevoked={refresh} />}

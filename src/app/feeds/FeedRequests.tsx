@@ -1,5 +1,6 @@
 import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Dataset } from '../../model/dataset.ts';
 import type { FeedRequest } from '../../model/feed.ts';
 import { formatNumber } from '../../model/format.ts';
 import { Badge } from '../../ui/Badge.tsx';
@@ -7,46 +8,73 @@ import { Notice } from '../../ui/Notice.tsx';
 import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Table } from '../../ui/Table.tsx';
+import { connectionOf, type FeedConnection } from './connection.ts';
 import styles from './FeedRequests.module.css';
 import type { FeedActivity } from './use-feed-activity.ts';
+import { useLateness } from './use-lateness.ts';
 
-export function FeedRequests({ keys, requests }: FeedActivity): ReactNode {
-  const [latest] = requests;
-  if (!latest)
-    return (
-      keys.length > 0 && (
-        <Notice title="Waiting for the first row">Run the snippet, and it shows here.</Notice>
-      )
-    );
-
+export function FeedRequests({
+  dataset,
+  activity,
+}: {
+  dataset: Dataset;
+  activity: FeedActivity;
+}): ReactNode {
+  const isLate = useLateness(dataset) !== undefined;
   return (
     <Stack gap={3}>
-      {latest.status === 200 ? (
-        <Notice tone="success" title="Connected">
-          Rows last arrived <RelativeTime time={latest.received_at} />.
+      <Verdict {...connectionOf(activity, isLate)} />
+      {activity.requests.length > 0 && (
+        <Table label="Recent requests">
+          <thead>
+            <tr>
+              <th>When</th>
+              <th>Key</th>
+              <th>Status</th>
+              <th>Outcome</th>
+            </tr>
+          </thead>
+          <tbody>
+            {activity.requests.map((request) => (
+              <RequestRow key={request.id} request={request} />
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Stack>
+  );
+}
+
+function Verdict({ state, latest }: FeedConnection): ReactNode {
+  switch (state) {
+    case 'no-key':
+      return null;
+    case 'waiting':
+      return <Notice title="Waiting for the first row">Run the snippet, and it shows here.</Notice>;
+    case 'revoked':
+      return (
+        <Notice tone="warning" title="Not connected">
+          The last request came with the key {latest.key_label}, which has been revoked.
         </Notice>
-      ) : (
+      );
+    case 'refused':
+      return (
         <Notice tone="error" title="The last request was refused">
           {outcomeOf(latest)}
         </Notice>
-      )}
-      <Table label="Recent requests">
-        <thead>
-          <tr>
-            <th>When</th>
-            <th>Key</th>
-            <th>Status</th>
-            <th>Outcome</th>
-          </tr>
-        </thead>
-        <tbody>
-          {requests.map((request) => (
-            <RequestRow key={request.id} request={request} />
-          ))}
-        </tbody>
-      </Table>
-    </Stack>
-  );
+      );
+    case 'late':
+    case 'connected':
+      return (
+        <Notice
+          {...(state === 'late'
+            ? { tone: 'warning', title: 'Late' }
+            : { tone: 'success', title: 'Connected' })}
+        >
+          The last request came <RelativeTime time={latest.received_at} />. {outcomeOf(latest)}.
+        </Notice>
+      );
+  }
 }
 
 function RequestRow({ request }: { request: FeedRequest }): ReactNode {

@@ -22,7 +22,7 @@ interface FeedSetUpProps {
   dataset: Dataset;
   /** The key made while the panel has been open, which is the only time that it is known. */
   newKey: string | undefined;
-  onKey: (key: string) => void;
+  onKey: (key: string) => Promise<void>;
 }
 
 export function FeedSetUp({ dataset, newKey, onKey }: FeedSetUpProps): ReactNode {
@@ -80,12 +80,12 @@ function NewKeyForm({
   onKey,
 }: {
   dataset: string;
-  onKey: (key: string) => void;
+  onKey: (key: string) => Promise<void>;
 }): ReactNode {
   const [label, setLabel] = useState('');
   const [error, create, isCreating] = useActionState(async () => {
     try {
-      onKey(
+      await onKey(
         await client.request(
           'create_feed_key',
           { dataset, label: label.trim() || 'Feed' },

@@ -7,6 +7,8 @@ import { client } from '../state/client.ts';
 
 /** A busy feed moves its dataset many times a second, and the list need not keep up with that. */
 const AT_MOST_EVERY_MS = 1000;
+/** No stream says that a colleague has made or revoked a key. */
+const AT_LEAST_EVERY_MS = 5000;
 
 export interface FeedActivity {
   keys: FeedKey[];
@@ -31,7 +33,11 @@ export function useFeedActivity({
   updated_at,
   refused_at,
 }: Dataset): [FeedActivity | undefined, () => Promise<unknown>] {
-  const { data, refetch } = useQuery({ queryKey: ['feed', id], queryFn: () => readActivity(id) });
+  const { data, refetch } = useQuery({
+    queryKey: ['feed', id],
+    queryFn: () => readActivity(id),
+    refetchInterval: AT_LEAST_EVERY_MS,
+  });
   // While the server is out of reach the last list stays; the connection state says why.
   const refetchSoon = useMemo(() => atMostEvery(AT_MOST_EVERY_MS, refetch), [refetch]);
   const lastRequest = `${updated_at} ${refused_at}`;

@@ -6,12 +6,12 @@ import type { Dataset } from '../../model/dataset.ts';
 import { formatNumber } from '../../model/format.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
-import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Table } from '../../ui/Table.tsx';
 import { canEditAtom, workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { boardsAtom, deletedBoardsAtom } from '../boards/board-atoms.ts';
 import { BoardGallery } from '../boards/BoardGallery.tsx';
+import { Freshness } from '../feeds/Freshness.tsx';
 import { NewFeedDataset } from '../feeds/NewFeedDataset.tsx';
 import { DropCard } from '../imports/DropCard.tsx';
 import { datasetListAtom } from './dataset-list.ts';
@@ -61,20 +61,20 @@ function DatasetTable({ datasets }: { datasets: Dataset[] }): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {datasets.map(({ id, name, row_count, columns, updated_at }) => (
-            <tr key={id}>
+          {datasets.map((dataset) => (
+            <tr key={dataset.id}>
               <th scope="row">
-                <Link href={`/datasets/${id}`} className={styles.dataset}>
+                <Link href={`/datasets/${dataset.id}`} className={styles.dataset}>
                   <Table2 aria-hidden />
-                  {name}
+                  {dataset.name}
                 </Link>
               </th>
-              <td data-align="end">{formatNumber(row_count)}</td>
+              <td data-align="end">{formatNumber(dataset.row_count)}</td>
               <td data-align="end" className={styles.wideOnly}>
-                {columns.length}
+                {dataset.columns.length}
               </td>
               <td data-align="end" className="muted">
-                <RelativeTime time={updated_at} />
+                <Freshness dataset={dataset} />
               </td>
             </tr>
           ))}

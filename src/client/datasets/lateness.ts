@@ -9,12 +9,17 @@ const UNITS = [
 /** A job that runs on the hour does not arrive on the second. */
 const GRACE = 1.1;
 
-/** "no update for 3 h", or nothing while the dataset keeps to its cadence. */
+export type Timing = Pick<Dataset, 'updated_at' | 'delivered_at' | 'cadence_seconds'>;
+
+/**
+ * "no update for 3 h", or nothing while the dataset keeps to its cadence. Edits count only where
+ * nothing delivers, so that mending a typo does not hide a dead feed.
+ */
 export function describeLateness(
-  { updated_at, cadence_seconds }: Pick<Dataset, 'updated_at' | 'cadence_seconds'>,
+  { updated_at, delivered_at, cadence_seconds }: Timing,
   now: number,
 ): string | undefined {
-  const seconds = (now - Date.parse(updated_at)) / 1000;
+  const seconds = (now - Date.parse(delivered_at ?? updated_at)) / 1000;
   if (cadence_seconds === null || seconds <= cadence_seconds * GRACE) return undefined;
   const [unit, size] = UNITS.find(([, length, fewest]) => seconds >= length * fewest) ?? ['s', 1];
   return `no update for ${Math.floor(seconds / size)} ${unit}`;

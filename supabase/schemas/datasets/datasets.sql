@@ -20,13 +20,16 @@ create table private.datasets (
   last_column_number integer not null default 0,
   last_record_id bigint not null default 0,
   created_at timestamptz not null default now(),
-  -- When data last arrived, changed or not.
+  -- When anyone or anything last wrote to its rows, changed or not.
   updated_at timestamptz not null default now(),
   -- When a feed's request was last turned down.
   refused_at timestamptz,
   -- When the workspace's stream last heard of it. This and `updated_at` are compared, so they take
   -- the clock's time: a transaction's own is from before its wait for the lock.
   listed_at timestamptz not null default now(),
+  -- When a script or a further file last brought data. Null while the dataset is kept by hand, and
+  -- only then do edits count towards its cadence.
+  delivered_at timestamptz,
   unique (workspace_id, id)
 );
 
@@ -38,7 +41,7 @@ create view public.datasets with (security_invoker) as
 select
   id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
   keep_rows, keep_days, keep_days_column, row_count, generation,
-  created_at, updated_at, refused_at, seq, topic
+  created_at, updated_at, refused_at, seq, topic, delivered_at
 from private.datasets
 join private.streams using (id)
 where not is_draft;
@@ -70,6 +73,14 @@ begin
   returning workspace_id into workspace;
   perform private.announce(workspace, private.entities('datasets', dataset));
 end $$;
+
+-- A busy feed would double its messages by telling the list each time; maintain() tells it the last.
+-- The list marks a dataset as late too, so it is never behind by more than the cadence forgives.
+create function private.is_due_for_listing(before private.datasets, after private.datasets)
+returns boolean language sql stable set search_path = '' as $$
+  select after.row_count <> before.row_count and before.listed_at < now() - interval '2 seconds'
+    or before.listed_at < now() - make_interval(secs => before.cadence_seconds / 10.0);
+$$;
 
 -- Publishes the dataset's description, with whatever happened to its rows.
 create function private.publish_dataset(dataset uuid, change jsonb default '{}', mutation uuid default null)

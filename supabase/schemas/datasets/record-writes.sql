@@ -147,16 +147,19 @@ begin
 end $$;
 
 -- Publishes what private.write_records did, and returns {seq, added, changed, removed, rows}.
-create function private.publish_records(before private.datasets, change jsonb, mutation uuid default null)
-returns jsonb language plpgsql set search_path = '' as $$
+create function private.publish_records(
+  before private.datasets, change jsonb, by_hand boolean, mutation uuid default null
+) returns jsonb language plpgsql set search_path = '' as $$
 declare
   after private.datasets;
   seq bigint;
 begin
-  update private.datasets set updated_at = clock_timestamp() where id = before.id returning * into after;
-  seq := private.publish(before.id, change || jsonb_build_object('updated_at', after.updated_at), mutation);
-  -- A busy feed would double its messages by telling the list each time; maintain() tells it the last.
-  if after.row_count <> before.row_count and before.listed_at < now() - interval '2 seconds' then
+  update private.datasets
+  set updated_at = clock_timestamp(), delivered_at = case when by_hand then delivered_at else now() end
+  where id = before.id returning * into after;
+  change := change || jsonb_build_object('updated_at', after.updated_at, 'delivered_at', after.delivered_at);
+  seq := private.publish(before.id, change, mutation);
+  if private.is_due_for_listing(before, after) then
     perform private.list_dataset(before.id);
   end if;
   return jsonb_build_object(
@@ -192,7 +195,7 @@ begin
   change := private.write_records(target, rows, remove, by_hand);
   return private.answer(
     mutation,
-    private.publish_records(target, change, mutation) || jsonb_build_object('ids', change -> 'added')
+    private.publish_records(target, change, by_hand, mutation) || jsonb_build_object('ids', change -> 'added')
   );
 end $$;
 grant execute on function public.edit_records to authenticated;

@@ -22,7 +22,9 @@ create table private.feed_requests (
   status integer not null,
   -- The counts, or {message}.
   answer jsonb not null,
-  received_at timestamptz not null default now()
+  received_at timestamptz not null default now(),
+  -- No foreign key: the requests of a revoked key stay listed.
+  key_id uuid
 );
 create index feed_requests_dataset_id_expr_id_idx on private.feed_requests (dataset_id, (status = 200), id);
 
@@ -42,7 +44,7 @@ create view public.feed_keys with (security_invoker) as
 select id, dataset_id, label, hint, created_at, used_at from private.feed_keys;
 
 create view public.feed_requests with (security_invoker) as
-select id, dataset_id, key_label, mode, status, answer, received_at from private.feed_requests;
+select id, dataset_id, key_label, mode, status, answer, received_at, key_id from private.feed_requests;
 
 grant select (id, dataset_id, label, hint, created_at, used_at) on private.feed_keys to authenticated;
 grant select on private.feed_requests, public.feed_keys, public.feed_requests to authenticated;
@@ -115,8 +117,8 @@ end $$;
 create function private.log_feed_request(feed_key private.feed_keys, mode text, status integer, answer jsonb)
 returns jsonb language plpgsql set search_path = '' as $$
 begin
-  insert into private.feed_requests (dataset_id, key_label, mode, status, answer)
-  values (feed_key.dataset_id, feed_key.label, left(mode, 20), status, answer);
+  insert into private.feed_requests (dataset_id, key_id, key_label, mode, status, answer)
+  values (feed_key.dataset_id, feed_key.id, feed_key.label, left(mode, 20), status, answer);
   delete from private.feed_requests where id in (
     select id from private.feed_requests as logged
     where dataset_id = feed_key.dataset_id and (logged.status = 200) = (log_feed_request.status = 200)

@@ -102,7 +102,9 @@ begin
     incoming := private.with_real_column_ids(incoming, new_columns, dataset);
   end if;
 
-  counts := private.publish_records(dataset, private.write_feed_rows(dataset, mode, incoming)) - 'seq';
+  counts := private.publish_records(
+    dataset, private.write_feed_rows(dataset, mode, incoming), by_hand => false
+  ) - 'seq';
   return private.answer(mutation, private.log_feed_request(feed_key, mode, 200, counts));
 end $$;
 

@@ -38,6 +38,12 @@ begin
   );
 end $$;
 
+-- Whether an import counts towards the cadence. A person's first file only makes the dataset.
+create function private.is_delivery(import private.imports)
+returns boolean language sql immutable set search_path = '' as $$
+  select import.mode not in ('rewrite', 'restore') and (import.generation > 1 or import.feed_key_id is not null);
+$$;
+
 create function private.commit_import(import private.imports)
 returns private.imports language plpgsql set search_path = '' as $$
 declare
@@ -51,7 +57,8 @@ begin
     row_count = row_count + import.added - import.removed,
     import_id = null,
     is_draft = false,
-    updated_at = clock_timestamp()
+    updated_at = clock_timestamp(),
+    delivered_at = case when private.is_delivery(import) then now() else delivered_at end
   where id = import.dataset_id
   returning * into dataset;
   perform private.check_row_limit(dataset.row_count);
