@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { importRows } from '../tests/support/team.ts';
+import { call, importRows } from '../tests/support/team.ts';
 import { connectionOf, sidebarOf, signOut } from './support/accounts.ts';
 import { expect, test } from './support/fixtures.ts';
 
@@ -62,6 +62,41 @@ test('edits wait while offline, survive a reload and arrive', async ({ server, t
   await page.unrouteAll();
   await expect(connectionOf(page)).toHaveText('Live');
   await expect.poll(stored).toEqual([{ name: 'Harbour', week_start: 7 }]);
+});
+
+test('Cancel stops a request that waits for the server, or says that it was too late', async ({
+  server,
+  team,
+  openAs,
+}) => {
+  const page = await openAs(team.owner, '/settings');
+  await expect(page.getByLabel('Workspace name')).toBeEditable();
+  async function deleteThenCancel() {
+    const failure = page.waitForEvent('requestfailed', (it) => it.url().includes('delete_work'));
+    await page.getByRole('button', { name: 'Delete…' }).click();
+    await page.getByLabel('Type its name to confirm').fill('My workspace');
+    await page.getByRole('button', { name: 'Delete workspace' }).click();
+    await failure;
+    await page.getByRole('button', { name: 'Cancel' }).click();
+  }
+
+  await page.route('**/rest/v1/rpc/*', (route) => route.abort());
+  await deleteThenCancel();
+  const withdrawn = page.waitForResponse('**/rpc/withdraw_mutation');
+  await page.unrouteAll();
+  await withdrawn;
+  expect(await server.sql('select from public.workspaces')).toHaveLength(1);
+
+  // This time the request is held up on its way, and arrives just ahead of the cancellation.
+  let held;
+  await page.route('**/rpc/delete_workspace', (route) => ((held = route.request()), route.abort()));
+  await page.route('**/rpc/withdraw_mutation', async (route) => {
+    await call(team.owner, 'delete_workspace', held.postDataJSON());
+    await page.unroute('**/rpc/delete_workspace');
+    await route.continue();
+  });
+  await deleteThenCancel();
+  await expect(page.getByText('It was too late to cancel “Delete workspace”')).toBeVisible();
 });
 
 test('a page waits for its server, and reloads when a release has replaced a chunk', async ({

@@ -136,15 +136,28 @@ export class Client {
     );
   }
 
-  /** Calls a function whose answer or refusal someone is waiting on. Rides out a short outage. */
-  request<Name extends FunctionName, Args extends ArgsOf<Name>>(
+  /**
+   * Calls a function whose answer or refusal someone is waiting on. Rides out a short outage.
+   * After `signal`, a write that takes a mutation id rejects only if it will not happen.
+   */
+  async request<Name extends FunctionName, Args extends ArgsOf<Name>>(
     name: Name,
     args: Exact<Args, ArgsOf<Name>>,
-    patience?: Patience,
+    patience: Patience = {},
   ): Promise<AnswerOf<Name>> {
-    const once = takesMutation(name) ? { ...args, mutation: newId() } : args;
     const { transport } = this.host;
-    return withRetries(() => transport.call<Name, Args>(name, once, patience?.signal), patience);
+    const mutation = takesMutation(name) ? newId() : undefined;
+    const send = (signal?: AbortSignal): Promise<AnswerOf<Name>> =>
+      transport.call<Name, Args>(name, mutation ? { ...args, mutation } : args, signal);
+    try {
+      return await withRetries(() => send(patience.signal), patience);
+    } catch (error) {
+      if (!mutation || !patience.signal?.aborted) throw error;
+      // A try may have got through with its answer lost, or be held up on its way.
+      const withdraw = (): Promise<boolean> => transport.call('withdraw_mutation', { mutation });
+      if (await withRetries(withdraw)) throw error;
+      return withRetries(() => send());
+    }
   }
 
   /** The same for the rows of a view that no stream carries. */

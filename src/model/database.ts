@@ -509,6 +509,10 @@ export interface Database {
         };
         Returns: unknown;
       };
+      withdraw_mutation: {
+        Args: { mutation: string };
+        Returns: boolean;
+      };
       write_feed: {
         Args: {
           key: string;
@@ -563,4 +567,5 @@ export const FUNCTIONS_WITH_MUTATION = [
   'update_dataset',
   'update_screen',
   'update_workspace',
+  'withdraw_mutation',
 ] as const;

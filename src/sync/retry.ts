@@ -15,13 +15,18 @@ export interface Patience {
   mayPass?: (error: Error) => boolean;
 }
 
-/** Rides out an outage. The request must be safe to repeat. */
+/**
+ * Rides out an outage. The request must be safe to repeat. `signal` stops further tries, and one
+ * that succeeds all the same still counts.
+ */
 export function withRetries<Answer>(
   request: () => Promise<Answer>,
   { patienceMs = USUAL_PATIENCE_MS, signal, mayPass = isUnavailable }: Patience = {},
 ): Promise<Answer> {
   let giveUpAt: number | undefined;
-  return pRetry(request, {
+  let success: { answer: Answer } | undefined;
+  const attempt = async (): Promise<Answer> => (success = { answer: await request() }).answer;
+  return pRetry(attempt, {
     retries: Infinity,
     minTimeout: FIRST_PAUSE_MS,
     maxTimeout: LONGEST_PAUSE_MS,
@@ -29,6 +34,9 @@ export function withRetries<Answer>(
     shouldRetry: ({ error }) =>
       mayPass(error) && Date.now() < (giveUpAt ??= Date.now() + patienceMs),
     signal,
+  }).catch((error: unknown) => {
+    if (success) return success.answer;
+    throw error;
   });
 }
 

@@ -102,9 +102,15 @@ async function finish(
 ): Promise<ImportCounts> {
   for (let progress = 0; ;) {
     onProgress?.({ phase: 'finishing', progress });
-    // Any of these calls may be the commit, so one that is under way is never abandoned.
     signal?.throwIfAborted();
-    const answer = await withRetries(() => steps.finish(batches));
+    const answer = await withRetries(async () => {
+      // A try that got no answer may have been the commit. Cancelling does nothing to that.
+      if (signal?.aborted) await steps.cancel();
+      return steps.finish(batches);
+    }).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      throw error;
+    });
     if (answer.status === 'committed') {
       const { added, changed, removed, rows } = answer;
       return { added, changed, removed, rows };

@@ -1,9 +1,9 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
-import { errorMessage } from './error-message.ts';
 import { Notice } from './Notice.tsx';
 import { Stack } from './Stack.tsx';
+import { useSubmission, type Submit } from './use-submission.ts';
 
 interface ConfirmDialogProps {
   open?: boolean;
@@ -12,7 +12,7 @@ interface ConfirmDialogProps {
   confirmLabel: string;
   danger?: boolean;
   /** The dialog waits for it, then closes, or stays open and shows what it threw. */
-  onConfirm: () => unknown;
+  onConfirm: Submit;
   onClose: () => void;
   children?: ReactNode;
 }
@@ -29,30 +29,27 @@ function OpenConfirmDialog({
   onClose,
   children,
 }: ConfirmDialogProps): ReactNode {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
+  const { isBusy, error, submit, cancel } = useSubmission();
 
-  async function confirm(): Promise<void> {
-    setBusy(true);
-    try {
-      await onConfirm();
-      onClose();
-    } catch (thrown) {
-      setError(errorMessage(thrown));
-    }
-    setBusy(false);
+  function close(): void {
+    cancel(confirmLabel);
+    onClose();
   }
 
   const footer = (
     <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button variant={danger ? 'danger' : 'primary'} busy={busy} onClick={() => void confirm()}>
+      <Button onClick={close}>Cancel</Button>
+      <Button
+        variant={danger ? 'danger' : 'primary'}
+        busy={isBusy}
+        onClick={() => submit(onConfirm, onClose)}
+      >
         {confirmLabel}
       </Button>
     </>
   );
   return (
-    <Dialog role="alertdialog" size="sm" title={title} onClose={onClose} footer={footer}>
+    <Dialog role="alertdialog" size="sm" title={title} onClose={close} footer={footer}>
       <Stack>
         <div className="muted">{children}</div>
         {error && <Notice tone="error">{error}</Notice>}

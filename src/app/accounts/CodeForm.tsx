@@ -18,9 +18,9 @@ interface CodeFormProps {
 
 /** The second step of whatever sends a message with a link and a code. */
 export function CodeForm({ email, type, resend, onVerified }: CodeFormProps): ReactNode {
-  async function verify(entered: Entered): Promise<void> {
+  async function verify(entered: Entered, signal: AbortSignal): Promise<void> {
     const token = entered('code').replaceAll(/\s/g, '');
-    await callAuth(() => supabase.auth.verifyOtp({ email, token, type }));
+    await callAuth(() => supabase.auth.verifyOtp({ email, token, type }), signal);
     onVerified?.();
   }
 

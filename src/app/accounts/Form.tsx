@@ -1,10 +1,10 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '../../ui/Button.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { TextInput, type TextInputProps } from '../../ui/TextInput.tsx';
+import { useSubmission } from '../../ui/use-submission.ts';
 import { SHORTEST_PASSWORD } from './auth-call.ts';
 
 /** Reads one of a form's fields by its name. */
@@ -12,37 +12,25 @@ export type Entered = (name: string) => string;
 
 interface FormProps {
   submitLabel: string;
-  /** The form waits for it, and shows what it throws. What was typed stays. */
-  onSubmit: (entered: Entered) => Promise<unknown>;
+  /** The form waits for it, and shows what it throws. What was typed stays. See `Submit`. */
+  onSubmit: (entered: Entered, signal: AbortSignal) => Promise<unknown>;
   children?: ReactNode;
 }
 
 export function Form({ submitLabel, onSubmit, children }: FormProps): ReactNode {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
-
-  async function submit(data: FormData): Promise<void> {
-    setBusy(true);
-    setError(undefined);
-    try {
-      await onSubmit((name) => (data.get(name) as string | null) ?? '');
-    } catch (thrown) {
-      setError(errorMessage(thrown));
-    }
-    setBusy(false);
-  }
-
+  const { isBusy, error, submit } = useSubmission();
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        if (!busy) void submit(new FormData(event.currentTarget));
+        const data = new FormData(event.currentTarget);
+        submit((signal) => onSubmit((name) => (data.get(name) as string | null) ?? '', signal));
       }}
     >
       <Stack gap={4}>
         {children}
         {error && <Notice tone="error">{error}</Notice>}
-        <Button type="submit" variant="primary" size="lg" busy={busy}>
+        <Button type="submit" variant="primary" size="lg" busy={isBusy}>
           {submitLabel}
         </Button>
       </Stack>

@@ -5,9 +5,9 @@ import { browserTimeZone, refreshAccount, switchWorkspace } from './account.ts';
 import { Form, InputField, type Entered } from './Form.tsx';
 
 export function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
-  async function create(entered: Entered): Promise<void> {
+  async function create(entered: Entered, signal: AbortSignal): Promise<void> {
     const settings = { name: entered('name'), time_zone: browserTimeZone() };
-    const { id } = await client.request('create_workspace', settings);
+    const { id } = await client.request('create_workspace', settings, { signal });
     await refreshAccount();
     switchWorkspace(id);
     onClose();

@@ -69,6 +69,7 @@ function explain(error: AuthError): string {
 /** Rides out a short outage, and throws an `AuthProblem` for anything else. */
 export function callAuth<Answer extends { error: AuthError | null }>(
   call: () => Promise<Answer>,
+  signal?: AbortSignal,
 ): Promise<Answer> {
   async function attempt(): Promise<Answer> {
     const answer = await call();
@@ -77,6 +78,7 @@ export function callAuth<Answer extends { error: AuthError | null }>(
   }
   return withRetries(attempt, {
     patienceMs: PATIENCE_MS,
+    signal,
     mayPass: ({ cause }) => isAuthRetryableFetchError(cause),
   });
 }

@@ -46,8 +46,8 @@ async function forgetLogin(): Promise<void> {
   await supabase.auth.signOut({ scope: 'local' });
 }
 
-export async function signOutEverywhere(): Promise<void> {
-  await callAuth(() => supabase.auth.signOut({ scope: 'global' }));
+export async function signOutEverywhere(signal: AbortSignal): Promise<void> {
+  await callAuth(() => supabase.auth.signOut({ scope: 'global' }), signal);
   leaveFor('/sign-in');
 }
 

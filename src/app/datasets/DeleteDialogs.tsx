@@ -20,8 +20,8 @@ interface DeleteProps {
 export function DeleteDatasetDialog({ dataset, onClose }: DeleteProps): ReactNode {
   const [, navigate] = useLocation();
 
-  async function confirm(): Promise<void> {
-    await client.request('delete_dataset', { dataset: dataset.id });
+  async function confirm(signal: AbortSignal): Promise<void> {
+    await client.request('delete_dataset', { dataset: dataset.id }, { signal });
     navigate('/');
   }
 
@@ -54,7 +54,7 @@ export function DeleteColumnDialog({
       danger
       title={`Delete “${column.name}”?`}
       confirmLabel="Delete column"
-      onConfirm={() => changeColumn(dataset.id, { id: column.id, removed: true })}
+      onConfirm={(signal) => changeColumn(dataset.id, { id: column.id, removed: true }, signal)}
       onClose={onClose}
     >
       <Stack>

@@ -19,7 +19,11 @@ export async function updateDataset(
 }
 
 /** Throws a refusal, for the form to show. */
-export async function changeColumn(datasetId: string, change: ColumnChange): Promise<void> {
-  await client.request('change_columns', { dataset: datasetId, changes: [change] });
+export async function changeColumn(
+  datasetId: string,
+  change: ColumnChange,
+  signal: AbortSignal,
+): Promise<void> {
+  await client.request('change_columns', { dataset: datasetId, changes: [change] }, { signal });
   await caughtUp(datasetId);
 }

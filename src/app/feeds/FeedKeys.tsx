@@ -16,8 +16,8 @@ interface FeedKeysProps {
 export function FeedKeys({ keys, onRevoked }: FeedKeysProps): ReactNode {
   const [revoking, setRevoking] = useState<FeedKey>();
 
-  async function revoke({ id }: FeedKey): Promise<void> {
-    await client.request('revoke_feed_key', { feed_key: id });
+  async function revoke({ id }: FeedKey, signal: AbortSignal): Promise<void> {
+    await client.request('revoke_feed_key', { feed_key: id }, { signal });
     await onRevoked();
   }
 
@@ -66,7 +66,7 @@ export function FeedKeys({ keys, onRevoked }: FeedKeysProps): ReactNode {
           title={`Revoke ${revoking.label}?`}
           confirmLabel="Revoke key"
           danger
-          onConfirm={() => revoke(revoking)}
+          onConfirm={(signal) => revoke(revoking, signal)}
           onClose={() => setRevoking(undefined)}
         >
           Whatever uses it stops at once. The rows that it sent stay.

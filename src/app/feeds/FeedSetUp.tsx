@@ -1,13 +1,13 @@
 import { KeyRound } from 'lucide-react';
-import { useActionState, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Dataset } from '../../model/dataset.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
+import { useSubmission } from '../../ui/use-submission.ts';
 import { config } from '../backend/config.ts';
 import { client } from '../state/client.ts';
 import styles from './FeedSetUp.module.css';
@@ -83,23 +83,15 @@ function NewKeyForm({
   onKey: (key: string) => Promise<void>;
 }): ReactNode {
   const [label, setLabel] = useState('');
-  const [error, create, isCreating] = useActionState(async () => {
-    try {
-      await onKey(
-        await client.request(
-          'create_feed_key',
-          { dataset, label: label.trim() || 'Feed' },
-          { patienceMs: 0 },
-        ),
-      );
-      return undefined;
-    } catch (thrown) {
-      return errorMessage(thrown);
-    }
-  }, undefined);
+  const { isBusy, error, submit } = useSubmission();
+
+  async function create(signal: AbortSignal): Promise<void> {
+    const key = { dataset, label: label.trim() || 'Feed' };
+    await onKey(await client.request('create_feed_key', key, { patienceMs: 0, signal }));
+  }
 
   return (
-    <form action={create}>
+    <form action={() => submit(create)}>
       <Field
         label="Key name"
         hint="A key can write to this dataset, and read none of it."
@@ -112,7 +104,7 @@ function NewKeyForm({
             maxLength={200}
             onChange={(event) => setLabel(event.target.value)}
           />
-          <Button type="submit" variant="primary" icon={KeyRound} busy={isCreating}>
+          <Button type="submit" variant="primary" icon={KeyRound} busy={isBusy}>
             Create key
           </Button>
         </Row>

@@ -1,12 +1,12 @@
 import { useAtomValue } from 'jotai';
 import { Terminal } from 'lucide-react';
-import { useState, useTransition, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { Button, type ButtonProps } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
+import { useSubmission } from '../../ui/use-submission.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { client } from '../state/client.ts';
 
@@ -27,15 +27,11 @@ function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
   const workspace = useAtomValue(workspaceIdAtom);
   const [, navigate] = useLocation();
   const [name, setName] = useState('');
-  const [error, setError] = useState<string>();
-  const [isCreating, startCreating] = useTransition();
+  const { isBusy, error, submit } = useSubmission();
 
-  async function create(): Promise<void> {
-    try {
-      navigate(`/datasets/${await client.request('create_dataset', { workspace, name })}?connect`);
-    } catch (thrown) {
-      setError(errorMessage(thrown));
-    }
+  async function create(signal: AbortSignal): Promise<void> {
+    const id = await client.request('create_dataset', { workspace, name }, { signal });
+    navigate(`/datasets/${id}?connect`);
   }
 
   return (
@@ -43,9 +39,9 @@ function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
       title="New dataset for a script"
       size="sm"
       onClose={onClose}
-      onSubmit={() => startCreating(create)}
+      onSubmit={() => submit(create)}
       footer={
-        <Button type="submit" variant="primary" busy={isCreating}>
+        <Button type="submit" variant="primary" busy={isBusy}>
           Create dataset
         </Button>
       }

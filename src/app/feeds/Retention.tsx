@@ -1,16 +1,16 @@
-import { useActionState, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { isTemporal } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Button } from '../../ui/Button.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { NumberInput } from '../../widgets/controls/NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
 import { showToast } from '../../ui/toast.ts';
+import { useSubmission } from '../../ui/use-submission.ts';
 import { client } from '../state/client.ts';
 
 const BY_WRITING = '';
@@ -25,23 +25,16 @@ export function Retention({ dataset }: { dataset: Dataset }): ReactNode {
     .filter(({ type, formula }) => isTemporal(type) && formula === undefined)
     .map(({ id, name }) => ({ value: id, label: name }));
 
-  const [error, save, isSaving] = useActionState(async () => {
-    try {
-      await client.request('set_retention', {
-        dataset: dataset.id,
-        keep_rows: rows,
-        keep_days: days,
-        by_column: column || null,
-      });
-      showToast('Retention saved');
-      return undefined;
-    } catch (thrown) {
-      return errorMessage(thrown);
-    }
-  }, undefined);
+  const { isBusy: isSaving, error, submit } = useSubmission();
+
+  async function save(signal: AbortSignal): Promise<void> {
+    const limits = { keep_rows: rows, keep_days: days, by_column: column || null };
+    await client.request('set_retention', { dataset: dataset.id, ...limits }, { signal });
+    showToast('Retention saved');
+  }
 
   return (
-    <form action={save}>
+    <form action={() => submit(save)}>
       <Stack gap={4}>
         <p className="muted">
           A feed that runs for a year need not keep a year. Rows that go cannot be brought back.

@@ -30,7 +30,9 @@ export function FeatureDialog({ screen, onClose }: ScreenDialogProps): ReactNode
     <FormDialog
       title={`Show a board on ${screen.name}`}
       submitLabel="Show now"
-      onSubmit={() => client.request('feature_board', { screen: screen.id, board, seconds })}
+      onSubmit={(signal) =>
+        client.request('feature_board', { screen: screen.id, board, seconds }, { signal })
+      }
       onClose={onClose}
     >
       <Field label="Board">
@@ -51,12 +53,12 @@ export function AnnounceDialog({ screen, onClose }: ScreenDialogProps): ReactNod
     <FormDialog
       title={`Announce on ${screen.name}`}
       submitLabel="Announce"
-      onSubmit={() =>
-        client.request('announce_on_screen', {
-          screen: screen.id,
-          message,
-          seconds: Number(duration),
-        })
+      onSubmit={(signal) =>
+        client.request(
+          'announce_on_screen',
+          { screen: screen.id, message, seconds: Number(duration) },
+          { signal },
+        )
       }
       onClose={onClose}
     >

@@ -1,10 +1,10 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Screen } from '../../model/screen.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
+import { useSubmission, type Submit } from '../../ui/use-submission.ts';
 
 export interface ScreenDialogProps {
   screen: Screen;
@@ -15,7 +15,7 @@ interface FormDialogProps {
   title: string;
   submitLabel: string;
   /** The dialog waits for it, then closes, or stays open and shows what it threw. */
-  onSubmit: () => Promise<unknown>;
+  onSubmit: Submit;
   onClose: () => void;
   children: ReactNode;
 }
@@ -27,28 +27,29 @@ export function FormDialog({
   onClose,
   children,
 }: FormDialogProps): ReactNode {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
+  const { isBusy, error, submit, cancel } = useSubmission();
 
-  function submit(): void {
-    if (busy) return;
-    setBusy(true);
-    onSubmit().then(onClose, (thrown: unknown) => {
-      setError(errorMessage(thrown));
-      setBusy(false);
-    });
+  function close(): void {
+    cancel(submitLabel);
+    onClose();
   }
 
   const footer = (
     <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" busy={busy}>
+      <Button onClick={close}>Cancel</Button>
+      <Button type="submit" variant="primary" busy={isBusy}>
         {submitLabel}
       </Button>
     </>
   );
   return (
-    <Dialog sticky title={title} footer={footer} onSubmit={submit} onClose={onClose}>
+    <Dialog
+      sticky
+      title={title}
+      footer={footer}
+      onSubmit={() => submit(onSubmit, onClose)}
+      onClose={close}
+    >
       <Stack gap={4}>
         {children}
         {error && <Notice tone="error">{error}</Notice>}

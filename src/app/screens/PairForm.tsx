@@ -3,11 +3,11 @@ import { useState, type ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { showToast } from '../../ui/toast.ts';
+import { useSubmission } from '../../ui/use-submission.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { pairScreen } from './screen-actions.ts';
 import styles from './Screens.module.css';
@@ -20,22 +20,14 @@ export function PairForm(): ReactNode {
   const [search, setSearch] = useSearchParams();
   const [code, setCode] = useState(search.get('pair') ?? '');
   const [name, setName] = useState('');
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
+  const { isBusy, error, submit } = useSubmission();
 
-  async function pair(): Promise<void> {
-    setBusy(true);
-    setError(undefined);
-    try {
-      await pairScreen(workspace, code, name);
-      showToast('The screen is paired');
-      setCode('');
-      setName('');
-      if (search.has('pair')) setSearch({}, { replace: true });
-    } catch (thrown) {
-      setError(errorMessage(thrown));
-    }
-    setBusy(false);
+  async function pair(signal: AbortSignal): Promise<void> {
+    await pairScreen(workspace, code, name, signal);
+    showToast('The screen is paired');
+    setCode('');
+    setName('');
+    if (search.has('pair')) setSearch({}, { replace: true });
   }
 
   return (
@@ -43,7 +35,7 @@ export function PairForm(): ReactNode {
       className={styles.pairing}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!busy) void pair();
+        submit(pair);
       }}
     >
       <div className={styles.steps}>
@@ -84,7 +76,7 @@ export function PairForm(): ReactNode {
             onChange={(event) => setName(event.target.value)}
           />
         </Field>
-        <Button type="submit" variant="primary" busy={busy}>
+        <Button type="submit" variant="primary" busy={isBusy}>
           Pair screen
         </Button>
       </div>

@@ -60,7 +60,7 @@ export function ScreenActions({ screen }: { screen: Screen }): ReactNode {
         danger
         title={`Revoke ${name}?`}
         confirmLabel="Revoke screen"
-        onConfirm={() => client.request('revoke_screen', { screen: id })}
+        onConfirm={(signal) => client.request('revoke_screen', { screen: id }, { signal })}
         onClose={dialog.onClose}
       >
         It loses its boards at once, drops what it has stored, and shows a new pairing code.

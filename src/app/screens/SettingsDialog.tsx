@@ -26,7 +26,9 @@ export function SettingsDialog({ screen, onClose }: ScreenDialogProps): ReactNod
     <FormDialog
       title={`What ${screen.name} shows`}
       submitLabel="Save"
-      onSubmit={() => client.request('update_screen', { screen: screen.id, ...changes })}
+      onSubmit={(signal) =>
+        client.request('update_screen', { screen: screen.id, ...changes }, { signal })
+      }
       onClose={onClose}
     >
       <PlaylistEditor playlist={playlist} onChange={(it) => change({ playlist: it })} />

@@ -1,8 +1,13 @@
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { client } from '../state/client.ts';
 
-export async function pairScreen(workspace: string, code: string, name: string): Promise<void> {
-  const { problem } = await client.request('pair_screen', { workspace, code, name });
+export async function pairScreen(
+  workspace: string,
+  code: string,
+  name: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { problem } = await client.request('pair_screen', { workspace, code, name }, { signal });
   if (problem) throw new Error(problem);
 }
 

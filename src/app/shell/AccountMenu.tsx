@@ -66,7 +66,7 @@ export function AccountMenu(): ReactNode {
         open={isWarning && waitingEdits > 0}
         title={`Sign out with ${formatCount(waitingEdits, 'edit')} waiting?`}
         confirmLabel="Sign out"
-        onConfirm={signOut}
+        onConfirm={() => signOut()}
         onClose={() => setWarning(false)}
       >
         What has not reached the server stays in this browser, and is sent when you next sign in

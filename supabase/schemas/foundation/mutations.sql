@@ -38,6 +38,17 @@ begin
   return result;
 end $$;
 
+-- For someone who gave up on a call: uses up its id, so that a copy which is still on its way does
+-- nothing. Answers false if the call had applied already.
+create function public.withdraw_mutation(mutation uuid)
+returns boolean language plpgsql security definer set search_path = '' as $$
+begin
+  -- Anyone can get a login, and only members may leave rows behind.
+  perform private.is_repeat(mutation, '1 hour') from private.members where user_id = auth.uid() limit 1;
+  return private.first_answer(mutation) is null;
+end $$;
+grant execute on function public.withdraw_mutation to authenticated;
+
 -- A busy feed always leaves something to remove, so only a full step means more.
 create function private.prune_mutations() returns boolean language plpgsql set search_path = '' as $$
 declare

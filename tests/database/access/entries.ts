@@ -127,6 +127,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     update_dataset: [EDITORS, { dataset, patch: { name: 'b' } }],
     update_screen: [EDITORS, { screen, name: 'b' }],
     update_workspace: [OWNER, { workspace, name: 'b' }],
+    withdraw_mutation: [SIGNED_IN, { mutation: newId() }],
     write_feed: [KEY_HOLDER, { key, mode: 'append', rows: '[]' }],
     write_feed_batch: [KEY_HOLDER, { ...feeding, batch: 0, rows: '[]' }],
     write_import_batch: [EDITORS, { ...running, batch: 0, rows: '[]' }],

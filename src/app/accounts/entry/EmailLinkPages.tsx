@@ -14,7 +14,9 @@ export function EmailLinkPage(): ReactNode {
     <AskForLink
       title="Sign in without a password"
       type="email"
-      send={(email) => callAuth(() => supabase.auth.signInWithOtp({ email, options }))}
+      send={(email, signal) =>
+        callAuth(() => supabase.auth.signInWithOtp({ email, options }), signal)
+      }
     />
   );
 }
@@ -25,7 +27,9 @@ export function RecoverPage(): ReactNode {
     <AskForLink
       title="Reset your password"
       type="recovery"
-      send={(email) => callAuth(() => supabase.auth.resetPasswordForEmail(email, options))}
+      send={(email, signal) =>
+        callAuth(() => supabase.auth.resetPasswordForEmail(email, options), signal)
+      }
     />
   );
 }
@@ -33,14 +37,14 @@ export function RecoverPage(): ReactNode {
 interface AskForLinkProps {
   title: string;
   type: EmailOtpType;
-  send: (email: string) => Promise<unknown>;
+  send: (email: string, signal?: AbortSignal) => Promise<unknown>;
 }
 
 function AskForLink({ title, type, send }: AskForLinkProps): ReactNode {
   const [sentTo, setSentTo] = useState<string>();
 
-  async function ask(entered: Entered): Promise<void> {
-    await send(entered('email'));
+  async function ask(entered: Entered, signal: AbortSignal): Promise<void> {
+    await send(entered('email'), signal);
     setSentTo(entered('email'));
   }
 

@@ -13,8 +13,8 @@ import { EntryPage } from './EntryPage.tsx';
 import { SignedInAs } from './SignedInAs.tsx';
 import { SignUpPage } from './SignUpPage.tsx';
 
-async function join(token: string): Promise<void> {
-  const { workspace_id } = await client.request('accept_invitation', { token });
+async function join(token: string, signal?: AbortSignal): Promise<void> {
+  const { workspace_id } = await client.request('accept_invitation', { token }, { signal });
   await refreshAccount();
   switchWorkspace(workspace_id, { replace: true });
 }
@@ -40,7 +40,7 @@ export function InvitationPage({ token }: { token: string }): ReactNode {
   if (hasAgreed) return <JoinAtOnce token={token} />;
   return (
     <EntryPage title={title} description={description} footer={<SignedInAs thenTo={agreed} />}>
-      <Form submitLabel="Join workspace" onSubmit={() => join(token)} />
+      <Form submitLabel="Join workspace" onSubmit={(_, signal) => join(token, signal)} />
     </EntryPage>
   );
 }

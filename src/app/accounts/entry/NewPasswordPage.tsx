@@ -14,8 +14,8 @@ export function NewPasswordPage(): ReactNode {
   const email = useAtomValue(userAtom)?.email;
   const [, navigate] = useLocation();
 
-  async function save(entered: Entered): Promise<void> {
-    await callAuth(() => supabase.auth.updateUser({ password: entered('password') }));
+  async function save(entered: Entered, signal: AbortSignal): Promise<void> {
+    await callAuth(() => supabase.auth.updateUser({ password: entered('password') }), signal);
     showToast('Your password is changed.');
     navigate(nextPage(), { replace: true });
   }

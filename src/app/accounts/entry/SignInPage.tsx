@@ -13,10 +13,10 @@ import { OtherWays } from './OtherWays.tsx';
 export function SignInPage(): ReactNode {
   const [unconfirmed, setUnconfirmed] = useState<string>();
 
-  async function signIn(entered: Entered): Promise<void> {
+  async function signIn(entered: Entered, signal: AbortSignal): Promise<void> {
     const credentials = { email: entered('email'), password: entered('password') };
     try {
-      await callAuth(() => supabase.auth.signInWithPassword(credentials));
+      await callAuth(() => supabase.auth.signInWithPassword(credentials), signal);
     } catch (error) {
       if (!(error instanceof AuthProblem && error.code === 'email_not_confirmed')) throw error;
       setUnconfirmed(credentials.email);

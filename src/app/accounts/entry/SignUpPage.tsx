@@ -22,14 +22,15 @@ export function SignUpPage({
 }: SignUpPageProps): ReactNode {
   const [unconfirmed, setUnconfirmed] = useState<string>();
 
-  async function signUp(entered: Entered): Promise<void> {
+  async function signUp(entered: Entered, signal: AbortSignal): Promise<void> {
     const email = entered('email');
     const options = {
       data: { name: entered('name').trim(), time_zone: browserTimeZone() },
       emailRedirectTo: returnAddress('/sign-in', next),
     };
-    const { data } = await callAuth(() =>
-      supabase.auth.signUp({ email, password: entered('password'), options }),
+    const { data } = await callAuth(
+      () => supabase.auth.signUp({ email, password: entered('password'), options }),
+      signal,
     );
     if (!data.session) setUnconfirmed(email);
   }

@@ -22,9 +22,9 @@ interface Props {
   onClose: () => void;
 }
 
-async function checkPassword(email: string, password: string): Promise<void> {
+async function checkPassword(email: string, password: string, signal: AbortSignal): Promise<void> {
   try {
-    await callAuth(() => supabase.auth.signInWithPassword({ email, password }));
+    await callAuth(() => supabase.auth.signInWithPassword({ email, password }), signal);
   } catch (error) {
     const isWrong = error instanceof AuthProblem && error.code === 'invalid_credentials';
     throw isWrong ? new Error('That is not your current password. Try again.') : error;
@@ -38,10 +38,13 @@ export function PasswordDialog({ email, onClose }: Props): ReactNode {
     callAuth(() => supabase.auth.reauthenticate()).then(() => setHasCode(true), showErrorToast);
   }
 
-  async function change(entered: Entered): Promise<void> {
-    if (!hasCode) await checkPassword(email, entered('current'));
+  async function change(entered: Entered, signal: AbortSignal): Promise<void> {
+    if (!hasCode) await checkPassword(email, entered('current'), signal);
     const nonce = hasCode ? entered('code').trim() : undefined;
-    await callAuth(() => supabase.auth.updateUser({ password: entered('password'), nonce }));
+    await callAuth(
+      () => supabase.auth.updateUser({ password: entered('password'), nonce }),
+      signal,
+    );
     showToast('Your password is changed.');
     onClose();
   }
@@ -69,16 +72,16 @@ export function PasswordDialog({ email, onClose }: Props): ReactNode {
 export function EmailDialog({ email, onClose }: Props): ReactNode {
   const [wanted, setWanted] = useState<string>();
 
-  function askFor(address: string): Promise<unknown> {
+  function askFor(address: string, signal?: AbortSignal): Promise<unknown> {
     const options = { emailRedirectTo: returnAddress('/sign-in', '/settings/account') };
-    return callAuth(() => supabase.auth.updateUser({ email: address }, options));
+    return callAuth(() => supabase.auth.updateUser({ email: address }, options), signal);
   }
 
-  async function change(entered: Entered): Promise<void> {
+  async function change(entered: Entered, signal: AbortSignal): Promise<void> {
     const address = entered('email').toLowerCase();
     if (address === email) throw new Error('That is the address you have now.');
-    await checkPassword(email, entered('password'));
-    await askFor(address);
+    await checkPassword(email, entered('password'), signal);
+    await askFor(address, signal);
     setWanted(address);
   }
 

@@ -46,8 +46,10 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   } = useQuery({ queryKey: ['invitations', workspace], queryFn: () => loadInvitations(workspace) });
   const reload = (): void => void refetch();
 
-  const create = (): Promise<void> =>
-    client.request('create_invitation', { workspace, role, days: Number(days) }).then(reload);
+  const create = (_: unknown, signal: AbortSignal): Promise<void> =>
+    client
+      .request('create_invitation', { workspace, role, days: Number(days) }, { signal })
+      .then(reload);
 
   return (
     <Dialog

@@ -110,7 +110,7 @@ function MemberMenu({ member: { id, name } }: { member: Member }): ReactNode {
         open={asking === 'hand over'}
         title={`Hand the workspace over to ${name}?`}
         confirmLabel="Hand over"
-        onConfirm={() => client.request('hand_over_workspace', { member: id })}
+        onConfirm={(signal) => client.request('hand_over_workspace', { member: id }, { signal })}
         onClose={close}
       >
         {name} becomes an owner, and you become an editor.
@@ -120,7 +120,7 @@ function MemberMenu({ member: { id, name } }: { member: Member }): ReactNode {
         open={asking === 'remove'}
         title={`Remove ${name}?`}
         confirmLabel="Remove member"
-        onConfirm={() => client.request('remove_member', { member: id })}
+        onConfirm={(signal) => client.request('remove_member', { member: id }, { signal })}
         onClose={close}
       >
         They lose access at once. An invitation link that is still open would let them back in, so

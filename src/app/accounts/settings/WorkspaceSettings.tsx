@@ -122,7 +122,9 @@ function LeaveWorkspace({ name }: { name: string }): ReactNode {
         open={isAsking}
         title={`Leave “${name}”?`}
         confirmLabel="Leave workspace"
-        onConfirm={() => client.request('remove_member', { member }).then(refreshAccount)}
+        onConfirm={(signal) =>
+          client.request('remove_member', { member }, { signal }).then(refreshAccount)
+        }
         onClose={() => setAsking(false)}
       >
         You will need an invitation to come back.
@@ -134,9 +136,9 @@ function LeaveWorkspace({ name }: { name: string }): ReactNode {
 function DeleteWorkspace({ workspace }: { workspace: Workspace }): ReactNode {
   const [typed, setTyped] = useState<string>();
 
-  async function remove(): Promise<void> {
+  async function remove(signal: AbortSignal): Promise<void> {
     if (typed?.trim() !== workspace.name) throw new Error('That is not the workspace’s name.');
-    await client.request('delete_workspace', { workspace: workspace.id });
+    await client.request('delete_workspace', { workspace: workspace.id }, { signal });
     await refreshAccount();
   }
 

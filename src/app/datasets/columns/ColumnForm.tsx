@@ -3,11 +3,11 @@ import type { Column, ColumnDraft } from '../../../model/column.ts';
 import type { ColumnChange, Dataset } from '../../../model/dataset.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
-import { errorMessage } from '../../../ui/error-message.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
+import { useSubmission } from '../../../ui/use-submission.ts';
 import { changeColumn } from '../dataset-actions.ts';
 
 export interface ColumnDialogProps {
@@ -46,41 +46,33 @@ export function ColumnForm(props: ColumnFormProps): ReactNode {
   const { dataset, column, title, size, define, onClose, children } = props;
   const [name, setName] = useState(column?.name ?? '');
   const [nameError, setNameError] = useState<string>();
-  const [refusal, setRefusal] = useState<string>();
-  const [busy, setBusy] = useState(false);
+  const { isBusy, error: refusal, submit, cancel } = useSubmission();
+  const action = column ? 'Save' : 'Add column';
 
-  async function save(): Promise<void> {
+  function save(): void {
     const problem = nameProblem(name.trim(), props);
     const definition = define();
     setNameError(problem);
-    if (problem || !definition || busy) return;
-    setBusy(true);
-    try {
-      await changeColumn(dataset.id, changeOf({ name: name.trim(), ...definition }, column));
-      onClose();
-    } catch (error) {
-      setRefusal(errorMessage(error));
-    }
-    setBusy(false);
+    if (problem || !definition) return;
+    const change = changeOf({ name: name.trim(), ...definition }, column);
+    submit((signal) => changeColumn(dataset.id, change, signal), onClose);
+  }
+
+  function close(): void {
+    cancel(action);
+    onClose();
   }
 
   const footer = (
     <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" busy={busy}>
-        {column ? 'Save' : 'Add column'}
+      <Button onClick={close}>Cancel</Button>
+      <Button type="submit" variant="primary" busy={isBusy}>
+        {action}
       </Button>
     </>
   );
   return (
-    <Dialog
-      sticky
-      size={size}
-      title={title}
-      footer={footer}
-      onSubmit={() => void save()}
-      onClose={onClose}
-    >
+    <Dialog sticky size={size} title={title} footer={footer} onSubmit={save} onClose={close}>
       <Stack>
         <Field label="Name" error={nameError}>
           <TextInput
