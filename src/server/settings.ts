@@ -31,6 +31,7 @@ const settingsSchema = z.object({
   RATE_LIMIT_FACTOR: count.default(1),
   BACKUPS_KEPT: count.default(7),
   HANG_SECONDS: count.min(2).default(60),
+  HOSTED_TIMEOUTS: z.stringbool('must be true or false').default(false),
   MAINTAIN_SECONDS: count.min(1).default(60),
   LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   TALLYWALL_MIGRATIONS: z.string().default(path.join(PACKAGE_ROOT, 'supabase/migrations')),

@@ -54,6 +54,35 @@ test('a chore that fails is named, and holds up no other', async () => {
   expect(await storedRows(server, dataset)).toHaveLength(1);
 });
 
+test('a chore that runs out of time undoes no other, and sits out the round', async () => {
+  const [before, slow, after] = [await numbers(1), await numbers(1), await numbers(3)];
+  await call(team.owner, 'delete_dataset', { dataset: before });
+  await server.sql('update private.changes set logged_at = $1 where stream_id = $2', [
+    '2001-01-01',
+    slow,
+  ]);
+  await call(team.owner, 'set_retention', { dataset: after, keep_rows: 1 });
+  // PGlite has no timeouts, so this raises what one would.
+  await server.sql(`
+    create function private.time_out() returns trigger language plpgsql
+      as $$ begin raise query_canceled using message = 'Out of time'; end $$;
+    create trigger time_out before delete on private.changes execute function private.time_out()`);
+  const first = await maintainOnce(server);
+  const versions = await server.sql('select from private.record_versions where dataset_id = $1', [
+    before,
+  ]);
+  await maintain(server);
+  await server.sql('drop function private.time_out cascade');
+
+  expect(first).toMatchObject({ more: true, failures: ['private.prune_changes: Out of time'] });
+  expect(versions).toEqual([]);
+  expect(await storedRows(server, after)).toHaveLength(1);
+
+  await server.sql(`update private.slow_chores set rests_until = '2001-01-01'`);
+  await maintain(server);
+  expect(await server.sql('select from private.changes where stream_id = $1', [slow])).toEqual([]);
+});
+
 test('the workspace hears of a write whose transaction began before the last listing', async () => {
   const feed = await feedFor(server, team, await numbers(1));
   await server.sql(`do $$ begin

@@ -2,7 +2,7 @@
 import postgres from 'postgres';
 import { afterAll, expect, test } from 'vitest';
 import { startServer, type SignedIn } from '../support/server.ts';
-import { call, foundTeam } from '../support/team.ts';
+import { call, foundTeam, maintainOnce } from '../support/team.ts';
 
 const server = await startServer();
 const team = await foundTeam(server);
@@ -19,6 +19,19 @@ async function overtake(request: () => Promise<unknown>, before: string, after =
   await rival.unsafe(`${after}; commit`);
   return outcome;
 }
+
+test('clean-up that is ended while it waits for a lock keeps what it had done', async () => {
+  const dataset = await team.createDataset('Gone', { n: 'number' }, { rows: [[1]] });
+  await call(team.owner, 'delete_dataset', { dataset });
+  const report = await overtake(
+    () => maintainOnce(server),
+    'lock private.invitations',
+    `select pg_cancel_backend(pid) from pg_stat_activity
+     where datname = current_database() and wait_event_type = 'Lock'`,
+  );
+  expect(report).toMatchObject({ failures: [expect.stringContaining('prune_invitations')] });
+  expect(await server.sql('select from private.record_versions')).toEqual([]);
+});
 
 const memberOf = async ({ user }: SignedIn): Promise<string> =>
   (await team.owner.from('members').select('id').eq('user_id', user.id).single()).data!.id;

@@ -11,6 +11,8 @@ const SETTINGS = {
   LITE_AUTH_BCRYPT_COST: '4',
   // A test calls `maintain` when it wants a clean-up, so that none comes by surprise.
   MAINTAIN_SECONDS: '3600',
+  // No shortcut: on PostgreSQL, what Supabase would end fails here too.
+  HOSTED_TIMEOUTS: 'true',
 };
 
 export const quickSettings = () => (isAsShipped() ? {} : SETTINGS);

@@ -81,8 +81,11 @@ export async function maintain(server: TestServer) {
   }
 }
 
+/** On PostgreSQL it gets as long as Supabase gives it. */
 export async function maintainOnce(server: TestServer) {
   type Report = { more: boolean; failures: string[] };
-  const [{ report }] = await server.sql<{ report: Report }>('select public.maintain() as report');
+  const [{ report }] = await server.sql<{ report: Report }>(
+    `set local statement_timeout = '8s'; select public.maintain() as report`,
+  );
   return report;
 }

@@ -6,6 +6,7 @@ import { keepBackup } from '../backup/automatic.ts';
 import type { Installation } from '../backup/create.ts';
 import type { DataFolder } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
+import { withHostedTimeouts } from '../database/hosted-timeouts.ts';
 import {
   appliedVersions,
   applyMigration,
@@ -63,7 +64,8 @@ export async function openDatabase(launch: Launch): Promise<Database> {
   await tidy(folder);
   if (settings.DATABASE_URL) {
     const { openPostgres } = await import('../database/postgres.ts');
-    return openPostgres(settings.DATABASE_URL, settings.HANG_SECONDS);
+    const database = await openPostgres(settings.DATABASE_URL, settings.HANG_SECONDS);
+    return settings.HOSTED_TIMEOUTS ? withHostedTimeouts(database) : database;
   }
   const { openPglite } = await import('../database/pglite.ts');
   return openPglite(folder.database);

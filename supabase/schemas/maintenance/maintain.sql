@@ -2,9 +2,13 @@
 -- dataset at a time picks at random, so that one which is slow or failing cannot starve the rest.
 -- The chores are defined beside their features.
 
+-- A chore that ran out of time sits out the rest of the round, so that those after it get their turn.
+create table private.slow_chores (name text primary key, rests_until timestamptz not null);
+alter table private.slow_chores enable row level security;
+
 -- Run it every minute, and again at once while it answers {"more": true}. The caller removes
--- "files" through the Storage API, which is the only way that Supabase allows. A chore that fails is
--- undone and named in "failures", and the others carry on.
+-- "files" through the Storage API, which is the only way that Supabase allows. A chore that fails or
+-- runs out of time is undone and named in "failures", and the others' work stands.
 create function public.maintain()
 returns jsonb language plpgsql security definer set search_path = ''
 set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
@@ -25,21 +29,37 @@ declare
     private.end_featured_boards,
     private.clear_unpaired_screens,
     private.list_updated_datasets,
-    private.list_edited_boards
+    private.list_edited_boards,
+    private.orphaned_objects
   }';
   chore regproc;
   has_more boolean;
   more boolean := false;
+  files jsonb := '[]';
   failures text[] := '{}';
 begin
+  delete from private.slow_chores where rests_until < now();
   foreach chore in array chores loop
+    continue when exists (select from private.slow_chores where name = chore::text);
     begin
-      execute format('select %s()', chore) into has_more;
-      more := more or has_more;
-    exception when others then
-      failures := failures || format('%s: %s', chore, sqlerrm);
+      if chore = 'private.orphaned_objects'::regproc then
+        files := private.orphaned_objects();
+      else
+        execute format('select %s()', chore) into has_more;
+        more := more or has_more;
+      end if;
+    exception
+      -- The timeout strikes only once, so the chores that are left wait for a call with a new one.
+      when query_canceled then
+        failures := failures || format('%s: %s', chore, sqlerrm);
+        insert into private.slow_chores (name, rests_until)
+        values (chore::text, clock_timestamp() + interval '45 seconds') on conflict do nothing;
+        more := true;
+        exit;
+      when others then
+        failures := failures || format('%s: %s', chore, sqlerrm);
     end;
   end loop;
-  return jsonb_build_object('more', more, 'files', private.orphaned_objects(), 'failures', failures);
+  return jsonb_build_object('more', more, 'files', files, 'failures', failures);
 end $$;
 grant execute on function public.maintain to service_role;

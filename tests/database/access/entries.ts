@@ -32,6 +32,7 @@ export const RELATIONS: Record<string, string[]> = {
   'private.screen_grants': ['screen'],
   'private.screens': READERS,
   'private.settings': NOBODY,
+  'private.slow_chores': NOBODY,
   'private.streams': READERS,
   'private.widgets': READERS,
   'private.workspaces': MEMBERS,
