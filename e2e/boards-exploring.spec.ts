@@ -141,6 +141,42 @@ test('filters are personal, reach other datasets, and lead to rows and exports',
   });
 });
 
+test('a split chart picks the series clicked, and a wide table is whole in pictures and on paper', async ({
+  team,
+  openAs,
+}) => {
+  const dataset_id = await createOrders(team);
+  const split = { measures: [SUM_OF_TOTAL], groupBy: 'c1', splitBy: 'c2', stacked: true };
+  const columns = ['c1', 'c2', 'c3', 'c1', 'c2', 'c3'];
+  const board = await createBoard(team, 'Sales', [
+    { ...revenue, dataset_id },
+    { kind: 'table', title: 'Wide', dataset_id, config: { columns }, x: 3, w: 3, h: 4 },
+    { kind: 'bar', title: 'Bars', dataset_id, config: split, y: 4, w: 6, h: 6 },
+    { kind: 'line', title: 'Lines', dataset_id, config: split, x: 6, y: 4, w: 6, h: 6 },
+  ]);
+  const page = await openAs(team.owner, `/boards/${board}`);
+
+  // On 10 March, South has 200 of 500. It is the last series, so its marks are on top.
+  const bar = (await figure(page, 'Bars').locator('[data-series]').nth(2).boundingBox())!;
+  await page.mouse.click(bar.x + bar.width / 2, bar.y + bar.height / 2);
+  await expect(figure(page, 'Revenue')).toContainText('200');
+  await page
+    .getByRole('button', { name: 'Remove filter: Day: Mar 10, 2026 and Region is South' })
+    .click();
+  await expect(figure(page, 'Lines')).toContainText('North');
+  const line = (await figure(page, 'Lines').locator('.recharts-area-curve').last().boundingBox())!;
+  await page.mouse.click(line.x + line.width / 2, line.y + 2);
+  await expect(figure(page, 'Revenue')).toContainText('200');
+
+  const table = figure(page, 'Wide').getByRole('table');
+  const tableWidth = async () => (await table.boundingBox())!.width;
+  const { bytes } = await downloadFrom(page, 'Wide', 'Export as PNG');
+  expect(bytes.readUInt32BE(16) / 2).toBeGreaterThan(await tableWidth());
+  await page.emulateMedia({ media: 'print' });
+  const frameWidth = async () => (await figure(page, 'Wide').boundingBox())!.width;
+  await expect.poll(async () => (await tableWidth()) / (await frameWidth())).toBeLessThan(1);
+});
+
 test('a broken widget offers its repair while the rest carries on', async ({
   server,
   team,

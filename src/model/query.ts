@@ -47,6 +47,8 @@ export interface SummaryQuery {
   groupBy: Grouping[];
   filter?: Filter;
   period?: Period;
+  /** Leaves out the period's rows that are dated after the present minute, or day for a `date`. */
+  soFar?: boolean;
   /** Also measures the period before, and both only as far as this one has elapsed. */
   compare?: boolean;
   /** Of the first grouping; by key, ascending, unless given. Blanks and "Other" come last. */

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { Calendar } from '../model/calendar.ts';
-import type { Column, ColumnId } from '../model/column.ts';
+import type { Column, ColumnDraft, ColumnId } from '../model/column.ts';
 import type { DateRange, Filter } from '../model/filter.ts';
 import type { Query } from '../model/query.ts';
 import type { Result } from '../model/result.ts';
@@ -55,7 +55,7 @@ export interface WidgetData<Config = WidgetConfig> {
 }
 
 export interface WidgetExport {
-  header: string[];
+  columns: Pick<ColumnDraft, 'name' | 'type'>[];
   rows: Cell[][];
 }
 
@@ -79,7 +79,7 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   title(config: Config, columns: readonly Column[]): string;
   queries(config: Config, columns: readonly Column[], scope: Scope): Record<string, Query>;
   usedColumns(config: Config): ColumnId[];
-  /** The results for export. Kinds that show no data leave it out. */
+  /** The values that the view draws. Kinds that show no data leave it out. */
   toExport?(data: WidgetData<Config>): WidgetExport;
 }
 

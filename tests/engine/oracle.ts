@@ -76,7 +76,13 @@ export class Oracle {
   async summary(query, filter) {
     const { period, measures } = query;
     const range = period && sql.bounds(period.range, this.clock);
-    const from = `from orders where ${filter} and ${range ? sql.within(period.column, range) : 'true'}`;
+    const [span] = range
+      ? await this.select(
+          `${millisecondsOf(range.start)} start, ${millisecondsOf(range.end)} "end"`,
+        )
+      : [];
+    const soFar = range && query.soFar ? this.elapsed(period.column, range, span)[0] : 'true';
+    const from = `from orders where ${filter} and ${range ? sql.within(period.column, range) : 'true'} and ${soFar}`;
     const cells = measures.map((it) =>
       sql.cell(sql.aggregate(it, this.clock), sql.measureType(it)),
     );
@@ -86,9 +92,6 @@ export class Oracle {
     const [totals] = await this.select(`${values} totals, count(*)::int "rowCount" ${from}`);
     const result = { kind: 'summary', ...totals, ...(await this.groupings(context)) };
     if (!range) return result;
-    const [span] = await this.select(
-      `${millisecondsOf(range.start)} start, ${millisecondsOf(range.end)} "end"`,
-    );
     result.period = span;
     if (query.compare) result.comparison = await this.comparison(context, filter, span);
     return result;
@@ -195,17 +198,22 @@ export class Oracle {
   }
 
   async comparison({ query, range, values }, filter, span) {
-    const { column } = query.period;
+    const [current, previous] = this.elapsed(query.period.column, range, span);
+    const totals = (side) => this.one(values, `from orders where ${filter} and ${side}`);
+    return { current: await totals(current), previous: await totals(previous) };
+  }
+
+  /** Conditions for the range and the one before it, each as far as the range has elapsed. */
+  elapsed(column, range, span) {
     const { now } = this.clock;
-    const [current, previous] =
+    const sides =
       sql.typeOf(column) === 'date'
         ? this.elapsedDays(column, range)
         : this.elapsedMinutes(column, range);
-    const totals = ({ whole, elapsed }) => {
-      const cut = now >= span.end ? 'true' : now < span.start ? 'false' : elapsed;
-      return this.one(values, `from orders where ${filter} and ${whole} and ${cut}`);
-    };
-    return { current: await totals(current), previous: await totals(previous) };
+    return sides.map(
+      ({ whole, elapsed }) =>
+        `${whole} and ${now >= span.end ? 'true' : now < span.start ? 'false' : elapsed}`,
+    );
   }
 
   elapsedDays(column, range) {

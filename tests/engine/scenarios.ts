@@ -120,6 +120,7 @@ function queryOf(byType) {
     filter: sometimes(filter),
     period: sometimes(fc.record({ column: timeColumn, range: rangeOf(byType) })),
     compare: fc.boolean(),
+    soFar: fc.boolean(),
     order: sometimes(fc.record({ by: pick('key', 'measure'), descending: fc.boolean() })),
   });
   const rows = fc.record({

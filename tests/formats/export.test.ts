@@ -102,3 +102,19 @@ test('a workbook from an unknown time zone is refused, not read in another', asy
   const bytes = await (await exportBlob('xlsx', content)).bytes();
   await expect(readTable(bytes)).rejects.toThrow('time zone "Mars/Base"');
 });
+
+test.each([
+  ['Europe/Berlin', '2026-03-09T23:30:00.000Z', '2026-03-10T00:30:00+01:00'],
+  ['Europe/Berlin', '2026-10-25T00:30:00.000Z', '2026-10-25T02:30:00+02:00'],
+  ['Europe/Berlin', '2026-10-25T01:30:00.000Z', '2026-10-25T02:30:00+01:00'],
+  ['America/St_Johns', '2026-01-01T00:00:00.250Z', '2025-12-31T20:30:00.250-03:30'],
+  ['Europe/Berlin', '1880-01-01T00:00:00.000Z', '1880-01-01T00:00:00.000Z'],
+  ['UTC', '2026-03-09T23:30:00.000Z', '2026-03-09T23:30:00.000Z'],
+])('CSV in %s writes %s as %s, and leaves text alone', async (timeZone, time, text) => {
+  const columns = [
+    { name: 'At', type: 'datetime' },
+    { name: 'Note', type: 'text' },
+  ];
+  const blob = await exportBlob('csv', { ...contentOf(columns, [[time, time]]), timeZone });
+  expect(await blob.text()).toContain(`\r\n${text},${time}\r\n`);
+});

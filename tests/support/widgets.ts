@@ -23,7 +23,7 @@ export function datasetOf(specs, records) {
 }
 
 /** Reads a widget and answers its queries with the real engine, as a board does. */
-export function runWidget({ kind, config }, { columns, engine }, scope = {}) {
+export function runWidget({ kind, config }, { columns, engine }, scope = {}, now = clock.now) {
   const { widget, problem } = readWidget(
     { kind, config, title: '', dataset_id: 'dataset', file_id: 'file' },
     columns,
@@ -31,11 +31,11 @@ export function runWidget({ kind, config }, { columns, engine }, scope = {}) {
   if (problem) throw new Error(`${kind}: ${problem.message}`);
   const queries = Object.entries(widget.spec.queries(widget.config, columns, scope));
   const results = Object.fromEntries(
-    queries.map(([name, query]) => [name, engine.query(query, clock)]),
+    queries.map(([name, query]) => [name, engine.query(query, { ...clock, now })]),
   );
   const failed = Object.values(results).find((result) => result.kind === 'problem');
   if (failed) throw new Error(`${kind}: ${failed.message}`);
-  return { ...widget, columns, results, calendar };
+  return { ...widget, columns, results, scope, calendar };
 }
 
 export const orders = datasetOf(

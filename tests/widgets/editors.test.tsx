@@ -76,6 +76,7 @@ const MONTH = { kind: 'this', unit: 'month' };
 const EAST = { column: REGION, op: 'is', value: 'East' };
 const MANY = { column: UNITS, op: 'gte', value: 5 };
 const RULE = { field: REVENUE, op: 'gte', value: 5, status: 'good' };
+const EUROS = { style: 'currency', currency: '€' };
 const BY_REGION = { groupBy: REGION };
 
 const SERIES = ['line', 'area', 'bar'];
@@ -93,6 +94,8 @@ const USES = [
   ]],
   [ONE_MEASURE, [
     ['a calculation', {}, [choose('Calculation', 'Average')], { measure: { op: 'mean', column: REVENUE } }],
+    ['a calculation that keeps its format', { format: EUROS }, [choose('Calculation', 'Average')], { measure: { op: 'mean', column: REVENUE } }],
+    ['a column that drops its format', { format: EUROS }, [choose('Measured column', 'Units')], { measure: sum(UNITS), format: null }],
     ['a measured column', {}, [choose('Measured column', 'Units')], { measure: sum(UNITS) }],
   ]],
   [[...ONE_MEASURE, ...SERIES], [
@@ -106,6 +109,7 @@ const USES = [
     ['one measure less', { ...BY_REGION, measures: [COUNT, sum(UNITS)] }, [press('Remove measure')], { measures: [COUNT] }],
   ]],
   [SERIES, [
+    ['a count, which drops the format', { format: EUROS }, [choose('Calculation', 'Count of rows')], { measures: [COUNT], format: null }],
     ['a split', {}, [choose('Split into series by', 'Paid')], { splitBy: PAID }],
     ['no split', { splitBy: PAID }, [choose('Split into series by', 'Nothing')], { splitBy: null }],
     ['stacking', { splitBy: PAID, stacked: false }, [flip('Stacked')], { stacked: true }],
@@ -117,7 +121,8 @@ const USES = [
     ['a goal that is no number', { goal: 5 }, [type('Goal', '50 a week')], { goal: 5 }],
     ['no goal', { goal: 5 }, [type('Goal', '')], { goal: null }],
     ['a direction', { cumulative: true }, [click('radio', 'Lower is better')], { direction: 'lower' }],
-    ['a pace, which needs a range', { cumulative: true }, [flip(/^Track the pace/)], { pace: true, range: MONTH }],
+    ['a pace, which needs a range', { cumulative: true, pace: false }, [flip(/^Track the pace/)], { pace: true, range: MONTH }],
+    ['no pace over the board’s range', { cumulative: true, pace: true }, [flip(/^Track the pace/)], { pace: false }],
     ['no pace', { cumulative: true, pace: true, range: MONTH }, [flip(/^Track the pace/)], { pace: false }],
   ]],
   [['line', 'area'], [

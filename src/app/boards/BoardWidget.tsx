@@ -79,7 +79,11 @@ export const BoardWidget = memo(function BoardWidget({
   }
 
   return (
-    <div ref={box} className={clsx(styles.widget, isSelected && styles.selected)}>
+    <div
+      ref={box}
+      className={clsx(styles.widget, isSelected && styles.selected)}
+      data-kind={widget.kind}
+    >
       <WidgetHost
         widget={widget}
         board={board}

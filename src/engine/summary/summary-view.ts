@@ -1,4 +1,4 @@
-import { spanFor, type ResolvedRange, type Span } from '../../model/period.ts';
+import { elapsedSpans, spanFor, type ResolvedRange, type Span } from '../../model/period.ts';
 import type { SummaryQuery } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import { floorTo } from '../../model/timeline.ts';
@@ -17,13 +17,19 @@ interface ResolvedPeriod {
   range: ResolvedRange;
   /** The range as values of the column. */
   span: Span;
+  /** The part of it whose rows count. */
+  counted: Span;
 }
 
-function resolvePeriod({ period }: SummaryQuery, scope: Scope): ResolvedPeriod | undefined {
+function resolvePeriod({ period, soFar }: SummaryQuery, scope: Scope): ResolvedPeriod | undefined {
   if (!period) return undefined;
   const vector = scope.vector(period.column, TIMES);
   const range = scope.range(period.column, period.range);
-  return { vector, range, span: spanFor(vector.type, range, scope.clock.timeZone) };
+  const span = spanFor(vector.type, range, scope.clock.timeZone);
+  if (!soFar) return { vector, range, span, counted: span };
+  const { current, movesAt } = elapsedSpans(range, vector.type, scope.clock);
+  scope.endBy(movesAt);
+  return { vector, range, span, counted: current };
 }
 
 export class SummaryView implements View {
@@ -82,7 +88,7 @@ export class SummaryView implements View {
   }
 
   #inPeriod(slots: Slots): Slots {
-    return this.#period ? during(this.#period.vector, this.#period.span)(slots) : slots;
+    return this.#period ? during(this.#period.vector, this.#period.counted)(slots) : slots;
   }
 
   #update(change: 'add' | 'remove', slots: Slots): boolean {

@@ -1,6 +1,7 @@
 import type { Cell } from '../../model/row.ts';
 import { encode } from '../encoding.ts';
 import type { Chunks, ExportContent } from '../types.ts';
+import { localTimeText } from '../values/zone.ts';
 import { quoteCell } from './split.ts';
 
 /** Without it, Excel takes UTF-8 for the system's legacy encoding. */
@@ -20,7 +21,12 @@ function lineOf(row: Cell[]): string {
   return `${row.map(cellText).join(',')}\r\n`;
 }
 
-export async function* write({ columns, batches }: ExportContent): Chunks {
+export async function* write({ columns, batches, timeZone }: ExportContent): Chunks {
+  const onLocalClock = (cell: Cell, index: number): Cell =>
+    typeof cell === 'string' && columns[index]?.type === 'datetime'
+      ? localTimeText(cell, timeZone)
+      : cell;
   yield encode(BYTE_ORDER_MARK + lineOf(columns.map(({ name }) => name)));
-  for await (const rows of batches) yield encode(rows.map(lineOf).join(''));
+  for await (const rows of batches)
+    yield encode(rows.map((row) => lineOf(row.map(onLocalClock))).join(''));
 }

@@ -71,6 +71,7 @@ export function Bars({ plot, horizontal, em, mode, selected }: BarsProps): React
           <rect
             key={`${bar.point}/${bar.series}`}
             {...rectangle(bar)}
+            data-series={bar.series}
             rx={Math.min(bar.thickness / 5, (stacked ? 0.08 : 0.22) * em)}
             fill={
               series.length === 1 && points[bar.point]?.other

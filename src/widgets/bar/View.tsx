@@ -86,7 +86,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
         <ReferenceLine {...{ [horizontal ? 'x' : 'y']: goal.value }} {...goalStroke(em)} />
       )}
       {mode === 'app' && (
-        <PlotInteraction plot={plot} horizontal={horizontal} onChoose={onChoose} banded />
+        <PlotInteraction plot={plot} horizontal={horizontal} onChoose={onChoose} shape="bars" />
       )}
     </ComposedChart>
   );

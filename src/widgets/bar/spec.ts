@@ -4,6 +4,7 @@ import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import { rankSchema } from '../questions/grouping.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec } from '../questions/series-spec.ts';
+import { plotExport } from '../results/plot-export.ts';
 
 const schema = seriesSchema.extend({ ...rankSchema.shape, horizontal: z.boolean().default(false) });
 export type BarConfig = z.infer<typeof schema>;
@@ -21,4 +22,5 @@ export const barSpec: WidgetSpec<BarConfig> = {
       top: 10,
     };
   },
+  toExport: (data) => plotExport(data, 'even'),
 };

@@ -9,7 +9,7 @@ import {
 import type { ViewProps } from '../contract.ts';
 import { valueFormatter } from '../labels/format-value.ts';
 import type { Display } from '../questions/measure.ts';
-import { sumOf, type Plot, type Point } from '../results/plot.ts';
+import { markAt, sumOf, type Plot, type Point } from '../results/plot.ts';
 import { Tip, type TipLine } from './Tip.tsx';
 
 /** Recharts steps through horizontal bars with the left and right arrows only. */
@@ -18,12 +18,14 @@ const VERTICAL_KEYS: Partial<Record<string, string>> = {
   ArrowUp: 'ArrowRight',
 };
 
+/** How many pixels above or below a line a click still counts as on it. */
+const REACH = 14;
+
 interface PlotInteractionProps extends Pick<ViewProps, 'onChoose'> {
   plot: Plot;
   /** The points run down the chart instead of across it. */
   horizontal?: boolean;
-  /** Bars highlight their whole band; a line gets a hairline. */
-  banded?: boolean;
+  shape: 'bars' | 'lines' | 'areas';
 }
 
 function tipLines(
@@ -46,7 +48,7 @@ function tipLines(
 export function PlotInteraction({
   plot,
   horizontal,
-  banded,
+  shape,
   onChoose,
 }: PlotInteractionProps): ReactNode {
   const anchor = useRef<SVGGElement>(null);
@@ -56,9 +58,27 @@ export function PlotInteraction({
 
   const area = usePlotArea();
   const band = ((horizontal ? area?.height : area?.width) ?? 0) / plot.points.length;
-  const cursor = banded
-    ? { stroke: 'var(--surface-hover)', strokeWidth: band }
-    : { stroke: 'var(--border-strong)' };
+  const cursor =
+    shape === 'bars'
+      ? { stroke: 'var(--surface-hover)', strokeWidth: band }
+      : { stroke: 'var(--border-strong)' };
+
+  /** The series under the pointer. Beside them all there is none, and the whole point is meant. */
+  function seriesAt({ values }: Point, y: number, target: EventTarget | null): number {
+    if (shape === 'bars')
+      return Number(target instanceof SVGElement ? (target.dataset.series ?? -1) : -1);
+    const pixel = (value: number): number => yScale?.(value) ?? NaN;
+    const stackBelow = (index: number): number =>
+      plot.stacked ? (sumOf(values.slice(0, index)) ?? 0) : 0;
+    const distances = values.map((value, index) => {
+      if (value === null) return Infinity;
+      const [base, top] = [pixel(stackBelow(index)), pixel(stackBelow(index) + value)];
+      const isInLayer = shape === 'areas' && plot.stacked && (y - base) * (y - top) < 0;
+      return isInLayer ? 0 : Math.abs(y - top);
+    });
+    const least = Math.min(...distances);
+    return least <= REACH ? distances.indexOf(least) : -1;
+  }
 
   // By position, because the active point lags a frame behind the pointer and a tap has none.
   const chooseNearest = useEffectEvent((event: MouseEvent, svg: SVGSVGElement) => {
@@ -69,7 +89,8 @@ export function PlotInteraction({
     const distance = ({ at }: Point): number =>
       Math.abs((scale?.(at, { position: 'middle' }) ?? 0) - position);
     const [nearest] = plot.points.toSorted((a, b) => distance(a) - distance(b));
-    if (nearest) onChoose?.(nearest.mark, event);
+    if (!nearest) return;
+    onChoose?.(markAt(nearest, plot.series[seriesAt(nearest, pointer.y, event.target)]), event);
   });
   const handleKey = useEffectEvent((event: KeyboardEvent, svg: SVGSVGElement) => {
     const key = horizontal && VERTICAL_KEYS[event.key];

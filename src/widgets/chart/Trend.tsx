@@ -2,14 +2,14 @@ import { useId, type ReactNode } from 'react';
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
 import type { TimeUnit } from '../../model/calendar.ts';
 import type { ViewProps } from '../contract.ts';
-import { findSelected, summaryOf } from '../results/groups.ts';
+import { summaryOf } from '../results/groups.ts';
 import { isAdditive } from '../questions/measure.ts';
 import type { SeriesConfig } from '../questions/series-spec.ts';
 import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
-import { goalStroke, gridStroke, opacities, plotName } from './plot-style.ts';
+import { findChosen, goalStroke, gridStroke, opacities, plotName } from './plot-style.ts';
 import { PlotFrame } from './PlotFrame.tsx';
 import { PlotInteraction } from './PlotInteraction.tsx';
 import { widestLabel } from './text.ts';
@@ -78,7 +78,7 @@ function TrendChart({
   const labelled = labelledPoints(plot, box, width - left.width);
   const tickOf = (at: number): string => labelled.find((point) => point.at === at)?.tick ?? '';
   const opacity = opacities(plot, selected);
-  const chosen = points[findSelected(points, selected)];
+  const chosen = points[findChosen(plot, selected)[1]];
   const single = series.length === 1;
 
   return (
@@ -137,7 +137,9 @@ function TrendChart({
       )}
       {goal?.sloping === false && <ReferenceLine y={goal.value} {...goalStroke(em)} />}
       <TrendMarks plot={plot} box={box} labelled={mode === 'wall' ? labelled : []} />
-      {mode === 'app' && <PlotInteraction plot={plot} onChoose={onChoose} />}
+      {mode === 'app' && (
+        <PlotInteraction plot={plot} shape={filled ? 'areas' : 'lines'} onChoose={onChoose} />
+      )}
     </ComposedChart>
   );
 }

@@ -22,10 +22,12 @@ interface FormatFieldProps {
   value: NumberFormat | undefined;
   /** What applies while the format is automatic; a first change starts from it. */
   natural?: NumberFormat;
+  /** Offers only these styles. */
+  allowed?: readonly NumberFormat['style'][];
   onChange: (format: NumberFormat | null) => void;
 }
 
-export function FormatField({ value, natural, onChange }: FormatFieldProps): ReactNode {
+export function FormatField({ value, natural, allowed, onChange }: FormatFieldProps): ReactNode {
   const format = value ?? natural ?? { style: 'plain' };
   const symbol = useDraft(format.currency ?? '$', (currency) => onChange({ ...format, currency }));
   const hasDigitOptions = format.style !== 'duration' && format.style !== 'bare';
@@ -35,7 +37,9 @@ export function FormatField({ value, natural, onChange }: FormatFieldProps): Rea
         <Field label="Format" className={styles.grow}>
           <Select
             value={value?.style ?? 'auto'}
-            options={STYLES}
+            options={STYLES.filter(
+              (it) => it.value === 'auto' || !allowed || allowed.includes(it.value),
+            )}
             onChange={(style) => onChange(style === 'auto' ? null : { ...format, style })}
           />
         </Field>

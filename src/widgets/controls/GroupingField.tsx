@@ -112,7 +112,7 @@ export function TopGroupsField({
           required
           min={1}
           max={max}
-          value={config.top}
+          value={Math.min(config.top, max)}
           onChange={(top) => top !== null && onChange({ top })}
         />
       </Field>

@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { movePoint } from '../../model/decimal.ts';
+import type { NumberFormat } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
@@ -8,10 +9,10 @@ import { IconButton } from '../../ui/IconButton.tsx';
 import { NumberInput } from './NumberInput.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
-import type { EditorProps } from '../contract.ts';
+import type { ConfigPatch, EditorProps } from '../contract.ts';
 import { columnRoles } from '../starter/column-roles.ts';
 import { MAX_MEASURES } from '../questions/grouping.ts';
-import { COUNT, describeMeasure } from '../questions/measure.ts';
+import { COUNT, describeMeasure, haveSameUnit } from '../questions/measure.ts';
 import { ColumnSelect } from './ColumnSelect.tsx';
 import styles from './controls.module.css';
 import { FilterBuilder } from './FilterBuilder.tsx';
@@ -106,17 +107,28 @@ function MeasureInput({
   );
 }
 
+interface Formatted {
+  format?: NumberFormat;
+}
+
+/** A format that was chosen for dollars is not carried over to units. */
+function formatAfter({ format }: Formatted, old = COUNT, next = COUNT): ConfigPatch<Formatted> {
+  return format && !haveSameUnit(old, next) ? { format: null } : {};
+}
+
 export function MeasureField({
   config,
   onChange,
   ...context
-}: EditorProps<{ measure: Measure }> & Context): ReactNode {
+}: EditorProps<{ measure: Measure } & Formatted> & Context): ReactNode {
   return (
     <FieldGroup label="Measure">
       <MeasureInput
         {...context}
         measure={config.measure}
-        onChange={(measure) => onChange({ measure })}
+        onChange={(measure) =>
+          onChange({ measure, ...formatAfter(config, config.measure, measure) })
+        }
       />
     </FieldGroup>
   );
@@ -127,16 +139,18 @@ export function MeasuresField({
   onChange,
   single,
   ...context
-}: EditorProps<{ measures: Measure[] }> & Context & { single?: boolean }): ReactNode {
+}: EditorProps<{ measures: Measure[] } & Formatted> & Context & { single?: boolean }): ReactNode {
   const { measures } = config;
   const shown = single ? measures.slice(0, 1) : measures;
+  const change = (next: Measure[]): void =>
+    onChange({ measures: next, ...formatAfter(config, measures[0], next[0]) });
 
   function add(): void {
     const used = measures.map((measure) => describeMeasure(measure, context.columns));
     const unused = columnRoles(context.columns, []).measures.find(
       (measure) => !used.includes(describeMeasure(measure, context.columns)),
     );
-    onChange({ measures: [...measures, unused ?? COUNT] });
+    change([...measures, unused ?? COUNT]);
   }
 
   return (
@@ -146,13 +160,13 @@ export function MeasuresField({
           <MeasureInput
             {...context}
             measure={measure}
-            onChange={(next) => onChange({ measures: measures.with(index, next) })}
+            onChange={(next) => change(measures.with(index, next))}
           />
           {shown.length > 1 && (
             <IconButton
               icon={X}
               label="Remove measure"
-              onClick={() => onChange({ measures: measures.toSpliced(index, 1) })}
+              onClick={() => change(measures.toSpliced(index, 1))}
             />
           )}
         </Row>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { NumberFormat } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
 import type { EditorProps } from '../contract.ts';
-import { measureDisplay } from '../questions/measure.ts';
+import { measureDisplay, stylesFor } from '../questions/measure.ts';
 import { FormatField } from './FormatField.tsx';
 
 /** A widget's format, which by default follows what it measures. */
@@ -16,7 +16,8 @@ export function MeasureFormat({
   return (
     type === 'number' && (
       <FormatField
-        value={config.format}
+        value={config.format && measureDisplay(measure, columns, config.format).format}
+        allowed={stylesFor(measure)}
         natural={natural}
         onChange={(format) => onChange({ format })}
       />

@@ -91,9 +91,12 @@ export function GoalFields(props: GoalFieldsProps): ReactNode {
       {canPace && (
         <Switch
           label="Track the pace over the date range"
-          checked={config.pace && config.range !== undefined}
+          checked={config.pace}
           onChange={(on) => onChange(on ? paced : { pace: false })}
         />
+      )}
+      {canPace && config.pace && !config.range && (
+        <p className="muted">The pace shows once this widget or its board has a date range.</p>
       )}
     </>
   );

@@ -10,9 +10,8 @@ import { textWidth } from '../chart/text.ts';
 import { Swatch } from '../chart/Tip.tsx';
 import type { ViewProps } from '../contract.ts';
 import { colourCategories } from '../results/colours.ts';
-import { findColumn } from '../labels/columns.ts';
 import { asNumber, formatShare, formatShort } from '../labels/format-value.ts';
-import { findSelected, nameGroups, summaryOf } from '../results/groups.ts';
+import { findSelected, nameMarks, summaryOf } from '../results/groups.ts';
 import { isAdditive, measureDisplay } from '../questions/measure.ts';
 import { Choice } from '../parts/Choice.tsx';
 import { Fill } from '../parts/Fill.tsx';
@@ -51,11 +50,7 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
   if (!result) return null;
   if (result.rowCount === 0) return <NoRows {...props} />;
 
-  const column = findColumn(columns, config.groupBy);
-  const slices = colourCategories(
-    nameGroups(result.marks, column, calendar.timeZone, result.unit),
-    results,
-  );
+  const slices = colourCategories(nameMarks(result, config, columns, calendar), results);
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (value: number | null): string =>
     value === null ? '–' : formatShort(value, display);
@@ -119,7 +114,9 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
               <Swatch colour={slice.colour} />
               <span className="truncate">{slice.label}</span>
               <Flash className={styles.value}>{show(asNumber(slice.values[0]))}</Flash>
-              <span className={styles.share}>{formatShare(sizeOf(slice) / (whole || 1))}</span>
+              <span className={styles.share}>
+                {isAdditive(config.measure) && formatShare(sizeOf(slice) / (whole || 1))}
+              </span>
             </Choice>
           ))}
         </div>

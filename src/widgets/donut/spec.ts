@@ -37,18 +37,21 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
   },
   unfinished: needsGrouping,
   title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
-  queries: (config, columns, scope) => ({
-    main: {
-      kind: 'summary',
-      measures: [config.measure],
-      ...groupQuery(
-        { ...config, top: Math.min(config.top, MAX_COLOURED), other: true, order: 'largest' },
-        columns,
-      ),
-      ...selectionQuery(config, columns, scope),
-    },
-    ...paletteQuery(config.groupBy, columns),
-  }),
+  queries(config, columns, scope) {
+    const { groupBy, order } = groupQuery({ ...config, order: 'largest' }, columns);
+    const top = Math.min(config.top, MAX_COLOURED);
+    return {
+      main: {
+        kind: 'summary',
+        measures: [config.measure],
+        // Unlike an axis, a ring has no room for every day either.
+        groupBy: groupBy.map((grouping) => ({ ...grouping, top, other: true })),
+        order,
+        ...selectionQuery(config, columns, scope),
+      },
+      ...paletteQuery(config.groupBy, columns),
+    };
+  },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
   toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

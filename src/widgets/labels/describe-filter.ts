@@ -52,14 +52,6 @@ export function describeRange(range: DateRange, timeZone: string): string {
   }
 }
 
-/** What a range is compared with: "last month", "previous 7 days". */
-export function describePrevious(range: DateRange | undefined): string {
-  if (range?.kind === 'this')
-    return describeRange({ ...range, kind: 'previous' }, 'UTC').toLowerCase();
-  if (range?.kind === 'last') return `previous ${formatCount(range.count, range.unit)}`;
-  return range?.kind === 'previous' ? `the ${range.unit} before` : 'previous period';
-}
-
 /** "Region is East and (Units > 5 or Note is blank)". A filter with no conditions gives ''. */
 export function describeFilter(
   filter: Filter,

@@ -11,7 +11,7 @@ function zoneOf(start: string, timeZone: string): string {
 }
 
 /** The calendar day of a moment, as `YYYY-MM-DD`. */
-function dayOf(time: number | string, timeZone: string): string {
+export function dayOf(time: number | string, timeZone: string): string {
   return new Date(Zone.named(timeZone).toWall(new Date(time).getTime())).toISOString().slice(0, 10);
 }
 

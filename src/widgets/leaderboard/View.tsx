@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { SummaryResult } from '../../model/result.ts';
 import type { ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
-import { asNumber, valueFormatter } from '../labels/format-value.ts';
+import { asNumber, NO_VALUE, valueFormatter } from '../labels/format-value.ts';
 import { judgeThresholds } from '../results/goal.ts';
 import { findSelected, nameGroups, summaryOf } from '../results/groups.ts';
 import { measureDisplay } from '../questions/measure.ts';
@@ -23,13 +23,14 @@ const ENTRY_HEIGHT = { least: 1.85, most: 2.8 };
 export function View(props: ViewProps<LeaderboardConfig>): ReactNode {
   const result = summaryOf(props.results);
   if (!result) return null;
-  if (result.marks.every((mark) => mark.key === null)) return <NoRows {...props} />;
+  if (result.marks.length === 0) return <NoRows {...props} />;
   return <Measured>{(box) => <Ranking {...props} result={result} box={box} />}</Measured>;
 }
 
 function Ranking({
   config,
   columns,
+  results,
   calendar,
   mode,
   selected,
@@ -38,10 +39,8 @@ function Ranking({
   box,
 }: ViewProps<LeaderboardConfig> & { result: SummaryResult; box: Box }): ReactNode {
   const column = findColumn(columns, config.groupBy);
-  const entries = nameGroups(result.marks, column, calendar.timeZone, result.unit).filter(
-    ({ key }) => key !== null,
-  );
-  const note = entries.length < result.marks.length ? blankNote(column) : undefined;
+  const entries = nameGroups(result.marks, column, calendar.timeZone);
+  const note = results.blanks?.rowCount ? blankNote(column) : undefined;
   const values = entries.map((entry) => entry.values[0]);
   const show = valueFormatter(
     measureDisplay(config.measure, columns, config.format),
@@ -63,7 +62,7 @@ function Ranking({
         {entries.slice(paging.offset, paging.offset + paging.limit).map((entry) => {
           const [value] = entry.values;
           const verdict = judgeThresholds(asNumber(value), config);
-          const rank = values.indexOf(value) + 1;
+          const rank = value === null ? NO_VALUE : values.indexOf(value) + 1;
           return (
             <li key={entry.id} style={{ height }}>
               <Choice

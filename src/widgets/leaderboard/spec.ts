@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { allOf, type Filter } from '../../model/filter.ts';
+import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import { thresholdsSchema } from '../results/goal.ts';
@@ -29,15 +31,24 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
   },
   unfinished: needsGrouping,
   title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
-  queries: (config, columns, scope) => ({
-    main: {
-      kind: 'summary',
-      measures: [config.measure],
-      groupBy: config.groupBy ? [{ column: config.groupBy, top: config.top }] : [],
-      order: { by: 'measure', descending: config.direction === 'higher' },
-      ...selectionQuery(config, columns, scope),
-    },
-  }),
+  queries(config, columns, scope): Record<string, Query> {
+    const { measure, groupBy: column, top, direction } = config;
+    if (!column) return {};
+    const { filter, period } = selectionQuery(config, columns, scope);
+    const where = (op: 'blank' | 'not-blank'): Filter => allOf(filter, { column, op });
+    return {
+      main: {
+        kind: 'summary',
+        measures: [measure],
+        groupBy: [{ column, top }],
+        order: { by: 'measure', descending: direction === 'higher' },
+        filter: where('not-blank'),
+        period,
+      },
+      // They take no place, but the view says that there are some.
+      blanks: { kind: 'summary', measures: [], groupBy: [], filter: where('blank'), period },
+    };
+  },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
   toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

@@ -2,6 +2,7 @@ import type { WidgetSpec } from '../contract.ts';
 import { columnRoles } from '../starter/column-roles.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec, type SeriesConfig } from '../questions/series-spec.ts';
+import { plotExport } from '../results/plot-export.ts';
 
 export const lineSpec: WidgetSpec<SeriesConfig> = {
   ...seriesSpec,
@@ -12,4 +13,5 @@ export const lineSpec: WidgetSpec<SeriesConfig> = {
     const { measures, times } = columnRoles(columns, sample);
     return { measures: [measures[0] ?? COUNT], groupBy: times[0] };
   },
+  toExport: (data) => plotExport(data, 'proportional'),
 };

@@ -2,16 +2,20 @@ import { ArrowDownRight, ArrowUpRight, Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../model/format.ts';
 import type { SummaryResult } from '../../model/result.ts';
+import type { Cell } from '../../model/row.ts';
 import type { ViewProps } from '../contract.ts';
-import { describePrevious, describeRange } from '../labels/describe-filter.ts';
+import { findColumn } from '../labels/columns.ts';
+import { describeRange } from '../labels/describe-filter.ts';
 import { startsAfter } from '../labels/format-bucket.ts';
 import { asNumber, formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
 import { judgeMovement, judgeThresholds, type Movement } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
 import { measureDisplay, type Display } from '../questions/measure.ts';
+import { dateColumnOf } from '../questions/row-selection.ts';
 import { Hero } from '../parts/Hero.tsx';
 import parts from '../parts/parts.module.css';
 import { StatusBadge } from '../parts/StatusBadge.tsx';
+import { comparedWith } from './compared-with.ts';
 import { Sparkline } from './Sparkline.tsx';
 import type { NumberConfig } from './spec.ts';
 import styles from './View.module.css';
@@ -21,13 +25,16 @@ export function View({
   columns,
   results,
   mode,
-  calendar: { timeZone },
+  scope,
+  calendar,
 }: ViewProps<NumberConfig>): ReactNode {
   const result = summaryOf(results);
   if (!result) return null;
 
+  const { timeZone } = calendar;
   const [value] = result.totals;
   const display = measureDisplay(config.measure, columns, config.format);
+  const show = (cell: Cell | undefined): string => valueFormatter(display, [cell], timeZone)(cell);
   const verdict = judgeThresholds(asNumber(value), config);
   const [current, previous] = [
     asNumber(result.comparison?.current[0]),
@@ -41,19 +48,26 @@ export function View({
     value === null && 'No values to measure',
     value !== null && result.comparison && !movement && 'Nothing to compare with',
   ];
-  const caption = movement
-    ? `vs ${describePrevious(config.range)}`
-    : notes.filter(Boolean).join(' · ');
+  const dates = findColumn(columns, dateColumnOf(config, columns));
+  // Rows dated later are in the figure but not in the comparison.
+  const soFar = movement && current !== value && `${show(current)} so far`;
+  const caption =
+    movement && result.period
+      ? comparedWith(config.range ?? scope?.range, result.period, dates.type, calendar)
+      : notes.filter(Boolean).join(' · ');
 
   return (
     <div className={styles.box}>
       <div className={styles.number} data-mode={mode} data-alone={!verdict && !caption}>
-        <Hero text={valueFormatter(display, [value], timeZone)(value)} />
+        <Hero text={show(value)} />
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}
           <span className={styles.caption}>
+            {soFar && <span className={styles.soFar}>{soFar} </span>}
             {movement && <Difference movement={movement} display={display} />}
-            <span className="truncate">{caption} </span>
+            <span className="truncate" title={caption}>
+              {caption}{' '}
+            </span>
           </span>
         </p>
         {trend.filter((it) => it !== null).length > 1 && (

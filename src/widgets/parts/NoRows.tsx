@@ -10,7 +10,14 @@ export function NoRows({
   results,
   calendar,
 }: WidgetData<RowSelection>): ReactNode {
-  if (results.main?.rowCount) {
+  if (results.whole?.rowCount && !results.main?.rowCount) {
+    return (
+      <EmptyState compact icon={CircleDashed} title="Nothing so far">
+        The matching rows are all dated later.
+      </EmptyState>
+    );
+  }
+  if (results.main?.rowCount || results.blanks?.rowCount) {
     return (
       <EmptyState compact icon={CircleDashed} title="No values to show">
         The matching rows are blank here.

@@ -26,10 +26,10 @@ export function Pager({ offset, limit, total, turn, mode, note }: PagerProps): R
       )}
       {paged && mode === 'app' && (
         <>
-          <button type="button" aria-label="Previous page" onClick={() => turn(-1)}>
+          <button type="button" data-chrome aria-label="Previous page" onClick={() => turn(-1)}>
             <ChevronLeft aria-hidden />
           </button>
-          <button type="button" aria-label="Next page" onClick={() => turn(1)}>
+          <button type="button" data-chrome aria-label="Next page" onClick={() => turn(1)}>
             <ChevronRight aria-hidden />
           </button>
         </>

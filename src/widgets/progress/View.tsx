@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
 import type { ViewProps } from '../contract.ts';
 import { describeRange } from '../labels/describe-filter.ts';
-import { asNumber, formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
-import { judgeGoal } from '../results/goal.ts';
+import { formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
+import { isPaced, judgeGoal } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
-import { isAdditive, measureDisplay } from '../questions/measure.ts';
+import { amountDatedLater } from '../results/later.ts';
+import { measureDisplay } from '../questions/measure.ts';
 import { Hero } from '../parts/Hero.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { StatusBadge } from '../parts/StatusBadge.tsx';
-import type { ProgressConfig } from './spec.ts';
+import { progressOf, type ProgressConfig } from './spec.ts';
 import styles from './View.module.css';
 
 function percentOfTrack(fraction: number): string {
@@ -19,17 +20,21 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
   const { config, columns, results, calendar } = props;
   const result = summaryOf(results);
   if (!result) return null;
-  const additive = isAdditive(config.measure);
-  const value = asNumber(result.totals[0]) ?? (additive ? 0 : null);
+  const value = progressOf(result.totals[0], config.measure);
   if (value === null) return <NoRows {...props} />;
 
   const { goal, range } = config;
   const display = measureDisplay(config.measure, columns, config.format);
   const exact = (amount: number): string =>
     valueFormatter(display, [amount], calendar.timeZone)(amount);
-  const verdict = judgeGoal(value, { ...config, pace: config.pace && additive }, result.period);
+  const verdict = judgeGoal(
+    value,
+    { ...config, pace: isPaced(config, config.measure) },
+    result.period,
+  );
   const fraction = goal ? value / goal : 0;
   const pace = verdict?.pace;
+  const later = amountDatedLater(results);
   const outlook = pace && `Heading for ${formatShort(pace.projected, display)}`;
 
   return (
@@ -59,6 +64,7 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
             ) : (
               <>
                 <b>{formatShare(fraction)}</b> of {exact(goal)}
+                {later && ` · ${formatShort(later, display)} dated later`}
               </>
             )}
           </span>

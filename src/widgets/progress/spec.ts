@@ -1,9 +1,13 @@
 import * as z from 'zod';
+import type { Measure } from '../../model/query.ts';
+import type { Cell } from '../../model/row.ts';
 import type { WidgetSpec } from '../contract.ts';
+import { asNumber } from '../labels/format-value.ts';
 import { columnRoles } from '../starter/column-roles.ts';
-import { goalSchema } from '../results/goal.ts';
+import { goalSchema, isPaced } from '../results/goal.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
 import { isAdditive, nameMeasure } from '../questions/measure.ts';
+import { pacedQueries } from '../questions/pace.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
 import { summaryExport } from '../results/summary-export.ts';
 
@@ -13,6 +17,11 @@ const schema = z.object({
   ...goalSchema.shape,
 });
 export type ProgressConfig = z.infer<typeof schema>;
+
+/** A total of nothing has come no way at all, while an average of nothing is unknown. */
+export function progressOf(total: Cell | undefined, measure: Measure): number | null {
+  return asNumber(total) ?? (isAdditive(measure) ? 0 : null);
+}
 
 export const progressSpec: WidgetSpec<ProgressConfig> = {
   label: 'Progress',
@@ -27,20 +36,23 @@ export const progressSpec: WidgetSpec<ProgressConfig> = {
     pace: true,
   }),
   title: (config, columns) => `${nameMeasure(config.measure, columns)} goal`,
-  queries: (config, columns, scope) => ({
-    main: {
-      kind: 'summary',
-      measures: [config.measure],
-      groupBy: [],
-      ...selectionQuery(config, columns, scope),
-    },
-  }),
+  queries: (config, columns, scope) =>
+    pacedQueries(
+      {
+        kind: 'summary',
+        measures: [config.measure],
+        groupBy: [],
+        ...selectionQuery(config, columns, scope),
+      },
+      isPaced(config, config.measure),
+    ),
   usedColumns: (config) => columnsUsed(config, [config.measure]),
   toExport(data) {
-    const { header, rows } = summaryExport(data, [data.config.measure]);
+    const { measure, goal = null } = data.config;
+    const { columns, rows } = summaryExport(data, [measure]);
     return {
-      header: [...header, 'Goal'],
-      rows: rows.map((row) => [...row, data.config.goal ?? null]),
+      columns: [...columns, { name: 'Goal', type: 'number' }],
+      rows: rows.map(([value]) => [progressOf(value, measure), goal]),
     };
   },
 };

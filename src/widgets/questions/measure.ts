@@ -1,4 +1,9 @@
-import type { Column, ColumnId, NumberFormat } from '../../model/column.ts';
+import {
+  numberFormatSchema,
+  type Column,
+  type ColumnId,
+  type NumberFormat,
+} from '../../model/column.ts';
 import { conditionsOf } from '../../model/filter.ts';
 import type { Measure } from '../../model/query.ts';
 import { columnName, findColumn } from '../labels/columns.ts';
@@ -66,7 +71,26 @@ export function measureDisplay(
   chosen?: NumberFormat,
 ): Display {
   const display = naturalDisplay(measure, columns);
-  return chosen ? { ...display, format: chosen } : display;
+  if (!chosen) return display;
+  if (stylesFor(measure).includes(chosen.style)) return { ...display, format: chosen };
+  // Left over from another measure.
+  return { ...display, format: { style: 'plain', ...display.format, compact: chosen.compact } };
+}
+
+/** A count is never money, time or a percentage, and a share is never money or time. */
+export function stylesFor({ op }: Measure): readonly NumberFormat['style'][] {
+  if (op === 'count' || op === 'distinct') return ['plain', 'bare'];
+  return op === 'share' ? ['plain', 'percent'] : numberFormatSchema.shape.style.options;
+}
+
+/** Whether two measures are of the same thing, so that one format suits both. */
+export function haveSameUnit(a: Measure, b: Measure): boolean {
+  const unitOf = (measure: Measure): string => {
+    if (measure.op === 'count' || measure.op === 'distinct') return 'count';
+    if (measure.op === 'share') return 'share';
+    return measure.op === 'ratio' ? `${measure.column}/${measure.per}` : measure.column;
+  };
+  return unitOf(a) === unitOf(b);
 }
 
 function naturalDisplay(measure: Measure, columns: readonly Column[]): Display {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Measure } from '../../model/query.ts';
+import type { Measure, SummaryQuery } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { goalSchema } from '../results/goal.ts';
+import { goalSchema, isPaced } from '../results/goal.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -11,8 +11,9 @@ import {
   paletteQuery,
   type Ranked,
 } from './grouping.ts';
+import { isAdditive } from './measure.ts';
+import { pacedQueries } from './pace.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from './row-selection.ts';
-import { summaryExport } from '../results/summary-export.ts';
 
 /** With "Other", as many series as a reader can tell apart. */
 const MAX_SERIES = 7;
@@ -36,6 +37,14 @@ export function chartedMeasures({ measures, splitBy }: SeriesConfig): Measure[] 
   return splitBy ? measures.slice(0, 1) : measures;
 }
 
+export function isCumulative(config: SeriesConfig): boolean {
+  return config.cumulative && chartedMeasures(config).every(isAdditive);
+}
+
+export function tracksPace(config: SeriesConfig): boolean {
+  return config.cumulative && chartedMeasures(config).every((it) => isPaced(config, it));
+}
+
 type SeriesSpec = Omit<
   WidgetSpec<SeriesConfig & Partial<Ranked>>,
   'label' | 'description' | 'schema' | 'defaults'
@@ -51,19 +60,15 @@ export const seriesSpec: SeriesSpec = {
   queries(config, columns, scope) {
     const { groupBy, order } = groupQuery(config, columns);
     const split = config.splitBy ? [{ column: config.splitBy, top: MAX_SERIES, other: true }] : [];
-    return {
-      main: {
-        kind: 'summary',
-        measures: chartedMeasures(config),
-        groupBy: [...groupBy, ...split],
-        order,
-        ...selectionQuery(config, columns, scope),
-      },
-      ...paletteQuery(config.splitBy, columns),
+    const main: SummaryQuery = {
+      kind: 'summary',
+      measures: chartedMeasures(config),
+      groupBy: [...groupBy, ...split],
+      order,
+      ...selectionQuery(config, columns, scope),
     };
+    return { ...pacedQueries(main, tracksPace(config)), ...paletteQuery(config.splitBy, columns) };
   },
   usedColumns: (config) =>
     columnsUsed(config, chartedMeasures(config), [config.groupBy, config.splitBy]),
-  toExport: (data) =>
-    summaryExport(data, chartedMeasures(data.config), data.config.groupBy, data.config.splitBy),
 };

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import type { Measure } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
+import { isAdditive } from '../questions/measure.ts';
 
 export const directionSchema = z.enum(['higher', 'lower']).default('higher');
 /** Which way is better. */
@@ -21,6 +23,18 @@ export const goalSchema = z.object({
   pace: z.boolean().default(false),
 });
 export type Goal = z.infer<typeof goalSchema>;
+
+/** Only a total builds up towards a goal. */
+export function isPaced({ goal, pace }: Goal, measure: Measure): boolean {
+  return pace && goal !== undefined && isAdditive(measure);
+}
+
+type Period = NonNullable<SummaryResult['period']>;
+
+/** The share of a period that has gone by at some time. */
+export function elapsedAt(time: number, { start, end }: Period): number {
+  return Math.min(Math.max((time - start) / (end - start), 0), 1);
+}
 
 export interface Verdict {
   status: Status;
@@ -67,14 +81,14 @@ export interface GoalVerdict extends Verdict {
 export function judgeGoal(
   value: number,
   { goal, pace, direction }: Goal,
-  period: SummaryResult['period'],
+  period: Period | undefined,
 ): GoalVerdict | undefined {
   if (goal === undefined) return undefined;
   const met = reaches(value, goal, direction);
   if (direction === 'higher' && met) return { status: 'good', label: 'Goal reached' };
   if (direction === 'lower' && !met) return { status: 'bad', label: 'Over the limit' };
 
-  const elapsed = period ? (period.now - period.start) / (period.end - period.start) : 0;
+  const elapsed = period ? elapsedAt(period.now, period) : 0;
   if (pace && elapsed > 0 && elapsed < 1) {
     const figures = { elapsed, expected: goal * elapsed, projected: value / elapsed };
     if (reaches(value, figures.expected, direction))

@@ -1,12 +1,13 @@
 import { dequal } from 'dequal';
-import type { TimeUnit } from '../../model/calendar.ts';
-import type { Column } from '../../model/column.ts';
-import type { Filter } from '../../model/filter.ts';
+import type { Calendar } from '../../model/calendar.ts';
+import type { Column, ColumnId } from '../../model/column.ts';
+import { allOf, type Filter } from '../../model/filter.ts';
 import { formatCell } from '../../model/format.ts';
-import type { Group, SummaryResult } from '../../model/result.ts';
+import type { Group, Mark, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, Results } from '../contract.ts';
+import { findColumn } from '../labels/columns.ts';
 import { BLANK_LABEL } from '../labels/describe-filter.ts';
-import { formatBucket } from '../labels/format-bucket.ts';
+import { Buckets } from './buckets.ts';
 
 export const OTHER_LABEL = 'Other';
 
@@ -20,30 +21,73 @@ export type Named<G> = G & { id: string; label: string; mark: ChosenMark };
 
 type Keyed = Pick<Group, 'key' | 'other'>;
 
+type Description = [label: string, filter: Filter];
+
+function named<G extends Keyed>(group: G, column: Column, [label, filter]: Description): Named<G> {
+  const id = group.other ? 'other' : JSON.stringify(group.key);
+  return { ...group, id, label, mark: { filter, label: `${column.name}: ${label}` } };
+}
+
+/** Names groups that are each one value of a column. */
 export function nameGroups<G extends Keyed>(
   groups: readonly G[],
   column: Column,
   timeZone: string,
-  unit?: TimeUnit,
 ): Named<G>[] {
-  function describe({ key, other }: Keyed): [label: string, filter: Filter] {
+  function describe({ key, other }: Keyed): Description {
     if (other) {
       const values = groups.filter((group) => !group.other).map((group) => group.key);
       return [OTHER_LABEL, { column: column.id, op: 'not-in', values }];
     }
     if (key === null) return [BLANK_LABEL, { column: column.id, op: 'blank' }];
-    if (unit && typeof key === 'string' && !Number.isNaN(Date.parse(key))) {
-      const range = { kind: 'bucket', start: key, unit } as const;
-      return [formatBucket(key, unit, timeZone), { column: column.id, op: 'within', range }];
-    }
     return [formatCell(key, column, timeZone), { column: column.id, op: 'is', value: key }];
   }
+  return groups.map((group) => named(group, column, describe(group)));
+}
 
-  return groups.map((group) => {
-    const [label, filter] = describe(group);
-    const id = group.other ? 'other' : JSON.stringify(group.key);
-    return { ...group, id, label, mark: { filter, label: `${column.name}: ${label}` } };
-  });
+interface Grouped {
+  groupBy?: ColumnId;
+  dateColumn?: ColumnId;
+}
+
+/** Names a summary's marks, which may be buckets of time. */
+export function nameMarks(
+  result: SummaryResult,
+  config: Grouped,
+  columns: readonly Column[],
+  calendar: Calendar,
+): Named<Mark>[] {
+  const { marks, unit } = result;
+  const column = findColumn(columns, config.groupBy);
+  if (!unit) return nameGroups(marks, column, calendar.timeZone);
+
+  const blank: Filter = { column: column.id, op: 'blank' };
+  const buckets = new Buckets(column, unit, axisPeriod(result, config), calendar);
+  function describe({ key, other }: Mark): Description {
+    if (!other) return key === null ? [BLANK_LABEL, blank] : buckets.describe(String(key));
+    const rest = marks
+      .filter((mark) => !mark.other)
+      .map((mark): Filter =>
+        mark.key === null
+          ? { column: column.id, op: 'not-blank' }
+          : { any: [...buckets.outside(String(mark.key)), blank] },
+      );
+    return [OTHER_LABEL, { all: rest }];
+  }
+  return marks.map((mark) => named(mark, column, describe(mark)));
+}
+
+/** The result's period, if it limits the column that the marks are grouped by. */
+export function axisPeriod(
+  { period }: SummaryResult,
+  { groupBy, dateColumn = groupBy }: Grouped,
+): SummaryResult['period'] {
+  return dateColumn === groupBy ? period : undefined;
+}
+
+/** The rows that are behind both marks. */
+export function bothMarks(a: ChosenMark, b: ChosenMark): ChosenMark {
+  return { filter: allOf(a.filter, b.filter), label: `${a.label}, ${b.label}` };
 }
 
 /** The index of the selected mark among these, or -1. */

@@ -6,10 +6,12 @@ import type { Mark, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, seriesColour } from './colours.ts';
 import { findColumn } from '../labels/columns.ts';
-import { startsAfter, tickFormatter } from '../labels/format-bucket.ts';
-import { asNumber } from '../labels/format-value.ts';
+import { tickFormatter } from '../labels/format-bucket.ts';
+import { asNumber, formatShort } from '../labels/format-value.ts';
 import { judgeGoal, type GoalVerdict } from './goal.ts';
-import { nameGroups, type Named } from './groups.ts';
+import { bothMarks, nameGroups, type Named } from './groups.ts';
+import { amountDatedLater } from './later.ts';
+import { plotValues, type AxisKind, type Values } from './plot-values.ts';
 import {
   COUNT,
   isAdditive,
@@ -17,7 +19,7 @@ import {
   nameMeasure,
   type Display,
 } from '../questions/measure.ts';
-import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
+import { chartedMeasures, isCumulative, type SeriesConfig } from '../questions/series-spec.ts';
 
 export interface Series {
   id: string;
@@ -35,8 +37,7 @@ export interface Point {
   tick: string;
   mark: ChosenMark;
   other: boolean;
-  /** One per series; null is a gap. */
-  values: (number | null)[];
+  values: Values;
   goal?: number;
 }
 
@@ -54,8 +55,6 @@ export interface Plot {
   note?: string;
 }
 
-type Values = Point['values'];
-
 export function sumOf(values: Values): number | null {
   return values.some((value) => value !== null)
     ? values.reduce<number>((sum, value) => sum + (value ?? 0), 0)
@@ -65,53 +64,60 @@ export function sumOf(values: Values): number | null {
 export function buildPlot(
   data: WidgetData<SeriesConfig>,
   result: SummaryResult,
-  axis: 'even' | 'proportional',
+  axis: AxisKind,
 ): Plot {
-  const { config, columns, calendar } = data;
-  const measures = chartedMeasures(config);
-  const additive = measures.every(isAdditive);
-  const cumulative = config.cumulative && additive;
+  const { config, columns, results, calendar } = data;
   const column = findColumn(columns, config.groupBy);
   const numeric = axis === 'proportional' && column.type === 'number';
-  const all = nameGroups(result.marks, column, calendar.timeZone, result.unit);
-  const marks = numeric || result.unit ? all.filter((mark) => mark.key !== null) : all;
-
+  const plotted = plotValues(data, result, axis);
   const series = listSeries(data, result);
-  const measured = marks.map((mark) => markValues(mark, config, measures, result));
-  const values = cumulative ? runningTotals(measured) : measured;
-  const goal = plotGoal(config, result, cumulative);
-  const tickOf = tickLabels(marks, result, calendar.timeZone);
-  const isFuture = ({ key, empty }: Mark): boolean =>
-    Boolean(
-      empty && result.period && startsAfter(String(key), result.period.now, calendar.timeZone),
-    );
+  const display = sharedDisplay(series);
+  const tickOf = tickLabels(
+    plotted.map(({ mark }) => mark),
+    result,
+    calendar.timeZone,
+  );
 
-  const points = marks.map((mark, index) => ({
+  const points = plotted.map(({ mark, values, pace }, index) => ({
     at: numeric ? Number(mark.key) : index,
     label: mark.label,
     tick: tickOf(mark),
     mark: mark.mark,
     other: mark.other ?? false,
-    values: isFuture(mark) ? series.map(() => null) : (values[index] ?? []),
-    goal: goal?.sloping ? (goal.value * (index + 1)) / marks.length : goal?.value,
+    values,
+    goal: pace ?? config.goal,
   }));
+  const later = amountDatedLater(results);
+  const notes = [
+    plotted.length < result.marks.length ? blankNote(column) : reductionNote(result),
+    later && `Leaves out ${formatShort(later, series[0]?.display ?? display)} dated later`,
+  ];
   return {
     series,
     points,
-    display: sharedDisplay(series),
-    stacked: config.stacked && additive && series.length > 1,
+    display,
+    stacked: config.stacked && chartedMeasures(config).every(isAdditive) && series.length > 1,
     ordered: numeric || result.unit !== undefined,
     unit: result.unit,
-    goal,
-    note: marks.length < all.length ? blankNote(column) : reductionNote(result),
+    goal: plotGoal(config, result, plotted[0]?.pace !== undefined),
+    note: notes.filter(Boolean).join(' · ') || undefined,
   };
+}
+
+/** The rows of one series at a point, or of the whole point where the series are not values. */
+export function markAt({ mark }: Point, series: Series | undefined): ChosenMark {
+  return series?.mark ? bothMarks(mark, series.mark) : mark;
+}
+
+function unitName({ format }: Display): string {
+  return `${format?.style ?? 'plain'} ${format?.currency ?? ''}`;
 }
 
 /** An axis that dollars share with a count shows bare numbers. */
 function sharedDisplay([first, ...rest]: Series[]): Display {
-  const unit = ({ display: { format } }: Series): string =>
-    `${format?.style ?? 'plain'} ${format?.currency ?? ''}`;
-  return first && rest.every((it) => unit(it) === unit(first)) ? first.display : { type: 'number' };
+  return first && rest.every((it) => unitName(it.display) === unitName(first.display))
+    ? first.display
+    : { type: 'number' };
 }
 
 export function isEmptyPlot({ points }: Plot): boolean {
@@ -134,11 +140,18 @@ function listSeries(
   result: SummaryResult,
 ): Series[] {
   if (!config.splitBy) {
+    const [first = COUNT] = config.measures;
+    const unitOf = (measure: Measure): string => unitName(measureDisplay(measure, columns));
     return config.measures.map((measure, index) => ({
       id: String(index),
       label: nameMeasure(measure, columns),
       colour: seriesColour(index),
-      display: measureDisplay(measure, columns, config.format),
+      // The format was chosen for the first measure.
+      display: measureDisplay(
+        measure,
+        columns,
+        unitOf(measure) === unitOf(first) ? config.format : undefined,
+      ),
     }));
   }
   const column = findColumn(columns, config.splitBy);
@@ -147,39 +160,12 @@ function listSeries(
   return colourCategories(named, results).map((series) => ({ ...series, display }));
 }
 
-/** No rows is a true zero for a count, and otherwise a gap unless the editor says it is zero. */
-function markValues(
-  mark: Mark,
-  { splitBy, gaps }: SeriesConfig,
-  measures: Measure[],
-  result: SummaryResult,
-): Values {
-  const absent = ({ op }: Measure): number | null =>
-    op === 'count' || op === 'distinct' || gaps === 'zero' ? 0 : null;
-  if (!splitBy)
-    return measures.map((measure, index) => asNumber(mark.values[index]) ?? absent(measure));
-  return result.series.map(
-    (_, index) => asNumber(mark.bySeries?.[index]?.[0]) ?? absent(measures[0] ?? COUNT),
-  );
-}
-
-function runningTotals(rows: Values[]): Values[] {
-  let totals: Values = [];
-  return rows.map((values) => {
-    totals = values.map((value, index) => (totals[index] ?? 0) + (value ?? 0));
-    return totals;
-  });
-}
-
 /** Only a running total builds up towards the goal; otherwise the goal is a level for each mark. */
-function plotGoal(config: SeriesConfig, result: SummaryResult, cumulative: boolean): Plot['goal'] {
+function plotGoal(config: SeriesConfig, result: SummaryResult, sloping: boolean): Plot['goal'] {
   if (config.goal === undefined) return undefined;
-  if (!cumulative) return { value: config.goal, sloping: false };
-  return {
-    value: config.goal,
-    sloping: config.pace && result.period !== undefined && result.unit !== undefined,
-    verdict: judgeGoal(asNumber(result.totals[0]) ?? 0, config, result.period),
-  };
+  const total = asNumber(result.totals[0]) ?? 0;
+  const verdict = isCumulative(config) ? judgeGoal(total, config, result.period) : undefined;
+  return { value: config.goal, sloping, verdict };
 }
 
 function tickLabels(

@@ -8,7 +8,7 @@ import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, seriesColour } from '../results/colours.ts';
 import { findColumn } from '../labels/columns.ts';
 import { tickFormatter } from '../labels/format-bucket.ts';
-import { nameGroups } from '../results/groups.ts';
+import { bothMarks, nameGroups } from '../results/groups.ts';
 import type { ScatterConfig } from './spec.ts';
 
 const MAX_COLOURS = 7;
@@ -50,7 +50,7 @@ export function buildCloud(
   const allKeys = commonestKeys(result);
   const keys = allKeys.slice(0, MAX_COLOURS).toSorted((a, b) => String(a).localeCompare(String(b)));
   const rest = allKeys.length > keys.length ? [{ key: null, other: true as const }] : [];
-  const series = config.splitBy
+  const series: Cloud['series'] = config.splitBy
     ? colourCategories(
         nameGroups([...keys.map((key) => ({ key })), ...rest], splitColumn, timeZone),
         results,
@@ -64,13 +64,15 @@ export function buildCloud(
     series: keys.includes(key) ? keys.indexOf(key) : keys.length,
   }));
 
-  const describe: Cloud['describe'] = ({ cells }) => {
+  const describe: Cloud['describe'] = ({ cells, series: index }) => {
     const [x, y] = [formatCell(cells.x, xColumn, timeZone), formatCell(cells.y, yColumn, timeZone)];
     const filter = allOf(
       { column: xColumn.id, op: 'is', value: cells.x },
       { column: yColumn.id, op: 'is', value: cells.y },
     );
-    return { x, y, mark: { filter, label: `${xColumn.name}: ${x}, ${yColumn.name}: ${y}` } };
+    const place = { filter, label: `${xColumn.name}: ${x}, ${yColumn.name}: ${y}` };
+    const colour = series[index]?.mark;
+    return { x, y, mark: colour ? bothMarks(place, colour) : place };
   };
   return {
     xColumn,

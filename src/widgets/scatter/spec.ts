@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { columnRoles } from '../starter/column-roles.ts';
-import { asTitle, columnName } from '../labels/columns.ts';
+import { asTitle, columnName, findColumn } from '../labels/columns.ts';
 import { paletteQuery } from '../questions/grouping.ts';
 import { columnsUsed, rowSelectionSchema, widgetFilter } from '../questions/row-selection.ts';
 
@@ -38,7 +38,7 @@ export const scatterSpec: WidgetSpec<ScatterConfig> = {
     const shown = [config.x, config.y, config.splitBy].filter((id) => id !== undefined);
     const points = main?.kind === 'points' ? main.points : [];
     return {
-      header: shown.map((id) => columnName(columns, id)),
+      columns: shown.map((id) => findColumn(columns, id)),
       rows: points.map(({ x, y, series = null }) => [x, y, series].slice(0, shown.length)),
     };
   },

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { textWidth } from '../chart/text.ts';
 import type { ChosenMark, ViewProps } from '../contract.ts';
 import type { Status } from '../results/goal.ts';
@@ -82,7 +82,7 @@ export function Sheet(props: SheetProps): ReactNode {
     columns[index]?.numeric ? styles.end : undefined;
 
   return (
-    <div className={styles.sheet}>
+    <div className={styles.sheet} style={{ '--fit': box.width / box.em / needed } as CSSProperties}>
       <div
         className={clsx(scrolls && styles.scroller)}
         {...(scrolls && { tabIndex: 0, role: 'group', 'aria-label': 'Table, scrolls sideways' })}

@@ -4,7 +4,7 @@ import type { RowsResult, SummaryResult } from '../../model/result.ts';
 import type { Page, ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { valueFormatter } from '../labels/format-value.ts';
-import { findSelected, nameGroups } from '../results/groups.ts';
+import { findSelected, nameMarks } from '../results/groups.ts';
 import { describeMeasure, measureDisplay } from '../questions/measure.ts';
 import { reductionNote } from '../results/plot.ts';
 import { Measured, type Box } from '../parts/Measured.tsx';
@@ -13,7 +13,7 @@ import { Pager } from '../parts/Pager.tsx';
 import { usePaging } from '../parts/use-paging.ts';
 import { highlightOf, measureField } from './highlight.ts';
 import { rowsThatFit, Sheet } from './Sheet.tsx';
-import { shownColumns, type TableConfig } from './spec.ts';
+import { shownColumns, TOTALS_LABEL, type TableConfig } from './spec.ts';
 
 type TableProps<Result> = ViewProps<TableConfig> & { result: Result; box: Box };
 
@@ -71,7 +71,7 @@ function Records({
 function Groups({
   config,
   columns,
-  calendar: { timeZone },
+  calendar,
   mode,
   selected,
   onChoose,
@@ -79,9 +79,7 @@ function Groups({
   box,
 }: TableProps<SummaryResult>): ReactNode {
   const column = findColumn(columns, config.groupBy);
-  const groups = nameGroups(result.marks, column, timeZone, result.unit).filter(
-    (group) => !group.empty,
-  );
+  const groups = nameMarks(result, config, columns, calendar).filter((group) => !group.empty);
   const chosen = groups[findSelected(groups, selected)];
   const paging = usePaging(groups.length, rowsThatFit(box, groups.length, config.totals), mode);
 
@@ -92,7 +90,7 @@ function Groups({
       label: describeMeasure(measure, columns),
       numeric: display.type === 'number',
       field: measureField(measure),
-      show: valueFormatter(display, values, timeZone),
+      show: valueFormatter(display, values, calendar.timeZone),
     };
   });
   const rows = groups.slice(paging.offset, paging.offset + paging.limit).map((group) => ({
@@ -107,7 +105,7 @@ function Groups({
     ],
   }));
   const totals = config.totals
-    ? ['All', ...measures.map(({ show }, index) => show(result.totals[index]))]
+    ? [TOTALS_LABEL, ...measures.map(({ show }, index) => show(result.totals[index]))]
     : undefined;
 
   return (

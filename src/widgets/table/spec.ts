@@ -16,8 +16,11 @@ import {
   rowSelectionSchema,
   widgetFilter,
 } from '../questions/row-selection.ts';
+import { summaryOf } from '../results/groups.ts';
 import { summaryExport } from '../results/summary-export.ts';
 import { highlightSchema } from './highlight.ts';
+
+export const TOTALS_LABEL = 'All';
 
 const FIRST_PAGE = { offset: 0, limit: 20 };
 const COLUMNS_BY_DEFAULT = 8;
@@ -75,11 +78,15 @@ export const tableSpec: WidgetSpec<TableConfig> = {
       : columnsUsed(config, [], [...(config.columns ?? []), config.sort?.column]),
   toExport(data) {
     const { config, columns, results } = data;
-    if (config.groupBy) return summaryExport(data, config.measures, config.groupBy);
+    if (config.groupBy) {
+      const groups = summaryExport(data, config.measures, config.groupBy);
+      const totals = config.totals && summaryOf(results)?.totals;
+      return totals ? { ...groups, rows: [...groups.rows, [TOTALS_LABEL, ...totals]] } : groups;
+    }
     const shown = shownColumns(config, columns);
     const rows = results.main?.kind === 'rows' ? results.main.rows : [];
     return {
-      header: shown.map((column) => column.name),
+      columns: shown,
       rows: rows.map(([, cells]) => shown.map((column) => cells[column.id] ?? null)),
     };
   },

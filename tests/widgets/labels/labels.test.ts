@@ -4,7 +4,11 @@ import { valueAxis } from '../../../src/widgets/chart/value-axis.ts';
 import { describeFilter } from '../../../src/widgets/labels/describe-filter.ts';
 import { finishedPart } from '../../../src/widgets/questions/filters.ts';
 import { formatBucket } from '../../../src/widgets/labels/format-bucket.ts';
-import { valueFormatter } from '../../../src/widgets/labels/format-value.ts';
+import {
+  formatShare,
+  formatShort,
+  valueFormatter,
+} from '../../../src/widgets/labels/format-value.ts';
 import { highlightOf } from '../../../src/widgets/table/highlight.ts';
 import { orders } from '../../support/widgets.ts';
 
@@ -18,8 +22,23 @@ test.each([
   [{ style: 'currency' }, [12.5, 3], ['$12.50', '$3.00']],
   [{ style: 'currency' }, [1_234_567.89], ['$1,234,568']],
   [{ style: 'currency', decimals: 2 }, [1_234_567.89], ['$1,234,567.89']],
+  [{ style: 'percent' }, [0.9997], ['99.97%']],
+  [{ style: 'percent' }, [1, 0.00004], ['100.000%', '0.004%']],
 ])('format %o shows %o as %o', (format, values, texts) => {
   expect(values.map(valueFormatter({ type: 'number', format }, values, 'UTC'))).toEqual(texts);
+});
+
+test.each([
+  [11_505 / 11_540, '99.7%'],
+  [0.99996, '99.996%'],
+  [1.002, '100.2%'],
+  [0.0002, '0.02%'],
+  [1, '100%'],
+  [0, '0%'],
+  [1 - 2 ** -53, '100%'],
+])('only all reads as 100%%, and only nothing as 0%%: %d is %s', (fraction, text) => {
+  expect(formatShare(fraction)).toBe(text);
+  expect(formatShort(fraction, { type: 'number', format: { style: 'percent' } })).toBe(text);
 });
 
 test("a bucket is named in the workspace's zone, and a plain date in none", () => {

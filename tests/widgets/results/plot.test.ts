@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { layOutBars } from '../../../src/widgets/bar/layout.ts';
-import { buildPlot, withWholeStacks } from '../../../src/widgets/results/plot.ts';
-import { clock, orders, runWidget } from '../../support/widgets.ts';
+import { opacities } from '../../../src/widgets/chart/plot-style.ts';
+import { buildPlot, markAt, withWholeStacks } from '../../../src/widgets/results/plot.ts';
+import { clock, datasetOf, orders, runWidget } from '../../support/widgets.ts';
 
 const revenue = { op: 'sum', column: 'c3' };
 const june = {
@@ -61,6 +62,100 @@ test('a pace line rises to the goal, and a flat one does not', () => {
   expect([0, 14, 29].map((index) => paced.points[index].goal)).toEqual([20, 300, 600]);
   expect(paced.goal.verdict.label).toBe('Behind pace');
   expect(plot({ ...june, goal: 600 }).points[0].goal).toBe(600);
+});
+
+function december(config, now) {
+  const rows = [
+    ['2026-11-30', null, 999],
+    ['2026-12-02', null, 5150],
+    ['2026-12-27', null, 800],
+  ];
+  const dataset = datasetOf(
+    [
+      ['Day', 'date'],
+      ['Region', 'text'],
+      ['Revenue', 'number'],
+    ],
+    rows,
+  );
+  const widget = { kind: 'line', config: { ...june, cumulative: true, goal: 6400, ...config } };
+  const data = runWidget(widget, dataset, {}, Date.parse(`${now}+01:00`));
+  return buildPlot(data, data.results.main, 'even');
+}
+
+test('a weekly pace line gives each week the share of its days', () => {
+  const { points } = december({ pace: true, unit: 'week' }, '2026-12-30T00:00');
+  expect(points.slice(0, 4).map(({ goal }) => Math.round(goal))).toEqual([1239, 2684, 4129, 5574]);
+});
+
+test.each([
+  ['day', '2026-12-25T12:00', 5058, 'On pace'],
+  ['week', '2026-12-25T12:00', 5058, 'On pace'],
+  ['day', '2026-12-26T12:00', 5265, 'Behind pace'],
+  ['week', '2026-12-26T12:00', 5265, 'Behind pace'],
+])('by %s at %s the pace line and the verdict agree', (unit, now, expected, label) => {
+  const { points, goal, note } = december({ pace: true, unit }, now);
+  const latest = points.findLast(({ values }) => values[0] !== null);
+  expect([latest.values[0], Math.round(latest.goal), goal.verdict.label]).toEqual([
+    5150,
+    expected,
+    label,
+  ]);
+  expect(latest.goal).toBe(goal.verdict.pace.expected);
+  expect(note).toBe('Leaves out 800 dated later');
+});
+
+test('with no pace, a running total runs unbroken to its last row', () => {
+  const { points } = december({}, '2026-12-24T12:00');
+  expect(points.slice(23, 28).map(({ values }) => values[0])).toEqual([
+    5150,
+    5150,
+    5150,
+    5950,
+    null,
+  ]);
+});
+
+test('a format applies only to the measures that it can suit', () => {
+  const measures = [revenue, { op: 'sum', column: 'c4' }];
+  const { series } = plot({ ...june, measures, format: { style: 'currency', currency: '€' } });
+  expect(series.map(({ display }) => display.format?.currency)).toEqual(['€', undefined]);
+});
+
+test('a week that the range cuts short is named and chosen by its days', () => {
+  const range = { kind: 'between', from: '2026-06-02', to: '2026-06-20' };
+  const { points } = plot({ ...june, unit: 'week', range }, 'bar');
+  expect(points.map(({ label }) => label)).toEqual([
+    'Jun 2, 2026 – Jun 7, 2026',
+    'Week of Jun 8, 2026',
+    'Jun 15, 2026 – Jun 20, 2026',
+  ]);
+  expect(points[0].mark.filter.range).toEqual({ ...range, to: '2026-06-07' });
+});
+
+test('a day that the range cuts short is chosen by its hours', () => {
+  const calls = datasetOf(
+    [['At', 'datetime']],
+    [['2026-06-10T12:00:00.000Z'], ['2026-06-10T20:30:00.000Z']],
+  );
+  const config = { groupBy: 'c1', unit: 'day', range: { kind: 'last', count: 6, unit: 'hour' } };
+  const data = runWidget({ kind: 'bar', config }, calls);
+  const [{ values, mark }] = buildPlot(data, data.results.main, 'even').points;
+  const behind = calls.engine.query(
+    { kind: 'rows', filter: mark.filter, offset: 0, limit: 0 },
+    clock,
+  );
+  expect([values[0], behind.rowCount]).toEqual([1, 1]);
+});
+
+test('choosing a series at a point selects its rows, and dims all the rest', () => {
+  const split = plot({ ...june, splitBy: 'c2' }, 'bar');
+  const west = split.series.findIndex(({ label }) => label === 'West');
+  const { filter } = markAt(split.points[3], split.series[west]);
+  const behind = orders.engine.query({ kind: 'rows', filter, offset: 0, limit: 9 }, clock);
+  expect(behind.rows.map(([, cells]) => cells.c3)).toEqual([50]);
+  const opacity = opacities(split, filter);
+  expect([opacity(west, 3), opacity(west, 1), opacity(0, 3)]).toEqual([1, 0.25, 0.25]);
 });
 
 test.each([

@@ -9,7 +9,7 @@ const BATCH_ROWS = 20_000;
 
 function exportOf(drawing: Drawing, results: Results = drawing.results): WidgetExport {
   const data = { ...drawing, results, calendar: client.calendar.peek() };
-  return drawing.spec.toExport?.(data) ?? { header: [], rows: [] };
+  return drawing.spec.toExport?.(data) ?? { columns: [], rows: [] };
 }
 
 /** A list of rows shows a page at a time, but is exported whole. */
@@ -26,10 +26,10 @@ async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell
 }
 
 export async function exportCsv(datasetId: string, drawing: Drawing, name: string): Promise<void> {
-  const { header, rows } = exportOf(drawing);
+  const { columns, rows } = exportOf(drawing);
   const blob = await exportBlob('csv', {
     name,
-    columns: header.map((column) => ({ name: column, type: 'text' })),
+    columns,
     rowCount: rows.length,
     batches: allRows(datasetId, drawing),
     timeZone: client.calendar.peek().timeZone,

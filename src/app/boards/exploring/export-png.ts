@@ -13,6 +13,7 @@ const SVG_PROPERTIES = [
   'stroke-dasharray',
   'stroke-linecap',
   'stroke-linejoin',
+  'vector-effect',
   'paint-order',
   'opacity',
   'stop-color',
@@ -50,6 +51,7 @@ function stillOf(figure: HTMLElement): HTMLElement {
     height: `${figure.offsetHeight}px`,
   });
   document.body.append(still);
+  unscroll(still);
 
   // html-to-image copies an SVG without the style sheets that paint it.
   for (const shape of still.querySelectorAll<SVGElement>('svg *')) {
@@ -59,4 +61,14 @@ function stillOf(figure: HTMLElement): HTMLElement {
     }
   }
   return still;
+}
+
+/** Nobody can scroll a picture, so it grows to hold what would have to be scrolled to. */
+function unscroll(still: HTMLElement): void {
+  for (const element of still.querySelectorAll<HTMLElement>('div')) {
+    if (!getComputedStyle(element).overflow.includes('auto')) continue;
+    element.style.overflow = 'hidden';
+    still.style.width = `${still.offsetWidth + element.scrollWidth - element.clientWidth}px`;
+    still.style.height = `${still.offsetHeight + element.scrollHeight - element.clientHeight}px`;
+  }
 }

@@ -1,0 +1,28 @@
+import type { Calendar } from '../../model/calendar.ts';
+import type { ColumnType } from '../../model/column.ts';
+import type { DateRange } from '../../model/filter.ts';
+import { formatCount } from '../../model/format.ts';
+import type { SummaryResult } from '../../model/result.ts';
+import { Timeline } from '../../model/timeline.ts';
+import { describeRange } from '../labels/describe-filter.ts';
+
+function describePrevious(range: DateRange | undefined): string {
+  if (range?.kind === 'this')
+    return describeRange({ ...range, kind: 'previous' }, 'UTC').toLowerCase();
+  if (range?.kind === 'last') return `previous ${formatCount(range.count, range.unit)}`;
+  return range?.kind === 'previous' ? `the ${range.unit} before` : 'previous period';
+}
+
+/** What a figure is set against. While its period runs, that is only a part of the one before. */
+export function comparedWith(
+  range: DateRange | undefined,
+  { now, end }: NonNullable<SummaryResult['period']>,
+  dateType: ColumnType,
+  calendar: Calendar,
+): string {
+  const previous = describePrevious(range);
+  const isLastDay = new Timeline(calendar).end(now, 'day') >= end;
+  if (now >= end || (isLastDay && dateType === 'date')) return `vs ${previous}`;
+  const cut = `to the same ${isLastDay ? 'time' : 'day'}`;
+  return range?.kind === 'this' ? `vs up ${cut} ${previous}` : `vs ${previous}, ${cut}`;
+}
