@@ -2,6 +2,7 @@ import { atom, useAtomValue } from 'jotai';
 import { X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { BoardView } from '../../model/board.ts';
+import { withInferredTypes } from '../../model/formula/check.ts';
 import type { PlaylistEntry } from '../../model/screen.ts';
 import { FieldGroup } from '../../ui/Field.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
@@ -58,7 +59,11 @@ export function ScreenFilter({ playlist, view, onChange }: ScreenFilterProps): R
       {view.filters.map(({ dataset, filter }, index) => (
         <Row key={dataset} justify="space-between">
           <span>
-            {describeFilter(filter, datasets.get(dataset)?.columns ?? [], timeZone)}
+            {describeFilter(
+              filter,
+              withInferredTypes(datasets.get(dataset)?.columns ?? []),
+              timeZone,
+            )}
             {used && !used.includes(dataset) && (
               <span className="muted"> (no effect: no board here uses its dataset)</span>
             )}

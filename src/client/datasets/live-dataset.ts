@@ -3,6 +3,7 @@ import type { Remote } from 'comlink';
 import type { EngineSnapshot } from '../../engine/dataset-engine.ts';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
+import { withInferredTypes } from '../../model/formula/check.ts';
 import type { Query } from '../../model/query.ts';
 import type { QueryProblem, ResultOf } from '../../model/result.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
@@ -45,10 +46,11 @@ export class LiveDataset {
       },
       LINGER_MS,
     );
-    this.columns = computed(() => {
+    const stored = computed(() => {
       const { status, dataset } = this.state.value;
       return status === 'gone' ? null : dataset?.columns;
     });
+    this.columns = computed(() => stored.value && withInferredTypes(stored.value));
   }
 
   /**

@@ -1,6 +1,7 @@
 import type { Column, ColumnId, ColumnType } from '../column.ts';
 import type { Expression } from './expression.ts';
 import { infer, type Resolver } from './infer.ts';
+import { inheritFormat } from './inherit-format.ts';
 import { MAX_FORMULA_LENGTH, parseFormula, TOO_LONG } from './parse.ts';
 import { columnNamed, columnsOfFormula, toStoredFormula } from './references.ts';
 import { FormulaError, type FormulaProblem, type TextSpan } from './syntax.ts';
@@ -81,11 +82,19 @@ export function checkFormula(
   return { ok: true, type: result.type, stored };
 }
 
-/** The columns, each computed one with the type that its formula gives now. */
+/**
+ * The columns, each computed one with the type that its formula gives now and, unless it has a
+ * format of its own, with the one that follows from its inputs.
+ */
 export function withInferredTypes(columns: Column[]): Column[] {
-  const checked = checkColumns(columns);
-  return columns.map((column) => {
-    const formula = checked.get(column.id);
-    return formula?.ok && formula.type !== column.type ? { ...column, type: formula.type } : column;
-  });
+  const inferred = new Map(columns.map((column) => [column.id, column]));
+  // Each formula comes after those that it reads.
+  for (const [id, formula] of checkColumns(columns)) {
+    if (!formula.ok) continue;
+    const column = inferred.get(id)!;
+    const format =
+      column.format ?? inheritFormat(formula.expression, (input) => inferred.get(input)?.format);
+    inferred.set(id, { ...column, type: formula.type, ...(format && { format }) });
+  }
+  return [...inferred.values()];
 }

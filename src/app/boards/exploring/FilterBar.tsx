@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { conjuncts, datasetsOf } from '../../../client/boards/narrowing.ts';
 import type { BoardView, Widget } from '../../../model/board.ts';
 import { isTemporal } from '../../../model/column.ts';
+import { withInferredTypes } from '../../../model/formula/check.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { showToast } from '../../../ui/toast.ts';
@@ -98,7 +99,9 @@ function Chips({
 
   return chips.map((chip, index) => {
     const columns = datasets.get(chip.dataset)?.columns;
-    const text = columns ? describeFilter(chip.filter, columns, timeZone) : 'Deleted dataset';
+    const text = columns
+      ? describeFilter(chip.filter, withInferredTypes(columns), timeZone)
+      : 'Deleted dataset';
     return (
       <span key={index} className={styles.chip} title={text}>
         {chip.widget && <MousePointerClick aria-hidden />}

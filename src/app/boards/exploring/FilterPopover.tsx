@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { conjuncts } from '../../../client/boards/narrowing.ts';
 import type { BoardFilter, BoardView } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
+import { withInferredTypes } from '../../../model/formula/check.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { FieldGroup } from '../../../ui/Field.tsx';
 import { Popover } from '../../../ui/Popover.tsx';
@@ -50,7 +51,7 @@ export function FilterPopover({ datasetIds, view, onChange }: FilterPopoverProps
             <FieldGroup key={id} label={name}>
               <FilterBuilder
                 value={filterOf(id)}
-                columns={columns}
+                columns={withInferredTypes(columns)}
                 timeZone={timeZone}
                 loadValues={valueLoader(id)}
                 onChange={(filter) => change(id, filter)}

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { COLUMN_TYPES, TYPE_LABELS } from '../../../model/column.ts';
 import { formatNumber } from '../../../model/format.ts';
+import { withInferredTypes } from '../../../model/formula/check.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { FormatField } from '../../../widgets/controls/FormatField.tsx';
@@ -11,10 +12,13 @@ const TYPES = COLUMN_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] })
 
 /** Adds a stored column, or renames and formats any column. */
 export function ColumnDialog(props: ColumnDialogProps): ReactNode {
-  const { column } = props;
+  const { dataset, column } = props;
   const [type, setType] = useState(column?.type ?? 'text');
   const [format, setFormat] = useState(column?.format);
   const isNumber = type === 'number';
+  const inherited = withInferredTypes(
+    dataset.columns.map((it) => (it.id === column?.id ? { ...it, format: undefined } : it)),
+  ).find(({ id }) => id === column?.id)?.format;
 
   return (
     <ColumnForm
@@ -30,9 +34,14 @@ export function ColumnDialog(props: ColumnDialogProps): ReactNode {
       )}
       {isNumber && (
         <>
-          <FormatField value={format} onChange={(next) => setFormat(next ?? undefined)} />
+          <FormatField
+            value={format}
+            natural={inherited}
+            onChange={(next) => setFormat(next ?? undefined)}
+          />
           <p className="muted tabular">
-            {EXAMPLE} shows as {formatNumber(EXAMPLE, format)}
+            {formatNumber(EXAMPLE, { style: 'bare' })} shows as{' '}
+            {formatNumber(EXAMPLE, format ?? inherited)}
           </p>
         </>
       )}

@@ -13,12 +13,14 @@ export function FormulaDialog(props: ColumnDialogProps): ReactNode {
   const [text, setText] = useState(() => toDisplayFormula(column?.formula ?? '', columns));
   const [wasSubmitted, setWasSubmitted] = useState(false);
   const checked = useMemo(() => checkFormula(text, columns, column?.id), [text, columns, column]);
+  // As it is stored, without a format that it inherits from its old formula.
+  const stored = columns.find(({ id }) => id === column?.id);
   const computed = useMemo(
     () =>
       checked.ok
-        ? { id: 'preview', name: '', ...column, type: checked.type, formula: checked.stored }
+        ? { id: 'preview', name: '', ...stored, type: checked.type, formula: checked.stored }
         : undefined,
-    [checked, column],
+    [checked, stored],
   );
 
   function define(): Omit<ColumnDraft, 'name'> | undefined {

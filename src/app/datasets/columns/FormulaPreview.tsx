@@ -33,7 +33,8 @@ export function FormulaPreview({
     const others = withInferredTypes(columns).filter((other) => other.id !== column.id);
     const named = columnsOfFormula(column.formula ?? '');
     const inputs = others.filter((other) => named.includes(other.id)).slice(0, INPUTS_SHOWN);
-    const shown = [...inputs, { ...column, name: 'Result' }];
+    const result = withInferredTypes([...others, column]).at(-1)!;
+    const shown = [...inputs, { ...result, name: 'Result' }];
     // The worker answers in order, so the last answer is the right one.
     void client
       .dataset(id)
