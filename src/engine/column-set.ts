@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import type { Clock } from '../model/calendar.ts';
 import type { Column, ColumnId } from '../model/column.ts';
-import { checkColumns, type CheckedFormula } from '../model/formula/check.ts';
+import { checkColumns, withInferredTypes, type CheckedFormula } from '../model/formula/check.ts';
 import { columnsOfFormula } from '../model/formula/references.ts';
 import type { Row } from '../model/row.ts';
 import type { Slots } from './arrays.ts';
@@ -30,6 +30,8 @@ function definitionOf(columns: Column[]): Map<ColumnId, string> {
 export class ColumnSet implements ColumnReader {
   readonly store = new RowStore();
   #columns: Column[] = [];
+  /** The same, with the types and formats that formulas give. */
+  #inferred: Column[] = [];
   #formulas = new Map<ColumnId, CheckedFormula>();
   /** Each comes after those that it reads. */
   readonly #computed = new Map<ColumnId, Computed>();
@@ -42,6 +44,7 @@ export class ColumnSet implements ColumnReader {
   setColumns(columns: Column[]): boolean {
     const changed = !dequal(definitionOf(columns), definitionOf(this.#columns));
     this.#columns = columns;
+    this.#inferred = withInferredTypes(columns);
     this.#formulas = checkColumns(columns);
     this.store.setColumns(columns);
     if (changed) this.#computed.clear();
@@ -49,7 +52,7 @@ export class ColumnSet implements ColumnReader {
   }
 
   column(id: ColumnId): Column {
-    const column = this.#columns.find((it) => it.id === id);
+    const column = this.#inferred.find((it) => it.id === id);
     if (!column) throw new QueryError('missing-column', id, 'A column that this uses was deleted.');
     return column;
   }

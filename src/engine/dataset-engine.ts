@@ -74,7 +74,7 @@ export class DatasetEngine {
     const cellsChanged = this.#columnSet.setColumns(columns);
     for (const query of this.#queries.values()) {
       if (cellsChanged) query.reset();
-      else query.forgetProblem();
+      else query.followLooks();
     }
   }
 

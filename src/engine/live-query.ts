@@ -71,9 +71,10 @@ export class LiveQuery {
     if (this.#built && !this.#built.scope.covers(clock)) this.reset();
   }
 
-  /** After columns were renamed or moved, which changes only what a problem says. */
-  forgetProblem(): void {
-    if (this.#built && 'cause' in this.#built.view) this.reset();
+  /** New names, order or formats change only what a problem says and what a search finds. */
+  followLooks(): void {
+    const searches = this.#query.kind === 'rows' && this.#query.search;
+    if (this.#built && (searches || 'cause' in this.#built.view)) this.reset();
   }
 
   /** Whether an edit to these stored columns of existing rows can change the result. */

@@ -4,7 +4,8 @@ import type { Slots } from './arrays.ts';
 import { byCell, byRowId, type SortKey } from './order/sort-key.ts';
 import { SortedList } from './order/sorted-list.ts';
 import type { Scope } from './scope.ts';
-import { every, filterSelector, searchSelector, type Selector } from './selector.ts';
+import { searchSelector } from './search.ts';
+import { every, filterSelector, type Selector } from './selector.ts';
 import { readCells } from './store/row-store.ts';
 import type { View, Window } from './view.ts';
 

@@ -16,7 +16,7 @@ type Inequality = 'gt' | 'gte' | 'lt' | 'lte';
 /** The least and greatest stored values that equal a filter's value. */
 type Bounds = [low: number, high: number];
 
-const everything: Selector = (slots) => slots;
+export const everything: Selector = (slots) => slots;
 const nothing: Selector = () => new Uint32Array(0);
 
 function not(selector: Selector): Selector {
@@ -27,7 +27,7 @@ export function every(selectors: Selector[]): Selector {
   return (slots) => selectors.reduce((kept, selector) => selector(kept), slots);
 }
 
-function some(selectors: Selector[]): Selector {
+export function some(selectors: Selector[]): Selector {
   return not(every(selectors.map(not)));
 }
 
@@ -44,11 +44,6 @@ export function notBlank(vector: Vector): Selector {
 
 export function during(vector: Vector, { start, end }: Span): Selector {
   return where(vector, (value) => value >= start && value < end);
-}
-
-export function searchSelector(text: string | undefined, scope: Scope): Selector {
-  if (!text) return everything;
-  return some(scope.allVectors().map(([, vector]) => containing(vector, text, 'anywhere')));
 }
 
 export function filterSelector(filter: Filter | undefined, scope: Scope): Selector {

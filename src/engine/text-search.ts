@@ -38,18 +38,23 @@ function rememberFirst(test: Test): Test {
   };
 }
 
-/** The slots whose cell, written out, holds `text` in any case: anywhere, or at its start. */
+/**
+ * The slots whose cell, written out, holds `text`: anywhere, or at its start. Both are compared
+ * after `fold`, which must do nothing to ASCII but put it in lower case.
+ */
 export function keepContaining(
   slots: Slots,
   vector: Vector,
   text: string,
   where: 'anywhere' | 'start',
+  fold = (it: string): string => it.toLowerCase(),
 ): Slots {
-  const needle = text.toLowerCase();
+  const needle = fold(text);
   if (vector.type !== 'text' && !SPELLINGS[vector.type].test(needle)) return new Uint32Array(0);
 
   const inCell = (value: number): boolean => {
-    const cell = String(vector.decode(value)).toLowerCase();
+    const written = String(vector.decode(value));
+    const cell = vector.dictionary ? fold(written) : written.toLowerCase();
     return where === 'start' ? cell.startsWith(needle) : cell.includes(needle);
   };
   const { dictionary } = vector;

@@ -42,6 +42,7 @@ export function formatDuration(seconds: number): string {
 function precision(value: number, format: NumberFormat): Intl.NumberFormatOptions {
   const { style, decimals, compact } = format;
   const size = Math.abs(value);
+  if (style === 'bare') return { useGrouping: false, maximumSignificantDigits: 21 };
   if (compact && size >= 1000) return { notation: 'compact', maximumSignificantDigits: 3 };
   if (compact && style !== 'percent') {
     return size >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
@@ -56,7 +57,6 @@ function precision(value: number, format: NumberFormat): Intl.NumberFormatOption
 
 export function formatNumber(value: number, format: NumberFormat = { style: 'plain' }): string {
   if (format.style === 'duration') return formatDuration(value);
-  if (format.style === 'bare') return String(value);
 
   const options: Intl.NumberFormatOptions = {
     style: format.style === 'percent' ? 'percent' : 'decimal',

@@ -66,7 +66,7 @@ export interface PointsQuery {
 export interface RowsQuery {
   kind: 'rows';
   filter?: Filter;
-  /** Keeps rows in which any cell contains this, ignoring case. */
+  /** Keeps rows in which any cell shows or stores this, ignoring case and accents. */
   search?: string;
   /**
    * Blanks come last either way; ties, and no sort, go by row id. Text sorts without case and

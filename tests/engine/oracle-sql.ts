@@ -2,7 +2,7 @@ import { ALL_COLUMNS } from './scenarios.ts';
 
 const SQL_TYPES = {
   text: 'text',
-  number: 'float8',
+  number: 'numeric',
   boolean: 'boolean',
   date: 'date',
   datetime: 'timestamptz',
@@ -14,6 +14,10 @@ export const sqlTypeOf = (id) => SQL_TYPES[typeOf(id)];
 export const isPartOfDay = (unit) => unit === 'minute' || unit === 'hour';
 const quote = (value) => `'${String(value).replaceAll("'", "''")}'`;
 const lower = (text) => `lower(${text} collate pg_c_utf8)`;
+const folded = (text) =>
+  lower(`regexp_replace(normalize(${text}, nfd), '[\\u0300-\\u036f]', '', 'g')`);
+/** PostgreSQL carries a quotient only as far as its dividend's decimals, or 16 digits. */
+export const quotient = (a, b) => `((${a})::numeric(99, 50) / nullif(${b}, 0))`;
 
 export function length(count, unit) {
   return `(${count}) * interval '${unit === 'quarter' ? '3 months' : `1 ${unit}`}'`;
@@ -26,9 +30,7 @@ export function cell(value, type) {
 }
 
 export function ordering(value, type, descending = false) {
-  const unaccented = `regexp_replace(normalize(${value}, nfd), '[\\u0300-\\u036f]', '', 'g')`;
-  const keys =
-    type === 'text' ? [`${lower(unaccented)} collate "C"`, `${value} collate "C"`] : [value];
+  const keys = type === 'text' ? [`${folded(value)} collate "C"`, `${value} collate "C"`] : [value];
   return keys.map((key) => `${key} ${descending ? 'desc' : 'asc'} nulls last`).join(', ');
 }
 
@@ -64,10 +66,21 @@ export function within(column, { start, end }) {
   return `(${column} between (${start})::date and ${lastMoment(end)}::date)`;
 }
 
-export function position(column, text) {
-  // Adding zero turns -0 into 0.
-  const value = typeOf(column) === 'number' ? `${column} + 0` : column;
+function position(column, text) {
+  const value = typeOf(column) === 'number' ? `trim_scale(${column})` : column;
   return `strpos(${lower(`(${cell(value, typeOf(column))} #>> '{}')`)}, ${lower(quote(text))})`;
+}
+
+/** Whether a search finds the cell, as it is stored or as it is shown in English. */
+export function found(column, text) {
+  const shown = {
+    text: column,
+    number: `trim_scale(${column})::text`,
+    boolean: `(array['No', 'Yes'])[${column}::int + 1]`,
+    date: `to_char(${column}, 'Mon FMDD, YYYY')`,
+    datetime: `to_char(${column}, 'Mon FMDD, YYYY, FMHH12:MI AM')`,
+  }[typeOf(column)];
+  return `${position(column, text)} > 0 or strpos(${folded(shown)}, ${folded(quote(text))}) > 0`;
 }
 
 export function condition(filter, clock) {
@@ -107,14 +120,15 @@ export function aggregate({ op, column, by, per, percent = 50, where }, clock) {
     case 'distinct':
       return `count(distinct ${column})`;
     case 'mean':
-      return `avg(${column})`;
+      return quotient(`sum(${column})`, `count(${column})`);
     case 'median':
     case 'percentile':
-      return `percentile_cont(${percent / 100}) within group (order by ${column})`;
+      // This is for floats only, and no answer here has nine decimals.
+      return `round((percentile_cont(${percent / 100}) within group (order by ${column}))::numeric, 9)`;
     case 'share':
       return `(count(*) filter (where ${condition(where, clock)}))::float8 / nullif(count(*), 0)`;
     case 'ratio':
-      return `sum(${column}) / nullif(sum(${per}), 0)`;
+      return quotient(`sum(${column})`, `sum(${per})`);
     case 'latest': {
       const order = by ? `${ordering(by, typeOf(by), true)}, id desc` : 'id desc';
       const filled = `${column} is not null and ${by ?? 'id'} is not null`;

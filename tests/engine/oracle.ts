@@ -53,9 +53,7 @@ export class Oracle {
   }
 
   async rows({ search, sort, offset, limit }, filter) {
-    const found = search
-      ? ALL_COLUMNS.map(({ id }) => `${sql.position(id, search)} > 0`)
-      : ['true'];
+    const found = search ? ALL_COLUMNS.map(({ id }) => sql.found(id, search)) : ['true'];
     const order = sort.map((it) => sql.ordering(it.column, sql.typeOf(it.column), it.descending));
     const cells = ALL_COLUMNS.map(({ id, type }) => `'${id}', ${sql.cell(id, type)}`);
     const rows = await this.select(`id, jsonb_strip_nulls(jsonb_build_object(${cells.join()})) cells

@@ -13,7 +13,7 @@ const COMPUTED = [
     formula: 'IF([total] > 2, "large", UPPER(LEFT([key], 1)))',
     sql: `case when amount * units > 2 then 'large' else upper(left(key, 1)) end`,
   },
-  { id: 'age', type: 'number', formula: 'AGE([day], "days")', sql: '(now::date - day)::float8' },
+  { id: 'age', type: 'number', formula: 'AGE([day], "days")', sql: '(now::date - day)::numeric' },
 ];
 export const ALL_COLUMNS = [...COLUMNS, ...COMPUTED.map((it) => ({ ...it, name: it.id }))];
 
@@ -49,7 +49,7 @@ const distance = fc
 
 function cellsAround(moment) {
   const datetime = distance.map((offset) => new Date(moment + offset).toISOString());
-  const number = between(-8, 16).map((quarters) => quarters / 4);
+  const number = between(-8, 16).map((steps) => (steps * 15) / 100);
   const text = pick('North', 'north', 'South', 'Östra', 'oslo', 'a%b', '東京', '😀', 'Z');
   const date = datetime.map((time) => time.slice(0, 10));
   const key = fc.tuple(pick('ord-', 'ORD-', 'x'), between(0, 99)).map((parts) => parts.join(''));
@@ -78,6 +78,7 @@ function rangeOf({ date, datetime }) {
 }
 
 const needle = pick('o', 'NOR', 'ö', '%', 'ord-1', '.5', '-0', 'tru', 't0', '京');
+const search = fc.oneof(needle, pick('ostra', 'yes', 'Mar 2', '5 PM', ', 2026'));
 
 function filterOf(byType) {
   const conditions = ALL_COLUMNS.map(({ id, type }) => {
@@ -126,7 +127,7 @@ function queryOf(byType) {
   const rows = fc.record({
     kind: pick('rows'),
     filter: sometimes(filter),
-    search: sometimes(needle),
+    search: sometimes(search),
     sort: list(fc.record({ column: anyColumn, descending: fc.boolean() }), 0, 2),
     offset: between(0, 5),
     limit: between(1, 60),

@@ -24,6 +24,8 @@ test.each([
   ['00000', 731, '00731', undefined],
   ['0 "days"', 3, 3, undefined],
   ['[Red]0.00E+00', 1.234, 1.234, undefined],
+  ['0.00', '372.71999999999991', 372.72, undefined],
+  ['0.00', '0.33333333333333331', 1 / 3, undefined],
   [10, 0.125, 0.125, { style: 'percent', decimals: 2 }],
   ['#,##0.00\\ [$€-407]', 5, 5, { style: 'currency', currency: '€', decimals: 2 }],
   ['_("$"* #,##0_);_("$"* \\(#,##0\\)', 5, 5, { style: 'currency', currency: '$', decimals: 0 }],

@@ -1,3 +1,4 @@
+import { EXACT_DIGITS } from '../../model/decimal.ts';
 import { isTime, type Expression, type ValueType } from '../../model/formula/expression.ts';
 import type { FunctionName } from '../../model/formula/functions.ts';
 import type { Operator } from '../../model/formula/syntax.ts';
@@ -9,7 +10,7 @@ import { dateCell, datetimeCell, isStorableTime } from '../store/time-cells.ts';
 import type { Vector } from '../store/vector.ts';
 import { strictly, type Evaluator, type Implementation } from './evaluator.ts';
 import { LOGIC } from './logic.ts';
-import { NUMBERS, SIGNIFICANT_DIGITS } from './numbers.ts';
+import { NUMBERS } from './numbers.ts';
 import { TEXTS } from './texts.ts';
 import { DAY_ARITHMETIC, TIMES } from './times.ts';
 
@@ -66,21 +67,21 @@ function converter(from: Expression, to: ValueType, scope: Scope): Evaluator {
       return strictly(args, (value: boolean) => (value ? 'TRUE' : 'FALSE'));
     default:
       return strictly(args, (value: number) =>
-        String(Number.isInteger(value) ? value : Number(value.toPrecision(SIGNIFICANT_DIGITS))),
+        String(Number.isInteger(value) ? value : Number(value.toPrecision(EXACT_DIGITS))),
       );
   }
 }
 
-/** What no cell could hold is a blank: a division by zero, the year 10,000, an empty text. */
+/** What no cell could hold is a blank: the year 10,000, an empty text. */
 function blankIfInvalid(evaluate: Evaluator, type: ValueType): Evaluator {
+  // Functions that give numbers see to this themselves, which saves a call for each step.
+  if (type === 'number' || type === 'boolean') return evaluate;
   return (slot) => {
     const value = evaluate(slot);
     if (typeof value === 'string') {
       return value === '' || value.length > LIMITS.cellCharacters ? null : value;
     }
-    if (typeof value !== 'number') return value;
-    if (type === 'number') return Number.isFinite(value) ? value : null;
-    if (!isStorableTime(value)) return null;
+    if (typeof value !== 'number' || !isStorableTime(value)) return null;
     return type === 'date' ? floorTo(value, DAY) : value;
   };
 }

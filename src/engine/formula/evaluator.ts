@@ -13,6 +13,11 @@ export interface Call {
 
 export type Implementation = (call: Call) => Evaluator;
 
+/** No cell holds what a division by zero gives. */
+function finite(value: Value): Value {
+  return typeof value === 'number' && !Number.isFinite(value) ? null : value;
+}
+
 /** Gives a blank if an argument is blank. The checker vouches for the parameters' types. */
 export function strictly<Args extends (Value | undefined)[]>(
   [first, second, third]: Evaluator[],
@@ -23,7 +28,7 @@ export function strictly<Args extends (Value | undefined)[]>(
     const a = first?.(slot);
     const b = second?.(slot);
     const c = third?.(slot);
-    return a === null || b === null || c === null ? null : apply(a, b, c);
+    return a === null || b === null || c === null ? null : finite(apply(a, b, c));
   };
 }
 
@@ -54,6 +59,6 @@ export function folding<T extends Value>(combine: (a: T, b: T) => T): Implementa
         const value = arg(slot) as T | null;
         if (value !== null) result = result === null ? value : combine(result, value);
       }
-      return result;
+      return finite(result);
     };
 }

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../model/limits.ts';
+import { readTypedNumber } from '../../model/typed-number.ts';
 import { folding, strict, textual, type Implementation } from './evaluator.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;
@@ -27,13 +28,20 @@ function substitute(text: string, old: string, replacement: string): string | nu
   return length > LIMITS.cellCharacters ? null : parts.join(replacement);
 }
 
+/** Reads `1.234` with a decimal point in every locale, since all who look must see one number. */
+function numberIn(text: string): number | null {
+  if (NUMBER.test(text)) return Number(text);
+  const typed = readTypedNumber(text, 'point');
+  return typed.ok ? typed.value : null;
+}
+
 const join = folding((a: string, b: string) => a + b);
 
 export const TEXTS = {
   '&': join,
   CONCAT: join,
   TEXT: join,
-  VALUE: strict((text: string) => (NUMBER.test(text) ? Number(text) : null)),
+  VALUE: strict(numberIn),
   LEN: textual(lengthOf),
   UPPER: strict((text: string) => text.toUpperCase()),
   LOWER: strict((text: string) => text.toLowerCase()),

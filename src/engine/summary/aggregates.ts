@@ -1,3 +1,4 @@
+import { add, modulo, multiply, subtract } from '../../model/decimal.ts';
 import { withRoom, type Slots } from '../arrays.ts';
 import type { SortKey } from '../order/sort-key.ts';
 import { SortedList } from '../order/sorted-list.ts';
@@ -148,10 +149,10 @@ export class OrderedGroups extends Counts {
     const { keyOf, keyAt } = this.#partition;
     const key = keyAt(group);
     const start = this.#list.firstPosition((slot) => keyOf(slot) >= key);
-    const position = fraction * (count - 1);
+    const position = multiply(fraction, count - 1);
     const below = values[this.#list.at(start + Math.floor(position))]!;
     if (Number.isInteger(position)) return below;
     const above = values[this.#list.at(start + Math.ceil(position))]!;
-    return below + (above - below) * (position % 1);
+    return add(below, multiply(subtract(above, below), modulo(position, 1)));
   }
 }

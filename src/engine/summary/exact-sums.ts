@@ -1,3 +1,4 @@
+import { add, nearestWhole, scaleFor } from '../../model/decimal.ts';
 import { withRoom } from '../arrays.ts';
 import type { Vector } from '../store/vector.ts';
 import type { Batch } from './aggregates.ts';
@@ -5,6 +6,12 @@ import type { Batch } from './aggregates.ts';
 /** Values past this are summed apart and scaled down, so that no step overflows. */
 const HUGE = 2 ** 960;
 const HUGE_SCALE = 2 ** 64;
+
+const BILLION = 1e9;
+/** Below this, a float holds all of nine decimals. */
+const SMALL = 1e6;
+/** Past this, one more small value could take a count of billionths beyond the exact integers. */
+const MAX_BILLIONTHS = Number.MAX_SAFE_INTEGER - SMALL * BILLION;
 
 /** What rounding took from `a + b` when it gave `sum`. */
 function roundingError(a: number, b: number, sum: number): number {
@@ -31,41 +38,70 @@ function total(parts: number[]): number {
 
 /**
  * One sum per group, with no rounding until it is read, so that taking a value out undoes putting
- * it in however long ago that was. Two floats hold nearly any real sum; the rest spills to a list.
+ * it in however long ago that was. No float is quite 0.1, so a value of up to nine decimals is
+ * counted in billionths. Other values, and the whole units carried out of those counts, are summed
+ * in binary: two floats hold nearly any real sum, and the rest spills to a list.
  */
 export class ExactSums {
+  #billionths = new Float64Array(0);
   #high = new Float64Array(0);
   #low = new Float64Array(0);
   readonly #spilled = new Map<number, number[]>();
   readonly #huge = new Map<number, number[]>();
 
   reserve(groupCount: number): void {
+    this.#billionths = withRoom(this.#billionths, groupCount);
     this.#high = withRoom(this.#high, groupCount);
     this.#low = withRoom(this.#low, groupCount);
   }
 
   /** Adds each row's value to its group, or takes it out, and counts those that are not blank. */
   update({ slots, groups, sign }: Batch, values: Vector['values'], counts: Uint32Array): void {
-    const highs = this.#high;
-    const lows = this.#low;
+    const sums = this.#billionths;
     for (let index = 0; index < slots.length; index++) {
       const value = sign * values[slots[index]!]!;
       if (Number.isNaN(value)) continue;
       const group = groups[index]!;
       counts[group]! += sign;
-      if (Math.abs(value) > HUGE) {
-        spill(this.#huge, group, value / HUGE_SCALE);
-        continue;
-      }
-      const high = highs[group]!;
-      const error = roundingError(high, value, (highs[group] = high + value));
-      const low = lows[group]!;
-      const rest = roundingError(low, error, (lows[group] = low + error));
-      if (rest !== 0) spill(this.#spilled, group, rest);
+      const billionths = nearestWhole(value * BILLION);
+      if (Math.abs(value) < SMALL && billionths / BILLION === value) sums[group]! += billionths;
+      else this.#addLong(group, value);
+      if (Math.abs(sums[group]!) > MAX_BILLIONTHS) this.#carry(group);
     }
   }
 
   get(group: number): number {
+    // Carrying leaves the same two parts for one sum, whichever way it was reached.
+    this.#carry(group);
+    return add(this.#binarySum(group), this.#billionths[group]! / BILLION);
+  }
+
+  #addLong(group: number, value: number): void {
+    const scale = Math.min(scaleFor(Math.abs(value)), BILLION);
+    const units = nearestWhole(value * scale);
+    if (units / scale !== value) return this.#addBinary(group, value);
+    const whole = Math.trunc(value);
+    this.#addBinary(group, whole);
+    this.#billionths[group]! += (units - whole * scale) * (BILLION / scale);
+  }
+
+  #carry(group: number): void {
+    const whole = Math.floor(this.#billionths[group]! / BILLION);
+    if (whole === 0) return;
+    this.#billionths[group]! -= whole * BILLION;
+    this.#addBinary(group, whole);
+  }
+
+  #addBinary(group: number, value: number): void {
+    if (Math.abs(value) > HUGE) return spill(this.#huge, group, value / HUGE_SCALE);
+    const high = this.#high[group]!;
+    const error = roundingError(high, value, (this.#high[group] = high + value));
+    const low = this.#low[group]!;
+    const rest = roundingError(low, error, (this.#low[group] = low + error));
+    if (rest !== 0) spill(this.#spilled, group, rest);
+  }
+
+  #binarySum(group: number): number {
     const high = this.#high[group]!;
     const low = this.#low[group]!;
     if (this.#spilled.size + this.#huge.size === 0) return high + low;

@@ -1,4 +1,5 @@
 import type { ColumnId, ColumnType } from '../../model/column.ts';
+import { divide } from '../../model/decimal.ts';
 import type { Measure } from '../../model/query.ts';
 import { byCell, byRowId } from '../order/sort-key.ts';
 import { QUANTITIES, type Scope } from '../scope.ts';
@@ -62,11 +63,11 @@ export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Ga
     }
     case 'mean': {
       const sums = sumsOf(measure.column);
-      return { read: (group) => finite(sums.sum(group) / sums.count(group)) };
+      return { read: (group) => finite(divide(sums.sum(group), sums.count(group))) };
     }
     case 'ratio': {
       const [above, below] = [sumsOf(measure.column), sumsOf(measure.per)];
-      return { read: (group) => finite(above.sum(group) / below.sum(group)) };
+      return { read: (group) => finite(divide(above.sum(group), below.sum(group))) };
     }
     case 'min':
       return quantile(0, measure.column, measure.column, QUANTITIES);
@@ -76,7 +77,7 @@ export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Ga
       return quantile(0.5, measure.column, measure.column, ['number']);
     case 'percentile':
       return quantile(
-        Math.min(Math.max(measure.percent / 100, 0), 1),
+        Math.min(Math.max(divide(measure.percent, 100), 0), 1),
         measure.column,
         measure.column,
         ['number'],

@@ -1,3 +1,4 @@
+import { withoutNoise } from '../../model/decimal.ts';
 import type { NumberFormat } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { DAY } from '../../model/zone.ts';
@@ -43,7 +44,8 @@ function dateText(serial: number, { from1904, declared }: Workbook): string {
 
 /** Dates become the text that a CSV file would have, and are typed like it. */
 function numberCell(value: number, style: CellStyle | undefined, workbook: Workbook): RawCell {
-  if (!style || style.kind === 'number') return value;
+  // A spreadsheet shows 372.72 for 545.56 - 172.84, but saves 372.71999999999991.
+  if (!style || style.kind === 'number') return workbook.declared ? value : withoutNoise(value);
   if (style.kind === 'padded') {
     return Number.isInteger(value) && value >= 0
       ? String(value).padStart(style.digits, '0')

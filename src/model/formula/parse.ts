@@ -1,4 +1,5 @@
 import jsep from 'jsep';
+import { divide } from '../decimal.ts';
 import {
   FormulaError,
   OPERATORS,
@@ -128,7 +129,7 @@ function readNumber(scanner: Scanner): Syntax | undefined {
   const match = /^((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(%?)/i.exec(scanner.expr.slice(scanner.index));
   if (!match) return undefined;
   const span = advance(scanner, match[0].length);
-  const value = Number(match[1]) / (match[2] ? 100 : 1);
+  const value = divide(Number(match[1]), match[2] ? 100 : 1);
   if (!Number.isFinite(value)) throw new FormulaError('This number is too large.', span);
   return { kind: 'literal', value, ...span };
 }
