@@ -211,7 +211,7 @@ test('a broken widget offers its repair while the rest carries on', async ({
 
   await change({ id: 'c4', removed: true });
   await call(team.owner, 'delete_dataset', { dataset: old });
-  await expect(figure(page, 'Total Tax')).toContainText('has been removed');
+  await expect(figure(page, 'Total Tax')).toContainText('“Tax” has been removed');
   await expect(figure(page, 'Old')).toContainText('has no dataset');
   await expect(figure(page, 'Future')).toContainText('no “hologram” widget');
   await expect(figure(page, 'Revenue')).toContainText('1,000');
@@ -220,9 +220,16 @@ test('a broken widget offers its repair while the rest carries on', async ({
   ).toHaveAttribute('href', `/datasets/${orders}`);
   await expectAccessible(page);
 
-  await figure(page, 'Total Tax').getByLabel('Use another column').selectOption('Doubled');
+  const replacement = figure(page, 'Total Tax').getByLabel('Use another column in place of “Tax”');
+  await expect(replacement).not.toContainText('Region');
+  await replacement.selectOption('Doubled');
   await expect(figure(page, 'Total Doubled')).toContainText('2,000');
+  await change({ id: 'c5', name: 'Twice' });
+  await expect(figure(page, 'Total Twice')).toContainText('2,000');
+  await (await openSettings(page, 'Total Twice')).getByLabel('Calculation').selectOption('max');
+  await expect(figure(page, 'Highest Twice')).toContainText('800');
   await figure(page, 'Old').getByLabel('Use another dataset').selectOption('Orders');
+  await figure(page, 'Old').getByLabel('in place of “Amount”').selectOption('Total');
   await figure(page, 'Future').getByLabel('Show it as').selectOption('Number');
   await figure(page, 'Garbled').getByRole('button', { name: 'Reset these settings' }).click();
   for (const title of ['Old', 'Future', 'Garbled'])
@@ -282,6 +289,14 @@ test("today rolls over at the workspace's midnight, with no write", async ({ tea
   await expect(figure(page, 'Revenue')).toContainText('500');
   await page.clock.fastForward('05:00');
   await expect(figure(page, 'Revenue')).toContainText('400');
+});
+
+test('an address with no id in it says that nothing is there', async ({ team, openAs }) => {
+  const page = await openAs(team.owner);
+  for (const path of ['/boards/nope', '/datasets/nope']) {
+    await page.goto(path);
+    await expect(page.getByText('Page not found')).toBeVisible();
+  }
 });
 
 test('grouping by 100,000 values draws a bounded chart that stays live', async ({

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { call } from '../tests/support/team.ts';
 import { expectAccessible } from './support/axe.ts';
 import {
   chooseFromWidgetMenu,
@@ -119,6 +120,72 @@ test('simultaneous moves end in one layout, by mouse and by keyboard', async ({ 
     await dragBy(ada.locator('.react-resizable-handle').first(), 2, 1)
   )();
   await expectLayout({ A: [0, 0, 5, 4] });
+});
+
+test('typing in one note merges, and a widget deleted under someone says so', async ({
+  team,
+  openAs,
+}) => {
+  const [note, other] = [crypto.randomUUID(), crypto.randomUUID()];
+  const board = await createBoard(team, 'Notes', [
+    { id: note, kind: 'text', title: 'Note', config: { markdown: 'Plan\n\nEnd' }, w: 3, h: 3 },
+    { id: other, kind: 'text', title: 'Other', x: 3, w: 3, h: 3 },
+  ]);
+  const ada = await openAs(team.owner, `/boards/${board}`);
+  const colleague = await team.invite('Grace');
+  const grace = await openAs(colleague, `/boards/${board}`);
+  const adaText = (await openSettings(ada, 'Note')).getByRole('textbox', { name: 'Text' });
+  const graceText = (await openSettings(grace, 'Note')).getByRole('textbox', { name: 'Text' });
+  const expectText = async (text: string) => {
+    for (const field of [adaText, graceText]) await expect(field).toHaveValue(text);
+  };
+  const edit = (id: string, set: object) =>
+    call(colleague, 'edit_widgets', { board, patches: [{ id, set }] });
+
+  await test.step('the caret stays put while a colleague types before it', async () => {
+    await adaText.press('Control+Home');
+    await ada.keyboard.press('End');
+    await ada.keyboard.type(' for');
+    await expectText('Plan for\n\nEnd');
+    await graceText.press('Control+Home');
+    await grace.keyboard.type('Intro\n\n');
+    await expectText('Intro\n\nPlan for\n\nEnd');
+    await Promise.all([ada.keyboard.type(' May'), grace.keyboard.type('The ')]);
+    await expectText('Intro\n\nThe Plan for May\n\nEnd');
+  });
+
+  await test.step('typing that waited offline is merged', async () => {
+    await ada.context().setOffline(true);
+    await ada.keyboard.type(' and June');
+    await grace.keyboard.type('big ');
+    await ada.context().setOffline(false);
+    await expectText('Intro\n\nThe big Plan for May and June\n\nEnd');
+  });
+
+  await test.step('deleted while it is edited, it can be restored', async () => {
+    await chooseFromWidgetMenu(grace, 'Note', 'Delete');
+    await expect(ada.getByText('Grace deleted “Note” while you were working on it.')).toBeVisible();
+    await expect(grace.getByText('while you were working on it')).toHaveCount(0);
+    await ada.getByRole('button', { name: 'Restore' }).click();
+    await expect(figure(grace, 'Note')).toContainText('May and June');
+  });
+
+  for (const [action, x] of [
+    ['dragged', 6],
+    ['resized', 9],
+  ] as const) {
+    await test.step(`deleted while it is ${action}, the layout stays live`, async () => {
+      await edit(other, { title: action, deleted: false });
+      const cell = ada.locator('.react-grid-item').filter({ has: figure(ada, action) });
+      const handle = cell.locator(action === 'dragged' ? 'h2' : '.react-resizable-handle');
+      const drop = await dragBy(handle, 1, 1);
+      await edit(other, { deleted: true });
+      await expect(ada.getByText(`Grace deleted “${action}”`)).toBeVisible();
+      await drop();
+      await edit(note, { x });
+      await expect.poll(() => shownLayout(ada)).toEqual({ Note: [x, 0, 3, 3] });
+    });
+  }
 });
 
 test('a board is built, duplicated, deleted and restored while a viewer watches', async ({

@@ -1,10 +1,17 @@
-import { isTemporal, type Column, type ColumnDraft, type ColumnType } from '../model/column.ts';
+import {
+  isTemporal,
+  type Column,
+  type ColumnDraft,
+  type ColumnType,
+  type NumberFormat,
+} from '../model/column.ts';
 import { formatCount } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Cell } from '../model/row.ts';
 import { numberStyleOf, readTypedNumber, writeTypedNumber } from '../model/typed-number.ts';
 import { quote, UNSTORABLE } from './errors.ts';
 import type { DateOrder, NumberStyle } from './options.ts';
+import { displayFormat } from './table/columns.ts';
 import { Profile } from './table/profile.ts';
 import { conversionTo, questionAbout, spellingOf } from './table/typing.ts';
 import type { Conversion, Question } from './types.ts';
@@ -87,6 +94,8 @@ export function editableText(cell: Cell | undefined, column: Typed, context: Cel
 export interface Retyping extends Conversion {
   /** Set when the cells can be read two ways; answer it in the context and plan again. */
   question?: Question;
+  /** The column's own, which waits through a spell as another type, or else what the cells show. */
+  format?: NumberFormat;
   /** A cell that does not fit becomes blank. */
   convert: (cell: Cell | undefined) => Cell;
 }
@@ -112,6 +121,9 @@ export function planRetyping(
   return {
     ...conversionTo(type, profile, spelling),
     question: questionAbout({ name: column.name, type }, profile, context),
+    format:
+      column.format ??
+      (type === 'number' ? displayFormat(column.name, profile, spelling.numberStyle) : undefined),
     convert(cell) {
       const raw = rawOf(cell);
       return raw === '' ? null : (readValue(raw, rules) ?? null);

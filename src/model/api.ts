@@ -42,6 +42,7 @@ type JsonAnswers = ByFunction<{
   read_account: Permissions;
   read_changes: ChangePage<Change>;
   read_invitation: InvitationSummary;
+  replace_text: { seq?: number; present?: string };
   write_feed: ImportCounts;
   write_feed_batch: BatchAnswer;
   write_import_batch: BatchAnswer;

@@ -450,6 +450,16 @@ export interface Database {
         Args: { file: string; name: string; mutation?: string | null };
         Returns: unknown;
       };
+      replace_text: {
+        Args: {
+          board: string;
+          widget: string;
+          before: string;
+          after: string;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
       restore_board: {
         Args: { board: string; mutation?: string | null };
         Returns: unknown;
@@ -559,6 +569,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'reload_screen',
   'remove_member',
   'rename_file',
+  'replace_text',
   'restore_board',
   'revoke_screen',
   'set_member_role',

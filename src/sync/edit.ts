@@ -1,6 +1,7 @@
 import type { FunctionName } from '../model/api.ts';
 import { FIRST_DRAFT_ROW_ID, type Cells, type RowId } from '../model/row.ts';
 import type { Entity } from '../model/stream.ts';
+import { deliverTyping } from './deliver-typing.ts';
 import type { Transport } from './transport.ts';
 
 /** How an edit looks on a workspace or board until it is confirmed. */
@@ -22,6 +23,8 @@ export interface CallEdit {
   call: FunctionName;
   args: object;
   preview: EntityPreview[];
+  /** For `replace_text`: where the typing left the caret. */
+  caret?: number;
 }
 
 /** This is what waits in a browser, so later releases must go on reading it. */
@@ -42,7 +45,9 @@ export async function deliverEdit(transport: Transport, edit: Edit): Promise<Edi
   const mutation = edit.id;
   if ('call' in edit) {
     // The arguments were checked against the function when the edit was made.
-    const answer = await transport.call(edit.call, { ...edit.args, mutation } as never);
+    const args = { ...edit.args, mutation } as never;
+    if (edit.call === 'replace_text') return deliverTyping(transport, args, edit.caret);
+    const answer = await transport.call(edit.call, args);
     return (answer ?? {}) as EditAnswer;
   }
   const { add, patch, remove } = edit.rows;

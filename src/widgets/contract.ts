@@ -5,6 +5,7 @@ import type { DateRange, Filter } from '../model/filter.ts';
 import type { Query } from '../model/query.ts';
 import type { Result } from '../model/result.ts';
 import type { Cell, Row } from '../model/row.ts';
+import type { Typing } from '../model/text-merge.ts';
 
 export const GRID_COLUMNS = 12;
 
@@ -65,6 +66,8 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   description: string;
   /** Which of `dataset_id` and `file_id` it needs. */
   needs: 'dataset' | 'image' | 'none';
+  /** Whether it is grouped by a column's values, and so has no use for a time axis. */
+  groupsByCategory?: true;
   size: Size;
   minSize: Size;
   schema: z.ZodType<Config>;
@@ -112,6 +115,7 @@ export interface EditorProps<Config = WidgetConfig> {
   config: Config;
   columns: readonly Column[];
   calendar: Calendar;
-  onChange: (patch: ConfigPatch<Config>) => void;
+  /** With `typing`, the patch is of `markdown`, and is merged with colleagues' rather than replacing it. */
+  onChange: (patch: ConfigPatch<Config>, typing?: Typing) => void;
   loadValues?: LoadValues;
 }

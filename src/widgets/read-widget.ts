@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import type { Column, ColumnId } from '../model/column.ts';
 import type { ConfigPatch, StoredWidget, WidgetConfig, WidgetSpec } from './contract.ts';
+import { describeLoss, formerColumnsOf } from './former-columns.ts';
+import { dateColumnOf } from './questions/row-selection.ts';
 import { isWidgetKind, SPECS, type WidgetKind } from './specs.ts';
 
 export interface WidgetProblem {
@@ -11,10 +13,13 @@ export interface WidgetProblem {
     | 'no-dataset'
     | 'no-image'
     | 'missing-column'
+    | 'no-dates'
     | 'unfinished';
   message: string;
   /** Clears the settings at fault and keeps the rest. */
   repair?: ConfigPatch;
+  /** The missing column, if it is known what it was. */
+  lost?: Column;
 }
 
 export interface ReadWidget {
@@ -52,6 +57,15 @@ export function readWidget(
 export function columnsUsedBy(stored: Pick<StoredWidget, 'kind' | 'config'>): ColumnId[] {
   const { widget } = readConfig(stored);
   return widget?.spec.usedColumns(widget.config) ?? [];
+}
+
+/** The column that date ranges apply to in a widget, whether chosen or automatic. */
+export function dateColumnUsedBy(
+  stored: Pick<StoredWidget, 'kind' | 'config'>,
+  columns: readonly Column[],
+): ColumnId | undefined {
+  const { widget } = readConfig(stored);
+  return widget?.spec.needs === 'dataset' ? dateColumnOf(widget.config, columns) : undefined;
 }
 
 function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): CheckedWidget {
@@ -108,8 +122,14 @@ function findProblem(
     };
 
   const isGone = (id: ColumnId): boolean => !columns.some((column) => column.id === id);
-  if (spec.usedColumns(config).some(isGone)) {
-    return { cause: 'missing-column', message: 'A column that this widget uses has been removed.' };
+  const missing = spec.usedColumns(config).find(isGone);
+  if (missing) {
+    const lost = formerColumnsOf(stored.config).lostColumns.find(({ id }) => id === missing);
+    return { cause: 'missing-column', message: describeLoss(missing, lost), lost };
+  }
+  if (config.range && !dateColumnOf(config, columns)) {
+    const message = 'This widget has a date range, but its dataset has no dates.';
+    return { cause: 'no-dates', message, repair: clearing(['range']) };
   }
   const unfinished = spec.unfinished?.(config);
   return unfinished ? { cause: 'unfinished', message: unfinished } : undefined;

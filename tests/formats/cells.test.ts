@@ -102,3 +102,12 @@ test('asks before retyping ambiguous text', () => {
   });
   expect(plan.question.option).toBe('dateOrder');
 });
+
+test('a change of type keeps a format, or takes the one that the text shows', () => {
+  const formatOf = (cells, column, type) =>
+    planRetyping(cells, { name: 'a', ...column }, type, { timeZone: 'UTC' }).format;
+  const euros = { style: 'currency', currency: '€', decimals: 2 };
+  expect(formatOf([5], { type: 'number', format: euros }, 'text')).toEqual(euros);
+  expect(formatOf(['5'], { type: 'text', format: euros }, 'number')).toEqual(euros);
+  expect(formatOf(['€5.50'], { type: 'text' }, 'number')).toEqual(euros);
+});

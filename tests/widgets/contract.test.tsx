@@ -99,6 +99,7 @@ test.each([
   ['unknown-kind', stored('constructor', {}), columns],
   ['newer-version', stored('bar', { version: 99 }), columns],
   ['no-dataset', stored('bar', {}), undefined],
+  ['no-dates', stored('number', { range: { kind: 'this', unit: 'day' } }), columns.slice(1)],
   ['unfinished', stored('bar', { groupBy: null }), columns],
   ['no-image', { ...stored('image', {}), file_id: null }, undefined],
 ])('describes the problem %s', (cause, widget, known) => {

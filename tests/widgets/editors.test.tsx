@@ -188,6 +188,7 @@ const USES = [
     ['a condition with no value yet', {}, [press('Add condition')], {}],
     ['a list of values', { filter: EAST }, [choose('Operator', 'is any of'), press('East'), click('checkbox', 'West')], { filter: { all: [{ column: REGION, op: 'in', values: ['East', 'West'] }] } }],
     ['a value that is not listed', { filter: EAST }, [choose('Operator', 'is none of'), press('East'), type('Find or type a value', 'Mid'), click('checkbox', '“Mid”')], { filter: { all: [{ column: REGION, op: 'not-in', values: ['East', 'Mid'] }] } }],
+    ['a column in place of a removed one', { filter: { ...EAST, column: 'c9' } }, [choose('Column', 'Region')], { filter: { all: [EAST] } }],
     ['yes or no', { filter: EAST }, [choose('Column', 'Paid'), choose('Value', 'No')], { filter: { all: [{ column: PAID, op: 'is', value: false }] } }],
     ['a day', { filter: EAST }, [choose('Column', 'Day'), choose('Operator', 'is before'), type('Value', '2026-06-01')], { filter: { all: [{ column: DAY, op: 'lt', value: '2026-06-01' }] } }],
     ['a time on the workspace’s clock', { filter: { column: SHIPPED, op: 'blank' } }, [choose('Operator', 'is before'), type('Value', '2026-06-01T09:30')], { filter: { all: [{ column: SHIPPED, op: 'lt', value: '2026-06-01T07:30:00.000Z' }] } }],

@@ -17,6 +17,7 @@ import type { Exploration } from './exploring/use-board-view.ts';
 import { resolveLayout } from './layout.ts';
 import { Cursors } from './together/Cursors.tsx';
 import { useSharedFocus } from './together/signals.ts';
+import { useDeletionNotice } from './together/use-deletion-notice.ts';
 
 const GRID = {
   cols: GRID_COLUMNS,
@@ -43,7 +44,15 @@ export function BoardGrid({ widgets, onPick, selectedId }: BoardGridProps): Reac
   const layout = useMemo(() => resolveLayout(widgets.values()), [widgets]);
 
   const [drag, setDrag] = useState<{ id: string; among: BoardGridProps['widgets'] }>();
-  useSharedFocus(boardId, drag?.id ?? selectedId);
+  // The grid waits for the drop for ever if what is dragged goes, so it is then started anew.
+  const [abandonedDrags, setAbandonedDrags] = useState(0);
+  if (drag && !widgets.has(drag.id)) {
+    setDrag(undefined);
+    setAbandonedDrags(abandonedDrags + 1);
+  }
+  const inHand = drag?.id ?? selectedId;
+  useSharedFocus(boardId, inHand);
+  useDeletionNotice(inHand === undefined ? undefined : widgets.get(inHand));
   const begin: EventCallback = (_items, item) =>
     setDrag(item ? { id: item.i, among: widgets } : undefined);
   const end: EventCallback = (items) => {
@@ -52,11 +61,13 @@ export function BoardGrid({ widgets, onPick, selectedId }: BoardGridProps): Reac
     setDrag(undefined);
   };
 
+  const isShown = mounted && widgets.size > 0;
   const sizing = { '--width': `${width}px`, '--print-zoom': Math.min(PAPER_WIDTH / width, 1) };
   return (
     <div ref={containerRef} className={styles.area} style={sizing as CSSProperties}>
-      {mounted && (
+      {isShown && (
         <GridLayout
+          key={abandonedDrags}
           className={clsx(styles.grid, isNarrow && styles.stacked)}
           width={width}
           layout={layout.map(gridItem)}
@@ -83,7 +94,7 @@ export function BoardGrid({ widgets, onPick, selectedId }: BoardGridProps): Reac
           ))}
         </GridLayout>
       )}
-      {mounted && !isNarrow && <Cursors boardId={boardId} area={containerRef} />}
+      {isShown && !isNarrow && <Cursors boardId={boardId} area={containerRef} />}
     </div>
   );
 }

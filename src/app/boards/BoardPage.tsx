@@ -59,9 +59,7 @@ function OpenBoard({ board, entities }: { board: Board; entities: BoardEntities 
             <FilterBar widgets={widgets} exploration={exploration} />
           </div>
           {widgets.size === 0 && <EmptyBoard />}
-          {widgets.size > 0 && (
-            <BoardGrid widgets={widgets} onPick={exploration.pick} selectedId={configured?.id} />
-          )}
+          <BoardGrid widgets={widgets} onPick={exploration.pick} selectedId={configured?.id} />
         </div>
         {editor && panel?.kind === 'add' && <AddPanel editor={editor} />}
         {editor && configured && (

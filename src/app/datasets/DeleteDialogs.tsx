@@ -1,15 +1,16 @@
 import { type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import type { Column, ColumnId } from '../../model/column.ts';
+import { isTemporal, type Column, type ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount } from '../../model/format.ts';
-import { columnsOfFormula } from '../../model/formula/references.ts';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
+import { asTitle } from '../../widgets/labels/columns.ts';
 import { client } from '../state/client.ts';
 import { changeColumn } from './dataset-actions.ts';
 import styles from './Dataset.module.css';
+import { formulasBrokenBy } from './dependants.ts';
 import { describeUse, useWidgetsUsing } from './widgets-using.ts';
 
 interface DeleteProps {
@@ -77,19 +78,38 @@ function Dependants({ dataset, columnId }: { dataset: Dataset; columnId?: Column
     );
   if (!widgets) return <p>Checking what uses it…</p>;
 
-  const formulas = dataset.columns.filter(
-    ({ formula }) =>
-      columnId && formula && columnsOfFormula(formula, dataset.columns).includes(columnId),
-  );
+  const remaining = dataset.columns.filter(({ id }) => id !== columnId);
+  const formulas = formulasBrokenBy(dataset.columns, remaining);
   if (widgets.length + formulas.length === 0) return <p>No widget or formula uses it.</p>;
+
+  const broken = [
+    ...formulas.map(({ name }) => `The computed column “${name}”`),
+    ...widgets.filter((use) => use.isNeeded).map(describeUse),
+  ];
+  const dated = widgets.filter((use) => !use.isNeeded).map(describeUse);
+  const nextDates = remaining.find(({ type }) => isTemporal(type));
   return (
-    <Notice tone="warning" title="These will stop working">
+    <>
+      <Affected title="These will stop working" items={broken} />
+      <Affected
+        title={
+          nextDates
+            ? `These will take their sparklines and date ranges from “${nextDates.name}”`
+            : 'These will have no dates for a sparkline or a date range'
+        }
+        items={dated}
+      />
+    </>
+  );
+}
+
+function Affected({ title, items }: { title: string; items: string[] }): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <Notice tone="warning" title={title}>
       <ul className={styles.dependants}>
-        {formulas.map(({ id, name }) => (
-          <li key={id}>The computed column “{name}”</li>
-        ))}
-        {widgets.map((use) => (
-          <li key={use.id}>{describeUse(use)}</li>
+        {items.map((item, index) => (
+          <li key={index}>{asTitle(item)}</li>
         ))}
       </ul>
     </Notice>

@@ -2,7 +2,6 @@ import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { CellContext } from '../../formats/index.ts';
 import { COLUMN_TYPES, TYPE_LABELS, type Column, type ColumnType } from '../../model/column.ts';
-import { formatCount } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -10,6 +9,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
+import { formulasBrokenBy } from '../datasets/dependants.ts';
 import { describeUse, useWidgetsUsing } from '../datasets/widgets-using.ts';
 import { track } from '../files/transfers.ts';
 import { calendarAtom } from '../state/atoms.ts';
@@ -33,13 +33,17 @@ function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNo
     host.planRetyping(column, type, context),
   );
   const widgets = useWidgetsUsing(dataset.id, column.id).data?.map(describeUse) ?? [];
+  const formulas = formulasBrokenBy(
+    dataset.columns,
+    dataset.columns.map((it) => (it.id === column.id ? { ...it, type } : it)),
+  );
   const isChange = type !== column.type;
   const close = (): void => onOpenChange(false);
 
   function save(): void {
     close();
     track(`Converting ${column.name}`, 'writing', (tracker) =>
-      changeType(dataset, { column, type, context }, tracker),
+      changeType(dataset, { column, type, format: answer?.format, context }, tracker),
     ).catch(showErrorToast);
   }
 
@@ -79,11 +83,13 @@ function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNo
           answer?.misfits.count === 0 &&
           answer.lossy.count === 0 &&
           !answer.question && <Notice tone="success">Every value converts.</Notice>}
-        {isChange && widgets.length > 0 && (
-          <Notice>
-            It is used by {formatCount(widgets.length, 'widget')}, which may need adjusting:{' '}
-            {listOf(widgets)}.
+        {formulas.length > 0 && (
+          <Notice tone="warning" title="These computed columns will stop working">
+            {listOf(formulas.map(({ name }) => `“${name}”`))}
           </Notice>
+        )}
+        {isChange && widgets.length > 0 && (
+          <Notice>It is used by {listOf(widgets)}, which may need adjusting.</Notice>
         )}
       </Stack>
     </Dialog>

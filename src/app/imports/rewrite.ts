@@ -1,5 +1,5 @@
 import type { CellContext } from '../../formats/index.ts';
-import { TYPE_LABELS, type Column, type ColumnType } from '../../model/column.ts';
+import { TYPE_LABELS, type Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { newId } from '../../model/id.ts';
 import type { Batch, Import } from '../../model/import.ts';
@@ -27,7 +27,12 @@ export async function changeKey(dataset: Dataset, key: Column[], tracker: Tracke
 
 export async function changeType(
   dataset: Dataset,
-  { column, type, context }: { column: Column; type: ColumnType; context: CellContext },
+  {
+    column,
+    type,
+    format,
+    context,
+  }: Pick<Column, 'type' | 'format'> & { column: Column; context: CellContext },
   tracker: Tracker,
 ): Promise<void> {
   const worker = new ImportWorker();
@@ -36,7 +41,7 @@ export async function changeType(
     id: newId(),
     mode: 'rewrite',
     source: `${column.name} changed to ${TYPE_LABELS[type].toLowerCase()}`,
-    columns: [{ id: column.id, type, format: null }],
+    columns: [{ id: column.id, type, format: format ?? null }],
   };
 
   // The rows are read after the import has begun: the database carries over any later edit.

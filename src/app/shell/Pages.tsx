@@ -31,6 +31,11 @@ const loading = (
   </div>
 );
 
+/** Anything but an id is no address at all: the database would refuse to look for it. */
+function placePath(view: InItsWorkspaceProps['view']): RegExp {
+  return new RegExp(`^/${view}/(?<id>[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12})/?$`, 'i');
+}
+
 export function Pages(): ReactNode {
   const [path] = useLocation();
   return (
@@ -38,15 +43,15 @@ export function Pages(): ReactNode {
       <Suspense fallback={loading}>
         <Switch>
           <Route path="/" component={HomePage} />
-          <Route path="/boards/:id">
-            {({ id }) => (
+          <Route path={placePath('boards')}>
+            {({ id = '' }) => (
               <InItsWorkspace key={id} view="boards" id={id}>
                 <BoardPage id={id} />
               </InItsWorkspace>
             )}
           </Route>
-          <Route path="/datasets/:id">
-            {({ id }) => (
+          <Route path={placePath('datasets')}>
+            {({ id = '' }) => (
               <InItsWorkspace key={id} view="datasets" id={id}>
                 <DatasetPage id={id} />
               </InItsWorkspace>

@@ -1,19 +1,37 @@
-import type { Widget } from '../../model/board.ts';
+import { MAX_TITLE_LENGTH, type Widget } from '../../model/board.ts';
 import type { Column } from '../../model/column.ts';
+import { formerColumnsOf, withLostColumns } from '../../widgets/former-columns.ts';
 import { REMOVED_COLUMN } from '../../widgets/labels/columns.ts';
 import { readWidget } from '../../widgets/read-widget.ts';
+import { isWidgetKind, SPECS } from '../../widgets/specs.ts';
 
-/** A widget with no title of its own is named after what it shows. */
+/** A widget with no title of its own is named after what it shows, by its columns' present names. */
 export function widgetTitle(widget: Widget, columns?: readonly Column[] | null): string {
-  if (widget.title.trim()) return widget.title;
-  const read = readWidget(widget, columns ?? undefined).widget;
-  if (!read) return 'Widget';
-  return columns ? read.spec.title(read.config, columns) : read.spec.label;
+  const { title, config } = widget;
+  if (title.trim()) {
+    const { titleColumns } = formerColumnsOf(config);
+    if (columns === undefined || titleColumns.length === 0) return title;
+    const isAutomatic = title === describeWidget(widget, [...titleColumns, ...(columns ?? [])]);
+    return (isAutomatic && describeWidget(widget, columns ?? [])) || title;
+  }
+  const described = columns && describeWidget(widget, columns);
+  return described ?? (isWidgetKind(widget.kind) ? SPECS[widget.kind].label : 'Widget');
+}
+
+/** The title that a widget's settings give it. */
+export function describeWidget(
+  widget: Widget,
+  columns: readonly Column[] = [],
+): string | undefined {
+  const read = readWidget(widget, columns).widget;
+  return read?.spec
+    .title(read.config, withLostColumns(columns, widget.config))
+    .slice(0, MAX_TITLE_LENGTH);
 }
 
 /**
- * Whether a title is the one that the widget's settings give it. A removed column has lost its
- * name, so any will do in its place, and it may have been the time axis.
+ * Whether a title is the one that the widget's settings give it. Where a removed column's
+ * name is not known any will do in its place, and it may have been the time axis.
  */
 export function isAutomaticTitle(title: string, description: string): boolean {
   const pattern = description

@@ -25,7 +25,7 @@ export interface ColumnPlan {
   question?: Question;
 }
 
-function displayFormat(
+export function displayFormat(
   name: string,
   profile: Profile,
   style: NumberStyle,

@@ -9,7 +9,7 @@ import { findColumn } from '../labels/columns.ts';
 import { describeOperator } from '../labels/describe-filter.ts';
 import { CellInput } from './CellInput.tsx';
 import { ColumnSelect } from './ColumnSelect.tsx';
-import { newCondition, OPERATORS_BY_TYPE, withOperator } from './conditions.ts';
+import { OPERATORS_BY_TYPE, withColumn, withOperator } from './conditions.ts';
 import styles from './controls.module.css';
 import { DateRangePicker } from './DateRangePicker.tsx';
 import { ValuesPicker } from './ValuesPicker.tsx';
@@ -42,7 +42,7 @@ export function ConditionRow({
           aria-label="Column"
           columns={columns}
           value={condition.column}
-          onChange={(id) => onChange(newCondition(findColumn(columns, id)))}
+          onChange={(id) => onChange(withColumn(condition, findColumn(columns, id), columns))}
         />
         <Select
           aria-label="Operator"

@@ -48,3 +48,15 @@ export function withOperator(condition: Condition, op: Operator): Condition {
 export function newCondition({ id, type }: Column): Condition {
   return withOperator({ column: id, op: 'blank' }, OPERATORS_BY_TYPE[type][0]);
 }
+
+/** A condition starts afresh on another column, unless that takes the place of a removed one. */
+export function withColumn(
+  condition: Condition,
+  column: Column,
+  columns: readonly Column[],
+): Condition {
+  const isRepair = !columns.some(({ id }) => id === condition.column);
+  return isRepair && OPERATORS_BY_TYPE[column.type].includes(condition.op)
+    ? { ...condition, column: column.id }
+    : newCondition(column);
+}

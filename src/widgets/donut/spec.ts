@@ -27,6 +27,7 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
   label: 'Donut',
   description: 'Parts of a whole',
   needs: 'dataset',
+  groupsByCategory: true,
   size: { w: 4, h: 6 },
   minSize: { w: 3, h: 4 },
   schema,

@@ -21,6 +21,7 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
   label: 'Leaderboard',
   description: 'Who or what is ahead',
   needs: 'dataset',
+  groupsByCategory: true,
   size: { w: 4, h: 6 },
   minSize: { w: 2, h: 3 },
   schema,

@@ -2,20 +2,21 @@ import type { ReactNode } from 'react';
 import { Field } from '../../ui/Field.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';
-import { TextArea } from '../../ui/TextArea.tsx';
-import { useDraft } from '../../ui/use-draft.ts';
 import type { EditorProps } from '../contract.ts';
-import { MAX_TEXT_LENGTH, type TextConfig } from './spec.ts';
+import { SharedTextArea } from './SharedTextArea.tsx';
+import type { TextConfig } from './spec.ts';
 
 export function Editor({ config, onChange }: EditorProps<TextConfig>): ReactNode {
-  const draft = useDraft(config.markdown, (markdown) => onChange({ markdown }));
   return (
     <Stack>
       <Field
         label="Text"
         hint="Markdown: # heading, **bold**, - list, [link](address). HTML shows as text."
       >
-        <TextArea rows={12} maxLength={MAX_TEXT_LENGTH} {...draft} />
+        <SharedTextArea
+          value={config.markdown}
+          onType={(typing) => onChange({ markdown: typing.after }, typing)}
+        />
       </Field>
       <Switch
         label="Centred"

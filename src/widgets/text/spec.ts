@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import type { WidgetSpec } from '../contract.ts';
 
-export const MAX_TEXT_LENGTH = 10_000;
-
 const schema = z.object({
-  markdown: z.string().max(MAX_TEXT_LENGTH).default(''),
+  /** Unbounded here, since two people's typing can add up to more than either may type. */
+  markdown: z.string().default(''),
   align: z.enum(['start', 'center']).default('start'),
   large: z.boolean().default(false),
 });

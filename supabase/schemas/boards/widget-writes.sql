@@ -187,3 +187,23 @@ begin
   return answer;
 end $$;
 grant execute on function public.edit_widgets to authenticated;
+
+-- Changes a text widget's text from `before` to `after`. If it is no longer `before`, this changes
+-- nothing and answers {present}, so that the caller can merge the two and try again.
+create function public.replace_text(board uuid, widget uuid, before text, after text, mutation uuid default null)
+returns jsonb language plpgsql security definer set search_path = '' as $$
+declare
+  present text;
+begin
+  perform private.edit_board(board);
+  select coalesce(config ->> 'markdown', '') into present
+  from private.widgets where id = widget and board_id = board;
+  -- Only a try that applies uses up the mutation's id, and a repeat of that one is no conflict.
+  if present <> before and not exists (select from private.mutations where id = mutation) then
+    return jsonb_build_object('present', present);
+  end if;
+  return public.edit_widgets(board, mutation => mutation, patches => jsonb_build_array(
+    jsonb_build_object('id', widget, 'set', jsonb_build_object('config', jsonb_build_object('markdown', after)))
+  ));
+end $$;
+grant execute on function public.replace_text to authenticated;

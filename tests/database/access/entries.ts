@@ -118,6 +118,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     reload_screen: [EDITORS, { screen }],
     remove_member: [OWNER, { member }],
     rename_file: [EDITORS, { file, name: 'b' }],
+    replace_text: [EDITORS, { board, widget: world.widget, before: '', after: 'x' }],
     restore_board: [EDITORS, { board: world.deletedBoard }],
     revoke_feed_key: [EDITORS, { feed_key: world.feedKey }],
     revoke_invitation: [OWNER, { invitation: world.invitation.id }],

@@ -65,8 +65,9 @@ export async function buildWorld(server: TestServer) {
 
   const { id: deletedBoard } = await call(owner, 'create_board', { workspace, name: 'Old' });
   await call(owner, 'delete_board', { board: deletedBoard });
+  const widget = crypto.randomUUID();
   const widgets = [
-    { kind: 'number', dataset_id: dataset },
+    { id: widget, kind: 'number', dataset_id: dataset },
     { kind: 'image', file_id: upload.id },
   ];
   const { id: board } = await call(owner, 'create_board', { workspace, name: 'Shown', widgets });
@@ -93,6 +94,7 @@ export async function buildWorld(server: TestServer) {
     feedImport,
     upload,
     board,
+    widget,
     deletedBoard,
     screen,
     code,

@@ -3,16 +3,16 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Problem } from '../../../client/boards/widget-state.ts';
 import type { Widget } from '../../../model/board.ts';
+import type { Column } from '../../../model/column.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { columnsUsedBy } from '../../../widgets/read-widget.ts';
 import { columnsAtom } from '../../state/atoms.ts';
 import { useBoard } from '../board-context.ts';
 import type { BoardEditor } from './board-editor.ts';
 import { DatasetSelect } from './DatasetSelect.tsx';
 import { KindSelect } from './KindSelect.tsx';
-import { replaceColumns } from './retarget.ts';
+import { replaceColumns, replacementsFor } from './retarget.ts';
 import { changeDataset, configureWidget } from './widget-edits.ts';
 
 /** The shortest way out of a widget's problem, offered in its own frame. */
@@ -45,7 +45,16 @@ export function Repair({ widget, problem }: { widget: Widget; problem: Problem }
         />
       );
     case 'missing-column':
-      return <ColumnReplacement editor={editor} widget={widget} otherwise={openSettings} />;
+      return 'lost' in problem && problem.lost ? (
+        <ColumnReplacement
+          editor={editor}
+          widget={widget}
+          lost={problem.lost}
+          otherwise={openSettings}
+        />
+      ) : (
+        openSettings
+      );
     case 'bad-formula':
       return (
         <Button size="sm" asChild>
@@ -53,12 +62,13 @@ export function Repair({ widget, problem }: { widget: Widget; problem: Problem }
         </Button>
       );
     case 'bad-config':
+    case 'no-dates':
       return (
         <Button
           size="sm"
           onClick={() => configureWidget(editor, widget, { config: problem.repair })}
         >
-          Reset these settings
+          {problem.cause === 'no-dates' ? 'Show all time' : 'Reset these settings'}
         </Button>
       );
     default:
@@ -69,23 +79,23 @@ export function Repair({ widget, problem }: { widget: Widget; problem: Problem }
 interface ColumnReplacementProps {
   editor: BoardEditor;
   widget: Widget;
+  lost: Column;
   otherwise: ReactNode;
 }
 
-function ColumnReplacement({ editor, widget, otherwise }: ColumnReplacementProps): ReactNode {
-  const columns = useAtomValue(columnsAtom(widget.dataset_id)) ?? [];
-  const missing = columnsUsedBy(widget).find((used) => !columns.some(({ id }) => id === used));
-  if (!missing) return otherwise;
+function ColumnReplacement({ editor, widget, lost, otherwise }: ColumnReplacementProps): ReactNode {
+  const columns = replacementsFor(lost, useAtomValue(columnsAtom(widget.dataset_id)) ?? []);
+  if (columns.length === 0) return otherwise;
 
   const replaceWith = (id: string): void =>
     configureWidget(editor, widget, {
-      config: replaceColumns(widget.config, new Map([[missing, id]])),
+      config: replaceColumns(widget.config, (used) => (used === lost.id ? id : used)),
     });
   return (
     <Select
       size="sm"
-      aria-label="Use another column"
-      placeholder="Use another column…"
+      aria-label={`Use another column in place of “${lost.name}”`}
+      placeholder={`Replace “${lost.name}” with…`}
       value={undefined}
       options={columns.map(({ id, name }) => ({ value: id, label: name }))}
       onChange={replaceWith}

@@ -39,7 +39,9 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
   const calendar = useAtomValue(calendarAtom);
   const read = readWidget(widget, columns ?? undefined).widget;
   const needs = read?.spec.needs;
-  const title = useDraft(widget.title, (text) => editor.patch(id, { title: text }));
+  const title = useDraft(widget.title.trim() && widgetTitle(widget, columns), (text) =>
+    editor.patch(id, { title: text }),
+  );
 
   return (
     <SidePanel
@@ -105,7 +107,9 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
               columns={columns ?? []}
               calendar={calendar}
               loadValues={datasetId ? valueLoader(datasetId) : undefined}
-              onChange={(config) => configureWidget(editor, widget, { config })}
+              onChange={(config, typing) =>
+                typing ? editor.type(id, typing) : configureWidget(editor, widget, { config })
+              }
             />
           </Suspense>
         </ErrorBoundary>

@@ -1,6 +1,7 @@
 import { atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
 import type { Widget } from '../../../model/board.ts';
+import type { Typing } from '../../../model/text-merge.ts';
 import type { EntityPreview } from '../../../sync/edit.ts';
 import { showToast } from '../../../ui/toast.ts';
 import { client } from '../../state/client.ts';
@@ -43,8 +44,27 @@ export class BoardEditor {
     this.#record([presenceChange(widget, false)]);
   }
 
-  setDeleted(widget: Widget, deleted: boolean): void {
-    this.#make([presenceChange(widget, deleted)]);
+  delete(widget: Widget): void {
+    this.#make([presenceChange(widget, true)]);
+  }
+
+  restore(widget: Widget): void {
+    if (this.widgets.has(widget.id)) return;
+    this.#deleted.set(widget.id, widget);
+    this.#make([presenceChange(widget, false)]);
+  }
+
+  /** Changes a text widget's text, keeping whatever colleagues have typed meanwhile. */
+  type(id: string, typing: Typing): void {
+    const after = { config: { markdown: typing.after } };
+    void client.edit({
+      stream: this.boardId,
+      call: 'replace_text',
+      args: { board: this.boardId, widget: id, before: typing.before, after: typing.after },
+      caret: typing.caret,
+      preview: this.#preview({ id, before: {}, after }),
+    });
+    this.#record([{ id, before: { config: { markdown: typing.before } }, after }]);
   }
 
   /** Patches a widget or, given the board's id, the board. */

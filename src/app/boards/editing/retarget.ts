@@ -1,10 +1,11 @@
 import { dequal } from 'dequal';
 import { counterpart } from '../../../client/boards/narrowing.ts';
-import type { Column, ColumnId } from '../../../model/column.ts';
+import { isTemporal, type Column, type ColumnId } from '../../../model/column.ts';
 import type { Row } from '../../../model/row.ts';
 import type { ConfigPatch, StoredWidget, WidgetConfig } from '../../../widgets/contract.ts';
-import { columnsUsedBy, readWidget } from '../../../widgets/read-widget.ts';
-import { newWidget, type WidgetKind } from '../../../widgets/specs.ts';
+import { isColumnId, leftBehindId, withLostColumns } from '../../../widgets/former-columns.ts';
+import { columnsUsedBy, dateColumnUsedBy, readWidget } from '../../../widgets/read-widget.ts';
+import { newWidget, SPECS, type WidgetKind } from '../../../widgets/specs.ts';
 
 type Configured = StoredWidget & { config: WidgetConfig };
 
@@ -13,46 +14,89 @@ export interface DatasetSample {
   sample: readonly Row[];
 }
 
-/** These hold people's data, which may happen to look like a column's id. */
-const DATA_KEYS = new Set(['value', 'values']);
+/** The settings that name columns. Others hold people's data, which may look like an id. */
+const COLUMN_KEYS = new Set(
+  'column per by groupBy splitBy dateColumn x y columns field'.split(' '),
+);
 
 /** The settings that change when some columns take the place of others. */
-export function replaceColumns(
-  config: WidgetConfig,
-  replacements: ReadonlyMap<ColumnId, ColumnId>,
-): ConfigPatch {
-  function replace(value: unknown): unknown {
-    if (typeof value === 'string') return replacements.get(value) ?? value;
-    if (Array.isArray(value)) return value.map(replace);
-    if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, it]) => [key, DATA_KEYS.has(key) ? it : replace(it)]),
-    );
+export function replaceColumns(config: WidgetConfig, to: (id: ColumnId) => ColumnId): ConfigPatch {
+  function replace(value: unknown, key: string): unknown {
+    if (Array.isArray(value)) return value.map((it) => replace(it, key));
+    if (typeof value === 'object' && value !== null) {
+      return Object.fromEntries(
+        Object.entries(value).map(([name, it]) => [name, replace(it, name)]),
+      );
+    }
+    if (typeof value !== 'string' || !COLUMN_KEYS.has(key)) return value;
+    // A colour rule names a measure as `sum:c3`.
+    return value
+      .split(':')
+      .map((part) => (isColumnId(part) ? to(part) : part))
+      .join(':');
   }
   return Object.fromEntries(
     Object.entries(config)
-      .map(([key, value]) => [key, replace(value)] as const)
+      .map(([key, value]) => [key, replace(value, key)] as const)
       .filter(([key, value]) => !dequal(value, config[key])),
   );
 }
 
+/** The columns that can stand in for one: those of its type, with dates and times as one. */
+export function replacementsFor(lost: Column, columns: readonly Column[]): Column[] {
+  return columns.filter(
+    ({ type }) => type === lost.type || (isTemporal(type) && isTemporal(lost.type)),
+  );
+}
+
 /**
- * Every dataset numbers its columns from c1, so settings cannot simply move to another. They
- * follow the columns by name where all have a counterpart, and otherwise start afresh.
+ * Moves settings to another dataset, where they follow their columns by name and type. A column
+ * with no counterpart is left missing, so the widget asks for one rather than show another number.
+ * `oldColumns` is undefined when the old dataset is gone.
  */
 export function configForDataset(
-  widget: Configured & { kind: WidgetKind },
+  widget: Configured,
   oldColumns: readonly Column[] | undefined,
+  columns: readonly Column[],
+): ConfigPatch {
+  const known = withLostColumns(oldColumns ?? [], widget.config);
+  const matchOf = (id: ColumnId | undefined): ColumnId | undefined => {
+    const old = known.find((column) => column.id === id);
+    return old && counterpart(old, columns)?.id;
+  };
+  const unmatched = new Set<ColumnId>();
+  function follow(id: ColumnId): ColumnId {
+    const match = matchOf(id);
+    if (!match) unmatched.add(id);
+    return match ?? leftBehindId(id);
+  }
+
+  const patch = replaceColumns(widget.config, follow);
+  const dates = dateColumnUsedBy(widget, oldColumns ?? known);
+  if (dates && (matchOf(dates) || widget.config.range)) {
+    const moved = { ...widget, config: { ...widget.config, ...patch } };
+    Object.assign(patch, keepingDates(follow(dates), moved, columns));
+  }
+  const lost = known
+    .filter(({ id }) => unmatched.has(id))
+    .map(({ id, name, type }) => ({ id: leftBehindId(id), name, type }));
+  return { ...patch, lostColumns: lost.length > 0 ? lost : null };
+}
+
+/** Whether a dataset has none of the columns that a widget uses, so that no question is left. */
+export function isUnrelated(
+  widget: Configured,
+  oldColumns: readonly Column[],
+  columns: readonly Column[],
+): boolean {
+  const used = oldColumns.filter(({ id }) => columnsUsedBy(widget).includes(id));
+  return used.length > 0 && !used.some((column) => counterpart(column, columns));
+}
+
+export function freshConfig(
+  widget: Configured & { kind: WidgetKind },
   { columns, sample }: DatasetSample,
 ): ConfigPatch {
-  const replacements = new Map<ColumnId, ColumnId>();
-  for (const old of oldColumns ?? []) {
-    const match = counterpart(old, columns);
-    if (match) replacements.set(old.id, match.id);
-  }
-  if (oldColumns && columnsUsedBy(widget).every((id) => replacements.has(id))) {
-    return replaceColumns(widget.config, replacements);
-  }
   const cleared = Object.keys(widget.config).map((key) => [key, null]);
   return { ...Object.fromEntries(cleared), ...newWidget(widget.kind, columns, sample).config };
 }
@@ -65,9 +109,32 @@ export function configForKind(
 ): ConfigPatch {
   const { version, ...defaults } = newWidget(kind, columns, sample).config;
   const missing = Object.entries(defaults).filter(([key]) => !(key in widget.config));
-  const patch = { ...Object.fromEntries(missing), ...measuresOf(widget), version };
+  const patch: ConfigPatch = { ...Object.fromEntries(missing), ...measuresOf(widget), version };
+  const isOverTime = columns.some(
+    ({ id, type }) => id === widget.config.groupBy && isTemporal(type),
+  );
+  if (isOverTime && SPECS[kind].groupsByCategory) {
+    Object.assign(patch, {
+      groupBy: widget.config.splitBy ?? defaults.groupBy ?? null,
+      splitBy: null,
+    });
+  }
   const changed = { ...widget, kind, config: { ...widget.config, ...patch } };
-  return { ...patch, ...readWidget(changed, columns).problem?.repair };
+  const { problem } = readWidget(changed, columns);
+  return {
+    ...patch,
+    ...(problem?.cause === 'bad-config' && problem.repair),
+    ...keepingDates(dateColumnUsedBy(widget, columns), changed, columns),
+  };
+}
+
+/** Names the column that ranges have applied to, if a changed widget would choose another. */
+function keepingDates(
+  dateColumn: ColumnId | undefined,
+  changed: Configured,
+  columns: readonly Column[],
+): ConfigPatch {
+  return dateColumn && dateColumn !== dateColumnUsedBy(changed, columns) ? { dateColumn } : {};
 }
 
 /** Some kinds take one measure and others a list. */

@@ -1,11 +1,14 @@
 import { columnsOf } from '../../../client/boards/widget-state.ts';
-import { isAutomaticTitle, widgetTitle } from '../../../client/boards/widget-title.ts';
+import {
+  describeWidget,
+  isAutomaticTitle,
+  widgetTitle,
+} from '../../../client/boards/widget-title.ts';
 import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
 import type { Column } from '../../../model/column.ts';
 import { newId } from '../../../model/id.ts';
 import { showUndoToast } from '../../../ui/toast.ts';
 import type { ConfigPatch } from '../../../widgets/contract.ts';
-import { readWidget } from '../../../widgets/read-widget.ts';
 import { isWidgetKind, newWidget, SPECS, type WidgetKind } from '../../../widgets/specs.ts';
 import { workspaceIdAtom } from '../../accounts/workspace-atoms.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
@@ -14,7 +17,13 @@ import { store } from '../../state/store.ts';
 import { resolveLayout, type Placed } from '../layout.ts';
 import { freePlace, minSizeOf, moveByStep, resizeByStep, type Step } from './arrange.ts';
 import type { BoardEditor, SideEffect } from './board-editor.ts';
-import { configForDataset, configForKind, type DatasetSample } from './retarget.ts';
+import {
+  configForDataset,
+  configForKind,
+  freshConfig,
+  isUnrelated,
+  type DatasetSample,
+} from './retarget.ts';
 
 const SAMPLE_ROWS = 300;
 
@@ -64,10 +73,10 @@ export function duplicateWidget(editor: BoardEditor, widget: Widget): string {
 }
 
 export function deleteWidget(editor: BoardEditor, widget: Widget): void {
-  editor.setDeleted(widget, true);
-  showUndoToast(`Deleted “${widgetTitle(widget, shownColumns(widget))}”`, () => {
-    if (!editor.widgets.has(widget.id)) editor.setDeleted(widget, false);
-  });
+  editor.delete(widget);
+  showUndoToast(`Deleted “${widgetTitle(widget, shownColumns(widget))}”`, () =>
+    editor.restore(widget),
+  );
 }
 
 /**
@@ -125,16 +134,24 @@ export function configureWidget(
   patch: Reconfiguration,
   columns = shownColumns(widget),
 ): void {
-  const changed = { ...widget, ...patch, config: { ...widget.config, ...patch.config } };
-  const title = describe(changed, columns);
-  const isAutomatic = isAutomaticTitle(widget.title, describe(widget, shownColumns(widget)) ?? '');
+  // Once the title is written afresh, it no longer matters what the columns were called.
+  const settled = widget.config.titleColumns
+    ? { ...patch, config: { ...patch.config, titleColumns: null } }
+    : patch;
+  const changed = { ...widget, ...settled, config: { ...widget.config, ...settled.config } };
+  const title = describeWidget(changed, columns);
   const retitle = { id: widget.id, set: { title }, expected: { title: widget.title } };
-  editor.patch(widget.id, patch, isAutomatic && title && title !== widget.title ? [retitle] : []);
+  editor.patch(
+    widget.id,
+    settled,
+    hasAutomaticTitle(widget) && title && title !== widget.title ? [retitle] : [],
+  );
 }
 
-function describe(widget: Widget, columns: readonly Column[] = []): string | undefined {
-  const read = readWidget(widget, columns).widget;
-  return read?.spec.title(read.config, columns).slice(0, MAX_TITLE_LENGTH);
+function hasAutomaticTitle(widget: Widget): boolean {
+  const columns = shownColumns(widget);
+  const shown = widget.title && widgetTitle(widget, columns ?? null);
+  return isAutomaticTitle(shown, describeWidget(widget, columns) ?? '');
 }
 
 export async function changeDataset(
@@ -145,7 +162,13 @@ export async function changeDataset(
   const source = await loadSample(datasetId);
   const widget = editor.widgets.get(id);
   if (!widget || !isWidgetKind(widget.kind)) return;
-  const config = configForDataset({ ...widget, kind: widget.kind }, shownColumns(widget), source);
+  const old = shownColumns(widget);
+  // Under a title that someone typed, it never becomes a different question.
+  const startsAfresh =
+    old && (!widget.title || hasAutomaticTitle(widget)) && isUnrelated(widget, old, source.columns);
+  const config = startsAfresh
+    ? freshConfig({ ...widget, kind: widget.kind }, source)
+    : configForDataset(widget, old, source.columns);
   configureWidget(editor, widget, { dataset_id: datasetId, config }, source.columns);
 }
 

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Column } from '../../../model/column.ts';
 import type { Dataset } from '../../../model/dataset.ts';
-import { formatCount } from '../../../model/format.ts';
 import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { describeUse, useWidgetsUsing } from '../../datasets/widgets-using.ts';
@@ -51,5 +50,5 @@ function Breakage({ datasetId, columnId }: { datasetId: string; columnId: string
   const uses = useWidgetsUsing(datasetId, columnId).data?.map(describeUse);
   if (!uses) return 'Removing it breaks any widget that uses it.';
   if (uses.length === 0) return 'No widget uses it.';
-  return `Removing it breaks ${formatCount(uses.length, 'widget')}: ${listOf(uses)}.`;
+  return `Removing it affects ${listOf(uses)}.`;
 }
