@@ -78,3 +78,18 @@ test.each([
   const data = runWidget({ kind, config }, calls);
   expect(data.spec.toExport(data).columns[0].type).toBe('datetime');
 });
+
+test('a running total is right to the cent', () => {
+  const cents = datasetOf(
+    [
+      ['Day', 'date'],
+      ['Paid', 'number'],
+    ],
+    [
+      ['2026-06-01', 0.1],
+      ['2026-06-02', 0.2],
+    ],
+  );
+  const config = { measures: [{ op: 'sum', column: 'c2' }], groupBy: 'c1', cumulative: true };
+  expect(exported('line', config, cents).at(-1)).toEqual(['2026-06-02', 0.3]);
+});

@@ -1,3 +1,4 @@
+import { subtract } from '../../model/decimal.ts';
 import type { Results } from '../contract.ts';
 import { asNumber } from '../labels/format-value.ts';
 import { summaryOf } from './groups.ts';
@@ -6,5 +7,5 @@ import { summaryOf } from './groups.ts';
 export function amountDatedLater(results: Results): number | undefined {
   const [soFar, whole] = [summaryOf(results), summaryOf(results, 'whole')];
   if (!soFar || !whole) return undefined;
-  return (asNumber(whole.totals[0]) ?? 0) - (asNumber(soFar.totals[0]) ?? 0) || undefined;
+  return subtract(asNumber(whole.totals[0]) ?? 0, asNumber(soFar.totals[0]) ?? 0) || undefined;
 }

@@ -1,4 +1,5 @@
 import type { Calendar } from '../../model/calendar.ts';
+import { add, multiply } from '../../model/decimal.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Mark, SummaryResult } from '../../model/result.ts';
 import type { WidgetData } from '../contract.ts';
@@ -70,7 +71,7 @@ function paceAt(
   if (!period || !result.unit || config.goal === undefined || !tracksPace(config)) return undefined;
   const { start, end } = bucketSpan(String(key), result.unit, calendar);
   const isRunning = Math.max(start, period.start) <= period.now && period.now < end;
-  return config.goal * elapsedAt(isRunning ? period.now : end, period);
+  return multiply(config.goal, elapsedAt(isRunning ? period.now : end, period));
 }
 
 /** No rows is a true zero for a count, and otherwise a gap unless the editor says it is zero. */
@@ -92,7 +93,7 @@ function markValues(
 function runningTotals(rows: Values[]): Values[] {
   let totals: Values = [];
   return rows.map((values) => {
-    totals = values.map((value, index) => (totals[index] ?? 0) + (value ?? 0));
+    totals = values.map((value, index) => add(totals[index] ?? 0, value ?? 0));
     return totals;
   });
 }

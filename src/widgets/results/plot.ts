@@ -1,5 +1,6 @@
 import type { TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
+import { add } from '../../model/decimal.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Mark, SummaryResult } from '../../model/result.ts';
@@ -57,7 +58,7 @@ export interface Plot {
 
 export function sumOf(values: Values): number | null {
   return values.some((value) => value !== null)
-    ? values.reduce<number>((sum, value) => sum + (value ?? 0), 0)
+    ? values.reduce<number>((sum, value) => add(sum, value ?? 0), 0)
     : null;
 }
 

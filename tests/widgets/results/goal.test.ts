@@ -46,3 +46,10 @@ test('a movement is relative to the size of what came before', () => {
     status: 'bad',
   });
 });
+
+test('a total exactly on the pace is on pace', () => {
+  const period = { start: 0, end: 100, now: 7 };
+  expect(judgeGoal(7, { goal: 100, pace: true, direction: 'higher' }, period).label).toBe(
+    'On pace',
+  );
+});
