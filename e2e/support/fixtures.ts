@@ -38,6 +38,13 @@ export const test = base.extend<Fixtures>({
       const context = await browser.newContext({ baseURL: server.url, ...options });
       const page = await context.newPage();
       page.on('pageerror', (error) => uncaught.push(error.stack ?? error.message));
+      // Even a violation that its script catches is logged, by Firefox at least.
+      await page.addInitScript(() =>
+        addEventListener('securitypolicyviolation', ({ blockedURI, sourceFile }) => {
+          if (blockedURI === 'eval' && sourceFile.includes('/assets/'))
+            throw new Error(`${sourceFile} tried eval.`);
+        }),
+      );
       pages.push(page);
       return page;
     });

@@ -1,3 +1,4 @@
+import './no-eval.ts';
 import '../ui/theme.css';
 import './shell/boot.css';
 import { Provider } from 'jotai';

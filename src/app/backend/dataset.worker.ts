@@ -1,3 +1,4 @@
+import '../no-eval.ts';
 import { expose } from 'comlink';
 import { WorkerDataset } from '../../client/datasets/worker-dataset.ts';
 import { datasetCache } from './dataset-cache.ts';
