@@ -125,6 +125,21 @@ test('filters are personal, reach other datasets, and lead to rows and exports',
     await expect(figure(vera, 'Revenue')).toContainText('400');
   });
 
+  await test.step('a link may list a thousand values, and keeps them out of the request', async () => {
+    const values = ['South', ...Array.from({ length: 999 }, (_, index) => `Branch ${index}`)];
+    const filters = [{ dataset: dataset_id, filter: { column: 'c2', op: 'in', values } }];
+    await ada.goto(
+      `/boards/${board}?${new URLSearchParams({ view: JSON.stringify({ filters }) })}`,
+    );
+    await ada.getByRole('button', { name: 'Filter', exact: true }).click();
+    await ada.getByRole('dialog').getByLabel('Operator').selectOption('not-in');
+    await expect(ada).toHaveURL(new RegExp(`/boards/${board}#view=`));
+    await ada.reload();
+    await expect(figure(ada, 'Revenue')).toContainText('800');
+    await ada.getByRole('button', { name: 'Reset' }).click();
+    await expect(ada).toHaveURL(`/boards/${board}`);
+  });
+
   await test.step('it fills the screen, fits a phone and prints without controls', async () => {
     await ada.getByRole('button', { name: 'Full screen' }).click();
     await expect.poll(async () => (await figure(ada, 'Revenue').boundingBox())!.x).toBeLessThan(50);

@@ -28,8 +28,13 @@ export interface RunningServer {
 const DRAIN_MS = 10_000;
 
 async function listen({ host, port }: ServeOptions): Promise<http.Server> {
-  // Idle connections outlast a proxy's, and a slow link has an hour for an upload.
-  const server = http.createServer({ keepAliveTimeout: 125_000, requestTimeout: 3_600_000 });
+  const server = http.createServer({
+    // Idle connections outlast a proxy's, and a slow link has an hour for an upload.
+    keepAliveTimeout: 125_000,
+    requestTimeout: 3_600_000,
+    // Links made by 0.1.0 carry a board's filters in the query, however many values they list.
+    maxHeaderSize: 256 * 1024,
+  });
   try {
     await once(server.listen({ host, port, backlog: 2048 }), 'listening');
     return server;

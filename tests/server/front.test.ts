@@ -25,6 +25,12 @@ test('every page address gets the app, which is always checked for a newer one',
   }
 });
 
+test('a link that lists a thousand values in its query gets the app', async () => {
+  const values = Array.from({ length: 1000 }, (_, index) => `Müller & Söhne, Filiale ${index}`);
+  const response = await get(`/boards/1?${new URLSearchParams({ view: JSON.stringify(values) })}`);
+  expect(await response.text()).toContain('<title>');
+});
+
 test('hashed assets are compressed and immutable, and a missing one is not the app', async () => {
   const response = await get('/assets/app-1234.js', { headers: { 'accept-encoding': 'gzip' } });
   expect(await response.text()).toBe(script);

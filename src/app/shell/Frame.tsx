@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { selectAtom } from 'jotai/utils';
-import { useEffect, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useSyncExternalStore, type MouseEvent, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { PageTitle } from '../../ui/PageTitle.tsx';
 import { liveWorkspaceAtom, workspaceIdAtom } from '../accounts/workspace-atoms.ts';
@@ -11,6 +11,12 @@ import { Pages } from './Pages.tsx';
 import { PhoneBar } from './PhoneBar.tsx';
 import { placeNameAtom, places } from './places.ts';
 import { Sidebar } from './Sidebar.tsx';
+
+/** Leaves the address alone, as its fragment may hold a board's filters. */
+function skipToPage(event: MouseEvent): void {
+  event.preventDefault();
+  document.getElementById('page')?.focus();
+}
 
 const phone = matchMedia('(max-width: 760px)');
 const topicAtom = selectAtom(liveWorkspaceAtom, (live) => live?.topic);
@@ -34,7 +40,7 @@ export function Frame(): ReactNode {
     <ImportLayer>
       {title && <PageTitle>{title}</PageTitle>}
       <div className={styles.frame} data-phone={isPhone || undefined}>
-        <a href="#page" className={styles.skip}>
+        <a href="#page" className={styles.skip} onClick={skipToPage}>
           Skip to the page
         </a>
         {isPhone ? <PhoneBar /> : <Sidebar />}

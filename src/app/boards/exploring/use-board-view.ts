@@ -1,9 +1,10 @@
 import { dequal } from 'dequal';
 import { useCallback, useMemo } from 'react';
-import { useSearchParams } from 'wouter';
+import { navigate, useLocationProperty } from 'wouter/use-browser-location';
 import { defaultViewOf } from '../../../client/boards/narrowing.ts';
 import { boardViewSchema, type Board, type BoardView, type Widget } from '../../../model/board.ts';
 import type { Filter } from '../../../model/filter.ts';
+import { addressPart, fromAddress } from '../../long-address.ts';
 
 const PARAMETER = 'view';
 
@@ -29,8 +30,7 @@ function parseView(text: string | null): BoardView | undefined {
 
 /** A person's filters live in the address, so they can be shared and disturb nobody. */
 export function useBoardView({ default_view }: Board): Exploration {
-  const [parameters, setParameters] = useSearchParams();
-  const inAddress = parameters.get(PARAMETER);
+  const inAddress = useLocationProperty(() => fromAddress(PARAMETER));
   const own = useMemo(() => parseView(inAddress), [inAddress]);
   const standard = useMemo(() => defaultViewOf({ default_view }), [default_view]);
   const view = own ?? standard;
@@ -38,9 +38,10 @@ export function useBoardView({ default_view }: Board): Exploration {
   const show = useCallback(
     (next: BoardView | undefined, replace: boolean) => {
       const text = JSON.stringify(next ?? standard);
-      setParameters(dequal(parseView(text), standard) ? {} : { [PARAMETER]: text }, { replace });
+      const part = dequal(parseView(text), standard) ? '' : addressPart(PARAMETER, text);
+      navigate(location.pathname + part, { replace });
     },
-    [standard, setParameters],
+    [standard],
   );
 
   const pick = useCallback(
