@@ -55,13 +55,31 @@ const conditionSchema: z.ZodType<Condition> = z.union([
   z.object({ column, op: z.literal('within'), range: dateRangeSchema }),
 ]);
 
-export const filterSchema: z.ZodType<Filter> = z.lazy(() =>
+const nestedSchema: z.ZodType<Filter> = z.lazy(() =>
   z.union([
     conditionSchema,
-    z.object({ all: z.array(filterSchema) }),
-    z.object({ any: z.array(filterSchema) }),
+    z.object({ all: z.array(nestedSchema) }),
+    z.object({ any: z.array(nestedSchema) }),
   ]),
 );
+
+/**
+ * Keeps everything that walks a filter well within the stack. The database takes new filters only
+ * 20 deep, but 0.1.0 stored any.
+ */
+const MAX_DEPTH = 100;
+
+function nestsWithin(depth: number, filter: unknown): boolean {
+  if (typeof filter !== 'object' || filter === null) return true;
+  const { all, any } = filter as Record<string, unknown>;
+  return [all, any]
+    .filter((members) => Array.isArray(members))
+    .every((members) => depth > 0 && members.every((member) => nestsWithin(depth - 1, member)));
+}
+
+export const filterSchema: z.ZodType<Filter> = z
+  .custom((filter) => nestsWithin(MAX_DEPTH, filter), `A filter can be ${MAX_DEPTH} deep at most.`)
+  .pipe(nestedSchema);
 
 export function allOf(...filters: (Filter | undefined)[]): Filter {
   return { all: filters.filter((filter) => filter !== undefined) };

@@ -58,17 +58,16 @@ export function describeFilter(
   columns: readonly Column[],
   timeZone: string,
 ): string {
-  function describe(part: Filter, depth: number): string {
-    if ('column' in part)
-      return describeCondition(part, findColumn(columns, part.column), timeZone);
-    const members = ('all' in part ? part.all : part.any).filter((it) => describe(it, 0) !== '');
-    const memberDepth = members.length > 1 ? depth + 1 : depth;
-    const text = members
-      .map((it) => describe(it, memberDepth))
-      .join('all' in part ? ' and ' : ' or ');
-    return depth > 0 && members.length > 1 ? `(${text})` : text;
+  function describe(part: Filter): { text: string; isJoined?: boolean } {
+    if ('column' in part) {
+      return { text: describeCondition(part, findColumn(columns, part.column), timeZone) };
+    }
+    const members = ('all' in part ? part.all : part.any).map(describe).filter(({ text }) => text);
+    if (members.length < 2) return members[0] ?? { text: '' };
+    const texts = members.map(({ text, isJoined }) => (isJoined ? `(${text})` : text));
+    return { text: texts.join('all' in part ? ' and ' : ' or '), isJoined: true };
   }
-  return describe(filter, 0);
+  return describe(filter).text;
 }
 
 function describeCondition(condition: Condition, column: Column, timeZone: string): string {

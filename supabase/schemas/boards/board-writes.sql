@@ -1,11 +1,27 @@
 -- Creating, changing, deleting and restoring boards.
 
-create function private.checked_view(view jsonb)
+-- Looks through a view or a widget's settings. A key that is as it was before passes, because
+-- deeper filters were once taken, and must not block other changes.
+create function private.check_filter_depth(settings jsonb, before jsonb)
+returns void language plpgsql set search_path = '' as $$
+begin
+  -- A group's members lie two levels of JSON below it.
+  if exists (
+    select from jsonb_each(settings)
+    where value is distinct from before -> key and value @? 'strict $.**{0 to 8}
+      ? (exists (@.all) || exists (@.any)).**{40} ? (exists (@.all) || exists (@.any))'
+  ) then
+    perform private.refuse(422, 'A filter can nest its groups at most 20 deep.');
+  end if;
+end $$;
+
+create function private.checked_view(view jsonb, before jsonb default null)
 returns jsonb language plpgsql set search_path = '' as $$
 begin
   if jsonb_typeof(view) is distinct from 'object' or octet_length(view::text) > 100000 then
     perform private.refuse(422, 'A board''s default filters must be an object of at most 100 kB.');
   end if;
+  perform private.check_filter_depth(view, before);
   return view;
 end $$;
 
@@ -62,7 +78,7 @@ begin
 
   update private.boards set
     name = private.checked_name(after.name, 'board'),
-    default_view = private.checked_view(after.default_view),
+    default_view = private.checked_view(after.default_view, before.default_view),
     edited_at = clock_timestamp()
   where id = board
   returning * into after;

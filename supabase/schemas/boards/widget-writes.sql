@@ -76,6 +76,7 @@ declare
   );
 begin
   perform private.check_widget(widget);
+  perform private.check_filter_depth(widget.config, null);
   widget.config := private.patched('{"config": {}}', jsonb_build_object('config', widget.config)) -> 'config';
   insert into private.widgets (id, workspace_id, board_id, kind, title, dataset_id, file_id, config, x, y, w, h)
   values (
@@ -123,6 +124,7 @@ begin
   after := jsonb_populate_record(before, fields);
   after.deleted_at := case when fields -> 'deleted' = 'true' then coalesce(before.deleted_at, now()) end;
   perform private.check_widget(after);
+  perform private.check_filter_depth(after.config, before.config);
   update private.widgets set
     kind = after.kind, title = after.title, dataset_id = after.dataset_id, file_id = after.file_id,
     config = after.config, x = after.x, y = after.y, w = after.w, h = after.h,

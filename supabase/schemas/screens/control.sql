@@ -81,6 +81,7 @@ begin
   elsif jsonb_typeof(view) <> 'object' or octet_length(view::text) > 20000 then
     perform private.refuse(422, 'A screen''s filter must be an object of at most 20 kB.');
   end if;
+  perform private.check_filter_depth(view, target.view);
 
   update private.screens as kept set
     name = private.checked_name(coalesce(update_screen.name, kept.name), 'screen'),

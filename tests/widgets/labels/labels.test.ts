@@ -10,6 +10,7 @@ import {
   valueFormatter,
 } from '../../../src/widgets/labels/format-value.ts';
 import { highlightOf } from '../../../src/widgets/table/highlight.ts';
+import { nestedFilter } from '../../support/filters.ts';
 import { orders } from '../../support/widgets.ts';
 
 const east = { column: 'c2', op: 'is', value: 'East' };
@@ -85,6 +86,11 @@ test('a filter reads as a sentence, with brackets only where they matter', () =>
   expect(describeFilter({ all: [either] }, orders.columns, 'UTC')).toBe(
     'Revenue > $5.00 or Day is blank',
   );
+});
+
+test('a deep filter is described in one pass', () => {
+  const text = describeFilter(nestedFilter(100), orders.columns, 'UTC');
+  expect(text).toMatch(/^Day is blank or \(Day is blank and \(.*Day is blank\){99}$/);
 });
 
 test('a condition filters nothing until it has a value, and zero is a value', () => {
