@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Pie, PieChart } from 'recharts';
+import { add, divide } from '../../model/decimal.ts';
 import { formatCount } from '../../model/format.ts';
 import type { Mark } from '../../model/result.ts';
 import chart from '../chart/chart.module.css';
@@ -54,7 +55,7 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (value: number | null): string =>
     value === null ? '–' : formatShort(value, display);
-  const whole = slices.reduce((sum, slice) => sum + sizeOf(slice), 0);
+  const whole = slices.reduce((sum, slice) => add(sum, sizeOf(slice)), 0);
   const negative = slices.filter((slice) => Number(slice.values[0]) < 0).length;
   const chosen = findSelected(slices, selected);
   const sectors = slices.map((slice, index) => ({
@@ -115,7 +116,7 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
               <span className="truncate">{slice.label}</span>
               <Flash className={styles.value}>{show(asNumber(slice.values[0]))}</Flash>
               <span className={styles.share}>
-                {isAdditive(config.measure) && formatShare(sizeOf(slice) / (whole || 1))}
+                {isAdditive(config.measure) && formatShare(divide(sizeOf(slice), whole || 1))}
               </span>
             </Choice>
           ))}

@@ -1,4 +1,5 @@
 import type { NumberFormat } from '../../model/column.ts';
+import { round } from '../../model/decimal.ts';
 import { formatCell, formatNumber } from '../../model/format.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Display } from '../questions/measure.ts';
@@ -26,12 +27,10 @@ function percentDecimals(fractions: readonly number[], least: number): number {
 function fittingDecimals(values: readonly number[], { style }: NumberFormat): number | undefined {
   const largest = Math.max(0, ...values.map(Math.abs));
   const needed =
-    [0, 1].find((places) =>
-      values.every((value) => Number(value.toFixed(places)) === Number(value.toFixed(2))),
-    ) ?? 2;
+    [0, 1].find((places) => values.every((value) => round(value, places) === round(value, 2))) ?? 2;
   if (style === 'percent') {
     const places = percentDecimals(values, 1);
-    const areMixed = values.length > 1 && !values.every((value) => Number.isInteger(value * 100));
+    const areMixed = values.length > 1 && values.some((value) => round(value, 2) !== value);
     return places > 1 || areMixed ? places : undefined;
   }
   if (largest >= WHOLE_FROM) return 0;

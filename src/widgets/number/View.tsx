@@ -1,5 +1,6 @@
 import { ArrowDownRight, ArrowUpRight, Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { multiply } from '../../model/decimal.ts';
 import { formatNumber } from '../../model/format.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
@@ -102,7 +103,7 @@ function Difference({ movement, display }: { movement: Movement; display: Displa
   // A percentage of a percentage misleads, so shares change by points.
   const amount =
     display.format?.style === 'percent'
-      ? `${formatNumber(size * 100, { style: 'plain', decimals: 1 })} pts`
+      ? `${formatNumber(multiply(size, 100), { style: 'plain', decimals: 1 })} pts`
       : relative;
   return (
     <span className={`${styles.change} ${parts.status}`} data-status={status}>

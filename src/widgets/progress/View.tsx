@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { divide } from '../../model/decimal.ts';
 import type { ViewProps } from '../contract.ts';
 import { describeRange } from '../labels/describe-filter.ts';
 import { formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
@@ -32,7 +33,7 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
     { ...config, pace: isPaced(config, config.measure) },
     result.period,
   );
-  const fraction = goal ? value / goal : 0;
+  const fraction = goal ? divide(value, goal) : 0;
   const pace = verdict?.pace;
   const later = amountDatedLater(results);
   const outlook = pace && `Heading for ${formatShort(pace.projected, display)}`;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { multiply, subtract } from '../../model/decimal.ts';
+import { divide, multiply, subtract } from '../../model/decimal.ts';
 import type { Measure } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import { isAdditive } from '../questions/measure.ts';
@@ -69,7 +69,7 @@ export interface Movement {
 
 export function judgeMovement(current: number, previous: number, direction: Direction): Movement {
   const difference = subtract(current, previous);
-  const fraction = previous === 0 ? undefined : difference / Math.abs(previous);
+  const fraction = previous === 0 ? undefined : divide(difference, Math.abs(previous));
   if (difference === 0) return { difference, fraction: 0, status: 'neutral' };
   return { difference, fraction, status: reaches(current, previous, direction) ? 'good' : 'bad' };
 }
@@ -91,7 +91,11 @@ export function judgeGoal(
 
   const elapsed = period ? elapsedAt(period.now, period) : 0;
   if (pace && elapsed > 0 && elapsed < 1) {
-    const figures = { elapsed, expected: multiply(goal, elapsed), projected: value / elapsed };
+    const figures = {
+      elapsed,
+      expected: multiply(goal, elapsed),
+      projected: divide(value, elapsed),
+    };
     if (reaches(value, figures.expected, direction))
       return { status: 'good', label: 'On pace', pace: figures };
     return {

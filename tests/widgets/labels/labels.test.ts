@@ -88,6 +88,15 @@ test('a filter reads as a sentence, with brackets only where they matter', () =>
   );
 });
 
+test('whole percentages are shown whole', () => {
+  const format = valueFormatter(
+    { type: 'number', format: { style: 'percent' } },
+    [0.07, 0.29],
+    'UTC',
+  );
+  expect(format(0.07)).toBe('7%');
+});
+
 test('a deep filter is described in one pass', () => {
   const text = describeFilter(nestedFilter(100), orders.columns, 'UTC');
   expect(text).toMatch(/^Day is blank or \(Day is blank and \(.*Day is blank\){99}$/);
