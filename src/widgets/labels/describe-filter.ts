@@ -1,7 +1,8 @@
 import { isTemporal, type Column } from '../../model/column.ts';
 import type { Condition, DateRange, Filter } from '../../model/filter.ts';
-import { formatCell, formatCount } from '../../model/format.ts';
+import { formatCell, formatCount, formatNumber } from '../../model/format.ts';
 import type { Cell } from '../../model/row.ts';
+import { numberStyleOf, readTypedNumber, writeTypedNumber } from '../../model/typed-number.ts';
 import { findColumn } from './columns.ts';
 import { formatBucket } from './format-bucket.ts';
 
@@ -70,8 +71,20 @@ export function describeFilter(
   return describe(filter).text;
 }
 
+/** In the column's format, unless that would round it to a number that the filter does not mean. */
+function formatExactly(value: number, format: Column['format']): string {
+  const shown = formatNumber(value, format);
+  const read = readTypedNumber(shown, numberStyleOf(), format);
+  if (!read.ok || read.value === value) return shown;
+  const unit = format?.style === 'duration' ? ' s' : '';
+  return writeTypedNumber(value, numberStyleOf(), format) + unit;
+}
+
 function describeCondition(condition: Condition, column: Column, timeZone: string): string {
-  const show = (cell: Cell): string => formatCell(cell, column, timeZone) || BLANK_LABEL;
+  const show = (cell: Cell): string =>
+    typeof cell === 'number'
+      ? formatExactly(cell, column.format)
+      : formatCell(cell, column, timeZone) || BLANK_LABEL;
   const start = `${column.name} ${describeOperator(condition.op, column)}`;
   if ('range' in condition) return `${column.name}: ${describeRange(condition.range, timeZone)}`;
   if ('value' in condition) return `${start} ${show(condition.value)}`;

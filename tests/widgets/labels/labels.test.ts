@@ -97,6 +97,18 @@ test('whole percentages are shown whole', () => {
   expect(format(0.07)).toBe('7%');
 });
 
+test.each([
+  [{ style: 'currency' }, 1250.5, '$1,250.50'],
+  [{ style: 'currency', decimals: 0 }, 372.72, '372.72'],
+  [{ style: 'plain', compact: true }, 50_000, '50K'],
+  [{ style: 'plain', compact: true }, 50_001, '50001'],
+  [{ style: 'percent' }, 0.1525, '15.25%'],
+  [{ style: 'duration' }, 3601, '3601 s'],
+])('a filter’s number is never rounded in its description: %j', (format, value, text) => {
+  const columns = [{ id: 'c1', name: 'N', type: 'number', format }];
+  expect(describeFilter({ column: 'c1', op: 'gt', value }, columns, 'UTC')).toBe(`N > ${text}`);
+});
+
 test('a deep filter is described in one pass', () => {
   const text = describeFilter(nestedFilter(100), orders.columns, 'UTC');
   expect(text).toMatch(/^Day is blank or \(Day is blank and \(.*Day is blank\){99}$/);

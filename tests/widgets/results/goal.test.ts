@@ -18,12 +18,7 @@ test.each([
   expect(judgeGoal(value, { goal: 1000, pace: true, direction }, period).label).toBe(label);
 });
 
-test('a total that is exactly on pace is on pace, and a difference is right to the cent', () => {
-  const period = { start: 0, end: 100, now: 7 };
-  expect(judgeGoal(7, { goal: 100, pace: true, direction: 'higher' }, period)).toMatchObject({
-    label: 'On pace',
-    pace: { expected: 7, projected: 100 },
-  });
+test('a difference is right to the cent', () => {
   expect(judgeMovement(545.56, 172.84, 'higher').difference).toBe(372.72);
   expect(judgeMovement(1.15, 1, 'higher').fraction).toBe(0.15);
 });

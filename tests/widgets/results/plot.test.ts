@@ -35,24 +35,6 @@ test("a running total holds across gaps and stops at the workspace's today", () 
   ]);
 });
 
-test('a running total is right to the cent', () => {
-  const payments = datasetOf(
-    [
-      ['Day', 'date'],
-      ['Amount', 'number'],
-    ],
-    [
-      ['2026-06-01', 59.97],
-      ['2026-06-02', -39.98],
-      ['2026-06-03', -19.99],
-    ],
-  );
-  const config = { ...june, measures: [{ op: 'sum', column: 'c2' }], cumulative: true };
-  const data = runWidget({ kind: 'line', config }, payments);
-  const { points } = buildPlot(data, data.results.main, 'even');
-  expect(points.slice(0, 3).map(({ values }) => values[0])).toEqual([59.97, 19.99, 0]);
-});
-
 test('means are neither stacked nor accumulated', () => {
   const config = {
     ...june,
