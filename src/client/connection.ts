@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals-core';
+import { dequal } from 'dequal';
 import type { StreamState } from '../sync/stream-follower.ts';
 
 /** Catching up after a renamed topic or a renewed token takes less than this, and is not news. */
@@ -6,8 +7,9 @@ const RECONNECTING_AFTER_MS = 1000;
 const OFFLINE_AFTER_MS = 5000;
 
 export interface Connection {
-  status: 'live' | 'reconnecting' | 'offline';
-  /** When it was last live, by this machine's clock, unless it is now. */
+  /** `behind` is connected, but still fetching what has changed. */
+  status: 'live' | 'behind' | 'reconnecting' | 'offline';
+  /** Unless it is live, when all on show was last known to be current, by this machine's clock. */
   since?: number;
 }
 
@@ -33,16 +35,17 @@ export class ConnectionMonitor {
   #judge(): void {
     const all = [...this.#states.values()];
     const isUnreachable = all.some((state) => state.isUnreachable);
-    const isTroubled = isUnreachable || all.some((state) => state.status === 'behind');
+    const isTroubled = isUnreachable || all.some((it) => it.status === 'behind' && !it.isJoined);
     this.#troubleSince = isTroubled ? (this.#troubleSince ?? Date.now()) : undefined;
 
     const duration = Date.now() - (this.#troubleSince ?? Infinity);
-    let status: Connection['status'] = 'live';
+    const behindSince = all.flatMap((state) => state.behindSince ?? []);
+    let status: Connection['status'] = behindSince.length > 0 ? 'behind' : 'live';
     if (duration >= RECONNECTING_AFTER_MS) status = 'reconnecting';
     if (isUnreachable && (duration >= OFFLINE_AFTER_MS || !this.#hasNetwork())) status = 'offline';
-    if (status !== this.connection.peek().status) {
-      this.connection.value = { status, since: status === 'live' ? undefined : this.#troubleSince };
-    }
+    const since = Math.min(...behindSince, this.#troubleSince ?? Infinity);
+    const connection = status === 'live' ? { status } : { status, since };
+    if (!dequal(connection, this.connection.peek())) this.connection.value = connection;
 
     clearTimeout(this.#review);
     if (isTroubled) this.#review = setTimeout(() => this.#judge(), RECONNECTING_AFTER_MS);

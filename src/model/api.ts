@@ -64,7 +64,7 @@ type ByView<
 type Rows = ByView<{
   board_activity: Activity;
   boards: Board;
-  datasets: Dataset;
+  datasets: Dataset & { seq: number };
   deleted_boards: DeletedBoard;
   feed_keys: FeedKey;
   feed_requests: FeedRequest;

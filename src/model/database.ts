@@ -394,6 +394,10 @@ export interface Database {
         Args: { member: string; mutation?: string | null };
         Returns: unknown;
       };
+      hold_records: {
+        Args: { dataset: string; since: number };
+        Returns: null;
+      };
       identify_screen: {
         Args: { screen: string; mutation?: string | null };
         Returns: unknown;
@@ -435,7 +439,7 @@ export interface Database {
         Returns: unknown;
       };
       read_records: {
-        Args: { dataset: string; after?: number };
+        Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
         Returns: unknown;
       };
       reload_screen: {

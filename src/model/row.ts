@@ -13,6 +13,9 @@ export type Cells = Partial<Record<ColumnId, Cell>>;
 export type RowId = number;
 export const FIRST_DRAFT_ROW_ID = 2 ** 52;
 
+/** Both ends are included. */
+export type IdSpan = [first: RowId, last: RowId];
+
 export type Row = [id: RowId, cells: Cells];
 
 /** Whole rows rather than patches, so that applying a change twice is harmless. */

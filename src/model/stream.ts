@@ -1,3 +1,5 @@
+import type { IdSpan } from './row.ts';
+
 /** How far a copy of a stream has got. Restoring a backup starts a new epoch. */
 export interface Position {
   epoch: string;
@@ -10,8 +12,9 @@ export interface Change {
   actor: string | null;
   /** The id that the client gave the write. */
   mutation: string | null;
-  /** Too much changed to describe: load everything again. */
+  /** Too much changed to describe: load everything again, or only `spans` if there are any. */
   reload?: true;
+  spans?: IdSpan[];
 }
 
 /** What `read_changes` answers. */

@@ -1,4 +1,5 @@
 import type { Dataset, DatasetChange } from '../model/dataset.ts';
+import type { IdSpan } from '../model/row.ts';
 import type { Position } from '../model/stream.ts';
 import type { RowEdit } from './edit.ts';
 import { Unavailable } from './errors.ts';
@@ -11,6 +12,7 @@ import type { Transport } from './transport.ts';
 export interface RemoteRows {
   beginSeed(dataset: Dataset): Promise<void> | void;
   addPage(page: RecordPage): Promise<number> | number;
+  stagePage(page: RecordPage): Promise<void> | void;
   applyChanges(changes: DatasetChange[], edits?: RowEdit[]): Promise<number> | number;
   showEdits(edits: RowEdit[]): Promise<void> | void;
 }
@@ -36,30 +38,43 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   readonly #options: DatasetReplicaOptions;
   #seq = 0;
   #unseen: Pick<DatasetChange, 'seq' | 'actor' | 'mutation' | 'added'>[] = [];
+  /** The rows that large imports have changed, and that are still to be fetched. */
+  #missing: IdSpan[][] = [];
 
   constructor(options: DatasetReplicaOptions) {
     this.#options = options;
   }
 
-  async seed(signal: AbortSignal): Promise<void> {
+  async seed(signal: AbortSignal): Promise<number> {
     const { transport, dataset: id, copy, onProgress } = this.#options;
-    const pages = recordPages(transport, id, signal);
-    let [page, [dataset]] = await Promise.all([pages.next(), transport.select('datasets', { id })]);
+    const [dataset] = await transport.select('datasets', { id });
     if (!dataset) throw new Unavailable('The dataset has no data yet.');
-    await copy.beginSeed(dataset);
+    this.#missing = [];
 
-    for (let loaded = 0; !page.done;) {
-      onProgress({ loaded, total: dataset.row_count });
-      const [rowCount, next] = await Promise.all([copy.addPage(page.value), pages.next()]);
-      loaded += rowCount;
-      page = next;
+    const total = dataset.row_count;
+    let adding = Promise.resolve(copy.beginSeed(dataset)).then(() => 0);
+    onProgress({ loaded: 0, total });
+    for await (const page of recordPages(transport, { dataset: id, since: dataset.seq }, signal)) {
+      const loaded = await adding;
+      onProgress({ loaded, total });
+      adding = Promise.resolve(copy.addPage(page)).then((rowCount) => loaded + rowCount);
     }
+    await adding;
+    return dataset.seq;
+  }
+
+  async refill({ seq }: Position, signal: AbortSignal): Promise<void> {
+    const { transport, dataset, copy } = this.#options;
+    const wanted = { dataset, since: seq, spans: this.#missing.flat() };
+    for await (const page of recordPages(transport, wanted, signal)) await copy.stagePage(page);
+    this.#missing = [];
   }
 
   async apply(changes: DatasetChange[], position: Position, isWhole: boolean): Promise<void> {
     const { outbox, dataset, copy, onWhole } = this.#options;
-    for (const { seq, actor, mutation, added } of changes) {
+    for (const { seq, actor, mutation, added, spans } of changes) {
       this.#unseen.push({ seq, actor, mutation, added });
+      if (spans) this.#missing.push(spans);
     }
     if (!isWhole) {
       await copy.applyChanges(changes);

@@ -1,5 +1,5 @@
-import type { RowId } from '../model/row.ts';
-import { Unavailable } from './errors.ts';
+import type { IdSpan, RowId } from '../model/row.ts';
+import { Refusal, Unavailable } from './errors.ts';
 import { withRetries } from './retry.ts';
 import type { Transport } from './transport.ts';
 
@@ -7,6 +7,48 @@ import type { Transport } from './transport.ts';
 export type RecordPage = Uint8Array<ArrayBuffer>;
 
 const HEAD_BYTES = 40;
+const SPANS_PER_REQUEST = 5000;
+/** A third of the time for which the database keeps a hold. */
+const RENEW_HOLD_MS = 30_000;
+
+export interface WantedRecords {
+  dataset: string;
+  /** The reader's place in the stream. No large import after it shows in the pages. */
+  since: number;
+  /** In any order, and they may overlap. Without them, every record. */
+  spans?: IdSpan[];
+}
+
+/** The pages in order. However long they take, the database keeps what is needed to finish. */
+export async function* recordPages(
+  transport: Transport,
+  { spans, ...reader }: WantedRecords,
+  signal: AbortSignal,
+): AsyncGenerator<RecordPage> {
+  // If the hold is lost, the next page says so.
+  const hold = (): void => void transport.call('hold_records', reader).catch(() => {});
+  const holding = setInterval(hold, RENEW_HOLD_MS);
+  try {
+    for (const some of spans ? inRequests(spans) : [undefined]) {
+      yield* pagesOf(transport, { ...reader, spans: some }, signal);
+    }
+  } catch (error) {
+    const isHoldLost = error instanceof Refusal && error.status === 409;
+    throw isHoldLost ? new Unavailable(error.message) : error;
+  } finally {
+    clearInterval(holding);
+  }
+}
+
+function* inRequests(spans: IdSpan[]): Generator<IdSpan[]> {
+  const joined: IdSpan[] = [];
+  for (const [first, last] of spans.toSorted(([a], [b]) => a - b)) {
+    const previous = joined.at(-1);
+    if (previous && first <= previous[1] + 1) previous[1] = Math.max(previous[1], last);
+    else joined.push([first, last]);
+  }
+  while (joined.length > 0) yield joined.splice(0, SPANS_PER_REQUEST);
+}
 
 /** The id to read on from: null after the last page, undefined if these bytes do not say. */
 function nextAfter(head: Uint8Array): RowId | null | undefined {
@@ -27,10 +69,10 @@ interface PageRequest {
   forecast: Promise<RowId | null | undefined>;
 }
 
-/** A dataset's pages in order. The database works on each while the one before is on the wire. */
-export async function* recordPages(
+/** The database works on each page while the one before is on the wire. */
+async function* pagesOf(
   transport: Transport,
-  dataset: string,
+  wanted: WantedRecords,
   signal: AbortSignal,
 ): AsyncGenerator<RecordPage> {
   function request(after: RowId | null | undefined): PageRequest | undefined {
@@ -38,9 +80,12 @@ export async function* recordPages(
     let foretell: (next: RowId | null | undefined) => void;
     const forecast: PageRequest['forecast'] = new Promise((resolve) => (foretell = resolve));
     const onHead = (head: Uint8Array): void => foretell(nextAfter(head));
-    const page = withRetries(() => transport.download('read_records', { dataset, after }, onHead), {
-      signal,
-    });
+    const page = withRetries(
+      () => transport.download('read_records', { ...wanted, after }, onHead),
+      {
+        signal,
+      },
+    );
     // A failure is raised where the page is awaited, if it ever is.
     void page.catch(() => {}).then(() => foretell(undefined));
     return { after, page, forecast };

@@ -1,5 +1,6 @@
 import type { Column } from '../model/column.ts';
 import type { Dataset, DatasetChange } from '../model/dataset.ts';
+import type { IdSpan, RowId } from '../model/row.ts';
 import type { RowEdit } from './edit.ts';
 import { rowsIn, type RecordPage } from './record-page.ts';
 import { RowOverlay, type RowStore } from './row-overlay.ts';
@@ -17,13 +18,16 @@ export interface Version<Store> {
 }
 
 /**
- * The half of a dataset's replica that lives beside the rows. A seed fills a second store while
- * the first stays on show, so that everything switches from old data to new at once.
+ * The half of a dataset's replica that lives beside the rows. Everything switches from old data to
+ * new at once: a seed fills a second store while the first stays on show, and a large import's rows
+ * wait until they are all here.
  */
 export class ReplicaRows<Store extends ColumnStore> {
   readonly #createStore: (columns: Column[], expectedRows: number) => Store;
   #shown: (Version<Store> & { overlay: RowOverlay }) | undefined;
   #seeded: Version<Store> | undefined;
+  /** From a large import's change on, what is to be applied once the copy is whole. */
+  #staged: (DatasetChange | RecordPage)[] = [];
   #edits: RowEdit[] = [];
 
   constructor(createStore: (columns: Column[], expectedRows: number) => Store) {
@@ -40,12 +44,17 @@ export class ReplicaRows<Store extends ColumnStore> {
     store: Store = this.#createStore(dataset.columns, dataset.row_count),
   ): void {
     this.#seeded = { dataset, store };
+    this.#staged = [];
   }
 
   /** Returns how many rows the page held. */
   addPage(page: RecordPage): number {
     if (!this.#seeded) throw new Error('A page arrived for a seed that has not begun.');
     return this.#seeded.store.putJson(rowsIn(page));
+  }
+
+  stagePage(page: RecordPage): void {
+    this.#staged.push(page);
   }
 
   /**
@@ -55,8 +64,14 @@ export class ReplicaRows<Store extends ColumnStore> {
   applyChanges(changes: DatasetChange[], edits?: RowEdit[]): number {
     const version = this.#seeded ?? this.#shown;
     if (!version) throw new Error('Changes arrived for a dataset that has not been seeded.');
+    this.#staged.push(...changes);
+    if (!edits && this.#staged.some((it) => 'spans' in it)) return version.store.rowCount;
+
     this.#withoutEdits(() => {
-      for (const change of changes) applyChange(version, change);
+      for (const part of this.#staged.splice(0)) {
+        if (part instanceof Uint8Array) version.store.putJson(rowsIn(part));
+        else applyChange(version, part);
+      }
       if (!edits) return;
       this.#edits = edits;
       if (this.#seeded) this.#shown = { ...version, overlay: new RowOverlay(version.store) };
@@ -90,5 +105,10 @@ function applyChange(version: Version<ColumnStore>, change: DatasetChange): void
   }
   const { updated_at, delivered_at = null } = change;
   if (updated_at) version.dataset = { ...version.dataset, updated_at, delivered_at };
-  version.store.apply(change);
+  // Of the rows that a large import touched, those that are still there follow in pages.
+  version.store.apply(change.spans ? { remove: change.spans.flatMap(idsIn) } : change);
+}
+
+function idsIn([first, last]: IdSpan): RowId[] {
+  return Array.from({ length: last - first + 1 }, (_, step) => first + step);
 }

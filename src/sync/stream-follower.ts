@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import type { Change, ChangeMessage, ChangePage, Position } from '../model/stream.ts';
 import { isGone, Unavailable } from './errors.ts';
 import { backoffMs, Sleeper } from './retry.ts';
@@ -9,11 +10,18 @@ const SAFETY_CHECK_MS = 30_000;
 const BUDGET_WINDOW_MS = 300;
 /** Beyond this, fetching the changes is as good as having kept them. */
 const MAX_BUFFERED_CHANGES = 1000;
+/** Fetching a change that no message carried takes less than this, and is not news. */
+const BEHIND_AFTER_MS = 2000;
 
 /** A local copy of what a stream describes. A follower calls it one step at a time. */
 export interface Replica<C extends Change> {
-  /** Starts a fresh copy. It may mix several moments, so it stays unseen until `apply` is whole. */
-  seed(signal: AbortSignal): Promise<void>;
+  /**
+   * Starts a fresh copy, and may say which change it starts from. It may mix several moments, so
+   * it stays unseen until `apply` is whole, but none from beyond the next change that says `reload`.
+   */
+  seed(signal: AbortSignal): Promise<number | void>;
+  /** Fetches the `spans` of the changes that it has been given, on the same terms as a seed. */
+  refill?(position: Position, signal: AbortSignal): Promise<void>;
   /** `isWhole` says that the copy is now exactly the stream at `position`. */
   apply(changes: C[], position: Position, isWhole: boolean): Promise<void> | void;
 }
@@ -25,8 +33,21 @@ export interface StreamState {
   status: StreamStatus;
   /** Whether the last request got no answer. */
   isUnreachable: boolean;
+  /** Whether the topic's messages are arriving. */
+  isJoined: boolean;
+  /**
+   * When the copy was last known to be current, by this machine's clock. Present once that is more
+   * than a moment ago, whatever the cause.
+   */
+  behindSince?: number;
   topic?: string;
 }
+
+/**
+ * `unseen` is not to be shown until it is caught up; `partial` lacks the rows of a large import;
+ * `loaded` has just been fetched, and is whole once the changes that this overlapped are applied.
+ */
+type CopyState = 'unseen' | 'partial' | 'loaded' | 'whole';
 
 export interface FollowerOptions<C extends Change> {
   transport: Transport;
@@ -48,9 +69,16 @@ export class StreamFollower<C extends Change> {
   readonly #stopped = new AbortController();
   readonly #sleeper = new Sleeper();
   readonly #buffer = new Map<number, C>();
-  #state: StreamState = { status: 'loading', isUnreachable: false };
+  #state: StreamState = { status: 'loading', isUnreachable: false, isJoined: false };
   #position: Position | undefined;
-  #isJoined = false;
+  #copy: CopyState = 'unseen';
+  /** The last change that is known to exist, other than those in the buffer. */
+  #announced = 0;
+  /** The copy holds all that had happened by then. Absent while nothing says that it lacks any. */
+  #currentAt: number | undefined;
+  /** What `#currentAt` becomes when the copy is next whole. */
+  #fetchedAt = 0;
+  #overdue: ReturnType<typeof setTimeout> | undefined;
   #mustCheck = true;
   #checkAt = 0;
   /** Until then the stream may be making changes that it has no messages left for. */
@@ -73,6 +101,7 @@ export class StreamFollower<C extends Change> {
   stop(): void {
     this.#stopped.abort();
     this.#leaveTopic?.();
+    clearTimeout(this.#overdue);
     this.#sleeper.wake();
     for (const resolve of this.#waiters.splice(0)) resolve();
   }
@@ -102,7 +131,12 @@ export class StreamFollower<C extends Change> {
 
   #fail(error: unknown): void {
     if (isGone(error)) {
-      this.#report({ status: 'gone', isUnreachable: false, topic: undefined });
+      this.#report({
+        status: 'gone',
+        isUnreachable: false,
+        behindSince: undefined,
+        topic: undefined,
+      });
       this.stop();
       return;
     }
@@ -112,12 +146,13 @@ export class StreamFollower<C extends Change> {
       this.#position = undefined;
     }
     this.#mustCheck = true;
+    this.#doubt();
     this.#report({ status: this.#statusWhileBehind(), isUnreachable: true });
   }
 
   async #catchUp(): Promise<void> {
-    const waiting = this.#waiters.length;
-    const wasJoined = this.#isJoined;
+    const [waiting, startedAt] = [this.#waiters.length, Date.now()];
+    const wasJoined = this.#state.isJoined;
     this.#mustCheck = false;
     this.#checkAt =
       Date.now() < this.#silentUntil ? this.#silentUntil : Date.now() + SAFETY_CHECK_MS;
@@ -125,24 +160,47 @@ export class StreamFollower<C extends Change> {
 
     let isWhole = false;
     while (!isWhole) isWhole = (await this.#fetchMissed()) || (await this.#seed());
-    this.#report({ status: wasJoined && this.#isJoined ? 'live' : 'behind', isUnreachable: false });
+
+    const isFollowing = wasJoined && this.#state.isJoined;
+    const hasMissed = this.#announced > (this.#position?.seq ?? 0);
+    this.#mustCheck ||= hasMissed;
+    const behindSince = this.#setCurrentAt(isFollowing && !hasMissed ? undefined : this.#fetchedAt);
+    this.#report({ status: isFollowing && !behindSince ? 'live' : 'behind', behindSince });
+    // A load that an earlier try began may have been overtaken before they asked.
+    if (hasMissed && this.#fetchedAt < startedAt) return;
     for (const resolve of this.#waiters.splice(0, waiting)) resolve();
   }
 
-  /** Applies changes up to where the stream stands now, or returns false if that takes a seed. */
+  /**
+   * Makes the copy whole, and no older than this call, or returns false if that takes a seed. What
+   * has just been loaded is shown even if an import has overtaken it, so that every load ends.
+   */
   async #fetchMissed(): Promise<boolean> {
-    let target: number | undefined;
+    let target: { seq: number; askedAt: number } | undefined;
     while (this.#position) {
       const { epoch, seq } = this.#position;
+      const askedAt = Date.now();
       const page = await this.#read(seq);
-      if (page.whole) return this.#replace(page, page.whole);
+      if (page.whole) return this.#replace(page, page.whole, askedAt);
+      if (page.epoch !== epoch || page.seq !== seq) this.#doubt(askedAt);
       const followsOn = page.seq === seq || page.changes[0]?.seq === seq + 1;
       if (page.epoch !== epoch || !followsOn) return false;
+      this.#announced = Math.max(this.#announced, page.seq);
 
-      target ??= page.seq;
-      const isWhole = seq + page.changes.length >= target;
-      await this.#apply(page.changes, isWhole);
-      if (isWhole && this.#position) return true;
+      const overtakenAt = page.changes.findIndex((change) => change.reload);
+      if (this.#copy === 'loaded' && overtakenAt >= 0) {
+        return this.#apply(page.changes.slice(0, overtakenAt), true);
+      }
+
+      target ??= { seq: page.seq, askedAt };
+      const hasArrived = seq + page.changes.length >= target.seq;
+      if (hasArrived) this.#fetchedAt = target.askedAt;
+      if (await this.#apply(page.changes, hasArrived)) return true;
+      if (hasArrived && this.#position) {
+        await this.#options.replica.refill?.(this.#position, this.#stopped.signal);
+        this.#copy = 'loaded';
+        target = undefined;
+      }
     }
     return false;
   }
@@ -154,28 +212,42 @@ export class StreamFollower<C extends Change> {
   async #seed(): Promise<boolean> {
     this.#position = undefined;
     this.#buffer.clear();
+    const askedAt = Date.now();
     const page = await this.#read();
-    if (page.whole) return this.#replace(page, page.whole);
-    await this.#options.replica.seed(this.#stopped.signal);
-    this.#position = { epoch: page.epoch, seq: page.seq };
+    if (page.whole) return this.#replace(page, page.whole, askedAt);
+    const seq = (await this.#options.replica.seed(this.#stopped.signal)) ?? page.seq;
+    this.#startAt({ epoch: page.epoch, seq }, askedAt);
     return false;
   }
 
-  async #replace({ epoch, seq }: Position, whole: C): Promise<true> {
+  async #replace({ epoch, seq }: Position, whole: C, askedAt: number): Promise<true> {
     await this.#options.replica.seed(this.#stopped.signal);
-    this.#position = { epoch, seq };
-    await this.#options.replica.apply([whole], this.#position, true);
+    this.#startAt({ epoch, seq }, askedAt);
+    await this.#options.replica.apply([whole], { epoch, seq }, true);
+    this.#copy = 'whole';
     return true;
   }
 
-  async #apply(changes: C[], isWhole: boolean): Promise<void> {
-    if (!this.#position || changes.some((change) => change.reload)) {
+  #startAt(position: Position, fetchedAt: number): void {
+    this.#position = position;
+    this.#announced = position.seq;
+    this.#fetchedAt = fetchedAt;
+    this.#copy = 'loaded';
+  }
+
+  /** Returns whether the copy is whole, which it is after the last changes unless one says `reload`. */
+  async #apply(changes: C[], areLast: boolean): Promise<boolean> {
+    const reloads = changes.filter((change) => change.reload);
+    if (!this.#position || reloads.some((change) => !change.spans)) {
       this.#position = undefined;
-      this.#mustCheck = true;
-      return;
+      return false;
     }
+    if (reloads.length > 0) this.#copy = 'partial';
+    const isWhole = areLast && this.#copy !== 'partial';
     this.#position = { epoch: this.#position.epoch, seq: this.#position.seq + changes.length };
     await this.#options.replica.apply(changes, this.#position, isWhole);
+    if (isWhole) this.#copy = 'whole';
+    return isWhole;
   }
 
   async #read(after?: number): Promise<ChangePage<C>> {
@@ -183,22 +255,22 @@ export class StreamFollower<C extends Change> {
     const asking = read?.(after) ?? transport.call('read_changes', { stream, after });
     const page = (await asking) as ChangePage<C>;
     this.#stopped.signal.throwIfAborted();
+    this.#report({ isUnreachable: false });
     if (page.topic !== this.#state.topic) this.#listen(page.topic);
     return page;
   }
 
   #listen(topic: string): void {
     this.#leaveTopic?.();
-    this.#isJoined = false;
-    this.#report({ topic });
+    this.#report({ topic, isJoined: false });
     this.#leaveTopic = this.#options.transport.listen(topic, {
       onMessage: (event, payload) => {
         if (event === 'change') this.#receive(payload as ChangeMessage<C>);
         else this.#checkNow();
       },
-      onJoined: (joined) => {
-        this.#isJoined = joined;
-        if (!joined) this.#report({ status: this.#statusWhileBehind() });
+      onJoined: (isJoined) => {
+        this.#report({ isJoined, ...(!isJoined && { status: this.#statusWhileBehind() }) });
+        if (!isJoined) this.#doubt();
         // After a join there is the gap to fill; after a loss, the topic may have been renamed.
         this.#checkNow();
       },
@@ -212,18 +284,20 @@ export class StreamFollower<C extends Change> {
     }
     const isSameEpoch = epoch === this.#position?.epoch;
     const isNews = !isSameEpoch || seq > (this.#position?.seq ?? 0);
-    if (isNews && isSameEpoch && change && this.#buffer.size < MAX_BUFFERED_CHANGES) {
+    const isComplete = change && !change.reload;
+    if (isNews && isSameEpoch && isComplete && this.#buffer.size < MAX_BUFFERED_CHANGES) {
       this.#buffer.set(seq, change);
     } else if (isNews) {
+      if (isSameEpoch) this.#announced = Math.max(this.#announced, seq);
       this.#mustCheck = true;
+      this.#doubt();
     }
     this.#sleeper.wake();
   }
 
   /** The buffered changes that come next in sequence. Any left behind are beyond a gap. */
   #takeBuffered(): C[] {
-    // A catch-up that failed may have left a seed that is not yet whole.
-    if (!this.#position || this.#state.isUnreachable) return [];
+    if (!this.#position || this.#copy !== 'whole') return [];
     const { seq } = this.#position;
     const next: C[] = [];
     for (let change; (change = this.#buffer.get(seq + next.length + 1));) next.push(change);
@@ -242,12 +316,25 @@ export class StreamFollower<C extends Change> {
     return this.#state.status === 'loading' ? 'loading' : 'behind';
   }
 
+  /** From this time on the copy may lack something, or from earlier if this machine has slept. */
+  #doubt(since = Date.now()): void {
+    if (this.#currentAt !== undefined || this.#state.status === 'loading') return;
+    this.#setCurrentAt(Math.min(since, this.#fetchedAt + SAFETY_CHECK_MS));
+  }
+
+  /** Returns the time if it is overdue already, and reports it when it comes to be. */
+  #setCurrentAt(time: number | undefined): number | undefined {
+    this.#currentAt = time;
+    clearTimeout(this.#overdue);
+    if (time === undefined) return undefined;
+    const wait = time + BEHIND_AFTER_MS - Date.now();
+    this.#overdue = setTimeout(() => this.#report({ status: 'behind', behindSince: time }), wait);
+    return wait > 0 ? undefined : time;
+  }
+
   #report(update: Partial<StreamState>): void {
     const state = { ...this.#state, ...update };
-    const { status, isUnreachable, topic } = this.#state;
-    if (state.status === status && state.isUnreachable === isUnreachable && state.topic === topic) {
-      return;
-    }
+    if (this.#stopped.signal.aborted || dequal(state, this.#state)) return;
     this.#state = state;
     this.#options.onState(state);
   }

@@ -23,7 +23,8 @@ export function openTab(transport: Transport, kept = new Map<string, Edit>(), no
     transport: {
       ...transport,
       download(name, args, onHead) {
-        if (args.after === 0) seeds.set(args.dataset, (seeds.get(args.dataset) ?? 0) + 1);
+        if (args.after === 0 && !args.spans)
+          seeds.set(args.dataset, (seeds.get(args.dataset) ?? 0) + 1);
         return transport.download(name, args, onHead);
       },
     },

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai';
-import { CloudOff, RefreshCw } from 'lucide-react';
+import { CloudOff, History, RefreshCw } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { formatCount } from '../../model/format.ts';
+import { formatCount, formatTime } from '../../model/format.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { connectionAtom, waitingEditsAtom } from '../state/atoms.ts';
 
@@ -10,6 +10,12 @@ const SLOW_SAVE_MS = 2000;
 
 const LOOKS = {
   live: { text: 'Live', tone: 'success', dot: true, title: 'Changes appear as they happen.' },
+  behind: {
+    text: 'Behind',
+    tone: 'warning',
+    icon: History,
+    title: 'Newer data is on its way. What you see is complete, but not the latest.',
+  },
   reconnecting: {
     text: 'Reconnecting',
     tone: 'warning',
@@ -25,10 +31,14 @@ const LOOKS = {
 } as const;
 
 export function ConnectionStatus(): ReactNode {
-  const { status } = useAtomValue(connectionAtom);
+  const { status, since } = useAtomValue(connectionAtom);
   const waitingEdits = useAtomValue(waitingEditsAtom);
   const isSavingSlowly = useHasLasted(waitingEdits > 0, SLOW_SAVE_MS);
-  const { text, ...look } = LOOKS[status];
+  const { text: name, ...look } = LOOKS[status];
+  const text =
+    status === 'behind' && since
+      ? `${name} since ${formatTime(since, { timeStyle: 'short' })}`
+      : name;
   const showsEdits = waitingEdits > 0 && (status !== 'live' || isSavingSlowly);
   return (
     <Badge role="status" aria-label="Connection" {...look}>

@@ -22,7 +22,9 @@ export interface DatasetState {
   dataset?: Dataset;
   /** A change that the rows and all their answers hold, and most often the last. */
   seq?: number;
-  /** Present while rows load: at first, and behind the old data after a large import. */
+  /** See `StreamState`. */
+  behindSince?: number;
+  /** Present while all rows load: at first, and behind the old data when most of it is replaced. */
   progress?: SeedProgress;
   /** The stream's present topic, after which its room is named. */
   topic?: string;

@@ -119,6 +119,7 @@ export class WorkerLink {
       copy: {
         beginSeed: (seeded) => rows.beginSeed(seeded),
         addPage: (page) => rows.addPage(transfer(page, [page.buffer])),
+        stagePage: (page) => rows.stagePage(transfer(page, [page.buffer])),
         applyChanges: (changes, edits) => rows.applyChanges(changes, edits),
         showEdits: (edits) => rows.showEdits(edits),
       },
@@ -143,11 +144,11 @@ export class WorkerLink {
       replica,
       edits: replica,
       resumeAt: resume(),
-      onState: ({ status, topic }) => {
-        if (status !== 'gone') return this.#update({ status, topic });
+      onState: ({ status, behindSince, topic }) => {
+        if (status !== 'gone') return this.#update({ status, behindSince, topic });
         cache.cancel();
         void host.datasetCache?.drop(cacheKey);
-        this.#update({ status, topic, dataset: undefined });
+        this.#update({ status, behindSince, topic, dataset: undefined });
       },
     });
 

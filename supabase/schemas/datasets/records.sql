@@ -104,29 +104,49 @@ where private.lives_in(generation, born, died);
 grant select on private.record_versions, public.records to authenticated;
 grant execute on function private.lives_in, private.records_in to authenticated;
 
--- About 4 MB of records after a given id: {"next": id, "rows": [[id, cells], …]}. `next` is null on
--- the last page. It comes first, so that a client can ask for more before it has parsed the rows.
-create function public.read_records(dataset uuid, after bigint default 0)
-returns json language plpgsql stable set search_path = ''
-set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+create function private.readable_generation(dataset uuid)
+returns integer language plpgsql stable set search_path = '' as $$
 declare
   present integer := (select generation from private.datasets where id = dataset);
+begin
+  if present is null then
+    perform private.refuse(404, 'This dataset was deleted, or you have no access to it.');
+  end if;
+  return present;
+end $$;
+grant execute on function private.readable_generation to authenticated;
+
+-- About 4 MB of records after a given id: {"next": id, "rows": [[id, cells], …]}. `next` is null on
+-- the last page. It comes first, so that a client can ask for more before it has parsed the rows.
+--   - `since` is the reader's place in the stream. The records then stay as they were before the
+--     first large import after it; see private.holds.
+--   - `spans` are the only ids wanted, as [[first, last], …] in rising order.
+create function public.read_records(
+  dataset uuid, after bigint default 0, since bigint default null, spans jsonb default null
+) returns json language plpgsql stable set search_path = ''
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+declare
+  present integer := private.readable_generation(dataset);
+  wanted integer := coalesce(private.held_generation(dataset, since), present);
   parts text[] := '{}';
   part text;
   bytes integer := 0;
   -- Starts small and grows towards what still fits, so that wide rows cannot overshoot by much.
   part_size integer := 16;
 begin
-  if present is null then
-    perform private.refuse(404, 'This dataset was deleted, or you have no access to it.');
-  end if;
-
   while after is not null and bytes < 3600000 loop
     select '[' || string_agg(record_id::text || ',' || cells_json, '],[') || ']', max(record_id)
     into part, after
     from (
-      select record_id, cells_json from private.records_in(dataset, present)
-      where record_id > after order by record_id limit part_size
+      select record_id, cells_json
+      from jsonb_array_elements(coalesce(spans, '[[1, 9e18]]')) as span
+      cross join lateral (
+        select record_id, cells_json from private.records_in(dataset, wanted)
+        where record_id between greatest(after + 1, (span -> 0)::bigint) and (span -> 1)::bigint
+        order by record_id limit part_size
+      ) as spanned
+      where (span -> 1)::bigint > after
+      limit part_size
     ) as page;
     parts := parts || part;
     bytes := bytes + octet_length(part);

@@ -35,7 +35,8 @@ begin
     from private.datasets
     cross join lateral (
       select ctid from private.record_versions
-      where dataset_id = datasets.id and died <= generation - private.generations_kept()
+      where dataset_id = datasets.id
+        and died <= least(generation - private.generations_kept(), private.oldest_held_generation(datasets.id))
       limit 20000
     ) as expired
     limit 20000

@@ -1,16 +1,39 @@
--- What clients need to follow an import: the rows themselves if they are few, or else word to
--- load the dataset again.
-create function private.import_change(import private.imports, settled bigint[])
+-- The ids that an import has written or removed, as [[first, last], …]. What it added is one span,
+-- so only the older records need listing. Null if they are too many for one statement.
+create function private.import_spans(import private.imports, settled bigint[])
 returns jsonb language plpgsql set search_path = '' as $$
 declare
-  reload constant jsonb := '{"reload": true}';
+  last_id bigint := (select last_record_id from private.datasets where id = import.dataset_id);
+  older_count integer :=
+    import.changed + import.removed + case when import.mode = 'restore' then import.added else 0 end;
+begin
+  if older_count + cardinality(settled) > 200000 then
+    return null;
+  end if;
+  return (
+    select coalesce(jsonb_agg(jsonb_build_array(lower(span), upper(span) - 1)), '[]')
+    from unnest((
+      select range_agg(span) from (
+        select int8range(id, id + 1)
+        from (
+          select unnest(record_ids) from private.import_steps where import_id = import.id and older_count > 0
+          union all select unnest(settled)
+        ) as touched (id)
+        where id <= import.last_record_id_before
+        union all select int8range(import.last_record_id_before + 1, last_id + 1)
+      ) as spans (span)
+    )) as span
+  );
+end $$;
+
+-- The rows that an import has written or removed; null if they are too many for one change.
+create function private.import_rows(import private.imports, settled bigint[])
+returns jsonb language plpgsql set search_path = '' as $$
+declare
   touched bigint[];
 begin
-  if import.added + import.changed + import.removed + cardinality(settled) > 5000
-    or import.mode = 'restore' and import.columns <> import.columns_before
-    or private.retyped_columns(import.columns_before, import.columns) <> '{}'
-  then
-    return reload;
+  if import.added + import.changed + import.removed + cardinality(settled) > 5000 then
+    return null;
   end if;
 
   touched := array(
@@ -21,7 +44,7 @@ begin
     select sum(octet_length(cells_json))
     from unnest(touched) as id cross join private.record_with_id(import.dataset_id, import.generation, id)
   ) > 2000000 then
-    return reload;
+    return null;
   end if;
 
   return (
@@ -36,6 +59,25 @@ begin
     from unnest(touched) as id
     left join private.record_with_id(import.dataset_id, import.generation, id) on true
   );
+end $$;
+
+-- What clients need to follow an import: the rows themselves if they are few, or else word to load
+-- them, which is all of the dataset unless `spans` says which.
+create function private.import_change(import private.imports, settled bigint[])
+returns jsonb language plpgsql set search_path = '' as $$
+declare
+  keeps_types boolean := private.retyped_columns(import.columns_before, import.columns) = '{}'
+    and (import.mode <> 'restore' or import.columns = import.columns_before);
+  change jsonb := case when keeps_types then private.import_rows(import, settled) end;
+begin
+  if change is not null then
+    return change;
+  end if;
+  perform private.hold(id, seq) from private.streams where id = import.dataset_id;
+  return jsonb_strip_nulls(jsonb_build_object('reload', true, 'spans', (
+    select private.import_spans(import, settled) from private.datasets
+    where id = import.dataset_id and keeps_types and import.added + import.changed < row_count
+  )));
 end $$;
 
 -- Whether an import counts towards the cadence. A person's first file only makes the dataset.

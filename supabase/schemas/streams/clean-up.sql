@@ -1,9 +1,12 @@
--- A client that has missed more than a week, 10,000 changes or 32 MB loads afresh instead.
+-- A client that has missed more than a week, 10,000 changes or 32 MB loads afresh instead. One that
+-- is loading holds on to what it misses meanwhile.
 create function private.is_outdated(change private.changes, stream private.streams)
 returns boolean language sql stable as $$
-  select change.logged_at < now() - interval '7 days'
+  select (
+    change.logged_at < now() - interval '7 days'
     or change.seq <= stream.seq - 10000
-    or change.bytes_logged < stream.bytes_logged - 32000000;
+    or change.bytes_logged < stream.bytes_logged - 32000000
+  ) and not exists (select from private.holds where stream_id = stream.id and seq < change.seq);
 $$;
 
 -- A busy feed always leaves something to remove, so only a full step means more.
@@ -11,6 +14,9 @@ create function private.prune_changes() returns boolean language plpgsql set sea
 declare
   pruned integer;
 begin
+  -- Not at once, since a request that found a hold in force may still be renewing it.
+  delete from private.holds where ends_at < now() - interval '10 seconds';
+
   delete from private.changes where ctid = any (array(
     select oldest.ctid
     from private.streams
