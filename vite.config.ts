@@ -3,6 +3,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
 import { codeSplitting } from './scripts/chunks.ts';
 import { licences } from './scripts/licences.ts';
+import { releaseFile } from './scripts/release-file.ts';
 
 const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
 
@@ -11,7 +12,7 @@ const bundled = licences();
 const web: UserConfig = {
   root: fromRoot('src/app'),
   publicDir: fromRoot('public'),
-  plugins: [react(), bundled.write],
+  plugins: [react(), bundled.write, releaseFile()],
   worker: { format: 'es', plugins: () => [bundled.collect] },
   build: {
     outDir: fromRoot('dist/web'),

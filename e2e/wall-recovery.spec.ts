@@ -144,3 +144,23 @@ test('its token expires while it sleeps', async ({ server, team, newBrowser }) =
   await expect(figure(tv, 'Rows')).toContainText('6');
   await expect(tv.getByRole('alert')).toBeHidden();
 });
+
+test('on a static host it learns of a new release from the build', async ({
+  server,
+  team,
+  newBrowser,
+}) => {
+  const tv = await newBrowser();
+  const json = { supabaseUrl: server.url, supabaseKey: server.key };
+  await tv.route('**/config.json', (route) => route.fulfill({ json }));
+  await tv.clock.install();
+  await pairWall(team, tv);
+
+  await tv.route('**/release.json', (route) => route.fulfill({ json: { release: 'next' } }));
+  let loads = 0;
+  tv.on('load', () => (loads += 1));
+  await expect(async () => {
+    await tv.clock.fastForward('00:30');
+    expect(loads).toBe(1);
+  }).toPass();
+});

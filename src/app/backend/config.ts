@@ -9,15 +9,22 @@ const configSchema = z.object({
   /** `console` when emailed links are only printed on the server. */
   mail: z.string().optional(),
 });
+const releaseSchema = z.object({ release: z.string() });
 export type Config = z.infer<typeof configSchema>;
 
+async function fetchJson(path: string): Promise<unknown> {
+  const response = await fetch(path, { cache: 'no-store', signal: AbortSignal.timeout(10_000) });
+  if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
+  return response.json();
+}
+
 export async function fetchConfig(): Promise<Config> {
-  const response = await fetch('/config.json', {
-    cache: 'no-store',
-    signal: AbortSignal.timeout(10_000),
-  });
-  if (!response.ok) throw new Error(`/config.json answered ${response.status}.`);
-  return configSchema.parse(await response.json());
+  const served = configSchema.parse(await fetchJson('/config.json'));
+  // On a static host that file is written by hand, and the build names its release in another.
+  const { release } = served.release
+    ? served
+    : releaseSchema.parse(await fetchJson('/release.json'));
+  return { ...served, release };
 }
 
 /** Nothing works without it, so the app's modules wait here until the server answers. */
