@@ -115,4 +115,10 @@ test('a page waits for its server, and reloads when a release has replaced a chu
   await page.getByRole('link', { name: 'Settings' }).click();
   await missing;
   await expect(page.getByLabel('Workspace name')).toHaveValue('My workspace');
+
+  await page.context().setOffline(true);
+  await page.getByRole('link', { name: 'Files' }).click();
+  await expect(page.getByText('This needs a connection')).toBeVisible();
+  await page.context().setOffline(false);
+  await expect(page.getByText('No files yet')).toBeVisible();
 });

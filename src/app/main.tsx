@@ -27,4 +27,7 @@ function render(Surface: ComponentType): void {
 }
 
 reloadOnMissingChunk();
-loadSurface().then(render, reloadWhenServerAnswers);
+loadSurface().then(render, (error: unknown) => {
+  console.error(error);
+  reloadWhenServerAnswers();
+});

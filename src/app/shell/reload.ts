@@ -15,8 +15,8 @@ export function reloadOnMissingChunk(): void {
   addEventListener('vite:preloadError', () => void reloadIfServerAnswers());
 }
 
-/** For a page that could not start. A browser never fetches a failed module again. */
-export function reloadWhenServerAnswers(error: unknown): void {
-  console.error(error);
-  setInterval(() => void reloadIfServerAnswers(), RELOAD_PAUSE_MS / 2);
+/** A browser never fetches a failed module again. Returns a function that stops the wait. */
+export function reloadWhenServerAnswers(): () => void {
+  const timer = setInterval(() => void reloadIfServerAnswers(), RELOAD_PAUSE_MS / 5);
+  return () => clearInterval(timer);
 }

@@ -17,6 +17,7 @@ import { WidgetEditor } from '../../../widgets/editors.ts';
 import { readWidget } from '../../../widgets/read-widget.ts';
 import { valueLoader } from '../../datasets/value-loader.ts';
 import { ImagePicker } from '../../files/ImagePicker.tsx';
+import { CrashPage } from '../../shell/ProblemPages.tsx';
 import { calendarAtom, columnsAtom } from '../../state/atoms.ts';
 import { useBoard } from '../board-context.ts';
 import { AlsoEditing } from '../together/WhoIsEditing.tsx';
@@ -98,7 +99,10 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
         )}
       </Section>
       {read && (columns || needs !== 'dataset') && (
-        <ErrorBoundary resetKey={widget.config}>
+        <ErrorBoundary
+          resetKey={widget.config}
+          fallback={(message) => <CrashPage message={message} />}
+        >
           <Suspense fallback={<Skeleton height={240} />}>
             <WidgetEditor
               key={`${read.kind} ${datasetId}`}
