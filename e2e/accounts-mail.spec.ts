@@ -74,16 +74,53 @@ testWithServices(
     await page.goto(link);
     await expect(page.getByText('wrong, used or expired')).toBeVisible();
     await askForLink(page, 'Forgot your password?');
-    await page.goto((await mail.next(ADA)).link);
-    await choosePassword(page, 'a new one entirely');
+    const phone = await newBrowser();
+    await phone.goto((await mail.next(ADA)).link);
+    await choosePassword(phone, 'a new one entirely');
     await server.signIn(ADA, 'a new one entirely');
 
-    await signOut(page);
+    await test.step('outside a recovery, a new password takes the current one', async () => {
+      await phone.goto('/new-password');
+      await phone.getByLabel('Current password').fill('a guess');
+      await phone.getByLabel('New password').fill('a stranger’s choice');
+      await press(phone, 'Save password');
+      await expect(phone.getByRole('alert')).toContainText('not your current password');
+    });
+
+    await page.getByRole('link', { name: 'Back to signing in' }).click();
     await press(page, 'Continue with GitHub');
     await expect(page.getByText('cancelled or did not work')).toBeVisible();
     provider.signInAs({ id: 1, name: 'Ada', email: ADA });
     await press(page, 'Continue with Google');
-    await expect(heading(page, 'My workspace')).toBeVisible();
+    await expect(connectionOf(page)).toHaveText('Live');
+
+    await test.step('an address is changed by its link', async () => {
+      await page.goto('/settings/account');
+      await press(page, 'Change email');
+      await page.getByLabel('New email').fill(NEW_ADDRESS);
+      await page.getByLabel('Current password').fill('a new one entirely');
+      await press(page, 'Send the link');
+      await mail.next(NEW_ADDRESS);
+      await press(page, 'Send it again');
+      const tab = await page.context().newPage();
+      await tab.goto((await mail.next(NEW_ADDRESS)).link);
+      await expect(tab.locator('[data-sonner-toast]')).toHaveText(
+        `Your address is now ${NEW_ADDRESS}.`,
+      );
+      await expect(page.getByRole('dialog')).toBeHidden();
+    });
+
+    await test.step('someone whose address a stranger signed up with gets their own password', async () => {
+      const email = 'grace@example.com';
+      await server.client().auth.signUp({ email, password: 'a stranger’s choice' });
+      await mail.next(email);
+      await phone.goto('/');
+      await signOut(phone);
+      await phone.goto('/sign-up');
+      await signUp(phone, 'Grace');
+      await enterCode(phone, (await mail.next(email)).code);
+      await expect(() => server.signIn(email)).toPass();
+    });
   },
 );
 

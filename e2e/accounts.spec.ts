@@ -17,7 +17,7 @@ test('a newcomer signs up on plain HTTP, out, and in again at a deep link', asyn
   newBrowser,
 }) => {
   const baseURL = server.url.replace(/localhost|127\.0\.0\.1/, 'tallywall.test');
-  const page = await newBrowser({ baseURL, timezoneId: 'Asia/Tokyo' });
+  const page = await newBrowser({ baseURL, timezoneId: 'Asia/Kolkata' });
   await page.goto('/');
   await expect(page).toHaveURL('/sign-up');
   await expectAccessible(page);
@@ -45,7 +45,7 @@ test('a newcomer signs up on plain HTTP, out, and in again at a deep link', asyn
 
   await page.route('**/auth/v1/token*', (route) => route.fulfill({ status: 503 }), { times: 2 });
   await signIn(page, 'ada@example.com');
-  await expect(page.getByLabel('Time zone')).toHaveValue('Asia/Tokyo');
+  await expect(page.getByLabel('Time zone')).toHaveValue('Asia/Kolkata');
   await expectAccessible(page);
 
   await page.goto('/sign-in?next=//tallywall.test:1/elsewhere');
@@ -60,6 +60,7 @@ test('a newcomer signs up on plain HTTP, out, and in again at a deep link', asyn
 });
 
 test('an invited teammate joins, is seen, changes role and is removed, all live', async ({
+  server,
   team,
   openAs,
   newBrowser,
@@ -92,6 +93,17 @@ test('an invited teammate joins, is seen, changes role and is removed, all live'
   await ada.getByLabel('Role of Ada').selectOption('Editor');
   await expect(ada.getByText('A workspace needs an owner')).toBeVisible();
   await expect(grace.getByLabel('Workspace name')).toBeDisabled();
+
+  await test.step('ownership is not given or lost by one key', async () => {
+    await ada.getByLabel('Role of Grace').selectOption('Owner');
+    await press(ada, 'Change role');
+    await expect(ada.getByLabel('Role of Grace')).toHaveValue('owner');
+    await ada.getByLabel('Role of Ada').press('ArrowUp');
+    await expect(ada.getByRole('alertdialog')).toContainText('Make yourself an editor?');
+    await press(ada, 'Cancel');
+    await expect(ada.getByLabel('Role of Ada')).toHaveValue('owner');
+  });
+
   await press(ada, 'Actions for Grace');
   await ada.getByRole('menuitem', { name: 'Hand over' }).click();
   await press(ada, 'Hand over');
@@ -104,7 +116,13 @@ test('an invited teammate joins, is seen, changes role and is removed, all live'
   await press(grace, 'Online now');
   await expect(grace.getByRole('menuitem')).toHaveText('Ada · Settings');
   await grace.getByRole('menuitem').click();
+  const dataset = await team.createDataset('Sales', { Amount: 'number' });
+  for (const label of ['Till', 'Web'])
+    await call(team.owner, 'create_feed_key', { dataset, label });
   await chooseFromMenu(grace, 'Actions for Ada', 'Remove');
+  await expect(grace.getByLabel('Till, for Sales')).toBeChecked();
+  await grace.getByLabel('Web, for Sales').uncheck();
+  await expectAccessible(grace);
   await press(grace, 'Remove member');
   await expect(heading(ada, 'Join your team')).toBeVisible();
   await expect(grace.getByRole('button', { name: 'Online now' })).toBeHidden();
@@ -113,6 +131,13 @@ test('an invited teammate joins, is seen, changes role and is removed, all live'
   await ada.getByLabel('Invitation link').fill(link);
   await press(ada, 'Open invitation');
   await expect(ada.getByRole('alert')).toContainText('This invitation was revoked');
+  expect(await server.sql('select label from private.feed_keys')).toEqual([{ label: 'Web' }]);
+
+  await ada.goto('/');
+  await ada.getByRole('link', { name: 'Your account' }).click();
+  await expect(ada.getByLabel('Your name')).toHaveValue('Ada');
+  await expect(ada.getByRole('button', { name: 'Change password' })).toBeVisible();
+  await expectAccessible(ada);
 });
 
 test('a person with several workspaces moves between them', async ({ server, team, openAs }) => {
@@ -136,11 +161,17 @@ test('a person with several workspaces moves between them', async ({ server, tea
   await expect(sidebarOf(linus).getByRole('link', { name: 'Sales 2 rows' })).toBeVisible();
 
   await chooseFromMenu(linus, 'Workspace:', 'Lab');
+  const second = await linus.context().newPage();
+  await second.goto('/');
+  await expect(heading(second, 'Lab')).toBeVisible();
+  await chooseFromMenu(second, 'Workspace:', 'My workspace');
+  await second.close();
   await linus.reload();
   await expect(heading(linus, 'Lab')).toBeVisible();
   await linus.goto(`/datasets/${sales}`);
   await expect(linus).toHaveTitle('Sales · Tallywall');
 
+  await call(team.owner, 'update_workspace', { workspace: team.workspace, name: 'My  workspace' });
   await press(ada, 'Delete…');
   await press(ada, 'Delete workspace');
   await expect(ada.getByRole('alert')).toContainText('not the workspace’s name');

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
+import { heading, press } from './support/accounts.ts';
 import { expectAccessible } from './support/axe.ts';
 import { fileOf, pick, uploads } from './support/files.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -16,14 +17,6 @@ async function act(page: Page, name: string, action: string) {
 async function answer(page: Page, field: string, text: string) {
   await page.getByRole('dialog').getByLabel(field, { exact: true }).fill(text);
   await page.keyboard.press('Enter');
-}
-
-async function shareLink(page: Page, name: string) {
-  await act(page, name, 'Share a link');
-  await page.getByRole('button', { name: 'Create link' }).click();
-  const link = await page.getByLabel('Link', { exact: true }).inputValue();
-  await page.keyboard.press('Escape');
-  return link;
 }
 
 const names = (page: Page) => page.getByRole('table', { name: 'Files' }).getByRole('rowheader');
@@ -43,7 +36,9 @@ test('the library is live past 100 files, with names in any script', async ({ te
   await expect(names(ada)).toHaveText(['Résumé 100% 103.pdf']);
   await act(ada, 'Résumé 100% 103.pdf', 'Make a copy');
   await act(ada, 'Résumé 100% 103 (copy).pdf', 'Rename');
-  await answer(ada, 'Name', '履歴書 & co.pdf');
+  await expect(ada.getByLabel('Name', { exact: true })).toBeFocused();
+  await ada.keyboard.insertText('履歴書 & co');
+  await ada.keyboard.press('Enter');
   await ada.getByLabel('Search files').fill('報告');
   await ada.getByLabel('Select all files').check();
   await expectAccessible(ada);
@@ -63,28 +58,51 @@ test('the library is live past 100 files, with names in any script', async ({ te
     expect((await downloading).suggestedFilename()).toBe('履歴書 & co.pdf');
     expect(await readFile(await (await downloading).path(), 'utf8')).toBe('number 103');
 
-    const link = new URL(await shareLink(ben, '履歴書 & co.pdf'));
+    await act(ben, '履歴書 & co.pdf', 'Share a link');
+    await press(ben, 'Create link');
+    const link = await ben.getByLabel('Link', { exact: true }).inputValue();
+    await expect(ben.getByRole('listitem')).toContainText(/Ben · expires in (1 day|24 hours)/);
+    await expectAccessible(ben);
     const shared = await fetch(link);
     expect(await shared.text()).toBe('number 103');
     expect(decodeURIComponent(shared.headers.get('content-disposition')!)).toContain('履歴書 & co');
-    const { exp } = JSON.parse(
-      Buffer.from(link.searchParams.get('token')!.split('.')[1]!, 'base64url').toString(),
-    );
-    expect((exp - Date.now() / 1000) / 3600).toBeCloseTo(24, 0);
+
+    await press(ben, 'Revoke');
+    await expect(ben.getByLabel('Link', { exact: true })).toBeHidden();
+    await ben.goto(link);
+    await expect(heading(ben, 'This link does not work')).toBeVisible();
+    await ben.goBack();
   });
 
-  await ben.getByRole('link', { name: 'Japan' }).click();
-  await ben.getByRole('link', { name: '2026' }).click();
-  await expect(names(ben)).toHaveCount(21);
+  await test.step('a teammate stays in a folder that is renamed', async () => {
+    await ben.getByRole('link', { name: 'Japan' }).click();
+    await ben.getByRole('link', { name: '2026' }).click();
+    await act(ada, 'Japan', 'Rename');
+    await answer(ada, 'Name', 'Nippon');
+    await expect(ben.getByRole('navigation', { name: 'Folder' })).toContainText('Nippon');
+    await expect(names(ben)).toHaveCount(21);
+  });
+
+  await act(ada, 'Nippon', 'Delete');
+  await expect(ada.getByText('Delete the folder Nippon and its 21 files?')).toBeVisible();
 });
 
-test('an upload carries on from where the network dropped', async ({ team, openAs }) => {
+test('an upload carries on after the network drops or its token expires', async ({
+  team,
+  openAs,
+}) => {
   const page = await openAs(team.owner, '/files');
   const bytes = randomBytes(13 * MB);
   const starts: number[] = [];
   let hasDropped = false;
+  let expired: string | undefined;
   await page.route('**/upload/resumable/*', async (route) => {
-    const start = route.request().headers()['upload-offset'];
+    const headers = route.request().headers();
+    const start = headers['upload-offset'];
+    if (Number(start) === 12 * MB) expired ??= headers.authorization;
+    if (headers.authorization === expired) {
+      return route.continue({ headers: { ...headers, authorization: `${expired}x` } });
+    }
     if (Number(start) > 0 && !hasDropped) {
       hasDropped = true;
       await page.context().setOffline(true);
@@ -100,7 +118,7 @@ test('an upload carries on from where the network dropped', async ({ team, openA
   await page.context().setOffline(false);
 
   await expect(names(page)).toHaveText(['film.bin']);
-  expect(starts.filter((start) => start === 0)).toHaveLength(1);
+  expect(starts).toEqual([0, 6, 12]);
   const { storage_key } = (await team.owner.from('files').select().single()).data;
   const stored = await team.owner.storage.from('files').download(storage_key);
   expect(bytes.equals(Buffer.from(await stored.data!.arrayBuffer()))).toBe(true);
@@ -123,9 +141,12 @@ test('an uploaded page or SVG never runs', async ({ team, openAs }) => {
   // Unlike a blob's address, this one does not have the app's origin.
   await expect(picture).toHaveAttribute('src', /^data:/);
   await expectAccessible(page);
-  await page.keyboard.press('Escape');
 
-  const withoutDownload = async (name: string) => (await shareLink(page, name)).split('&')[0]!;
+  async function withoutDownload(name: string) {
+    const { data } = await team.owner.from('files').select().eq('name', name).single();
+    const signed = await team.owner.storage.from('files').createSignedUrl(data.storage_key, 60);
+    return signed.data!.signedUrl;
+  }
   const pageLink = await withoutDownload('page.html');
   expect((await fetch(pageLink)).headers.get('content-type')).toBe('application/octet-stream');
   const tab = await page.context().newPage();

@@ -4,12 +4,19 @@ import type { Activity, Board, DeletedBoard, Widget } from './board.ts';
 import { FUNCTIONS_WITH_MUTATION, type Database } from './database.ts';
 import type { Dataset } from './dataset.ts';
 import type { FeedKey, FeedRequest, FeedTarget } from './feed.ts';
-import type { StoredFile } from './file.ts';
+import type { FileLink, LinkedFile, StoredFile } from './file.ts';
 import type { BatchAnswer, BeginAnswer, FinishAnswer, Import, ImportCounts } from './import.ts';
 import type { RowId } from './row.ts';
 import type { CheckIn, PairedScreen, Screen } from './screen.ts';
 import type { Change, ChangePage } from './stream.ts';
-import type { Invitation, InvitationSummary, Member, Permissions, Workspace } from './workspace.ts';
+import type {
+  Invitation,
+  InvitationSummary,
+  Member,
+  Permissions,
+  WayIn,
+  Workspace,
+} from './workspace.ts';
 
 type Functions = Database['public']['Functions'];
 type Views = Database['public']['Views'];
@@ -33,6 +40,7 @@ type JsonAnswers = ByFunction<{
   begin_upload: { id: string; storage_key: string };
   check_in_screen: CheckIn;
   create_board: { id: string };
+  create_file_link: { id: string; token: string };
   create_workspace: { id: string };
   describe_feed: FeedTarget & { answer: ImportCounts | null };
   edit_records: { seq: number; ids: RowId[] };
@@ -41,7 +49,9 @@ type JsonAnswers = ByFunction<{
   pair_screen: { id?: string; problem?: string };
   read_account: Permissions;
   read_changes: ChangePage<Change>;
+  read_file_link: LinkedFile | null;
   read_invitation: InvitationSummary;
+  read_ways_in: WayIn[];
   replace_text: { seq?: number; present?: string };
   write_feed: ImportCounts;
   write_feed_batch: BatchAnswer;
@@ -68,6 +78,7 @@ type Rows = ByView<{
   deleted_boards: DeletedBoard;
   feed_keys: FeedKey;
   feed_requests: FeedRequest;
+  file_links: FileLink;
   files: StoredFile;
   imports: Import;
   invitations: Invitation;

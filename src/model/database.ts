@@ -87,6 +87,17 @@ export interface Database {
         };
         Relationships: [];
       };
+      file_links: {
+        Row: {
+          id: string;
+          file_id: string;
+          token: string;
+          creator_name: string;
+          created_at: string;
+          expires_at: string;
+        };
+        Relationships: [];
+      };
       files: {
         Row: {
           id: string;
@@ -327,6 +338,10 @@ export interface Database {
         Args: { dataset: string; label?: string };
         Returns: string;
       };
+      create_file_link: {
+        Args: { file: string; hours?: number; mutation?: string | null };
+        Returns: unknown;
+      };
       create_invitation: {
         Args: { workspace: string; role?: string; days?: number; mutation?: string | null };
         Returns: unknown;
@@ -368,6 +383,10 @@ export interface Database {
       edit_widgets: {
         Args: { board: string; additions?: Json; patches?: Json; mutation?: string | null };
         Returns: unknown;
+      };
+      expire_mailed_links: {
+        Args: Record<string, never>;
+        Returns: null;
       };
       feature_board: {
         Args: {
@@ -434,6 +453,10 @@ export interface Database {
         Args: Record<string, never>;
         Returns: number;
       };
+      read_file_link: {
+        Args: { token: string };
+        Returns: unknown;
+      };
       read_invitation: {
         Args: { token: string };
         Returns: unknown;
@@ -442,12 +465,16 @@ export interface Database {
         Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
         Returns: unknown;
       };
+      read_ways_in: {
+        Args: { member: string };
+        Returns: unknown;
+      };
       reload_screen: {
         Args: { screen: string; mutation?: string | null };
         Returns: unknown;
       };
       remove_member: {
-        Args: { member: string; mutation?: string | null };
+        Args: { member: string; mutation?: string | null; revoke?: readonly string[] };
         Returns: unknown;
       };
       rename_file: {
@@ -471,6 +498,10 @@ export interface Database {
       revoke_feed_key: {
         Args: { feed_key: string };
         Returns: null;
+      };
+      revoke_file_link: {
+        Args: { link: string; mutation?: string | null };
+        Returns: unknown;
       };
       revoke_invitation: {
         Args: { invitation: string };
@@ -557,6 +588,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'copy_file',
   'create_board',
   'create_dataset',
+  'create_file_link',
   'create_invitation',
   'create_workspace',
   'delete_board',
@@ -575,6 +607,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'rename_file',
   'replace_text',
   'restore_board',
+  'revoke_file_link',
   'revoke_screen',
   'set_member_role',
   'set_retention',

@@ -17,6 +17,21 @@ export interface StoredFile {
   created_at: string;
 }
 
+/** A link's address is this and its token. */
+export const FILE_LINK_PATH = '/functions/v1/file';
+
+/** Lets anyone download one file, until it expires or is revoked. */
+export interface FileLink {
+  id: string;
+  file_id: string;
+  token: string;
+  creator_name: string;
+  created_at: string;
+  expires_at: string;
+}
+
+export type LinkedFile = Pick<StoredFile, 'name' | 'storage_key'>;
+
 /** The pictures that every browser draws. The bucket's list in the migrations includes them. */
 export const IMAGE_TYPES = [
   'image/avif',

@@ -35,6 +35,16 @@ export interface InvitationSummary {
   role: Role;
 }
 
+/** Something that needs no account, and that a member could go on using after their removal. */
+export interface WayIn {
+  id: string;
+  kind: 'feed_key' | 'screen' | 'file_link' | 'invitation';
+  name: string;
+  created_at: string;
+  /** False for an invitation, and for what has no recorded maker. */
+  is_theirs: boolean;
+}
+
 /** What an account may do on the installation as a whole. */
 export interface Permissions {
   is_administrator: boolean;

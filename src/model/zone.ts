@@ -1,3 +1,5 @@
+import { formerZoneName } from './zone-names.ts';
+
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
@@ -30,7 +32,10 @@ export function isKnownZone(timeZone: string): boolean {
 function offsetFormat(timeZone: string): Intl.DateTimeFormat | undefined {
   if (timeZone === 'UTC') return undefined;
   try {
-    return new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
+    return new Intl.DateTimeFormat('en-US', {
+      timeZone: formerZoneName(timeZone),
+      timeZoneName: 'longOffset',
+    });
   } catch {
     throw new Error(unknownZoneMessage(timeZone));
   }

@@ -27,6 +27,7 @@ const settingsSchema = z.object({
   GOOGLE_CLIENT_SECRET: z.string().optional(),
   GOOGLE_OAUTH_URL: webAddress.optional(),
   TOKEN_SECONDS: count.min(1).default(3600),
+  BCRYPT_COST: count.min(4).max(16).default(10),
   TRUSTED_PROXIES: count.default(0),
   RATE_LIMIT_FACTOR: count.default(1),
   BACKUPS_KEPT: count.default(7),

@@ -17,8 +17,8 @@ export class TokenError extends Error {
   override name = 'TokenError';
   readonly expired: boolean;
 
-  constructor(expired: boolean) {
-    super(expired ? 'JWT expired' : 'Invalid JWT');
+  constructor(message: string, expired = false) {
+    super(message);
     this.expired = expired;
   }
 }
@@ -45,7 +45,8 @@ export async function claimsOfToken(token: string, secrets: Secrets): Promise<Cl
     const options = { algorithms: ['HS256'], requiredClaims: ['exp'] };
     return claimsSchema.parse((await jwtVerify(token, signingKey(secrets), options)).payload);
   } catch (error) {
-    throw new TokenError(error instanceof errors.JWTExpired);
+    const expired = error instanceof errors.JWTExpired;
+    throw new TokenError(expired ? 'JWT expired' : 'Invalid JWT', expired);
   }
 }
 

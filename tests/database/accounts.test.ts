@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startServer, type SignedIn, type TestServer } from '../support/server.ts';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { printedMail } from '../support/mail.ts';
+import { PASSWORD, startServer, type SignedIn, type TestServer } from '../support/server.ts';
 import { call } from '../support/team.ts';
 
 // These tests follow one installation through its life, in order.
@@ -15,6 +16,8 @@ afterAll(() => server.stop());
 const isNew = async () => (await server.client().rpc('is_new_installation')).data;
 const workspacesOf = async (person: SignedIn) =>
   (await person.from('workspaces').select('name, time_zone').order('created_at')).data;
+const printedCode = (email: string, place = 0) =>
+  vi.waitUntil(() => printedMail(server.output(), email)[place]?.code, { timeout: 30_000 });
 const deleteAccount = ({ user }: SignedIn) =>
   server.sql('delete from auth.users where id = $1', [user.id]);
 
@@ -27,7 +30,13 @@ test('neither a screen nor a stranger claims an installation that names its firs
   expect(await workspacesOf(early)).toEqual([]);
   expect(await isNew()).toBe(true);
 
-  ada = await server.signUp('ada@example.com', { time_zone: 'Asia/Tokyo' });
+  const [email, { auth }] = ['ada@example.com', server.client()];
+  await auth.signInWithOtp({ email, options: { data: { time_zone: 'Asia/Tokyo' } } });
+  expect(await isNew(), 'the address is not confirmed yet').toBe(true);
+
+  await auth.verifyOtp({ email, token: await printedCode(email), type: 'email' });
+  await auth.updateUser({ password: PASSWORD });
+  ada = await server.signIn(email);
   expect(await workspacesOf(ada)).toEqual([{ name: 'My workspace', time_zone: 'Asia/Tokyo' }]);
   expect(await call(ada, 'read_account')).toMatchObject({ is_administrator: true });
   expect(await isNew()).toBe(false);
@@ -40,6 +49,20 @@ test("a member's name follows the account, and falls back on the address", async
   expect(await name()).toBe('Ada Lovelace');
   await ada.auth.updateUser({ data: { name: 'x'.repeat(500) } });
   expect(await name()).toHaveLength(100);
+});
+
+test('what was mailed to an account can be ended from SQL, as Supabase needs', async () => {
+  const [{ email }, { auth }] = [early, server.client()];
+  await auth.resetPasswordForEmail(email);
+  await call(early, 'expire_mailed_links');
+  const verify = async (place: number) =>
+    (await auth.verifyOtp({ email, token: await printedCode(email, place), type: 'recovery' }))
+      .error;
+  expect((await verify(0))?.code).toBe('otp_expired');
+
+  await auth.resetPasswordForEmail(email);
+  await call(ada, 'expire_mailed_links');
+  expect(await verify(1)).toBeNull();
 });
 
 test('later accounts create workspaces only once the administrator allows it', async () => {

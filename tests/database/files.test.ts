@@ -1,4 +1,8 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { dataFolder, ensureSecrets } from '../../src/server/data-folder.ts';
+import { openFileLink } from '../../src/server/file-links.ts';
+import { linkBackend } from '../../supabase/functions/file/link-backend.ts';
+import { clientsFor } from '../support/clients.ts';
 import { startServer, type SignedIn, type TestServer } from '../support/server.ts';
 import { call, foundTeam, type Team } from '../support/team.ts';
 
@@ -87,6 +91,68 @@ test('an object is given up with the last file that names it', async () => {
 
   await call(owner, 'delete_files', { workspace, ids: [copy.id] });
   expect(await orphans()).toContain(file.storage_key);
+});
+
+describe('a link', () => {
+  const share = (file: { id: string }, by = team.owner, hours?: number) =>
+    call(by, 'create_file_link', { file: file.id, hours });
+  const open = ({ token }, accept = '*/*') =>
+    fetch(`${server.url}/functions/v1/file/${token}`, { headers: { accept } });
+
+  test('downloads its file under its present name, and ends with it though a copy lives', async () => {
+    const { workspace, owner } = team;
+    const file = await upload('plan.txt');
+    await call(owner, 'copy_file', { file: file.id, name: 'spare.txt' });
+    const copy = (await owner.from('files').select('id').eq('name', 'spare.txt').single()).data!;
+    const [link, copyLink] = [await share(file), await share(copy)];
+    await call(owner, 'rename_file', { file: file.id, name: '計画 & co.txt' });
+
+    const response = await open(link);
+    expect(await response.text()).toBe('hello');
+    expect(decodeURIComponent(response.headers.get('content-disposition')!)).toBe(
+      "attachment; filename*=UTF-8''計画 & co.txt",
+    );
+    await call(owner, 'delete_files', { workspace, ids: [file.id] });
+    expect([(await open(link)).status, (await open(copyLink)).status]).toEqual([404, 200]);
+  });
+
+  test('expires, and is revoked by its maker or an editor', async () => {
+    const [file, viewer] = [await upload('a.txt'), await team.invite('Val', 'viewer')];
+    const links = [await share(file, viewer), await share(file, viewer), await share(file)];
+    const revoke = (by: SignedIn, { id }) => call(by, 'revoke_file_link', { link: id });
+    expect((await viewer.from('file_links').select()).data).toHaveLength(2);
+    await expect(revoke(viewer, links[2])).rejects.toThrow('Viewers');
+    await expect(share(file, viewer, 721)).rejects.toThrow('an hour to 30 days');
+
+    await revoke(viewer, links[0]);
+    await revoke(team.owner, links[1]);
+    await server.sql('update private.file_links set expires_at = now() where id = $1', [
+      links[2].id,
+    ]);
+    for (const link of links) expect((await open(link)).status).toBe(404);
+  });
+
+  test('that is dead tells a person so on a page, as does one that Storage signed', async () => {
+    const signed = await bucket(team.owner).createSignedUrl((await upload('a')).storage_key, 60);
+    const asPerson = { headers: { accept: 'text/html' } };
+    expect(await (await fetch(signed.data!.signedUrl, asPerson)).text()).toBe('hello');
+    for (const dead of [
+      await open({ token: 'cut-short' }, 'text/html'),
+      await fetch(signed.data!.signedUrl.slice(0, -5), asPerson),
+    ]) {
+      expect(dead.headers.get('content-type')).toContain('text/html');
+      expect(await dead.text()).toContain('The link has expired or was revoked');
+    }
+  });
+
+  test('is served the same by the Edge Function', async () => {
+    const { token } = await share(await upload('a.txt'));
+    const { secretKey } = await ensureSecrets(dataFolder(server.dataDir));
+    const backend = linkBackend(clientsFor(server.url, secretKey).client());
+    const ask = (end: string) => openFileLink(new Request(`http://edge/file/${end}`), backend);
+    expect(await (await fetch((await ask(token)).headers.get('location')!)).text()).toBe('hello');
+    expect((await ask('absent')).status).toBe(404);
+  });
 });
 
 test('abandoned uploads and the files of a deleted workspace are given up', async () => {

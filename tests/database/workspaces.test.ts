@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import type { WayIn } from '../../src/model/workspace.ts';
 import { startServer, type SignedIn, type TestServer } from '../support/server.ts';
 import { call } from '../support/team.ts';
 
@@ -73,6 +74,15 @@ describe('a workspace', () => {
       await expect(update(owner, { time_zone })).resolves.toHaveProperty('seq');
     },
   );
+
+  test('is refused on one line of bounded length, whatever was typed', async () => {
+    await expect(update(owner, { time_zone: 'Mars\r\nOlympus' })).rejects.toThrow(
+      '"Mars Olympus" is not a time zone',
+    );
+    await expect(update(owner, { time_zone: '火'.repeat(5000) })).rejects.toThrow(
+      /^"火{399}…火{200,299}" is not a time zone/u,
+    );
+  });
 
   test('is deleted, with all that it holds, only by an owner', async () => {
     await call(editor, 'create_dataset', {
@@ -191,5 +201,78 @@ describe('an invitation', () => {
     const link = await invite({}, editor);
     await onMember(owner, 'remove_member', editor);
     await expect(accept(editor, link)).rejects.toThrow('was revoked');
+  });
+});
+
+describe('someone who is out', () => {
+  test.each([
+    ['was removed', () => owner],
+    ['left', () => editor],
+  ])('and %s needs a new link, while others do not', async (_how, remover) => {
+    const old = await invite();
+    await onMember(remover(), 'remove_member', editor);
+    await expect(accept(editor, old)).rejects.toThrow('made before you left or were removed');
+    await accept(outsider, old);
+
+    const fresh = await invite({ role: 'viewer' });
+    await accept(editor, fresh);
+    await accept(editor, old);
+    expect(await roles()).toMatchObject({ Grace: 'viewer', Edsger: 'editor' });
+    await onMember(owner, 'remove_member', editor);
+    await expect(accept(editor, fresh)).rejects.toThrow('made before');
+  });
+
+  test('is known again after their account is deleted, and their links die with it', async () => {
+    const [link, person] = [await invite(), await server.signUp()];
+    await accept(person, link);
+    await onMember(owner, 'set_member_role', person, { role: 'owner' });
+    const theirs = await invite({}, person);
+    await server.sql('delete from auth.users where id = $1', [person.user.id]);
+    await expect(accept(await server.signUp(person.email), link)).rejects.toThrow('made before');
+    await expect(accept(outsider, theirs)).rejects.toThrow('was revoked');
+  });
+
+  test('loses the keys, screens and links that the owner chose, and no others', async () => {
+    const dataset = await call(owner, 'create_dataset', { workspace, name: 'Sales' });
+    const newKey = (by: SignedIn, label: string) => call(by, 'create_feed_key', { dataset, label });
+    const [till, kept] = [await newKey(editor, 'Till'), await newKey(editor, 'Web')];
+    await newKey(owner, 'Ada’s');
+    await newKey(owner, 'Old');
+    await server.sql(`update private.feed_keys set created_by = null where label = 'Old'`);
+
+    const tv = await server.signInAnonymously();
+    const checkIn = () => call(tv, 'check_in_screen', { secret: 'a'.repeat(32) });
+    await call(editor, 'pair_screen', { workspace, name: 'Home', code: (await checkIn()).code });
+    const file = await call(owner, 'begin_upload', { workspace, name: 'a.png', size: 1, type: '' });
+    await owner.storage.from('files').upload(file.storage_key, 'a', { contentType: 'image/png' });
+    await call(owner, 'finish_upload', { file: file.id });
+    await call(editor, 'create_file_link', { file: file.id });
+
+    const ways: WayIn[] = await onMember(owner, 'read_ways_in', editor);
+    expect(ways.map(({ kind, name, is_theirs }) => [kind, name, is_theirs])).toEqual([
+      ['feed_key', 'Till, for Sales', true],
+      ['feed_key', 'Web, for Sales', true],
+      ['feed_key', 'Old, for Sales', false],
+      ['file_link', 'a.png', true],
+      ['invitation', 'For viewers', false],
+      ['invitation', 'For editors', false],
+      ['screen', 'Home', true],
+    ]);
+    const revoke = [0, 3, 5, 6].map((place) => ways[place].id);
+    await onMember(owner, 'remove_member', editor, { revoke });
+
+    const statusOf = async (key: string) =>
+      (await server.client().rpc('describe_feed', { key })).status;
+    expect([await statusOf(till), await statusOf(kept)]).toEqual([401, 200]);
+    expect(await checkIn()).toHaveProperty('code');
+    expect((await owner.from('file_links').select()).data).toEqual([]);
+    expect(await visible(owner, 'invitations')).toMatchObject([{ role: 'viewer' }]);
+  });
+
+  test('cannot revoke an invitation on their way', async () => {
+    const { id } = await invite();
+    await expect(onMember(viewer, 'remove_member', viewer, { revoke: [id] })).rejects.toThrow(
+      'Only an owner',
+    );
   });
 });

@@ -8,7 +8,7 @@ const isAsShipped = () => Boolean(process.env.AS_SHIPPED);
 export const nodeFlags = () => (isAsShipped() ? [] : ['--wasm-tiering-budget=500000000']);
 
 const SETTINGS = {
-  LITE_AUTH_BCRYPT_COST: '4',
+  BCRYPT_COST: '4',
   // A test calls `maintain` when it wants a clean-up, so that none comes by surprise.
   MAINTAIN_SECONDS: '3600',
   // No shortcut: on PostgreSQL, what Supabase would end fails here too.

@@ -2,6 +2,7 @@ import { atom } from 'jotai';
 import pLimit from 'p-limit';
 import { navigate } from 'wouter/use-browser-location';
 import type { Permissions, Workspace } from '../../model/workspace.ts';
+import { presentZoneName } from '../../model/zone-names.ts';
 import { isLoginRefused } from '../../sync/errors.ts';
 import { withRetries } from '../../sync/retry.ts';
 import { showToast } from '../../ui/toast.ts';
@@ -78,14 +79,21 @@ function adoptAccount(account: Account): void {
     showToast(`“${wasOpen.name}” is no longer one of your workspaces.`);
     navigate('/', { replace: true });
   }
-  const lastId = localStorage.getItem(lastWorkspaceKey());
-  const next = account.workspaces.find(({ id }) => id === lastId) ?? account.workspaces[0];
-  store.set(workspaceIdAtom, next?.id ?? '');
+  // This tab's own after a reload. A new tab opens the one that was last chosen in any.
+  const [next = account.workspaces[0]] = [sessionStorage, localStorage].flatMap((storage) =>
+    account.workspaces.filter(({ id }) => id === storage.getItem(lastWorkspaceKey())),
+  );
+  showWorkspace(next?.id ?? '');
+}
+
+function showWorkspace(id: string): void {
+  sessionStorage.setItem(lastWorkspaceKey(), id);
+  store.set(workspaceIdAtom, id);
 }
 
 function openWorkspace(id: string): void {
   localStorage.setItem(lastWorkspaceKey(), id);
-  store.set(workspaceIdAtom, id);
+  showWorkspace(id);
 }
 
 export function switchWorkspace(id: string, { replace = false } = {}): void {
@@ -104,5 +112,5 @@ export async function openWorkspaceOf(
 }
 
 export function browserTimeZone(): string {
-  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return presentZoneName(new Intl.DateTimeFormat().resolvedOptions().timeZone);
 }

@@ -1,5 +1,6 @@
 import { isAuthRetryableFetchError, type AuthError } from '@supabase/supabase-js';
 import { withRetries } from '../../sync/retry.ts';
+import { supabase } from '../backend/supabase.ts';
 
 export const SHORTEST_PASSWORD = 8;
 
@@ -30,7 +31,7 @@ const MESSAGES: Record<string, string> = {
   reauthentication_not_valid: BAD_CODE,
   pkce_code_verifier_not_found:
     'That link works only in the browser that asked for it. Sign in here, or ask for a new one.',
-  reauthentication_needed: 'You signed in a while ago. Sign out and in again, then retry.',
+  reauthentication_needed: 'That took too long. Confirm that it is you, and try again.',
   bad_jwt: SESSION_ENDED,
   no_authorization: SESSION_ENDED,
   session_expired: SESSION_ENDED,
@@ -40,7 +41,7 @@ const MESSAGES: Record<string, string> = {
 };
 
 /** An error from Auth, in words that say what to do next. */
-export class AuthProblem extends Error {
+class AuthProblem extends Error {
   override readonly name = 'AuthProblem';
   readonly code: string | undefined;
 
@@ -48,6 +49,10 @@ export class AuthProblem extends Error {
     super(explain(error), { cause: error });
     this.code = error.code;
   }
+}
+
+export function isProblem(error: unknown, code: string): boolean {
+  return error instanceof AuthProblem && error.code === code;
 }
 
 export function messageOfCode(code: string | null | undefined): string | undefined {
@@ -81,4 +86,18 @@ export function callAuth<Answer extends { error: AuthError | null }>(
     signal,
     mayPass: ({ cause }) => isAuthRetryableFetchError(cause),
   });
+}
+
+/** Signs in afresh, which is the proof that Auth wants before it changes a password or address. */
+export async function checkPassword(
+  email: string,
+  password: string,
+  signal: AbortSignal,
+): Promise<void> {
+  try {
+    await callAuth(() => supabase.auth.signInWithPassword({ email, password }), signal);
+  } catch (error) {
+    const isWrong = isProblem(error, 'invalid_credentials');
+    throw isWrong ? new Error('That is not your current password. Try again.') : error;
+  }
 }

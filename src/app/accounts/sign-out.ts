@@ -2,6 +2,7 @@ import { isAuthApiError } from '@supabase/supabase-js';
 import { atom } from 'jotai';
 import { navigate } from 'wouter/use-browser-location';
 import { LOGIN_STORAGE_KEY, supabase } from '../backend/supabase.ts';
+import { client } from '../state/client.ts';
 import { userIdAtom } from '../state/session.ts';
 import { store } from '../state/store.ts';
 import { callAuth } from './auth-call.ts';
@@ -47,6 +48,7 @@ async function forgetLogin(): Promise<void> {
 }
 
 export async function signOutEverywhere(signal: AbortSignal): Promise<void> {
+  await client.request('expire_mailed_links', {}, { signal });
   await callAuth(() => supabase.auth.signOut({ scope: 'global' }), signal);
   leaveFor('/sign-in');
 }

@@ -2,16 +2,22 @@ import { useAtomValue } from 'jotai';
 import { Download } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { isImage, type StoredFile } from '../../model/file.ts';
-import { formatBytes } from '../../model/format.ts';
+import { formatBytes, formatCount } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Spinner } from '../../ui/Spinner.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
-import { deleteFiles, downloadFile, moveFiles, renameFile } from './file-actions.ts';
+import {
+  deleteFiles,
+  downloadFile,
+  moveFiles,
+  renameFile,
+  withoutExtension,
+} from './file-actions.ts';
 import styles from './Files.module.css';
-import { afterMoving, allFolders, joinPath, parentOf, type Folder } from './folders.ts';
+import { afterMoving, allFolders, filesUnder, joinPath, parentOf, type Folder } from './folders.ts';
 import { filesAtom } from './library-atoms.ts';
 import { ShareDialog } from './ShareDialog.tsx';
 import { describeFiles } from './upload.ts';
@@ -20,13 +26,16 @@ import { useFileUrl } from './use-file-url.ts';
 export type Task =
   | { kind: 'view' | 'rename' | 'share'; file: StoredFile }
   | { kind: 'move' | 'delete'; files: StoredFile[] }
-  | { kind: 'rename-folder' | 'move-folder'; folder: Folder }
+  | { kind: 'rename-folder' | 'move-folder' | 'delete-folder'; folder: Folder }
   | { kind: 'new-folder'; open: (name: string) => void };
 
 export function FileDialogs({ task, onClose }: { task: Task; onClose: () => void }): ReactNode {
   const naming = { label: 'Name', action: 'Rename', onClose };
-  const relocate = ({ files, path }: Folder, to: string): void =>
-    moveFiles(files, (file) => afterMoving(file, path, to));
+  const all = useAtomValue(filesAtom);
+  // Colleagues may add files to a folder, or take some out, while its dialog is open.
+  const filesIn = ({ path }: Folder): StoredFile[] => filesUnder(all.values(), path);
+  const relocate = (folder: Folder, to: string): void =>
+    moveFiles(filesIn(folder), (file) => afterMoving(file, folder.path, to));
 
   switch (task.kind) {
     case 'view':
@@ -39,6 +48,7 @@ export function FileDialogs({ task, onClose }: { task: Task; onClose: () => void
           {...naming}
           title="Rename file"
           initial={task.file.name}
+          selected={withoutExtension(task.file.name).length}
           onSave={(name) => renameFile(task.file, name)}
         />
       );
@@ -71,18 +81,35 @@ export function FileDialogs({ task, onClose }: { task: Task; onClose: () => void
       );
     case 'delete':
       return (
-        <ConfirmDialog
-          danger
-          title={`Delete ${describeFiles(task.files)}?`}
-          confirmLabel="Delete"
-          onConfirm={() => deleteFiles(task.files)}
-          onClose={onClose}
-        >
-          This cannot be undone. Share links stop working and image widgets lose their picture.
-          Datasets keep their rows.
-        </ConfirmDialog>
+        <DeleteDialog subject={describeFiles(task.files)} files={task.files} onClose={onClose} />
       );
+    case 'delete-folder': {
+      const files = filesIn(task.folder);
+      const subject = `the folder ${task.folder.name} and its ${formatCount(files.length, 'file')}`;
+      return <DeleteDialog subject={subject} files={files} onClose={onClose} />;
+    }
   }
+}
+
+interface DeleteDialogProps {
+  subject: string;
+  files: StoredFile[];
+  onClose: () => void;
+}
+
+function DeleteDialog({ subject, files, onClose }: DeleteDialogProps): ReactNode {
+  return (
+    <ConfirmDialog
+      danger
+      title={`Delete ${subject}?`}
+      confirmLabel="Delete"
+      onConfirm={() => deleteFiles(files)}
+      onClose={onClose}
+    >
+      This cannot be undone. Share links stop working and image widgets lose their picture. Datasets
+      keep their rows.
+    </ConfirmDialog>
+  );
 }
 
 interface TextDialogProps {
@@ -90,6 +117,8 @@ interface TextDialogProps {
   label: string;
   action: string;
   initial?: string;
+  /** How much of it typing replaces, if not all. */
+  selected?: number;
   hint?: string;
   /** Values to offer. With these, the text may also be left empty. */
   suggestions?: string[];
@@ -98,7 +127,17 @@ interface TextDialogProps {
 }
 
 function TextDialog(props: TextDialogProps): ReactNode {
-  const { title, label, action, initial = '', hint, suggestions, onSave, onClose } = props;
+  const {
+    title,
+    label,
+    action,
+    initial = '',
+    selected,
+    hint,
+    suggestions,
+    onSave,
+    onClose,
+  } = props;
   const [text, setText] = useState(initial);
   const listId = useId();
   const footer = (
@@ -121,6 +160,11 @@ function TextDialog(props: TextDialogProps): ReactNode {
           maxLength={200}
           list={listId}
           autoComplete="off"
+          onFocus={({ target }) => {
+            // The dialog selects everything just after it gives the focus.
+            if (selected && text === initial)
+              queueMicrotask(() => target.setSelectionRange(0, selected));
+          }}
           onChange={(event) => setText(event.target.value)}
         />
       </Field>

@@ -40,10 +40,10 @@ interface EditItemsProps {
   onTask: (task: Task) => void;
   rename: Task;
   move: Task;
-  files: StoredFile[];
+  remove: Task;
 }
 
-function EditItems({ onTask, rename, move, files }: EditItemsProps): ReactNode {
+function EditItems({ onTask, rename, move, remove }: EditItemsProps): ReactNode {
   return (
     <>
       <MenuItem icon={Pencil} onSelect={() => onTask(rename)}>
@@ -53,7 +53,7 @@ function EditItems({ onTask, rename, move, files }: EditItemsProps): ReactNode {
         Move
       </MenuItem>
       <MenuSeparator />
-      <MenuItem danger icon={Trash2} onSelect={() => onTask({ kind: 'delete', files })}>
+      <MenuItem danger icon={Trash2} onSelect={() => onTask(remove)}>
         Delete
       </MenuItem>
     </>
@@ -84,7 +84,7 @@ export function FolderRow(props: { folder: Folder; onTask: (task: Task) => void 
               onTask={onTask}
               rename={{ kind: 'rename-folder', folder }}
               move={{ kind: 'move-folder', folder }}
-              files={folder.files}
+              remove={{ kind: 'delete-folder', folder }}
             />
           </RowMenu>
         )}
@@ -147,7 +147,7 @@ export function FileRow({ file, showsFolder, onTask, ...selection }: FileRowProp
                 onTask={onTask}
                 rename={{ kind: 'rename', file }}
                 move={{ kind: 'move', files: [file] }}
-                files={[file]}
+                remove={{ kind: 'delete', files: [file] }}
               />
             </>
           )}

@@ -1,7 +1,8 @@
 import { useAtomValue, useSetAtom } from 'jotai';
 import { FolderOpen, FolderPlus, Search, SearchX, Upload } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { Link, useLocation, useSearchParams } from 'wouter';
+import { Link, useSearchParams } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
 import type { StoredFile } from '../../model/file.ts';
 import { formatBytes, formatCount } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -9,13 +10,24 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
+import { showToast } from '../../ui/toast.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { store } from '../state/store.ts';
 import { chooseFiles } from './file-input.ts';
 import { FileDialogs, type Task } from './FileDialogs.tsx';
 import { folderAddress } from './FileRows.tsx';
 import styles from './Files.module.css';
 import { FileTable } from './FileTable.tsx';
-import { allFolders, byName, joinPath, nameOf, parentOf, pathsTo, searchFiles } from './folders.ts';
+import {
+  allFolders,
+  byName,
+  joinPath,
+  nameOf,
+  parentOf,
+  pathsTo,
+  searchFiles,
+  whereFolderWent,
+} from './folders.ts';
 import { filesAtom, openFolderAtom } from './library-atoms.ts';
 
 const ORDERS = [
@@ -31,16 +43,28 @@ const COMPARE: Record<Order, (a: StoredFile, b: StoredFile) => number> = {
   largest: (a, b) => b.size - a.size,
 };
 
+/** Stays in a folder that someone renames or moves. Returns a function that stops doing so. */
+function followFolder(path: string): () => void {
+  let before = store.get(filesAtom);
+  return store.sub(filesAtom, () => {
+    const to = whereFolderWent(path, before, store.get(filesAtom));
+    before = store.get(filesAtom);
+    if (to === undefined) return;
+    showToast(`The folder ${path} is now ${to}.`);
+    navigate(folderAddress(to), { replace: true });
+  });
+}
+
 export function FilesPage(): ReactNode {
   const all = [...useAtomValue(filesAtom).values()];
   const canEdit = useAtomValue(canEditAtom);
   const path = joinPath(useSearchParams()[0].get('folder') ?? '');
-  const [, navigate] = useLocation();
   const [search, setSearch] = useState('');
   const [order, setOrder] = useState<Order>('name');
   const [task, setTask] = useState<Task>();
   const setOpenFolder = useSetAtom(openFolderAtom);
   useEffect(() => setOpenFolder(path), [path, setOpenFolder]);
+  useEffect(() => followFolder(path), [path]);
 
   const isSearching = search.trim() !== '';
   const folders = isSearching ? [] : allFolders(all).filter((it) => parentOf(it.path) === path);

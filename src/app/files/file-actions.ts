@@ -15,14 +15,6 @@ export async function downloadFile({ name, storage_key }: StoredFile): Promise<v
   else showErrorToast(`“${name}” could not be downloaded`, { description: error.message });
 }
 
-/** A link that needs no account. It downloads the file under its name, and never shows it. */
-export async function createShareLink(file: StoredFile, seconds: number): Promise<string> {
-  const bucket = supabase.storage.from(FILES_BUCKET);
-  const { data, error } = await bucket.createSignedUrl(file.storage_key, seconds);
-  if (error) throw error;
-  return `${data.signedUrl}&download=${encodeURIComponent(file.name)}`;
-}
-
 export function renameFile({ id, workspace_id }: StoredFile, name: string): void {
   void client.edit({
     stream: workspace_id,
@@ -32,8 +24,14 @@ export function renameFile({ id, workspace_id }: StoredFile, name: string): void
   });
 }
 
+/** `a.tar.gz` gives `a.tar`. A leading dot begins no extension. */
+export function withoutExtension(name: string): string {
+  return name.replace(/(?<=.)\.\w+$/u, '');
+}
+
 export function copyFile({ id, workspace_id, name }: StoredFile): void {
-  const copy = name.replace(/(?<=.)(\.\w+)?$/u, ' (copy)$1');
+  const stem = withoutExtension(name);
+  const copy = `${stem} (copy)${name.slice(stem.length)}`;
   void client.edit({ stream: workspace_id, call: 'copy_file', args: { file: id, name: copy } });
 }
 

@@ -53,6 +53,31 @@ export function afterMoving(file: StoredFile, from: string, to: string): string 
   return joinPath(to, file.folder.slice(from.length));
 }
 
+export function filesUnder(files: Iterable<StoredFile>, path: string): StoredFile[] {
+  return [...files].filter(({ folder }) => `${folder}/`.startsWith(`${path}/`));
+}
+
+/**
+ * The new path of a folder that was renamed or moved, alone or with one above it. Folders are only
+ * their files' paths, so that is when all its files have gone together to one that was not there.
+ */
+export function whereFolderWent(
+  path: string,
+  before: ReadonlyMap<string, StoredFile>,
+  after: ReadonlyMap<string, StoredFile>,
+): string | undefined {
+  // A folder that has just been made holds nothing, and goes with the nearest one that does.
+  const from = pathsTo(path).findLast((it) => filesUnder(before.values(), it).length > 0);
+  if (from === undefined) return undefined;
+  const files = filesUnder(before.values(), from);
+  const [first] = files as [StoredFile];
+  const folder = after.get(first.id)?.folder ?? '';
+  const to = folder.slice(0, folder.length - (first.folder.length - from.length));
+  const isNew = to !== '' && filesUnder(before.values(), to).length === 0;
+  const isWhole = files.every((file) => after.get(file.id)?.folder === afterMoving(file, from, to));
+  return isNew && isWhole ? joinPath(to, path.slice(from.length)) : undefined;
+}
+
 /** Ignores case and accents, and how an operating system chose to spell the latter. */
 function searchable(text: string): string {
   return text

@@ -1,3 +1,4 @@
+import { isAuthRetryableFetchError } from '@supabase/supabase-js';
 import type { DetailedError } from 'tus-js-client';
 import { FILES_BUCKET, storedType } from '../../model/file.ts';
 import { config } from '../backend/config.ts';
@@ -7,6 +8,9 @@ import { supabase } from '../backend/supabase.ts';
 const CHUNK_BYTES = 6 * 1024 * 1024;
 /** About an hour without getting a byte further. */
 const RETRY_DELAYS_MS = [0, 500, 1000, 2000, ...Array<number>(1200).fill(3000)];
+/** Storage's answer to an expired token, though it may also mean a bad request. */
+const BAD_TOKEN = 400;
+const MOST_RENEWALS = 3;
 
 interface Sending {
   signal: AbortSignal;
@@ -24,9 +28,8 @@ function isAlreadyStored(error: Error | DetailedError): boolean {
   return method === 'POST' && statusOf(error) === 409;
 }
 
-function isPassing(error: DetailedError): boolean {
-  const status = statusOf(error);
-  return (status >= 500 || [0, 401, 409, 423, 429].includes(status)) && !isAlreadyStored(error);
+function isPassing(status: number): boolean {
+  return status >= 500 || [0, BAD_TOKEN, 401, 409, 423, 429].includes(status);
 }
 
 function explain(error: Error | DetailedError): Error {
@@ -41,6 +44,7 @@ export async function storeObject(file: File, key: string, sending: Sending): Pr
   const { Upload } = await import('tus-js-client');
   sending.signal.throwIfAborted();
   return new Promise((resolve, reject) => {
+    let renewals = 0;
     const upload = new Upload(file, {
       endpoint: `${config.supabaseUrl}/storage/v1/upload/resumable`,
       chunkSize: CHUNK_BYTES,
@@ -53,10 +57,24 @@ export async function storeObject(file: File, key: string, sending: Sending): Pr
         const { data } = await supabase.auth.getSession();
         request.setHeader('authorization', `Bearer ${data.session?.access_token}`);
       },
-      onShouldRetry(error) {
-        if (isPassing(error)) sending.onInterrupted();
-        return isPassing(error);
+      async onAfterResponse(request, response) {
+        const status = response.getStatus();
+        if (status === BAD_TOKEN) {
+          const { error } = await supabase.auth.refreshSession();
+          if (!isAuthRetryableFetchError(error)) renewals++;
+        }
+        // The library would take any refusal to say how far it got as a reason to start over.
+        if (request.getMethod() === 'HEAD' && isPassing(status) && renewals <= MOST_RENEWALS) {
+          throw new Error(`Storage answered ${status}.`);
+        }
       },
+      onShouldRetry(error) {
+        const mayPass = isPassing(statusOf(error)) && renewals <= MOST_RENEWALS;
+        if (!mayPass || isAlreadyStored(error)) return false;
+        sending.onInterrupted();
+        return true;
+      },
+      onChunkComplete: () => (renewals = 0),
       onProgress: sending.onProgress,
       onSuccess: () => resolve(),
       onError: (error) => (isAlreadyStored(error) ? resolve() : reject(explain(error))),

@@ -1,17 +1,19 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
-import { type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { Route, Switch } from 'wouter';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
-import { showErrorToast } from '../../ui/toast.ts';
+import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { Toaster } from '../../ui/Toaster.tsx';
 import { accountAtom, followAccount } from '../accounts/account.ts';
+import { AccountPage } from '../accounts/entry/AccountPage.tsx';
 import { InvitationPage } from '../accounts/entry/InvitationPage.tsx';
 import { NewPasswordPage } from '../accounts/entry/NewPasswordPage.tsx';
 import { NoWorkspacePage } from '../accounts/entry/NoWorkspacePage.tsx';
 import { openReturnLink } from '../accounts/entry/return-link.ts';
 import { SignedOutRoutes, ToNextPage } from '../accounts/entry/routes.tsx';
+import { watchRecoveries } from '../accounts/recovery.ts';
 import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { preloadLinkedBoard } from '../boards/preload-linked-board.ts';
@@ -31,13 +33,17 @@ client.events.on('refused', ({ message }) =>
   showErrorToast('Your change was not saved', { description: message, id: message }),
 );
 
-await openReturnLink();
+watchRecoveries();
+const linkOutcome = await openReturnLink();
 watchSignOuts();
 preloadLinkedBoard();
 followAccount();
 
 /** Wherever this renders nothing, index.html shows that the app is waiting for the server. */
 export function App(): ReactNode {
+  useEffect(() => {
+    if (linkOutcome) showToast(linkOutcome, { id: linkOutcome });
+  }, []);
   return (
     <QueryClientProvider client={requests}>
       <ErrorBoundary fallback={(message) => <CrashPage message={message} />}>
@@ -67,6 +73,11 @@ function Routes(): ReactNode {
 function OpenWorkspace(): ReactNode {
   const account = useAtomValue(accountAtom);
   const workspace = useAtomValue(workspaceAtom);
-  if (account?.workspaces.length === 0) return <NoWorkspacePage />;
-  return workspace && <Frame key={workspace.id} />;
+  if (account?.workspaces.length !== 0) return workspace && <Frame key={workspace.id} />;
+  return (
+    <Switch>
+      <Route path="/settings/account" component={AccountPage} />
+      <Route component={NoWorkspacePage} />
+    </Switch>
+  );
 }

@@ -2,15 +2,15 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { finished } from 'node:stream/promises';
-import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { ensureSecrets, randomSecret } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
 import { createLite } from '../lite/app.ts';
 import { createDirectRpc } from '../lite/direct-rpc.ts';
-import { LiveSessions } from '../lite/live-sessions.ts';
+import { LiveSessions } from '../auth/live-sessions.ts';
 import { createOutbox } from '../mail/outbox.ts';
 import { followMessages } from '../realtime/store.ts';
+import { requestListener } from '../request-listener.ts';
 import { isSameSecret } from '../tokens.ts';
 import { createResumableUploads } from '../uploads/resumable.ts';
 import { startChores } from './chores.ts';
@@ -36,12 +36,11 @@ async function discardRest(request: http.IncomingMessage): Promise<void> {
 }
 
 async function listen(routes: Hono, pass: string): Promise<number> {
-  async function answer(request: Request, { incoming }: { incoming: unknown }): Promise<Response> {
+  const handle = requestListener(async (request, incoming) => {
     const response = await routes.fetch(request);
-    if (!response.ok) await discardRest(incoming as http.IncomingMessage);
+    if (!response.ok) await discardRest(incoming);
     return response;
-  }
-  const handle = getRequestListener(answer, { overrideGlobalObjects: false });
+  });
   // The front process sets the time limits and decides when a connection ends.
   const server = http.createServer(
     { keepAliveTimeout: 0, requestTimeout: 0 },

@@ -1,9 +1,9 @@
 import { setImmediate as yieldToRequests } from 'node:timers/promises';
+import { pruneSignIns } from '../auth/sessions.ts';
 import { backUpDaily } from '../backup/automatic.ts';
 import { hasFunction, queryValue } from '../database/database.ts';
 import { keepUp } from '../database/upkeep.ts';
 import type { Fetch } from '../lite/app.ts';
-import { pruneAuthHistory } from '../lite/auth-history.ts';
 import { log } from '../log.ts';
 import { type MaintenanceReport, maintainUntilDone } from '../maintenance.ts';
 import { pruneMessages } from '../realtime/store.ts';
@@ -55,7 +55,7 @@ export function startChores(context: Context, storage: Fetch, uploads: Resumable
   // Sessions also end in SQL, as when an unused anonymous user is removed.
   repeat('Reviewing sessions', () => sessions.review(), minute);
   repeat('Pruning messages', () => pruneMessages(database), minute);
-  repeat('Pruning sign-in history', () => pruneAuthHistory(database), hour, minute);
+  repeat('Pruning sign-in history', () => pruneSignIns(database), hour, minute);
   repeat('Removing expired uploads', () => uploads.removeExpired(), hour, minute);
   if (settings.BACKUPS_KEPT > 0) {
     repeat('The daily backup', () => backUpDaily(context), hour, minute);

@@ -1,6 +1,6 @@
 import type { Installation } from '../backup/create.ts';
 import type { DataFolder } from '../data-folder.ts';
-import type { LiveSessions } from '../lite/live-sessions.ts';
+import type { LiveSessions } from '../auth/live-sessions.ts';
 import type { Outbox } from '../mail/outbox.ts';
 import type { Settings } from '../settings.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { createBackup } from '../backup/create.ts';
 import { restoreBackup } from '../backup/restore.ts';
-import { userOperations } from '../lite/admin-users.ts';
+import { userOperations } from '../auth/admin-users.ts';
 import { rightsOn } from '../realtime/store.ts';
 import type { Context } from './context.ts';
 import type { Operations } from './protocol.ts';

@@ -2,7 +2,7 @@
 import type { Restored } from '../backup/restore.ts';
 import type { Secrets } from '../data-folder.ts';
 import type { Failure } from '../errors.ts';
-import type { UserOperations } from '../lite/admin-users.ts';
+import type { UserOperations } from '../auth/admin-users.ts';
 import type { Rights, StoredMessage } from '../realtime/store.ts';
 import type { Claims } from '../tokens.ts';
 import type { Launch } from './context.ts';

@@ -1,13 +1,16 @@
-import { Hono, type MiddlewareHandler } from 'hono';
+import { Hono, type Context as HonoContext, type MiddlewareHandler } from 'hono';
 import { createIngestHandler } from '../../ingest/handler.ts';
 import { FEED_PATH } from '../../model/feed.ts';
+import { authRoutes } from '../auth/routes.ts';
 import type { Fetch } from '../lite/app.ts';
 import type { DirectRpc, RpcOutcome } from '../lite/direct-rpc.ts';
 import { createGuard } from '../lite/guard.ts';
 import { databaseFailure, failure, failureResponse, type RestError } from '../lite/rest-errors.ts';
+import { storageError } from '../lite/storage-rules.ts';
 import { claimsOfRequest, TokenError } from '../tokens.ts';
 import { RESUMABLE_PATH } from '../uploads/resumable.ts';
 import type { Context } from './context.ts';
+import { fileLinkRoutes } from './file-link-routes.ts';
 
 export interface Services {
   lite: Fetch;
@@ -29,30 +32,28 @@ function anonymousRpc(rpc: DirectRpc): Rpc {
   };
 }
 
-function errorResponse(error: Error): Response {
+/** REST answers 401 to a token that it does not take, and Storage 400. */
+function errorResponse(error: Error, c: HonoContext): Response {
   if (!(error instanceof TokenError)) return failureResponse(databaseFailure(error));
+  if (c.req.path.startsWith('/storage/')) return storageError(403, 'Unauthorized', error.message);
   return failureResponse(failure(401, error.expired ? 'PGRST303' : 'PGRST301', error.message));
 }
 
-function refuseEndedSessions({ sessions, secrets }: Context): MiddlewareHandler {
+function checkToken({ sessions, secrets }: Context): MiddlewareHandler {
   return async (c, next) => {
-    if (c.req.path.startsWith('/auth/')) {
-      await next();
-      // Signing out, a new password and a replayed refresh token each end sessions. The answer may
-      // hold a new token, so it goes out even if this fails; the next chore makes up for that.
-      if (c.req.method !== 'GET') await sessions.review().catch(() => {});
-      return;
-    }
-    const claims = await claimsOfRequest(c.req.raw.headers, secrets).catch(() => undefined);
-    if (!claims || !(await sessions.hasEnded(claims))) return next();
-    return failureResponse(failure(401, 'PGRST301', 'This session has ended'));
+    if (!/^Bearer /i.test(c.req.header('authorization') ?? '')) return next();
+    const claims = await claimsOfRequest(c.req.raw.headers, secrets);
+    if (await sessions.hasEnded(claims)) throw new TokenError('This session has ended');
+    return next();
   };
 }
 
 export function createRoutes(context: Context, { lite, rpc, uploads }: Services): Hono {
   return new Hono()
     .mount(FEED_PATH, createIngestHandler({ rpc: anonymousRpc(rpc) }), { replaceRequest: false })
-    .use(refuseEndedSessions(context))
+    .route('/auth/v1', authRoutes(context))
+    .route('/', fileLinkRoutes(context, lite))
+    .use(checkToken(context))
     .on(['POST', 'GET', 'PATCH', 'DELETE', 'OPTIONS'], `${RESUMABLE_PATH}/*`, (c) =>
       // Hono routes HEAD as GET. A real GET would download the unfinished file.
       c.req.raw.method === 'GET' ? c.notFound() : uploads(c.req.raw),

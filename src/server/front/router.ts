@@ -1,10 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { getRequestListener } from '@hono/node-server';
 import compression from 'compression';
 import { Hono } from 'hono';
 import { log } from '../log.ts';
 import type { Gateway } from '../realtime/gateway.ts';
 import { httpBroadcast } from '../realtime/http-broadcast.ts';
+import { requestListener } from '../request-listener.ts';
 import type { Settings } from '../settings.ts';
 import type { Supervisor } from '../supervisor/supervisor.ts';
 import { clientAddress, isLoopback } from './addresses.ts';
@@ -38,7 +38,7 @@ export function createRouter(
       }),
     )
     .route('/realtime/v1/api/broadcast', httpBroadcast(gateway.rooms, supervisor));
-  const answerOwn = getRequestListener(ownRoutes.fetch, { overrideGlobalObjects: false });
+  const answerOwn = requestListener((request) => ownRoutes.fetch(request));
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     // The query is left out of the log, because it may hold a token.

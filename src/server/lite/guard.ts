@@ -4,17 +4,14 @@
  */
 import { Hono, type Handler, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { requireApiKey } from '../backend/api-key.ts';
 import type { Context } from '../backend/context.ts';
-import { claimsOfApiKey, claimsOfRequest } from '../tokens.ts';
+import { claimsOfRequest } from '../tokens.ts';
 import type { Fetch } from './app.ts';
-import { checkAuthBody } from './auth-bodies.ts';
-import { renameEmailType } from './code-types.ts';
 import type { DirectRpc } from './direct-rpc.ts';
 import { listFolder } from './folder-listing.ts';
 import { inertDownloads } from './inert-downloads.ts';
-import { authorize } from './oauth-providers.ts';
 import { reportOutages } from './outages.ts';
-import { limitAttempts } from './rate-limits.ts';
 import { failure, failureResponse } from './rest-errors.ts';
 import { openSigned, signMany, signOne } from './signed-urls.ts';
 import { checkUpload } from './storage-rules.ts';
@@ -37,25 +34,7 @@ const publicSchemaOnly: MiddlewareHandler = async (c, next) => {
   return next();
 };
 
-function authRoutes(context: Context, lite: Fetch, forward: Handler): Hono {
-  return new Hono()
-    .use(atMost(16 * KB), checkAuthBody, limitAttempts(context))
-    .get('/authorize', authorize(lite, context.settings))
-    .post('/verify', async (c) => lite(await renameEmailType(c.req.raw)))
-    .on('GET', ['/settings', '/health', '/user', '/reauthenticate'], forward)
-    .on('GET', ['/verify', '/callback'], forward)
-    .on('POST', ['/signup', '/token', '/logout', '/otp', '/recover', '/resend'], forward)
-    .put('/user', forward);
-}
-
 function restRoutes({ secrets }: Context, rpc: DirectRpc, forward: Handler): Hono {
-  const hasKey: MiddlewareHandler = async (c, next) => {
-    if (claimsOfApiKey(c.req.header('apikey') ?? null, secrets)) return next();
-    return c.json(
-      { message: 'Invalid API key', hint: 'Send the key in /config.json as apikey.' },
-      401,
-    );
-  };
   const callDirectly: MiddlewareHandler = async (c, next) => {
     const name = c.req.param('name') ?? '';
     if (!rpc.handles(name)) return next();
@@ -66,7 +45,7 @@ function restRoutes({ secrets }: Context, rpc: DirectRpc, forward: Handler): Hon
     return c.body(outcome.json, 200, { 'content-type': 'application/json; charset=utf-8' });
   };
   return new Hono()
-    .use(hasKey, publicSchemaOnly, atMost(32 * MB))
+    .use(requireApiKey(secrets), publicSchemaOnly, atMost(32 * MB))
     .post('/rpc/:name', callDirectly, forward)
     .get('/rpc/:name', forward)
     .on(['GET', 'POST', 'PATCH', 'DELETE'], '/:relation', forward);
@@ -91,7 +70,6 @@ export function createGuard(context: Context, lite: Fetch, rpc: DirectRpc): Hono
   const forward: Handler = (c) => lite(c.req.raw);
   return new Hono()
     .use(reportOutages)
-    .route('/auth/v1', authRoutes(context, lite, forward))
     .route('/rest/v1', restRoutes(context, rpc, forward))
     .route('/storage/v1/object', storageRoutes(context, lite, forward));
 }

@@ -1,8 +1,8 @@
 import type { MiddlewareHandler } from 'hono';
 
 /**
- * Lite answers 500 when it cannot reach the database. Clients retry a 503, but take a 500 as final,
- * and from a refresh it signs the user out. A 500 that REST words itself comes from SQL, and stays.
+ * Lite answers 500 when it cannot reach the database. Clients retry a 503, but take a 500 as final.
+ * A 500 that REST words itself comes from SQL, and stays.
  */
 export const reportOutages: MiddlewareHandler = async (c, next) => {
   await next();

@@ -1,4 +1,5 @@
 /** Hosted Storage's rules for an upload, which Lite applies loosely or not at all. */
+import type { ServerOptions } from '@supabase/lite';
 import type { MiddlewareHandler } from 'hono';
 import { LIMITS } from '../../model/limits.ts';
 
@@ -47,7 +48,7 @@ interface Bucket {
 }
 
 /** The parts of Lite's unexported storage service that are needed. It lasts for one request. */
-export interface StorageService {
+interface StorageService {
   repo: { findBucketById: (id: string) => Promise<Bucket | null> };
   upload: (
     bucket: string,
@@ -58,7 +59,7 @@ export interface StorageService {
 }
 
 /** Lite compares a bucket's allowed types letter for letter, so `image/*` refuses every image. */
-export function matchWildcardTypes(service: StorageService): void {
+function matchWildcardTypes(service: StorageService): void {
   const upload = service.upload.bind(service);
   const findBucket = service.repo.findBucketById.bind(service.repo);
 
@@ -71,3 +72,10 @@ export function matchWildcardTypes(service: StorageService): void {
     return upload(bucketId, key, body, options);
   };
 }
+
+export const mendStorage: NonNullable<ServerOptions['middlewares']>[number] = (c, next) => {
+  if (c.req.path.startsWith('/storage/')) {
+    matchWildcardTypes(c.get('storageService') as unknown as StorageService);
+  }
+  return next();
+};

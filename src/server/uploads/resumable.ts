@@ -50,7 +50,7 @@ async function storageRequest(upload: Upload, file: string, caller: Headers): Pr
 }
 
 function toTusError(error: unknown): TusError | undefined {
-  if (error instanceof TokenError) return new TusError(401, error.message);
+  if (error instanceof TokenError) return new TusError(400, error.message);
   if (!(error instanceof Error) || 'status_code' in error) return undefined;
   log.error({ err: error }, 'An upload failed');
   return new TusError(503, 'The upload could not be stored');

@@ -9,7 +9,8 @@ create table private.feed_keys (
   created_at timestamptz not null default now(),
   used_at timestamptz,
   -- The rate limit: each request pushes this on by its share of a second.
-  busy_until timestamptz not null default '-infinity'
+  busy_until timestamptz not null default '-infinity',
+  created_by uuid default auth.uid()
 );
 create index feed_keys_dataset_id_idx on private.feed_keys (dataset_id);
 

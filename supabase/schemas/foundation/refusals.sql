@@ -1,8 +1,15 @@
--- Ends the request with an HTTP status and a message that is fit to show to a person.
+-- Ends the request with an HTTP status and a message that is fit to show to a person. PostgREST
+-- also puts the message in the status line, where a line break or too much text from a user's name
+-- or value would make a proxy answer 502.
 create function private.refuse(status integer, message text, detail jsonb default '{}')
 returns void language plpgsql set search_path = '' as $$
+declare
+  line text := regexp_replace(message, '[\x01-\x1f\x7f]+', ' ', 'g');
 begin
-  raise exception using errcode = 'PT' || status, message = message, detail = detail::text;
+  if length(line) > 700 then
+    line := left(line, 400) || '…' || right(line, 299);
+  end if;
+  raise exception using errcode = 'PT' || status, message = line, detail = detail::text;
 end $$;
 grant execute on function private.refuse to authenticated;
 

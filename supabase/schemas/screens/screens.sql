@@ -30,7 +30,8 @@ create table private.screens (
   shown_board_id uuid,
   is_paused boolean not null default false,
   width integer,
-  height integer
+  height integer,
+  paired_by uuid default auth.uid()
 );
 create index screens_workspace_id_idx on private.screens (workspace_id);
 

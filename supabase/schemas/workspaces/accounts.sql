@@ -1,5 +1,5 @@
--- The first account gets a workspace and administers the installation. Later ones see nothing
--- until they are invited.
+-- The first account whose address is confirmed gets a workspace and administers the installation.
+-- Later ones see nothing until they are invited.
 create function private.claim_installation(account auth.users)
 returns void language plpgsql set search_path = '' as $$
 begin
@@ -30,6 +30,10 @@ begin
     -- The lock keeps this from announcing a member just after their removal was.
     perform private.announce(workspace_id, private.entities('members', id))
     from (select * from private.members where user_id = new.id order by workspace_id for share) as own;
+  end if;
+  if new.email_confirmed_at is not null
+    and (old.email, old.email_confirmed_at) is distinct from (new.email, new.email_confirmed_at)
+  then
     perform private.claim_installation(new);
   end if;
   return null;
@@ -66,4 +70,21 @@ begin
   where not exists (select from private.members where user_id = profiles.id);
 end $$;
 
-grant execute on function public.read_account, public.allow_workspace_creation to authenticated;
+-- Ends the links and codes that were mailed to the caller, by making them too old. Supabase's Auth
+-- leaves them working when someone signs out everywhere.
+create function public.expire_mailed_links()
+returns void language plpgsql security definer set search_path = '' as $$
+declare
+  long_ago constant timestamptz := now() - interval '1 year';
+begin
+  update auth.users set
+    email_change = '',
+    confirmation_sent_at = case when confirmation_sent_at is not null then long_ago end,
+    recovery_sent_at = case when recovery_sent_at is not null then long_ago end,
+    email_change_sent_at = case when email_change_sent_at is not null then long_ago end,
+    reauthentication_sent_at = case when reauthentication_sent_at is not null then long_ago end
+  where id = auth.uid();
+end $$;
+
+grant execute on function public.read_account, public.allow_workspace_creation, public.expire_mailed_links
+to authenticated;

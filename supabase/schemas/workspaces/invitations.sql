@@ -59,18 +59,6 @@ begin
   update private.invitations set revoked_at = now() where id = invitation;
 end $$;
 
--- Someone who is removed must not be able to come back through a link that they made.
-create function private.revoke_own_invitations()
-returns trigger language plpgsql security definer set search_path = '' as $$
-begin
-  update private.invitations set revoked_at = now()
-  where workspace_id = old.workspace_id and created_by = old.user_id and revoked_at is null;
-  return null;
-end $$;
-
-create trigger revoke_own_invitations after delete on private.members
-for each row when (pg_trigger_depth() = 0) execute function private.revoke_own_invitations();
-
 create function private.open_invitation(token text)
 returns private.invitations language plpgsql set search_path = '' as $$
 declare
@@ -114,6 +102,12 @@ begin
   insert into private.members (workspace_id, user_id, role)
   values (invitation.workspace_id, auth.uid(), invitation.role)
   on conflict do nothing;
+  -- Asked after the insert, which has waited for any removal that was under way.
+  if found and private.has_departed(invitation.workspace_id, since => invitation.created_at) then
+    perform private.refuse(
+      403, 'This link was made before you left or were removed. Ask an owner of the workspace for a new one.'
+    );
+  end if;
   return jsonb_build_object('workspace_id', invitation.workspace_id);
 end $$;
 

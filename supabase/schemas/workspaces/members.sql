@@ -41,6 +41,7 @@ begin
   perform private.drop_if_unused(workspaces, old)
   from private.workspaces
   where array(select user_id from private.members where workspace_id = workspaces.id) = array[old.id];
+  perform private.shut_out(workspace_id, old) from private.members where user_id = old.id;
 
   update private.members set role = 'owner'
   where role <> 'owner' and id in (
@@ -126,22 +127,4 @@ begin
   return private.answer(mutation, '{}');
 end $$;
 
--- An owner removes anyone; anyone removes themselves.
-create function public.remove_member(member uuid, mutation uuid default null)
-returns jsonb language plpgsql security definer set search_path = '' as $$
-declare
-  target private.members := private.lock_member(member);
-begin
-  if private.is_repeat(mutation) then
-    return private.first_answer(mutation);
-  end if;
-  if target.user_id is distinct from auth.uid() then
-    perform private.require_role(target.workspace_id, 'owner', 'member');
-  end if;
-  delete from private.members where id = member;
-  perform private.require_an_owner(target.workspace_id);
-  return private.answer(mutation, '{}');
-end $$;
-
-grant execute on function public.set_member_role, public.hand_over_workspace, public.remove_member
-to authenticated;
+grant execute on function public.set_member_role, public.hand_over_workspace to authenticated;

@@ -62,6 +62,7 @@ export async function buildWorld(server: TestServer) {
     .from('files')
     .upload(upload.storage_key, new Uint8Array(1), { contentType: 'image/png' });
   await call(owner, 'finish_upload', { file: upload.id });
+  const fileLink = await call(owner, 'create_file_link', { file: upload.id });
 
   const { id: deletedBoard } = await call(owner, 'create_board', { workspace, name: 'Old' });
   await call(owner, 'delete_board', { board: deletedBoard });
@@ -93,6 +94,7 @@ export async function buildWorld(server: TestServer) {
     feedKey,
     feedImport,
     upload,
+    fileLink,
     board,
     widget,
     deletedBoard,

@@ -111,6 +111,28 @@ describe('views', () => {
   });
 });
 
+test('a table is written to directly, as far as its grants allow', async () => {
+  const word = randomUUID();
+  const scraps = () => ada.from('scraps');
+  expect((await scraps().insert([{ word }, { word: `${word}!` }])).status).toBe(201);
+  expect((await scraps().delete().eq('word', `${word}!`)).status).toBe(204);
+  expect((await scraps().delete().like('word', `${word}%`).select()).data).toEqual([{ word }]);
+  expect(await ada.from('notes').delete().gt('id', 0)).toMatchObject({
+    status: 403,
+    error: { code: '42501' },
+  });
+});
+
+test('a body may be sent in chunks', async () => {
+  const response = await fetch(`${backend.url}/rest/v1/rpc/same_text`, {
+    method: 'POST',
+    headers: { apikey: backend.key, 'content-type': 'application/json' },
+    body: new Blob(['{"words": "in pieces"}']).stream(),
+    duplex: 'half',
+  } as RequestInit);
+  expect(await response.json()).toBe('in pieces');
+});
+
 describe('access', () => {
   test('is only what the migrations grant', async () => {
     const denied = { error: { code: '42501' } };

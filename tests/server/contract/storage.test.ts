@@ -143,6 +143,17 @@ describe('a resumable upload', () => {
     expect(await attempt({ bucketName: 'pictures', contentType: 'image/png' })).toBe(413);
   });
 
+  test('is answered 400 for a token that is not taken, and goes on with a good one', async () => {
+    const [content, key] = [randomBytes(CHUNK + 1000), newKey()];
+    const uploadUrl = await sendFirstChunk(content, key);
+    const headers = as(`${ada.token.slice(0, -4)}AAAA`);
+    expect(await upload(content, { objectName: newKey() }, { headers })).toBe(400);
+    expect(await upload(content, {}, { uploadUrl, endpoint: null, headers })).toBe(400);
+    const download = await fetch(`${backend.url}/storage/v1/object/files/${key}`, { headers });
+    expect([download.status, (await download.json()).statusCode]).toEqual([400, '403']);
+    expect(await upload(content, {}, { uploadUrl, endpoint: null })).toBe('done');
+  });
+
   test('replaces an object on request', async () => {
     const objectName = newKey();
     await files.upload(objectName, 'old');

@@ -11,14 +11,16 @@ interface EntryPageProps {
   description?: ReactNode;
   /** Below the card: the other ways to go. */
   footer?: ReactNode;
+  wide?: boolean;
   children?: ReactNode;
 }
 
 /** The frame of every page that is shown outside a workspace. */
-export function EntryPage({ title, description, footer, children }: EntryPageProps): ReactNode {
+export function EntryPage(props: EntryPageProps): ReactNode {
+  const { title, description, footer, wide, children } = props;
   const [reason, setReason] = useAtom(signInReasonAtom);
   return (
-    <main className={styles.page} onSubmitCapture={() => setReason(undefined)}>
+    <main className={styles.page} data-wide={wide} onSubmitCapture={() => setReason(undefined)}>
       <PageTitle>{title}</PageTitle>
       <div className={styles.logo}>
         <Logo />

@@ -1,34 +1,30 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { showToast } from '../../../ui/toast.ts';
-import { supabase } from '../../backend/supabase.ts';
+import { useNow } from '../../../ui/use-now.ts';
 import { userAtom } from '../../state/session.ts';
-import { callAuth } from '../auth-call.ts';
-import { Form, NewPasswordField, type Entered } from '../Form.tsx';
+import { PasswordForm } from '../PasswordForm.tsx';
+import { endRecovery, recoveryEndsAtom } from '../recovery.ts';
 import { EntryPage } from './EntryPage.tsx';
 import { nextPage } from './next-page.ts';
 
-/** The end of a recovery, whose link or code has signed the person in. */
+/** The end of a recovery. Anyone at a signed-in browser can also come here by its address. */
 export function NewPasswordPage(): ReactNode {
-  const email = useAtomValue(userAtom)?.email;
+  const email = useAtomValue(userAtom)?.email ?? '';
+  const isRecovering = useAtomValue(recoveryEndsAtom) > useNow(10_000);
   const [, navigate] = useLocation();
-
-  async function save(entered: Entered, signal: AbortSignal): Promise<void> {
-    await callAuth(() => supabase.auth.updateUser({ password: entered('password') }), signal);
-    showToast('Your password is changed.');
-    navigate(nextPage(), { replace: true });
-  }
-
+  const keep = (
+    <Link href={nextPage()} onClick={endRecovery}>
+      Keep the one I have
+    </Link>
+  );
   return (
-    <EntryPage
-      title="Choose a new password"
-      description={`For ${email}.`}
-      footer={<Link href={nextPage()}>Keep the one I have</Link>}
-    >
-      <Form submitLabel="Save password" onSubmit={save}>
-        <NewPasswordField />
-      </Form>
+    <EntryPage title="Choose a new password" description={`For ${email}.`} footer={keep}>
+      <PasswordForm
+        email={email}
+        isRecovering={isRecovering}
+        onSaved={() => navigate(nextPage(), { replace: true })}
+      />
     </EntryPage>
   );
 }

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useLocation } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { Button } from '../../../ui/Button.tsx';
 import { accountAtom } from '../account.ts';
 import { Form, InputField, type Entered } from '../Form.tsx';
@@ -25,7 +25,11 @@ export function NoWorkspacePage(): ReactNode {
     <EntryPage
       title="Join your team"
       description="Boards and data live in a workspace, and you are not in one yet. Ask one of its owners to choose “Invite people” and send you the link."
-      footer={<SignedInAs />}
+      footer={
+        <>
+          <SignedInAs /> · <Link href="/settings/account">Your account</Link>
+        </>
+      }
     >
       <Form submitLabel="Open invitation" onSubmit={openInvitation}>
         <InputField

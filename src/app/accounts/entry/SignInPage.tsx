@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Button } from '../../../ui/Button.tsx';
 import { supabase } from '../../backend/supabase.ts';
-import { AuthProblem, callAuth } from '../auth-call.ts';
+import { callAuth, isProblem } from '../auth-call.ts';
 import { EmailField, Form, PasswordField, type Entered } from '../Form.tsx';
 import { ConfirmEmail } from './ConfirmEmail.tsx';
 import { EntryPage } from './EntryPage.tsx';
@@ -18,7 +18,7 @@ export function SignInPage(): ReactNode {
     try {
       await callAuth(() => supabase.auth.signInWithPassword(credentials), signal);
     } catch (error) {
-      if (!(error instanceof AuthProblem && error.code === 'email_not_confirmed')) throw error;
+      if (!isProblem(error, 'email_not_confirmed')) throw error;
       setUnconfirmed(credentials.email);
     }
   }

@@ -8,6 +8,7 @@ import { ConfirmEmail } from './ConfirmEmail.tsx';
 import { EntryPage } from './EntryPage.tsx';
 import { nextPage, returnAddress, withNext } from './next-page.ts';
 import { OtherWays } from './OtherWays.tsx';
+import { setPasswordOnceConfirmed } from './own-password.ts';
 
 interface SignUpPageProps {
   title?: string;
@@ -32,7 +33,9 @@ export function SignUpPage({
       () => supabase.auth.signUp({ email, password: entered('password'), options }),
       signal,
     );
-    if (!data.session) setUnconfirmed(email);
+    if (data.session) return;
+    if (data.user) setPasswordOnceConfirmed(data.user, entered('password'));
+    setUnconfirmed(email);
   }
 
   const footer = (

@@ -4,6 +4,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
 import { supabase } from '../../backend/supabase.ts';
+import { userAtom } from '../../state/session.ts';
 import { callAuth } from '../auth-call.ts';
 import { signOutEverywhere } from '../sign-out.ts';
 import { ownMemberAtom } from '../workspace-atoms.ts';
@@ -12,11 +13,13 @@ import { NameInput } from './NameInput.tsx';
 import { Setting, SettingGroup } from './Setting.tsx';
 
 export function AccountSettings(): ReactNode {
-  const me = useAtomValue(ownMemberAtom);
+  const user = useAtomValue(userAtom);
+  const member = useAtomValue(ownMemberAtom);
   const [dialog, setDialog] = useState<'email' | 'password' | 'sign out'>();
   const [savingName, setSavingName] = useState<string>();
   const close = (): void => setDialog(undefined);
-  if (!me) return null;
+  // A member's row is live. Someone in no workspace has only what their session says.
+  const me = member ?? { name: String(user?.user_metadata.name ?? ''), email: user?.email ?? '' };
 
   async function rename(name: string): Promise<void> {
     setSavingName(name);
@@ -55,7 +58,8 @@ export function AccountSettings(): ReactNode {
         onConfirm={signOutEverywhere}
         onClose={close}
       >
-        This browser is signed out now, and the others within an hour. Wall screens carry on.
+        This browser is signed out now, and the others within an hour. Links and codes that were
+        mailed to you stop working. Wall screens carry on.
       </ConfirmDialog>
     </>
   );

@@ -1,20 +1,12 @@
-import { useState, type ReactNode } from 'react';
-import { Button } from '../../../ui/Button.tsx';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Dialog } from '../../../ui/Dialog.tsx';
-import { Stack } from '../../../ui/Stack.tsx';
-import { showErrorToast, showToast } from '../../../ui/toast.ts';
+import { showToast } from '../../../ui/toast.ts';
 import { supabase } from '../../backend/supabase.ts';
-import { AuthProblem, callAuth } from '../auth-call.ts';
-import { CodeForm, MailNote } from '../CodeForm.tsx';
+import { callAuth, checkPassword } from '../auth-call.ts';
+import { CodeForm } from '../CodeForm.tsx';
 import { returnAddress } from '../entry/next-page.ts';
-import {
-  CodeField,
-  EmailField,
-  Form,
-  NewPasswordField,
-  PasswordField,
-  type Entered,
-} from '../Form.tsx';
+import { EmailField, Form, PasswordField, type Entered } from '../Form.tsx';
+import { PasswordForm } from '../PasswordForm.tsx';
 
 interface Props {
   /** The account's present address. */
@@ -22,68 +14,31 @@ interface Props {
   onClose: () => void;
 }
 
-async function checkPassword(email: string, password: string, signal: AbortSignal): Promise<void> {
-  try {
-    await callAuth(() => supabase.auth.signInWithPassword({ email, password }), signal);
-  } catch (error) {
-    const isWrong = error instanceof AuthProblem && error.code === 'invalid_credentials';
-    throw isWrong ? new Error('That is not your current password. Try again.') : error;
-  }
-}
-
 export function PasswordDialog({ email, onClose }: Props): ReactNode {
-  const [hasCode, setHasCode] = useState(false);
-
-  function sendCode(): void {
-    callAuth(() => supabase.auth.reauthenticate()).then(() => setHasCode(true), showErrorToast);
-  }
-
-  async function change(entered: Entered, signal: AbortSignal): Promise<void> {
-    if (!hasCode) await checkPassword(email, entered('current'), signal);
-    const nonce = hasCode ? entered('code').trim() : undefined;
-    await callAuth(
-      () => supabase.auth.updateUser({ password: entered('password'), nonce }),
-      signal,
-    );
-    showToast('Your password is changed.');
-    onClose();
-  }
-
   return (
     <Dialog size="sm" title="Change your password" onClose={onClose}>
-      <Stack>
-        <Form submitLabel="Save password" onSubmit={change}>
-          {hasCode && <MailNote />}
-          {hasCode ? (
-            <CodeField hint={`From the message to ${email}.`} />
-          ) : (
-            <PasswordField label="Current password" name="current" />
-          )}
-          <NewPasswordField />
-        </Form>
-        <Button variant="ghost" onClick={sendCode}>
-          {hasCode ? 'Send it again' : 'Confirm with an emailed code instead'}
-        </Button>
-      </Stack>
+      <PasswordForm email={email} onSaved={onClose} />
     </Dialog>
   );
 }
 
 export function EmailDialog({ email, onClose }: Props): ReactNode {
   const [wanted, setWanted] = useState<string>();
-
-  function askFor(address: string, signal?: AbortSignal): Promise<unknown> {
-    const options = { emailRedirectTo: returnAddress('/sign-in', '/settings/account') };
-    return callAuth(() => supabase.auth.updateUser({ email: address }, options), signal);
-  }
+  const options = { emailRedirectTo: returnAddress('/sign-in', '/settings/account') };
 
   async function change(entered: Entered, signal: AbortSignal): Promise<void> {
     const address = entered('email').toLowerCase();
     if (address === email) throw new Error('That is the address you have now.');
     await checkPassword(email, entered('password'), signal);
-    await askFor(address, signal);
+    await callAuth(() => supabase.auth.updateUser({ email: address }, options), signal);
     setWanted(address);
   }
+
+  // By the code, or by the link in another tab.
+  const isChanged = email === wanted;
+  useEffect(() => {
+    if (isChanged) onClose();
+  }, [isChanged, onClose]);
 
   return (
     <Dialog size="sm" title="Change your address" onClose={onClose}>
@@ -91,8 +46,10 @@ export function EmailDialog({ email, onClose }: Props): ReactNode {
         <CodeForm
           email={wanted}
           type="email_change"
-          resend={() => askFor(wanted)}
-          onVerified={onClose}
+          resend={() =>
+            callAuth(() => supabase.auth.resend({ type: 'email_change', email, options }))
+          }
+          onVerified={() => showToast('Your address is changed.')}
         />
       ) : (
         <Form submitLabel="Send the link" onSubmit={change}>

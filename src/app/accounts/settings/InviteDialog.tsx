@@ -2,21 +2,18 @@ import { useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Invitation, Role } from '../../../model/workspace.ts';
-import { Button } from '../../../ui/Button.tsx';
-import { CopyButton } from '../../../ui/CopyButton.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Field } from '../../../ui/Field.tsx';
+import { LinkList, OpenLink } from '../../../ui/LinkList.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { RelativeTime } from '../../../ui/RelativeTime.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { Row, Stack } from '../../../ui/Stack.tsx';
-import { TextInput } from '../../../ui/TextInput.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
 import { client } from '../../state/client.ts';
 import { Form } from '../Form.tsx';
 import { ROLE_NAMES, ROLE_POWERS } from '../roles.ts';
 import { workspaceIdAtom } from '../workspace-atoms.ts';
-import styles from './settings.module.css';
 
 const INVITED_ROLES = (['editor', 'viewer'] as const).map((value) => ({
   value,
@@ -50,6 +47,8 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
     client
       .request('create_invitation', { workspace, role, days: Number(days) }, { signal })
       .then(reload);
+  const revoke = (invitation: string): void =>
+    void client.request('revoke_invitation', { invitation }).then(reload, showErrorToast);
 
   return (
     <Dialog
@@ -69,13 +68,18 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
           </Row>
         </Form>
         {error && <Notice tone="error">{error.message}</Notice>}
-        {invitations.length > 0 && (
-          <ul aria-label="Open links" className={styles.links}>
-            {invitations.map((invitation) => (
-              <OpenLink key={invitation.id} invitation={invitation} onRevoked={reload} />
-            ))}
-          </ul>
-        )}
+        <LinkList>
+          {invitations.map(({ id, token, role: granted, expires_at }) => (
+            <OpenLink
+              key={id}
+              label="Invitation link"
+              address={`${location.origin}/invite/${token}`}
+              onRevoke={() => revoke(id)}
+            >
+              <strong>{ROLE_NAMES[granted]}</strong> · expires <RelativeTime time={expires_at} />
+            </OpenLink>
+          ))}
+        </LinkList>
         {invitations.length > 0 && isLoopback && (
           <Notice>
             This address works only on this computer. For others to reach it, start Tallywall with{' '}
@@ -84,44 +88,5 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
         )}
       </Stack>
     </Dialog>
-  );
-}
-
-interface OpenLinkProps {
-  invitation: Invitation;
-  onRevoked: () => void;
-}
-
-function OpenLink({ invitation, onRevoked }: OpenLinkProps): ReactNode {
-  const link = `${location.origin}/invite/${invitation.token}`;
-
-  function revoke(): void {
-    client
-      .request('revoke_invitation', { invitation: invitation.id })
-      .then(onRevoked, showErrorToast);
-  }
-
-  return (
-    <li>
-      <Stack gap={1}>
-        <p className="muted">
-          <strong>{ROLE_NAMES[invitation.role]}</strong> · expires{' '}
-          <RelativeTime time={invitation.expires_at} />
-        </p>
-        <Row>
-          <TextInput
-            readOnly
-            aria-label="Invitation link"
-            className={styles.link}
-            value={link}
-            onFocus={({ target }) => target.select()}
-          />
-          <CopyButton text={link} />
-          <Button variant="ghost" onClick={revoke}>
-            Revoke
-          </Button>
-        </Row>
-      </Stack>
-    </li>
   );
 }

@@ -1,25 +1,23 @@
 import { useAtomValue } from 'jotai';
 import { Crown, Ellipsis, UserMinus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { ROLES, type Member } from '../../../model/workspace.ts';
+import type { Member } from '../../../model/workspace.ts';
 import { Avatar } from '../../../ui/Avatar.tsx';
 import { Badge } from '../../../ui/Badge.tsx';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { IconButton } from '../../../ui/IconButton.tsx';
 import { Menu, MenuItem } from '../../../ui/Menu.tsx';
 import { RelativeTime } from '../../../ui/RelativeTime.tsx';
-import { Select } from '../../../ui/Select.tsx';
 import { Row } from '../../../ui/Stack.tsx';
 import { Table } from '../../../ui/Table.tsx';
-import { showErrorToast } from '../../../ui/toast.ts';
 import { client } from '../../state/client.ts';
 import { userIdAtom } from '../../state/session.ts';
 import { ROLE_NAMES, ROLE_POWERS } from '../roles.ts';
 import { isOwnerAtom, membersAtom } from '../workspace-atoms.ts';
 import { InviteButton } from './InviteButton.tsx';
+import { RemoveMemberDialog } from './RemoveMemberDialog.tsx';
+import { RoleSelect } from './RoleSelect.tsx';
 import styles from './settings.module.css';
-
-const ROLE_OPTIONS = ROLES.map((value) => ({ value, label: ROLE_NAMES[value] }));
 
 export function MemberSettings(): ReactNode {
   const members = [...useAtomValue(membersAtom).values()].toSorted((a, b) =>
@@ -55,10 +53,6 @@ function MemberRow({ member }: { member: Member }): ReactNode {
   const isOwner = useAtomValue(isOwnerAtom);
   const isMe = useAtomValue(userIdAtom) === member.user_id;
 
-  function setRole(role: string): void {
-    client.request('set_member_role', { member: member.id, role }).catch(showErrorToast);
-  }
-
   return (
     <tr>
       <td>
@@ -76,13 +70,7 @@ function MemberRow({ member }: { member: Member }): ReactNode {
       <td width={1}>
         {isOwner ? (
           <Row>
-            <Select
-              aria-label={`Role of ${member.name}`}
-              className={styles.role}
-              value={member.role}
-              options={ROLE_OPTIONS}
-              onChange={setRole}
-            />
+            <RoleSelect member={member} isMe={isMe} />
             {!isMe && <MemberMenu member={member} />}
           </Row>
         ) : (
@@ -93,7 +81,8 @@ function MemberRow({ member }: { member: Member }): ReactNode {
   );
 }
 
-function MemberMenu({ member: { id, name } }: { member: Member }): ReactNode {
+function MemberMenu({ member }: { member: Member }): ReactNode {
+  const { id, name } = member;
   const [asking, setAsking] = useState<'hand over' | 'remove'>();
   const close = (): void => setAsking(undefined);
   return (
@@ -115,17 +104,7 @@ function MemberMenu({ member: { id, name } }: { member: Member }): ReactNode {
       >
         {name} becomes an owner, and you become an editor.
       </ConfirmDialog>
-      <ConfirmDialog
-        danger
-        open={asking === 'remove'}
-        title={`Remove ${name}?`}
-        confirmLabel="Remove member"
-        onConfirm={(signal) => client.request('remove_member', { member: id }, { signal })}
-        onClose={close}
-      >
-        They lose access at once. An invitation link that is still open would let them back in, so
-        revoke any that they have.
-      </ConfirmDialog>
+      {asking === 'remove' && <RemoveMemberDialog member={member} onClose={close} />}
     </>
   );
 }

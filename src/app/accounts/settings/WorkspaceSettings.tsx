@@ -1,11 +1,12 @@
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Workspace } from '../../../model/workspace.ts';
+import { zoneOptions } from '../../../model/zone-names.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { Field } from '../../../ui/Field.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
-import { Select, type Option } from '../../../ui/Select.tsx';
+import { Select } from '../../../ui/Select.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { Switch } from '../../../ui/Switch.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
@@ -20,11 +21,6 @@ import styles from './settings.module.css';
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'].map(
   (label, index) => ({ value: String(index + 1), label }),
 );
-
-function timeZones(current: string): Option[] {
-  const zones = new Set(['UTC', ...Intl.supportedValuesOf('timeZone'), current]);
-  return [...zones].map((value) => ({ value, label: value.replaceAll('_', ' ') }));
-}
 
 export function WorkspaceSettings(): ReactNode {
   const workspace = useAtomValue(workspaceAtom);
@@ -62,7 +58,7 @@ export function WorkspaceSettings(): ReactNode {
             aria-label="Time zone"
             className={styles.control}
             value={workspace.time_zone}
-            options={timeZones(workspace.time_zone)}
+            options={zoneOptions(workspace.time_zone)}
             disabled={!isOwner}
             onChange={(time_zone) => update({ time_zone })}
           />
@@ -127,17 +123,23 @@ function LeaveWorkspace({ name }: { name: string }): ReactNode {
         }
         onClose={() => setAsking(false)}
       >
-        You will need an invitation to come back.
+        You will need a new invitation to come back.
       </ConfirmDialog>
     </Setting>
   );
+}
+
+/** A page shows any run of spaces as one, and both ways to write an accent alike. */
+function asShown(name: string): string {
+  return name.normalize().replaceAll(/\s+/g, ' ').trim();
 }
 
 function DeleteWorkspace({ workspace }: { workspace: Workspace }): ReactNode {
   const [typed, setTyped] = useState<string>();
 
   async function remove(signal: AbortSignal): Promise<void> {
-    if (typed?.trim() !== workspace.name) throw new Error('That is not the workspace’s name.');
+    if (asShown(typed ?? '') !== asShown(workspace.name))
+      throw new Error('That is not the workspace’s name.');
     await client.request('delete_workspace', { workspace: workspace.id }, { signal });
     await refreshAccount();
   }

@@ -6,6 +6,7 @@ import {
   type ReadOptions,
   type Separator,
 } from '../../../formats/options.ts';
+import { zoneOptions } from '../../../model/zone-names.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Select, type Option } from '../../../ui/Select.tsx';
 import type { Review } from '../review/review.ts';
@@ -38,11 +39,6 @@ function headerOptions(current: number | 'none'): Option[] {
     { value: 'none', label: 'No header' },
     ...lines.map((value) => ({ value, label: `Line ${value}` })),
   ];
-}
-
-function zoneOptions(current: string): Option[] {
-  const zones = new Set(['UTC', current, ...Intl.supportedValuesOf('timeZone')]);
-  return [...zones].map((value) => ({ value, label: value.replaceAll('_', ' ') }));
 }
 
 /** What was detected, each of which can be overruled. */

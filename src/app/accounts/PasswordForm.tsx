@@ -1,0 +1,56 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from '../../ui/Button.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { showErrorToast, showToast } from '../../ui/toast.ts';
+import { supabase } from '../backend/supabase.ts';
+import { callAuth, checkPassword, isProblem } from './auth-call.ts';
+import { MailNote } from './CodeForm.tsx';
+import { CodeField, Form, NewPasswordField, PasswordField, type Entered } from './Form.tsx';
+import { endRecovery } from './recovery.ts';
+
+interface PasswordFormProps {
+  email: string;
+  /** Without this, the form asks for the current password or an emailed code. */
+  isRecovering?: boolean;
+  onSaved: () => void;
+}
+
+export function PasswordForm({ email, isRecovering, onSaved }: PasswordFormProps): ReactNode {
+  const [hasCode, setHasCode] = useState(false);
+  const proof = isRecovering ? undefined : hasCode ? 'code' : 'password';
+
+  function sendCode(): void {
+    callAuth(() => supabase.auth.reauthenticate()).then(() => setHasCode(true), showErrorToast);
+  }
+
+  async function save(entered: Entered, signal: AbortSignal): Promise<void> {
+    if (proof === 'password') await checkPassword(email, entered('current'), signal);
+    const nonce = proof === 'code' ? entered('code').replaceAll(/\s/g, '') : undefined;
+    try {
+      const password = entered('password');
+      await callAuth(() => supabase.auth.updateUser({ password, nonce }), signal);
+    } catch (error) {
+      if (isProblem(error, 'reauthentication_needed')) endRecovery();
+      throw error;
+    }
+    showToast('Your password is changed.');
+    onSaved();
+    endRecovery();
+  }
+
+  return (
+    <Stack>
+      <Form submitLabel="Save password" onSubmit={save}>
+        {proof === 'code' && <MailNote />}
+        {proof === 'code' && <CodeField hint={`From the message to ${email}.`} />}
+        {proof === 'password' && <PasswordField label="Current password" name="current" />}
+        <NewPasswordField />
+      </Form>
+      {proof && (
+        <Button variant="ghost" onClick={sendCode}>
+          {hasCode ? 'Send it again' : 'Confirm with an emailed code instead'}
+        </Button>
+      )}
+    </Stack>
+  );
+}
