@@ -7,6 +7,7 @@ export default ({ production }) => ({
     'src/app/main.tsx!',
     'src/cli/main.ts!',
     'src/server/backend/main.ts!',
+    'src/runner/*.{process,thread}.ts!',
     'supabase/functions/*/index.ts!',
     '.ci/*.js',
     'scripts/sql/command.ts',

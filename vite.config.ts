@@ -35,7 +35,12 @@ const node: UserConfig = {
     target: 'node20',
     outDir: fromRoot('dist/node'),
     rolldownOptions: {
-      input: { cli: fromRoot('src/cli/main.ts'), backend: fromRoot('src/server/backend/main.ts') },
+      input: {
+        cli: fromRoot('src/cli/main.ts'),
+        backend: fromRoot('src/server/backend/main.ts'),
+        'runner-workspace': fromRoot('src/runner/workspace.process.ts'),
+        'runner-dataset': fromRoot('src/runner/dataset.thread.ts'),
+      },
       // Lite loads these only to run on SQLite.
       external: ['pgsql-parser', '@supabase/lite/sqlite'],
       // One flat folder, so that every chunk finds the package's files by the same path.

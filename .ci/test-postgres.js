@@ -9,7 +9,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 const env = { TEST_DATABASE_URL: cluster.url };
 run(
   'vitest',
-  ['run', 'tests/server', 'tests/database', 'tests/cli/backup', 'tests/cli/users'],
+  ['run', 'tests/server', 'tests/database', 'tests/runner', 'tests/cli/backup', 'tests/cli/users'],
   env,
 );
 run('playwright', ['test', 'e2e/main-job.spec.ts'], env);

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Page } from '@playwright/test';
 import { ROOT } from '../tests/support/cli.ts';
 import { call } from '../tests/support/team.ts';
 import { figure } from './support/boards.ts';
@@ -51,68 +52,78 @@ test('it rotates through an outage, catches up, and takes a new release only aft
   await rotatesThrough(tv, 2);
 });
 
-test('it tells late data from a silent connection, and mends itself', async ({
-  server,
-  team,
-  newBrowser,
-}) => {
-  const dataset = await team.createDataset(
-    'Orders',
-    { Total: 'number' },
-    { rows: [[100], [200], [300], [400]] },
-  );
-  await createCountBoard(team, 'Sales', dataset);
-  const tv = await newBrowser();
-  const rows = figure(tv, 'Rows');
-  await tv.clock.setSystemTime(Date.now() - 50 * 3_600_000);
-  // The first worker cannot be fetched.
-  await tv.context().route('**/dataset.worker*', (route) => route.abort(), { times: 1 });
-  await pairWall(team, tv);
-  await expect(rows).toContainText('4');
+async function crashWorker(tv: Page) {
+  const restarted = tv.waitForEvent('worker');
+  await tv
+    .workers()
+    .at(-1)!
+    .evaluate(() => void (self.postMessage = () => {}));
+  await tv.clock.runFor(80_000);
+  await restarted;
+}
 
-  await test.step('a dataset misses its cadence', async () => {
-    await server.sql(
-      `update private.datasets set updated_at = now() - interval '190 min' where true`,
-    );
-    await call(team.owner, 'update_dataset', { dataset, patch: { cadence_seconds: 3600 } });
-    await expect(rows).toContainText('Orders: no update for 3 h');
-    await expect(tv.getByRole('alert')).toBeHidden();
-    await addRow(team, dataset);
-    await expect(rows).toContainText('5');
-    await expect(rows).not.toContainText('no update');
-  });
+for (const hasRunner of [true, false]) {
+  test.describe(() => {
+    test.use({ hasRunner });
+    test(`with${hasRunner ? '' : 'out'} a runner, it tells late data from a silent connection, and mends itself`, async ({
+      server,
+      team,
+      newBrowser,
+    }) => {
+      const dataset = await team.createDataset(
+        'Orders',
+        { Total: 'number' },
+        { rows: [[100], [200], [300], [400]] },
+      );
+      await createCountBoard(team, 'Sales', dataset);
+      const tv = await newBrowser();
+      const rows = figure(tv, 'Rows');
+      await tv.clock.setSystemTime(Date.now() - 50 * 3_600_000);
+      // The first worker cannot be fetched.
+      await tv.context().route('**/dataset.worker*', (route) => route.abort(), { times: 1 });
+      await pairWall(team, tv);
+      await expect(rows).toContainText('4');
 
-  await test.step('the worker crashes', async () => {
-    const restarted = tv.waitForEvent('worker');
-    await tv
-      .workers()
-      .at(-1)!
-      .evaluate(() => void (self.postMessage = () => {}));
-    await tv.clock.runFor(80_000);
-    await restarted;
-    await addRow(team, dataset);
-    await expect(rows).toContainText('6');
-  });
+      await test.step('a dataset misses its cadence', async () => {
+        await server.sql(
+          `update private.datasets set updated_at = now() - interval '190 min' where true`,
+        );
+        await call(team.owner, 'update_dataset', { dataset, patch: { cadence_seconds: 3600 } });
+        await expect(rows).toContainText('Orders: no update for 3 h');
+        await expect(tv.getByRole('alert')).toBeHidden();
+        await addRow(team, dataset);
+        await expect(rows).toContainText('5');
+        await expect(rows).not.toContainText('no update');
+      });
 
-  await test.step('the server stops answering, and closes nothing', async () => {
-    await expect(tv.getByRole('alert')).toBeHidden();
-    process.kill(server.pid(), 'SIGSTOP');
-    await tv.clock.runFor(40_000);
-    await expect(tv.getByRole('alert')).toHaveText(OFFLINE);
-    await expect(rows).toContainText('6');
-    process.kill(server.pid(), 'SIGCONT');
-    await addRow(team, dataset);
-    await expect(rows).toContainText('7');
-    await expect(tv.getByRole('alert')).toBeHidden();
-  });
+      await test.step('its worker crashes, if it has one', async () => {
+        if (hasRunner) expect(tv.workers()).toEqual([]);
+        else await crashWorker(tv);
+        await addRow(team, dataset);
+        await expect(rows).toContainText('6');
+      });
 
-  await test.step('its login is deleted', async () => {
-    await server.sql('delete from auth.users where is_anonymous');
-    await tv.clock.runFor(20_000);
-    await addRow(team, dataset);
-    await expect(rows).toContainText('8');
+      await test.step('the server stops answering, and closes nothing', async () => {
+        await expect(tv.getByRole('alert')).toBeHidden();
+        process.kill(server.pid(), 'SIGSTOP');
+        await tv.clock.runFor(40_000);
+        await expect(tv.getByRole('alert')).toHaveText(OFFLINE);
+        await expect(rows).toContainText('6');
+        process.kill(server.pid(), 'SIGCONT');
+        await addRow(team, dataset);
+        await expect(rows).toContainText('7');
+        await expect(tv.getByRole('alert')).toBeHidden();
+      });
+
+      await test.step('its login is deleted', async () => {
+        await server.sql('delete from auth.users where is_anonymous');
+        await tv.clock.runFor(20_000);
+        await addRow(team, dataset);
+        await expect(rows).toContainText('8');
+      });
+    });
   });
-});
+}
 
 test('its token expires while it sleeps', async ({ server, team, newBrowser }) => {
   const dataset = await team.createDataset(

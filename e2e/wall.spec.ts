@@ -1,5 +1,5 @@
-import type { Page } from '@playwright/test';
 import { gzipSync } from 'node:zlib';
+import type { Page } from '@playwright/test';
 import { call } from '../tests/support/team.ts';
 import { expectAccessible } from './support/axe.ts';
 import { createBoard, figure } from './support/boards.ts';
@@ -35,67 +35,71 @@ async function chooseAction(app: Page, name: string) {
   await app.getByRole('menuitem', { name }).click();
 }
 
-test('on plain HTTP, a screen pairs from a phone, stays paired, and is revoked', async ({
-  server,
-  team,
-  newBrowser,
-  openAs,
-}) => {
-  const baseURL = server.url.replace('127.0.0.1', 'tallywall.test');
-  const rows = Array.from({ length: 10_000 }, (_, number) => [number]);
-  const dataset = await team.createDataset('Orders', { Total: 'number' }, { rows });
-  const board = await createCountBoard(team, 'Sales', dataset);
+test.describe('with no runner', () => {
+  test.use({ hasRunner: false });
 
-  const first = await newBrowser({ baseURL, viewport: { width: 1280, height: 720 } });
-  await first.goto('/wall');
-  expect(await first.evaluate(() => isSecureContext)).toBe(false);
-  await expect(pairingCode(first)).toHaveText(/^[A-Z\d]{6}$/);
-  await expect(first.getByRole('img', { name: 'QR code' }).locator('path')).toBeVisible();
-  await expectAccessible(first);
-  const code = (await pairingCode(first).textContent())!;
+  test('on plain HTTP, a screen pairs from a phone, stays paired, and is revoked', async ({
+    server,
+    team,
+    newBrowser,
+    openAs,
+  }) => {
+    const baseURL = server.url.replace('127.0.0.1', 'tallywall.test');
+    const rows = Array.from({ length: 10_000 }, (_, number) => [number]);
+    const dataset = await team.createDataset('Orders', { Total: 'number' }, { rows });
+    const board = await createCountBoard(team, 'Sales', dataset);
 
-  const viewport = { width: 390, height: 800 };
-  const phone = await openAs(team.owner, `/screens?pair=${code}`, { baseURL, viewport });
-  const field = phone.getByLabel('Pairing code');
-  await expect(field).toHaveValue(code);
-  await field.fill('000000');
-  await field.press('Enter');
-  await expect(phone.getByRole('alert')).toContainText('No screen is showing that code');
-  await field.fill(code.toLowerCase());
-  await phone.getByRole('button', { name: 'Pair screen' }).click();
+    const first = await newBrowser({ baseURL, viewport: { width: 1280, height: 720 } });
+    await first.goto('/wall');
+    expect(await first.evaluate(() => isSecureContext)).toBe(false);
+    await expect(pairingCode(first)).toHaveText(/^[A-Z\d]{6}$/);
+    await expect(first.getByRole('img', { name: 'QR code' }).locator('path')).toBeVisible();
+    await expectAccessible(first);
+    const code = (await pairingCode(first).textContent())!;
 
-  await expect(figure(first, 'Rows')).toContainText('10,000');
-  const card = phone.getByRole('article', { name: 'Screen 1' });
-  await expect(card).toContainText(/Online.*Showing\s*Sales.*1280 × 720/);
-  await expectAccessible(phone);
+    const viewport = { width: 390, height: 800 };
+    const phone = await openAs(team.owner, `/screens?pair=${code}`, { baseURL, viewport });
+    const field = phone.getByLabel('Pairing code');
+    await expect(field).toHaveValue(code);
+    await field.fill('000000');
+    await field.press('Enter');
+    await expect(phone.getByRole('alert')).toContainText('No screen is showing that code');
+    await field.fill(code.toLowerCase());
+    await phone.getByRole('button', { name: 'Pair screen' }).click();
 
-  await addRow(team, dataset);
-  await call(team.owner, 'update_board', { board, patch: { name: 'Sales today' } });
-  await expect(figure(first, 'Rows')).toContainText('10,001');
-  await expect(boardName(first)).toHaveText('Sales today');
+    await expect(figure(first, 'Rows')).toContainText('10,000');
+    const card = phone.getByRole('article', { name: 'Screen 1' });
+    await expect(card).toContainText(/Online.*Showing\s*Sales.*1280 × 720/);
+    await expectAccessible(phone);
 
-  const tv = await test.step('the browser restarts, and has lost its login', async () => {
-    await first.evaluate(() => localStorage.removeItem('tallywall-screen'));
-    const storageState = await first.context().storageState();
-    await first.close();
     await addRow(team, dataset);
-    const page = await newBrowser({ baseURL, storageState });
-    await page.goto('/wall');
-    await expect(figure(page, 'Rows')).toContainText('10,002');
-    return page;
+    await call(team.owner, 'update_board', { board, patch: { name: 'Sales today' } });
+    await expect(figure(first, 'Rows')).toContainText('10,001');
+    await expect(boardName(first)).toHaveText('Sales today');
+
+    const tv = await test.step('the browser restarts, and has lost its login', async () => {
+      await first.evaluate(() => localStorage.removeItem('tallywall-screen'));
+      const storageState = await first.context().storageState();
+      await first.close();
+      await addRow(team, dataset);
+      const page = await newBrowser({ baseURL, storageState });
+      await page.goto('/wall');
+      await expect(figure(page, 'Rows')).toContainText('10,002');
+      return page;
+    });
+
+    await expect.poll(() => cachedDatasets(tv)).toBe(1);
+    await chooseAction(phone, 'Revoke');
+    await phone.getByRole('button', { name: 'Revoke screen' }).click();
+    await expect(pairingCode(tv)).toBeVisible();
+    await expect(tv.getByRole('figure')).toHaveCount(0);
+    await expect.poll(() => cachedDatasets(tv)).toBe(0);
+    await expect(phone.getByText('No screens yet')).toBeVisible();
+
+    await field.fill((await pairingCode(tv).textContent())!);
+    await field.press('Enter');
+    await expect(figure(tv, 'Rows')).toContainText('10,002');
   });
-
-  await expect.poll(() => cachedDatasets(tv)).toBe(1);
-  await chooseAction(phone, 'Revoke');
-  await phone.getByRole('button', { name: 'Revoke screen' }).click();
-  await expect(pairingCode(tv)).toBeVisible();
-  await expect(tv.getByRole('figure')).toHaveCount(0);
-  await expect.poll(() => cachedDatasets(tv)).toBe(0);
-  await expect(phone.getByText('No screens yet')).toBeVisible();
-
-  await field.fill((await pairingCode(tv).textContent())!);
-  await field.press('Enter');
-  await expect(figure(tv, 'Rows')).toContainText('10,002');
 });
 
 test('an editor controls a screen whose clock is wrong', async ({
@@ -222,13 +226,13 @@ test('every kind of widget rotates in ready, fills any screen, and fits the down
   await pairWall(team, tv, [operations, sales]);
   await rotatesThrough(tv, 2);
   await stepTo(tv, 'Sales');
-  await expect(figure(tv, 'Latest orders')).toContainText(/1–\d+ of 600/);
+  await expect(figure(tv, 'Latest orders')).toContainText(/The first 200 of 600 rows1–\d+ of 200/);
   await expectAccessible(tv);
 
   const faults = await watchFrames(tv);
   for (const name of ['Operations', 'Sales', 'Operations', 'Sales']) await stepTo(tv, name);
   expect(await faults.evaluate((it) => [...it])).toEqual([]);
-  await expect(figure(tv, 'Latest orders')).toContainText(/\d\d+–\d+ of 600|[2-9]–\d+ of 600/);
+  await expect(figure(tv, 'Latest orders')).toContainText(/\d\d+–\d+ of 200|[2-9]–\d+ of 200/);
   await expect(tv.getByRole('button')).toHaveCount(0);
 
   for (const [width, height] of [
@@ -261,6 +265,6 @@ test('every kind of widget rotates in ready, fills any screen, and fits the down
 
   let bytes = 0;
   for (const script of scripts) bytes += gzipSync(await (await fetch(script)).arrayBuffer()).length;
-  expect([...scripts].join()).toContain('dataset.worker');
+  expect([...scripts].join()).not.toContain('.worker');
   expect(bytes).toBeLessThan(400_000);
 });

@@ -6,7 +6,7 @@ type Graph = Rolldown.ChunkingContext;
 
 const ENTRY = /app.main\.tsx$/;
 const APP = /shell.App\.tsx$/;
-const WALL = /wall.Wall\.tsx$/;
+const VIEWER = /(wall.Wall|visitor.VisitorPage)\.tsx$/;
 const CHART_VIEW = /widgets.(line|area|bar|donut|scatter).View\.tsx$/;
 const PLAIN_VIEW = /widgets.(number|progress|leaderboard|table|image).View\.tsx$/;
 const TEXT_VIEW = /widgets.text.View\.tsx$/;
@@ -28,8 +28,8 @@ function chunkOf(id: string, graph: Graph): string | null {
 
   if (ENTRY.test(id)) return null;
   if (isUsedBy(ENTRY)) return 'boot';
-  if (isUsedBy(APP)) return isUsedBy(WALL, CHART_VIEW, PLAIN_VIEW, TEXT_VIEW) ? 'shared' : 'app';
-  if (isUsedBy(WALL)) return null;
+  if (isUsedBy(APP)) return isUsedBy(VIEWER, CHART_VIEW, PLAIN_VIEW, TEXT_VIEW) ? 'shared' : 'app';
+  if (isUsedBy(VIEWER)) return null;
   if (isUsedBy(PLAIN_VIEW)) return 'figures';
   return isUsedBy(CHART_VIEW) ? 'charts' : null;
 }

@@ -6,6 +6,8 @@ export { expect };
 
 interface Fixtures {
   serverOptions: ServerOptions;
+  /** As `serve` has by default. */
+  hasRunner: boolean;
   server: TestServer;
   team: Team;
   /** A page in a browser context of its own, with nobody signed in. */
@@ -21,8 +23,11 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   serverOptions: [{}, { option: true }],
 
-  async server({ serverOptions }, provide) {
+  hasRunner: [true, { option: true }],
+
+  async server({ serverOptions, hasRunner }, provide) {
     const server = await startServer(serverOptions);
+    if (hasRunner) await server.startRunner();
     await provide(server);
     await server.stop();
   },

@@ -52,7 +52,7 @@ export function sale(number: number) {
   ];
 }
 
-async function uploadPicture({ owner, workspace }: Team): Promise<string> {
+export async function uploadPicture({ owner, workspace }: Team): Promise<string> {
   const type = 'image/svg+xml';
   const svg = new TextEncoder().encode(
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 6"><path d="M0 6 3 1l2 3 1-2 3 4z" fill="teal"/></svg>',

@@ -4,13 +4,16 @@ import './shell/boot.css';
 import { Provider } from 'jotai';
 import { StrictMode, type ComponentType } from 'react';
 import { createRoot } from 'react-dom/client';
-import { isWall } from './backend/surface.ts';
+import { isWall, visit } from './backend/surface.ts';
 import { reloadOnMissingChunk, reloadWhenServerAnswers } from './shell/reload.ts';
 import { applyChosenTheme } from './shell/theme.ts';
 import { store } from './state/store.ts';
 
-/** A screen loads none of the app, and the app none of the wall. */
+/** A screen or a visitor loads none of the app, and the app none of theirs. */
 async function loadSurface(): Promise<ComponentType> {
+  // The server's headers say the same, but a static host may not send them.
+  if (top !== self && !visit?.isEmbed) return () => <p>This page cannot be shown in a frame.</p>;
+  if (visit) return (await import('./visitor/VisitorPage.tsx')).VisitorPage;
   if (isWall) return (await import('./wall/Wall.tsx')).Wall;
   applyChosenTheme();
   return (await import('./shell/App.tsx')).App;

@@ -2,10 +2,11 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { OperatorError } from '../server/errors.ts';
-import { inspectCommand } from './inspect.ts';
 import { backupCommand } from './backup.ts';
-import { restoreCommand } from './restore.ts';
+import { inspectCommand } from './inspect.ts';
 import { pushCommand } from './push.ts';
+import { restoreCommand } from './restore.ts';
+import { runnerCommand } from './runner.ts';
 import { serveCommand } from './serve.ts';
 import { usersCommand } from './users.ts';
 
@@ -13,6 +14,7 @@ const program = new Command('tallywall')
   .description(description)
   .version(version)
   .addCommand(serveCommand)
+  .addCommand(runnerCommand)
   .addCommand(backupCommand)
   .addCommand(restoreCommand)
   .addCommand(usersCommand)

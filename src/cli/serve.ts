@@ -1,7 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { serve } from '../server/serve.ts';
+import type { BackendAddress } from '../runner/backend.ts';
+import { serve, type RunningServer } from '../server/serve.ts';
 import { DEFAULT_PORT, readSettings } from '../server/settings.ts';
 import { dataOption } from './options.ts';
+import { runnerHealth, superviseRunner } from './own-runner.ts';
 
 interface Options {
   port: number;
@@ -15,10 +17,14 @@ function parsePort(text: string): number {
 }
 
 async function run({ port, host = '127.0.0.1', data }: Options): Promise<void> {
-  const server = await serve(
-    { port, data, host: host === true ? '0.0.0.0' : host },
-    readSettings(),
+  const settings = readSettings();
+  const backend = (): BackendAddress => ({ url: server.addresses.local, key: server.secretKey() });
+  const describeHealth = async (): Promise<object> => ({ runner: await runnerHealth(backend()) });
+  const server: RunningServer = await serve(
+    { port, data, host: host === true ? '0.0.0.0' : host, describeHealth },
+    settings,
   );
+  const stopRunner = settings.RUNNER ? superviseRunner(backend) : undefined;
   const stopRequested = new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
   });
@@ -27,6 +33,7 @@ async function run({ port, host = '127.0.0.1', data }: Options): Promise<void> {
   console.log([`Tallywall is ready at ${local}`, ...lines].join('\n'));
 
   await stopRequested;
+  await stopRunner?.();
   await server.stop();
   // A client that never answers the closing of its socket would keep the process alive.
   process.exit(0);

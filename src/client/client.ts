@@ -24,6 +24,7 @@ import { dropCachedDatasets } from './datasets/cache.ts';
 import { LiveDataset } from './datasets/live-dataset.ts';
 import { BOARD_VIEWS, followEntities, SCREEN_VIEWS, WORKSPACE_VIEWS } from './entity-streams.ts';
 import type { Host } from './host.ts';
+import { followResults, type LiveResults } from './publishing/follow-results.ts';
 import { byId } from './signals.ts';
 
 interface Events {
@@ -60,6 +61,12 @@ export class Client {
   /** A deleted board's stream lives on with no board in it, since the board may be restored. */
   readonly board = byId((id) => followEntities(this, id, BOARD_VIEWS));
   readonly screen = byId((id) => followEntities(this, id, SCREEN_VIEWS));
+  /** What a runner has published of a board at its default view. */
+  readonly publishedBoard = byId((board): ReadonlySignal<LiveResults> =>
+    followResults(this, (after) =>
+      this.host.transport.call('read_board_results', { board, after }),
+    ),
+  );
   readonly dataset = byId((id): LiveDataset => new LiveDataset(this, id));
 
   readonly #calendar = signal<Calendar>({ timeZone: 'UTC', weekStart: 1 });

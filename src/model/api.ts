@@ -6,8 +6,11 @@ import type { Dataset } from './dataset.ts';
 import type { FeedKey, FeedRequest, FeedTarget } from './feed.ts';
 import type { FileLink, LinkedFile, StoredFile } from './file.ts';
 import type { BatchAnswer, BeginAnswer, FinishAnswer, Import, ImportCounts } from './import.ts';
+import type { ResultsPage } from './publication.ts';
 import type { RowId } from './row.ts';
+import type { ClaimedWork, RunnerStatus } from './runner.ts';
 import type { CheckIn, PairedScreen, Screen } from './screen.ts';
+import type { Share, SharePage } from './share.ts';
 import type { Change, ChangePage } from './stream.ts';
 import type {
   Invitation,
@@ -39,6 +42,8 @@ type JsonAnswers = ByFunction<{
   begin_restore: BeginAnswer;
   begin_upload: { id: string; storage_key: string };
   check_in_screen: CheckIn;
+  claim_work: ClaimedWork;
+  create_share: { id: string; token: string };
   create_board: { id: string };
   create_file_link: { id: string; token: string };
   create_workspace: { id: string };
@@ -48,11 +53,17 @@ type JsonAnswers = ByFunction<{
   finish_import: FinishAnswer;
   pair_screen: { id?: string; problem?: string };
   read_account: Permissions;
+  read_board_results: ResultsPage;
   read_changes: ChangePage<Change>;
   read_file_link: LinkedFile | null;
   read_invitation: InvitationSummary;
   read_ways_in: WayIn[];
   replace_text: { seq?: number; present?: string };
+  read_runner_health: RunnerStatus;
+  read_runner_status: RunnerStatus;
+  read_screen_results: ResultsPage;
+  read_share: SharePage;
+  read_shared_picture: string | null;
   write_feed: ImportCounts;
   write_feed_batch: BatchAnswer;
   write_import_batch: BatchAnswer;
@@ -85,6 +96,7 @@ type Rows = ByView<{
   members: Member;
   paired_screens: PairedScreen;
   screens: Screen;
+  shares: Share;
   widgets: Widget;
   workspaces: Workspace;
 }>;

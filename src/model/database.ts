@@ -198,6 +198,26 @@ export interface Database {
           is_paused: boolean;
           width: number | null;
           height: number | null;
+          is_sent_results: boolean | null;
+        };
+        Relationships: [];
+      };
+      shares: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          board_id: string;
+          widget_id: string | null;
+          token: string;
+          name: string;
+          view: unknown;
+          is_frozen: boolean;
+          is_embed: boolean;
+          expires_at: string | null;
+          created_by: string | null;
+          creator_name: string;
+          created_at: string;
+          used_at: string | null;
         };
         Relationships: [];
       };
@@ -226,6 +246,7 @@ export interface Database {
           time_zone: string;
           week_start: number;
           created_at: string;
+          allows_sharing: boolean;
         };
         Relationships: [];
       };
@@ -233,6 +254,10 @@ export interface Database {
     Functions: {
       accept_invitation: {
         Args: { token: string };
+        Returns: unknown;
+      };
+      allow_sharing: {
+        Args: { workspace: string; allowed: boolean; mutation?: string | null };
         Returns: unknown;
       };
       allow_workspace_creation: {
@@ -309,6 +334,10 @@ export interface Database {
         };
         Returns: unknown;
       };
+      claim_work: {
+        Args: { runner: string; has_room?: boolean };
+        Returns: unknown;
+      };
       copy_file: {
         Args: { file: string; name: string; mutation?: string | null };
         Returns: unknown;
@@ -344,6 +373,19 @@ export interface Database {
       };
       create_invitation: {
         Args: { workspace: string; role?: string; days?: number; mutation?: string | null };
+        Returns: unknown;
+      };
+      create_share: {
+        Args: {
+          board: string;
+          name?: string | null;
+          view?: Json;
+          expires_at?: string | null;
+          frozen?: boolean;
+          embed?: boolean;
+          widget?: string | null;
+          mutation?: string | null;
+        };
         Returns: unknown;
       };
       create_workspace: {
@@ -413,6 +455,10 @@ export interface Database {
         Args: { member: string; mutation?: string | null };
         Returns: unknown;
       };
+      hold_leased_records: {
+        Args: { lease: string; dataset: string; since: number };
+        Returns: null;
+      };
       hold_records: {
         Args: { dataset: string; since: number };
         Returns: null;
@@ -441,8 +487,16 @@ export interface Database {
         Args: { workspace: string; code: string; name?: string | null; mutation?: string | null };
         Returns: unknown;
       };
+      publish_results: {
+        Args: { lease: string; results: Json };
+        Returns: string[];
+      };
       read_account: {
         Args: Record<string, never>;
+        Returns: unknown;
+      };
+      read_board_results: {
+        Args: { board: string; after?: number | null };
         Returns: unknown;
       };
       read_changes: {
@@ -461,13 +515,55 @@ export interface Database {
         Args: { token: string };
         Returns: unknown;
       };
+      read_leased_changes: {
+        Args: { lease: string; stream: string; after?: number | null };
+        Returns: unknown;
+      };
+      read_leased_records: {
+        Args: {
+          lease: string;
+          dataset: string;
+          after?: number;
+          since?: number | null;
+          spans?: Json | null;
+        };
+        Returns: unknown;
+      };
+      read_leased_view: {
+        Args: { lease: string; view: string; slice: Json };
+        Returns: unknown;
+      };
       read_records: {
         Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
         Returns: unknown;
       };
+      read_runner_health: {
+        Args: Record<string, never>;
+        Returns: unknown;
+      };
+      read_runner_status: {
+        Args: { workspace: string };
+        Returns: unknown;
+      };
+      read_screen_results: {
+        Args: { after?: number | null };
+        Returns: unknown;
+      };
+      read_share: {
+        Args: { token: string; after?: number | null };
+        Returns: unknown;
+      };
+      read_shared_picture: {
+        Args: { token: string; widget: string };
+        Returns: string;
+      };
       read_ways_in: {
         Args: { member: string };
         Returns: unknown;
+      };
+      release_lease: {
+        Args: { lease: string; problem?: string | null };
+        Returns: null;
       };
       reload_screen: {
         Args: { screen: string; mutation?: string | null };
@@ -511,6 +607,10 @@ export interface Database {
         Args: { screen: string; mutation?: string | null };
         Returns: unknown;
       };
+      revoke_share: {
+        Args: { share: string };
+        Returns: unknown;
+      };
       set_member_role: {
         Args: { member: string; role: string; mutation?: string | null };
         Returns: unknown;
@@ -524,6 +624,10 @@ export interface Database {
           mutation?: string | null;
         };
         Returns: unknown;
+      };
+      stop_runner: {
+        Args: { runner: string };
+        Returns: null;
       };
       update_board: {
         Args: { board: string; patch: Json; expected?: Json; mutation?: string | null };
@@ -582,6 +686,7 @@ export interface Database {
 }
 
 export const FUNCTIONS_WITH_MUTATION = [
+  'allow_sharing',
   'announce_on_screen',
   'begin_upload',
   'change_columns',
@@ -590,6 +695,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'create_dataset',
   'create_file_link',
   'create_invitation',
+  'create_share',
   'create_workspace',
   'delete_board',
   'delete_dataset',

@@ -66,5 +66,12 @@ export interface QueryProblem {
   message: string;
 }
 
-export type Result = SummaryResult | PointsResult | RowsResult;
+/** Stands in for a `paletteQuery`'s result where the values that are not shown must not be named. */
+export interface PaletteResult {
+  kind: 'palette';
+  slots: [key: Cell, slot: number][];
+  rowCount?: undefined;
+}
+
+export type Result = SummaryResult | PointsResult | RowsResult | PaletteResult;
 export type ResultOf<Q extends Query> = Extract<Result, { kind: Q['kind'] }>;

@@ -47,6 +47,8 @@ export interface Screen extends PairedScreen, ScreenSettings {
   /** In the display's own pixels. */
   width: number | null;
   height: number | null;
+  /** False only on an installation with no runner, where it computes from whole datasets. */
+  is_sent_results: boolean;
 }
 
 /** What `check_in_screen` answers: the screen's id, or while there is none, a code to pair it. */

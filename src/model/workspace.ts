@@ -7,6 +7,7 @@ export interface Workspace {
   time_zone: string;
   week_start: number;
   created_at: string;
+  allows_sharing: boolean;
 }
 
 export interface Member {

@@ -17,10 +17,13 @@ export interface ServeOptions {
   host: string;
   port: number;
   data: string;
+  /** More fields for `/healthz`, which do not change its status. */
+  describeHealth: () => Promise<object>;
 }
 
 export interface RunningServer {
   addresses: Addresses;
+  secretKey(): string;
   /** Lets requests finish, then closes the database. */
   stop(): Promise<void>;
 }
@@ -83,11 +86,12 @@ export async function serve(options: ServeOptions, settings: Settings): Promise<
   supervisor.events.on('missed', () => gateway.disconnectAll());
   server.off('request', refuseWhileStarting);
   const drain = trackRequests(server);
-  server.on('request', createRouter(settings, supervisor, gateway));
+  server.on('request', createRouter(settings, supervisor, gateway, options.describeHealth));
   server.on('upgrade', (request, stream, head) => gateway.upgrade(request, stream, head));
 
   return {
     addresses,
+    secretKey: () => supervisor.secrets.secretKey,
     async stop() {
       server.close();
       gateway.close();

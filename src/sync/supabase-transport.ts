@@ -24,6 +24,7 @@ function unwrap<Answer>({ data, error, status }: PostgrestSingleResponse<Answer>
     const isOurs = error.code?.startsWith('PT') || status === 413;
     throw new Refusal(isOurs ? status : 400, error.message);
   }
+  if (error.code === 'PT429') throw new Unavailable(error.message, { status });
   const cause = status === 0 ? 'cannot be reached' : `is not answering properly (${status})`;
   throw new Unavailable(`The server ${cause}.`, { status, cause: error });
 }

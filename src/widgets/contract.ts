@@ -82,6 +82,11 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   title(config: Config, columns: readonly Column[]): string;
   queries(config: Config, columns: readonly Column[], scope: Scope): Record<string, Query>;
   usedColumns(config: Config): ColumnId[];
+  /**
+   * Leaves out what the view does not draw, for screens and links. The filter, the columns that
+   * `usedColumns` does not name, and the count of a summary's rows are left out for every kind.
+   */
+  drawnPart?(data: WidgetData<Config>): Partial<Pick<WidgetData, 'config' | 'results'>>;
   /** The values that the view draws. Kinds that show no data leave it out. */
   toExport?(data: WidgetData<Config>): WidgetExport;
 }
@@ -98,12 +103,16 @@ export interface ViewProps<Config = WidgetConfig> extends WidgetData<Config> {
   mode: 'app' | 'wall';
   /** Keeps its identity until a person changes the settings or filters, which shows at once. */
   scope?: Scope;
+  boardRange?: Scope['range'];
   imageUrl?: string;
   /** Called on click or Enter. Without it, marks are not interactive. */
   onChoose?: (mark: ChosenMark, event: { shiftKey: boolean }) => void;
   /** The filter of a mark that was chosen here; the other marks are dimmed. */
   selected?: Filter;
-  /** A plain table asks for the rows that fit. Pass the page back as `Scope.page`. */
+  /**
+   * A plain table asks for the rows that fit. Pass the page back as `Scope.page`. Without
+   * this, it pages through the rows that it was given.
+   */
   onPage?: (page: Page) => void;
 }
 

@@ -68,7 +68,8 @@ export function dateColumnUsedBy(
   return widget?.spec.needs === 'dataset' ? dateColumnOf(widget.config, columns) : undefined;
 }
 
-function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): CheckedWidget {
+/** Reads a stored widget without the checks that need a dataset. */
+export function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): CheckedWidget {
   if (!isWidgetKind(kind)) {
     return {
       problem: {

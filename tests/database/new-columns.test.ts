@@ -1,5 +1,5 @@
 // A later release may add a column to any table. Nothing may depend on the columns being today's.
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { newId } from '../../src/model/id.ts';
 import { restoreSteps } from '../../src/sync/import-steps.ts';
 import { runImport } from '../../src/sync/run-import.ts';
@@ -91,7 +91,9 @@ test('rows are imported, edited, merged, fed, rewritten, restored and read', asy
   expect(await stored()).toEqual([['tape', 3]]);
 });
 
-test('a screen is given the data of a widget that is added to its board', async () => {
+test('with no runner, a screen is given the data of a widget that is added to its board', async () => {
+  await server.sql('select private.set_has_runner(false)');
+  onTestFinished(() => server.sql('select private.set_has_runner(true)').then(() => {}));
   const dataset = await team.createDataset('Sales', { Total: 'number' }, { rows: [[5]] });
   await call(owner, 'edit_widgets', {
     board: world.board,

@@ -55,8 +55,14 @@ async function idsIn(person: SignedIn, view: string, column = 'id') {
 }
 
 /** The streams that an action renames or removes. */
+/** The stream of a screen's results is given as `results`. */
 async function topicsRenamedBy(action: () => Promise<unknown>) {
-  const read = () => server.sql<{ id; topic }>('select id, topic from private.streams');
+  const read = () =>
+    server.sql<{
+      id;
+      topic;
+    }>(`select case when kind = 'screen' then 'results' else id::text end as id, topic
+ from private.streams left join private.audiences using (id)`);
   const before = await read();
   await action();
   const after = new Set((await read()).map(({ topic }) => topic));
@@ -152,7 +158,7 @@ describe('pairing', () => {
     let fresh;
     const renamed = await topicsRenamedBy(async () => (fresh = await switchOn(secret)));
     expect(fresh.screen).toBe(screen);
-    expect(renamed).toEqual(new Set([screen, board, dataset]));
+    expect(renamed).toEqual(new Set([screen, 'results', board, dataset]));
     expect(await idsIn(fresh.tv, 'datasets')).toEqual([dataset]);
     expect(await idsIn(old, 'datasets')).toEqual([]);
     expect(await idsIn(old, 'screens')).toEqual([]);
@@ -278,7 +284,7 @@ describe('access', () => {
     });
     await expectAccess(() => control('revoke_screen'), {
       reads: [],
-      renames: [screen, second.board, second.dataset],
+      renames: [screen, 'results', second.board, second.dataset],
     });
   });
 

@@ -13,8 +13,8 @@ export const PASSWORD = 'correct horse battery';
 export function clientsFor(url: string, key: string) {
   const made: SupabaseClient[] = [];
 
-  function client(options: SupabaseClientOptions<'public'> = {}): SupabaseClient {
-    const supabase = createClient(url, key, {
+  function client(options: SupabaseClientOptions<'public'> = {}, apiKey = key): SupabaseClient {
+    const supabase = createClient(url, apiKey, {
       ...options,
       global: { ...options.global, fetch: withDownloads(options.global?.fetch ?? fetch) },
       auth: { persistSession: false, autoRefreshToken: false, ...options.auth },

@@ -32,6 +32,7 @@ export async function launchServer(options: ServerOptions) {
     DATABASE_URL: database?.url ?? '',
     RATE_LIMIT_FACTOR: '0',
     BACKUPS_KEPT: '0',
+    RUNNER: 'false',
     ...quickSettings(),
     ...options.env,
   };

@@ -8,7 +8,7 @@ import type { Transport } from '../../src/sync/transport.ts';
 const ALL_ROWS = { kind: 'rows', offset: 0, limit: 1e7 } as const;
 
 /** A worker on this thread, behind a real message channel. */
-function startWorker() {
+export function startWorker() {
   const { port1, port2 } = new MessageChannel();
   expose(new WorkerDataset(), port1);
   return { dataset: wrap<WorkerDataset>(port2), terminate: () => port1.close() };

@@ -35,7 +35,7 @@ export function runWidget({ kind, config }, { columns, engine }, scope = {}, now
   );
   const failed = Object.values(results).find((result) => result.kind === 'problem');
   if (failed) throw new Error(`${kind}: ${failed.message}`);
-  return { ...widget, columns, results, scope, calendar };
+  return { ...widget, columns, results, scope, boardRange: scope.range, calendar };
 }
 
 export const orders = datasetOf(

@@ -1,7 +1,7 @@
 import { createClient, type SupabaseClient } from '@supabase/supabase-js';
 import { withDownloads } from '../../sync/supabase-transport.ts';
 import { config } from './config.ts';
-import { isWall } from './surface.ts';
+import { isWall, visit } from './surface.ts';
 
 /** A socket that died without a word is noticed within two of these. */
 const HEARTBEAT_MS = 10_000;
@@ -26,7 +26,13 @@ const fetchIgnoringOwnClock: typeof fetch = async (address, init) => {
 
 export const supabase: SupabaseClient = createClient(config.supabaseUrl, config.supabaseKey, {
   // The app opens emailed links itself, so that it can say why one did not work.
-  auth: { storageKey: LOGIN_STORAGE_KEY, flowType: 'pkce', detectSessionInUrl: false },
+  auth: {
+    storageKey: visit ? 'tallywall-visitor' : LOGIN_STORAGE_KEY,
+    flowType: 'pkce',
+    detectSessionInUrl: false,
+    // A link's page is the same for everyone, signed in or not.
+    persistSession: !visit,
+  },
   global: { fetch: withDownloads(fetchIgnoringOwnClock) },
   realtime: {
     heartbeatIntervalMs: HEARTBEAT_MS,

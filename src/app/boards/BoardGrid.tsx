@@ -6,7 +6,7 @@ import {
   type EventCallback,
   type LayoutItem,
 } from 'react-grid-layout';
-import { MAX_WIDGET_ROWS, type Place, type Widget } from '../../model/board.ts';
+import { MAX_WIDGET_ROWS, type Widget } from '../../model/board.ts';
 import { GRID_COLUMNS } from '../../widgets/contract.ts';
 import { useBoard } from './board-context.ts';
 import styles from './BoardGrid.module.css';
@@ -14,7 +14,7 @@ import { BoardWidget } from './BoardWidget.tsx';
 import { minSizeOf } from './editing/arrange.ts';
 import { arrangeWidgets } from './editing/widget-edits.ts';
 import type { Exploration } from './exploring/use-board-view.ts';
-import { resolveLayout } from './layout.ts';
+import { cellStyle, isSmall, resolveLayout } from './layout.ts';
 import { Cursors } from './together/Cursors.tsx';
 import { useSharedFocus } from './together/signals.ts';
 import { useDeletionNotice } from './together/use-deletion-notice.ts';
@@ -103,14 +103,4 @@ function gridItem({ id, kind, x, y, w, h }: Widget): LayoutItem {
   const least = minSizeOf(kind);
   const limits = { minW: Math.min(least.w, w), minH: Math.min(least.h, h), maxH: MAX_WIDGET_ROWS };
   return { i: id, x, y, w, h, ...limits };
-}
-
-/** For paper and phones, where CSS places the widgets instead. */
-function cellStyle({ x, y, w, h }: Place): CSSProperties {
-  return { '--x': x + 1, '--y': y + 1, '--w': w, '--h': h } as CSSProperties;
-}
-
-/** Two of these fit side by side on a phone. */
-function isSmall({ w, h }: Place): boolean {
-  return w <= 4 && h <= 3;
 }

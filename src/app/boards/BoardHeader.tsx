@@ -1,5 +1,15 @@
-import { Copy, Ellipsis, History, Maximize, Minimize, Plus, Printer, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import {
+  Copy,
+  Ellipsis,
+  History,
+  Maximize,
+  Minimize,
+  Plus,
+  Printer,
+  Share2,
+  Trash2,
+} from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { MAX_TITLE_LENGTH, type Board, type Widget } from '../../model/board.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -8,6 +18,7 @@ import { InlineName } from '../../ui/InlineName.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { RoomAvatars } from '../presence/RoomAvatars.tsx';
+import { ShareDialog } from '../sharing/ShareDialog.tsx';
 import { deleteBoard } from './board-actions.ts';
 import { useBoard, type Panel } from './board-context.ts';
 import styles from './BoardPage.module.css';
@@ -50,6 +61,7 @@ export function BoardHeader({ board, widgets, panel, fullScreen }: BoardHeaderPr
             label={fullScreen.isOn ? 'Leave full screen' : 'Full screen'}
             onClick={fullScreen.toggle}
           />
+          {editor && <ShareButton board={board} />}
           <BoardMenu board={board} widgets={widgets} />
           {editor && (
             <Button variant="primary" icon={Plus} aria-label="Add widget" {...toggling('add')}>
@@ -61,6 +73,18 @@ export function BoardHeader({ board, widgets, panel, fullScreen }: BoardHeaderPr
         </>
       }
     />
+  );
+}
+
+function ShareButton({ board }: { board: Board }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={Share2} aria-label="Share" onClick={() => setOpen(true)}>
+        <span className={styles.wideOnly}>Share</span>
+      </Button>
+      {isOpen && <ShareDialog board={board} onClose={() => setOpen(false)} />}
+    </>
   );
 }
 

@@ -41,7 +41,7 @@ export const BoardWidget = memo(function BoardWidget({
   const picked = view.filters.find((it) => it.widget === widget.id)?.filter;
 
   function choose({ mark, shiftKey, drawing, title }: Choice): void {
-    if (shiftKey) showRows(rowsBehind(widget, title, drawing, mark));
+    if (shiftKey && drawing) showRows(rowsBehind(widget, title, drawing, mark));
     else onPick(widget, mark);
   }
 
@@ -87,7 +87,6 @@ export const BoardWidget = memo(function BoardWidget({
       <WidgetHost
         widget={widget}
         board={board}
-        mode="app"
         onChoose={choose}
         renderActions={renderActions}
         renderRepair={(problem) => <Repair widget={widget} problem={problem} />}

@@ -1,3 +1,4 @@
+import type { CSSProperties } from 'react';
 import type { Place } from '../../model/board.ts';
 import { GRID_COLUMNS } from '../../widgets/contract.ts';
 
@@ -28,4 +29,20 @@ export function layoutRows(layout: readonly Place[]): number {
 /** Not `localeCompare`, which may differ between browsers. */
 function inReadingOrder(a: Placed, b: Placed): number {
   return a.y - b.y || a.x - b.x || (a.id < b.id ? -1 : 1);
+}
+
+/** For wherever CSS places the widgets: on paper, phones and links. */
+export function cellStyle({ x, y, w, h }: Place): CSSProperties {
+  return {
+    '--x': x + 1,
+    '--y': y + 1,
+    '--w': w,
+    '--h': h,
+    '--stacked-h': Math.min(h, 10),
+  } as CSSProperties;
+}
+
+/** Two of these fit side by side on a phone. */
+export function isSmall({ w, h }: Place): boolean {
+  return w <= 4 && h <= 3;
 }

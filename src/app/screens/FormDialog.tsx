@@ -13,6 +13,7 @@ export interface ScreenDialogProps {
 
 interface FormDialogProps {
   title: string;
+  size?: 'md' | 'wide';
   submitLabel: string;
   /** The dialog waits for it, then closes, or stays open and shows what it threw. */
   onSubmit: Submit;
@@ -22,6 +23,7 @@ interface FormDialogProps {
 
 export function FormDialog({
   title,
+  size,
   submitLabel,
   onSubmit,
   onClose,
@@ -45,6 +47,7 @@ export function FormDialog({
   return (
     <Dialog
       sticky
+      size={size}
       title={title}
       footer={footer}
       onSubmit={() => submit(onSubmit, onClose)}

@@ -42,7 +42,7 @@ export function ScreenFilter({ playlist, view, onChange }: ScreenFilterProps): R
   return (
     <FieldGroup
       label="Filter for this screen"
-      hint="It narrows every board here, on top of the board’s own filters."
+      hint="It narrows each widget whose dataset has these columns, on top of its board’s own filters."
     >
       <Row wrap>
         <DateRangePicker
@@ -53,7 +53,11 @@ export function ScreenFilter({ playlist, view, onChange }: ScreenFilterProps): R
           onChange={(range) => onChange({ ...view, range })}
         />
         {used?.length !== 0 && (
-          <FilterPopover datasetIds={used ?? []} view={view} onChange={onChange} />
+          <FilterPopover
+            datasetIds={[...new Set([...(used ?? []), ...view.filters.map((it) => it.dataset)])]}
+            view={view}
+            onChange={onChange}
+          />
         )}
       </Row>
       {view.filters.map(({ dataset, filter }, index) => (
@@ -64,8 +68,8 @@ export function ScreenFilter({ playlist, view, onChange }: ScreenFilterProps): R
               withInferredTypes(datasets.get(dataset)?.columns ?? []),
               timeZone,
             )}
-            {used && !used.includes(dataset) && (
-              <span className="muted"> (no effect: no board here uses its dataset)</span>
+            {!datasets.has(dataset) && (
+              <span className="muted"> (no effect: its dataset was deleted)</span>
             )}
           </span>
           <IconButton

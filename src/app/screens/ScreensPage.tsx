@@ -3,9 +3,12 @@ import { Tv } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { withRetries } from '../../sync/retry.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Notice } from '../../ui/Notice.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { canEditAtom, workspaceViewAtom } from '../accounts/workspace-atoms.ts';
+import { useRunnerStatus } from '../sharing/links.ts';
+import { RunnerNotice } from '../sharing/RunnerStatus.tsx';
 import { client } from '../state/client.ts';
 import { setServerClock } from '../state/server-clock.ts';
 import { PairForm } from './PairForm.tsx';
@@ -22,6 +25,7 @@ async function readServerClock(): Promise<void> {
 
 export function ScreensPage(): ReactNode {
   const canEdit = useAtomValue(canEditAtom);
+  const runner = useRunnerStatus();
   const screens = [...useAtomValue(pairedScreensAtom).values()].toSorted(
     (a, b) => Date.parse(b.paired_at) - Date.parse(a.paired_at),
   );
@@ -31,8 +35,17 @@ export function ScreensPage(): ReactNode {
     <Stack gap={5} className={styles.page}>
       <PageHeader
         title="Screens"
-        description="Put boards on any TV with a browser. A screen can read only what it shows."
+        description={`Put boards on any TV with a browser. ${runner && runner.state !== 'none' ? 'A screen is sent only what it shows.' : ''}`}
       />
+      {runner?.state === 'none' ? (
+        <Notice tone="warning" title="Screens here can read whole datasets">
+          This installation has no runner, so a screen downloads every row and column of the
+          datasets that its boards and filters use, shown or not. Its operator can start one with{' '}
+          <code>tallywall runner</code>.
+        </Notice>
+      ) : (
+        <RunnerNotice status={runner} />
+      )}
       {canEdit && <PairForm />}
       {screens.length === 0 && (
         <EmptyState icon={Tv} title="No screens yet">

@@ -1,13 +1,11 @@
-import clsx from 'clsx';
-import { atom, useAtomValue } from 'jotai';
-import { Pause, WifiOff } from 'lucide-react';
-import { useMemo, type CSSProperties, type ReactNode } from 'react';
-import type { LiveBoard } from '../../client/boards/live-board.ts';
+import { useAtomValue } from 'jotai';
+import { ClockAlert, Pause, WifiOff } from 'lucide-react';
+import { type CSSProperties, type ReactNode } from 'react';
 import { Badge } from '../../ui/Badge.tsx';
-import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
-import { atomOf, calendarAtom, columnsAtom } from '../state/atoms.ts';
+import { clockDay, clockTime, describeMoment } from '../published/times.ts';
+import { calendarAtom } from '../state/atoms.ts';
 import styles from './Header.module.css';
-import { clockDay, clockTime, describeOutage } from './times.ts';
+import { resultsAtom } from './results.ts';
 import { useOfflineSince } from './use-offline-since.ts';
 import type { Rotation } from './use-rotation.ts';
 
@@ -15,22 +13,32 @@ export function Header({ rotation, now }: { rotation: Rotation; now: number }): 
   const { timeZone } = useAtomValue(calendarAtom);
   const offlineSince = useOfflineSince();
   const { shown, slides, isPaused } = rotation;
+  const staleSince = useAtomValue(resultsAtom).stale[shown?.board ?? ''];
 
   return (
     <header className={styles.header}>
       <div className={styles.subject}>
-        {shown && <h1 className="truncate">{shown.name}</h1>}
+        {shown && <h1 className="truncate">{shown.head.name}</h1>}
         {shown && shown.pages > 1 && (
           <span className={styles.page}>
             {shown.page + 1} of {shown.pages}
           </span>
         )}
-        {shown && <Scope board={shown.live} />}
+        {/* What the numbers are narrowed to, since nobody can ask the television. */}
+        {shown && shown.head.scope.length > 0 && (
+          <p className={styles.scope}>{shown.head.scope.join(' · ')}</p>
+        )}
       </div>
       {offlineSince !== undefined && (
         <p role="alert" className={styles.offline} data-offline>
           <WifiOff aria-hidden />
-          {describeOutage(offlineSince, now, timeZone)}
+          Offline since {describeMoment(offlineSince, now, timeZone)}
+        </p>
+      )}
+      {offlineSince === undefined && staleSince && (
+        <p role="alert" className={styles.offline} data-stale>
+          <ClockAlert aria-hidden />
+          Not updated since {describeMoment(Date.parse(staleSince), now, timeZone)}
         </p>
       )}
       {isPaused && (
@@ -44,24 +52,6 @@ export function Header({ rotation, now }: { rotation: Rotation; now: number }): 
       </time>
     </header>
   );
-}
-
-/** Says what the numbers are narrowed to, since nobody can ask the television. */
-function Scope({ board }: { board: LiveBoard }): ReactNode {
-  const scopeAtom = useMemo(
-    () =>
-      atom((get) => {
-        const { timeZone } = get(calendarAtom);
-        const view = get(atomOf(board.view));
-        const filters = view.filters.flatMap(({ dataset, filter }) => {
-          const columns = get(columnsAtom(dataset));
-          return columns ? describeFilter(filter, columns, timeZone) : [];
-        });
-        return [...(view.range ? [describeRange(view.range, timeZone)] : []), ...filters];
-      }),
-    [board],
-  );
-  return <p className={clsx(styles.scope, 'truncate')}>{useAtomValue(scopeAtom).join(' · ')}</p>;
 }
 
 function Position({ rotation: { slides, shown, isTimed } }: { rotation: Rotation }): ReactNode {

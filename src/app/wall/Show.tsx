@@ -1,3 +1,4 @@
+import { useAtomValue } from 'jotai';
 import { Megaphone, MonitorCheck } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { commandsAt, type Screen } from '../../model/screen.ts';
@@ -6,6 +7,7 @@ import { Logo } from '../../ui/Logo.tsx';
 import { reportStatus } from './check-in.ts';
 import { Controls } from './Controls.tsx';
 import { Header } from './Header.tsx';
+import { resultsAtom } from './results.ts';
 import styles from './Show.module.css';
 import { SlideView } from './SlideView.tsx';
 import { useRotation } from './use-rotation.ts';
@@ -23,6 +25,7 @@ export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
   const { featuredBoard, announcement, isIdentifying } = commandsAt(screen, now);
   const rotation = useRotation(featuredBoard !== undefined);
   const { shown, coming, isPaused } = rotation;
+  const isHeldUp = Object.keys(useAtomValue(resultsAtom).stale).length > 0;
   const board = shown?.board;
 
   useEffect(() => void loadViews(), []);
@@ -51,7 +54,10 @@ export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
         {!shown && (
           <div className={styles.idle}>
             {featuredBoard || screen.playlist.length > 0 ? (
-              <Logo />
+              <>
+                <Logo />
+                {isHeldUp && <p role="status">Waiting for the runner to work out the numbers.</p>}
+              </>
             ) : (
               <EmptyState icon={MonitorCheck} title={`${screen.name} is paired`}>
                 Choose its boards at {location.host}/screens

@@ -1,8 +1,10 @@
 import { LayoutDashboard } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type CSSProperties, type ReactNode } from 'react';
+import type { PublishedWidget } from '../../model/publication.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
-import { WidgetHost } from '../boards/host/WidgetHost.tsx';
 import { layoutRows } from '../boards/layout.ts';
+import { useFileUrl } from '../files/use-file-url.ts';
+import { PublishedWidgetView } from '../published/PublishedWidgetView.tsx';
 import type { Slide } from './slides.ts';
 import styles from './SlideView.module.css';
 import { whenDrawn } from './when-drawn.ts';
@@ -12,6 +14,10 @@ interface SlideViewProps {
   isHidden: boolean;
   /** Called when a hidden slide is fit to be seen. */
   onReady: () => void;
+}
+
+function useStoredPicture({ picture }: PublishedWidget): string | undefined {
+  return useFileUrl(picture);
 }
 
 export function SlideView({ slide, isHidden, onReady }: SlideViewProps): ReactNode {
@@ -24,7 +30,7 @@ export function SlideView({ slide, isHidden, onReady }: SlideViewProps): ReactNo
     return () => left.abort();
   }, [isHidden]);
 
-  const rows = Math.max(layoutRows(slide.widgets), 1);
+  const rows = Math.max(layoutRows(slide.cells), 1);
   return (
     <div
       ref={element}
@@ -33,17 +39,18 @@ export function SlideView({ slide, isHidden, onReady }: SlideViewProps): ReactNo
       aria-hidden={isHidden}
       data-slide={slide.key}
     >
-      {slide.widgets.map((widget) => (
-        <div
-          key={widget.id}
-          style={{
-            gridArea: `${widget.y + 1} / ${widget.x + 1} / span ${widget.h} / span ${widget.w}`,
-          }}
-        >
-          <WidgetHost widget={widget} board={slide.live} mode="wall" className={styles.widget} />
+      {slide.cells.map(({ id, x, y, w, h, widget }) => (
+        <div key={id} style={{ gridArea: `${y + 1} / ${x + 1} / span ${h} / span ${w}` }}>
+          <PublishedWidgetView
+            widget={widget}
+            calendar={slide.head.calendar}
+            mode="wall"
+            usePicture={useStoredPicture}
+            className={styles.widget}
+          />
         </div>
       ))}
-      {slide.widgets.length === 0 && (
+      {slide.cells.length === 0 && (
         <EmptyState icon={LayoutDashboard} title="This board is empty" className={styles.empty}>
           Widgets appear here as soon as someone adds them.
         </EmptyState>

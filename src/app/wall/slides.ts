@@ -1,28 +1,22 @@
-import { signal } from '@preact/signals-core';
 import { atom, type Atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
-import { LiveBoard } from '../../client/boards/live-board.ts';
-import { narrowedView, NO_VIEW } from '../../client/boards/narrowing.ts';
-import { boardViewSchema, type Widget } from '../../model/board.ts';
+import type { BoardHead, PublishedWidget } from '../../model/publication.ts';
 import { DEFAULT_BOARD_SECONDS } from '../../model/screen.ts';
+import type { Placed } from '../boards/layout.ts';
 import { fileUrlAtom } from '../files/use-file-url.ts';
-import { atomOf } from '../state/atoms.ts';
-import { client } from '../state/client.ts';
-import { store } from '../state/store.ts';
 import { wallPages, type Orientation } from './pages.ts';
+import { resultsAtom } from './results.ts';
 import { settingAtom } from './screen-atoms.ts';
 
 /** A screenful: a board, or one page of a tall one. */
 export interface Slide {
   key: string;
   board: string;
-  live: LiveBoard;
-  name: string;
+  head: BoardHead;
   page: number;
   pages: number;
-  widgets: Widget[];
-  /** Whether all its datasets are here. */
-  isLoaded: boolean;
+  /** Where each widget goes on this page. */
+  cells: (Placed & { widget: PublishedWidget })[];
   seconds: number;
 }
 
@@ -39,31 +33,25 @@ orientationAtom.onMount = (set) => {
 const playlistAtom = settingAtom((screen) => screen?.playlist ?? []);
 const featuredBoardAtom = settingAtom((screen) => screen?.featured_board_id);
 
-const screenView = signal(NO_VIEW);
-const screenViewAtom = settingAtom((screen) => boardViewSchema.safeParse(screen?.view).data);
-store.sub(screenViewAtom, () => (screenView.value = store.get(screenViewAtom) ?? NO_VIEW));
-
-/** Reading its datasets and pictures keeps them here, so rotation goes on through an outage. */
+/** Reading its pictures keeps them here, so rotation goes on through an outage. */
 const boardSlidesAtom: (id: string) => Atom<Slide[]> = atomFamily((id: string) => {
-  const live = new LiveBoard(client, id, (byDefault) => narrowedView(byDefault, screenView.value));
+  const boardAtom = atom((get) => get(resultsAtom).boards?.[id]);
   return atom((get) => {
-    const board = get(atomOf(live.board));
+    const board = get(boardAtom);
     if (!board) return [];
 
-    const widgets = get(atomOf(live.widgets));
-    const isLoaded = get(atomOf(live.isLoaded));
-    for (const { storage_key } of widgets) get(fileUrlAtom(storage_key));
+    const widgets = Object.values(board.widgets);
+    for (const { picture = null } of widgets) get(fileUrlAtom(picture));
     const entry = get(playlistAtom).find((it) => it.board === id);
+    const placed = widgets.map((widget) => ({ ...widget, widget }));
 
-    return wallPages(widgets, get(orientationAtom)).map((onPage, page, { length: pages }) => ({
+    return wallPages(placed, get(orientationAtom)).map((cells, page, { length: pages }) => ({
       key: `${id}/${page}`,
       board: id,
-      name: board.name,
+      head: board.head,
       page,
       pages,
-      widgets: onPage,
-      live,
-      isLoaded,
+      cells,
       seconds: entry?.seconds ?? DEFAULT_BOARD_SECONDS,
     }));
   });

@@ -16,13 +16,6 @@ export interface Rotation {
   togglePause: () => void;
 }
 
-/** A board that is still loading sits out, unless there is nothing else to show. */
-function takingTurns(featured: Slide[], playlist: Slide[]): Slide[] {
-  const loaded = (slides: Slide[]): Slide[] => slides.filter(({ isLoaded }) => isLoaded);
-  const choices = [loaded(featured), loaded(playlist), featured, playlist];
-  return choices.find(({ length }) => length > 0) ?? [];
-}
-
 export function useRotation(isFeaturing: boolean): Rotation {
   const playlist = useAtomValue(playlistSlidesAtom);
   const featured = useAtomValue(featuredSlidesAtom);
@@ -30,7 +23,8 @@ export function useRotation(isFeaturing: boolean): Rotation {
   const [shownKey, setShownKey] = useState<string>();
   const [isPaused, setPaused] = useState(false);
 
-  const slides = takingTurns(isFeaturing ? featured : [], playlist);
+  // A board has no slides until its results have come, and so sits out.
+  const slides = isFeaturing && featured.length > 0 ? featured : playlist;
   const wanted = slides.find(({ key }) => key === wantedKey) ?? slides[0];
   const shown = [...playlist, ...featured].find(({ key }) => key === shownKey) ?? wanted;
   if (wanted?.key !== wantedKey) setWantedKey(wanted?.key);

@@ -1,13 +1,27 @@
 import { computed, signal, type ReadonlySignal } from '@preact/signals-core';
+import { dequal } from 'dequal';
 import type { Board, BoardView, Widget } from '../../model/board.ts';
+import type { PublishedWidget } from '../../model/publication.ts';
 import type { Page } from '../../widgets/contract.ts';
 import type { Client } from '../client.ts';
+import type { LiveResults } from '../publishing/follow-results.ts';
 import { byId, computedByValue } from '../signals.ts';
 import { defaultViewOf, NO_VIEW } from './narrowing.ts';
-import { answerWidget, columnsOf, type WidgetState } from './widget-state.ts';
+import { answerWidget, type WidgetState } from './widget-state.ts';
+
+export interface StandIn {
+  widget: PublishedWidget;
+  /** Set if they are out of date. */
+  staleSince?: string;
+}
 
 export interface LiveWidget {
+  /** Absent while a new question waits for its answer. */
+  settled: ReadonlySignal<WidgetState | undefined>;
+  /** The same, with the last drawing left on show meanwhile. */
   state: ReadonlySignal<WidgetState>;
+  /** Its published results, while it is loading and they answer the same question. */
+  standIn: ReadonlySignal<StandIn | undefined>;
   /** Asks for the rows that a table has room for. */
   showPage: (page: Page) => void;
 }
@@ -18,8 +32,6 @@ export class LiveBoard {
   readonly board: ReadonlySignal<Board | undefined>;
   readonly widgets: ReadonlySignal<Widget[]>;
   readonly view: ReadonlySignal<BoardView>;
-  /** Whether all its datasets are here. Watching this keeps them so. */
-  readonly isLoaded: ReadonlySignal<boolean>;
   readonly widget: (id: string) => LiveWidget;
 
   /** `chooseView` is given the board's default, and may read signals. */
@@ -36,24 +48,36 @@ export class LiveBoard {
       chooseView(this.board.value ? defaultViewOf(this.board.value) : NO_VIEW),
     );
 
-    this.isLoaded = computed(() => {
-      const datasets = [
-        ...this.widgets.value.map(({ dataset_id }) => dataset_id),
-        ...this.view.value.filters.map(({ dataset }) => dataset),
-      ];
-      const columns = datasets.map((dataset) => columnsOf(client, dataset));
-      return this.board.value !== undefined && !columns.includes(undefined);
-    });
-
     this.widget = byId((widgetId) => {
       const widget = computed(() => widgetsById.value?.get(widgetId));
       const page = signal<Page>();
+      const settled = answerWidget(client, { widget, view: this.view, page });
+      let last: WidgetState = { status: 'loading' };
+      const state = computed(() => (last = settled.value ?? last));
       return {
-        state: answerWidget(client, { widget, view: this.view, page }),
+        settled,
+        state,
+        standIn: computedByValue(() =>
+          state.value.status === 'loading' && widget.value?.dataset_id
+            ? standInFor(widget.value, this.view.value, client.publishedBoard(id).value)
+            : undefined,
+        ),
         showPage(wanted) {
           page.value = wanted;
         },
       };
     });
   }
+}
+
+function standInFor(
+  { id, board_id, kind, config, dataset_id }: Widget,
+  view: BoardView,
+  { boards, stale }: LiveResults,
+): StandIn | undefined {
+  const board = boards?.[board_id];
+  const widget = board?.widgets[id];
+  const isSameQuestion =
+    dequal(board?.head.view, view) && dequal(widget?.settings, { kind, config, dataset_id });
+  return widget?.drawing && isSameQuestion ? { widget, staleSince: stale[board_id] } : undefined;
 }

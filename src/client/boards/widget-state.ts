@@ -3,6 +3,8 @@ import type { BoardView, Widget } from '../../model/board.ts';
 import type { Column } from '../../model/column.ts';
 import type { QueryProblem } from '../../model/result.ts';
 import type { Page, Results, Scope } from '../../widgets/contract.ts';
+import { describeRange } from '../../widgets/labels/describe-filter.ts';
+import { dateColumnOf, rowSelectionSchema } from '../../widgets/questions/row-selection.ts';
 import { readWidget, type ReadWidget, type WidgetProblem } from '../../widgets/read-widget.ts';
 import type { Client } from '../client.ts';
 import { computedByValue } from '../signals.ts';
@@ -16,6 +18,8 @@ export interface Drawing extends ReadWidget {
   results: Results;
   scope: Scope;
   isPartlyFiltered: boolean;
+  /** When the clock alone may next change the results. */
+  until: number;
 }
 
 export type WidgetState =
@@ -33,13 +37,13 @@ const LOADING: WidgetState = { status: 'loading' };
 const NO_COLUMNS: Column[] = [];
 
 /**
- * Asks a widget's question and keeps it answered. After a change of settings or filters the last
- * drawing stays until the new answer is in, so new settings never meet old numbers.
+ * Asks a widget's question and keeps it answered. After a change of settings or filters there is
+ * no state until the new answer is in, so new settings never meet old numbers.
  */
 export function answerWidget(
   client: Client,
   { widget, view, page }: WidgetInputs,
-): ReadonlySignal<WidgetState> {
+): ReadonlySignal<WidgetState | undefined> {
   // Moving or renaming a widget asks nothing new.
   const settings = computedByValue(() => {
     if (!widget.value) return undefined;
@@ -56,7 +60,7 @@ export function answerWidget(
   );
   const narrowing = computed(() => settings.value && narrow(client, settings.value, view.value));
 
-  const question = computed((): Omit<Drawing, 'results'> | undefined => {
+  const question = computed((): Omit<Drawing, 'results' | 'until'> | undefined => {
     if (!checked.value || checked.value.problem || !narrowing.value) return undefined;
     const { filter, isPartial } = narrowing.value;
     return {
@@ -76,21 +80,40 @@ export function answerWidget(
     askedOf.value ? client.dataset(askedOf.value).answer(queries) : undefined,
   );
 
-  function settled(): WidgetState | undefined {
+  return computed((): WidgetState | undefined => {
     if (checked.value?.problem) return { status: 'problem', problem: checked.value.problem };
     if (!question.value) return LOADING;
-    if (!answerSignal.value) return { status: 'ready', ...question.value, results: {} };
+    if (!answerSignal.value)
+      return { status: 'ready', ...question.value, results: {}, until: Infinity };
     const answer = answerSignal.value.value;
     if (!answer) return LOADING;
     if (answer.queries !== queries.value) return undefined;
 
     const problem = Object.values(answer.results).find((result) => result.kind === 'problem');
     if (problem) return { status: 'problem', problem };
-    return { status: 'ready', ...question.value, results: answer.results as Results };
-  }
+    return {
+      status: 'ready',
+      ...question.value,
+      results: answer.results as Results,
+      until: answer.until,
+    };
+  });
+}
 
-  let last = LOADING;
-  return computed(() => (last = settled() ?? last));
+/** A note or picture with no title of its own is drawn without one. */
+export function isBare({ title, dataset_id }: Widget): boolean {
+  return title === '' && !dataset_id;
+}
+
+/** Says where a widget does not follow the board's dates, so that nobody takes it for doing so. */
+export function rangeNote(
+  { spec, config, scope, columns }: Drawing,
+  timeZone: string,
+): string | undefined {
+  if (spec.needs !== 'dataset') return undefined;
+  const selection = rowSelectionSchema.parse(config);
+  if (scope.range && !dateColumnOf(selection, columns)) return 'All time';
+  return selection.range && describeRange(selection.range, timeZone);
 }
 
 /** Undefined while the dataset loads, and null if there is none. */

@@ -41,11 +41,12 @@ export async function hasFunction(session: Session, signature: string): Promise<
   return (await queryValue(session, sql, [signature])) === true;
 }
 
-/** Takes the caller's role and claims until the transaction ends. */
-async function actAs(session: Session, claims: Claims): Promise<void> {
+/** Takes the caller's role, claims and address until the transaction ends, as PostgREST does. */
+async function actAs(session: Session, claims: Claims, address?: string): Promise<void> {
   await session.query(
-    `select set_config('role', $1, true), set_config('request.jwt.claims', $2, true)`,
-    [claims.role, JSON.stringify(claims)],
+    `select set_config('role', $1, true), set_config('request.jwt.claims', $2, true),
+       set_config('request.headers', $3, true)`,
+    [claims.role, JSON.stringify(claims), JSON.stringify({ 'x-forwarded-for': address })],
   );
 }
 
@@ -53,9 +54,10 @@ export function asCaller<T>(
   database: Database,
   claims: Claims,
   work: (session: Session) => Promise<T>,
+  address?: string,
 ): Promise<T> {
   return database.transaction(async (session) => {
-    await actAs(session, claims);
+    await actAs(session, claims, address);
     return work(session);
   });
 }

@@ -1,6 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
-function contentSecurityPolicy(host: string): string {
+/** Such a page shows only a link that was made for embedding, and never becomes the app. */
+const EMBED_PAGE = /^\/embed\/\w+\/?(\?|$)/;
+
+function contentSecurityPolicy(host: string, mayBeFramed: boolean): string {
   // Older browsers, as on televisions, do not count this origin's sockets as 'self'.
   const sockets = /^[\w.-]+(:\d+)?$/.test(host) ? ` ws://${host} wss://${host}` : '';
   return [
@@ -15,7 +18,7 @@ function contentSecurityPolicy(host: string): string {
     `connect-src 'self' blob:${sockets}`,
     "base-uri 'none'",
     "form-action 'self'",
-    "frame-ancestors 'none'",
+    ...(mayBeFramed ? [] : ["frame-ancestors 'none'"]),
   ].join('; ');
 }
 
@@ -24,9 +27,14 @@ export function setSecurityHeaders(
   response: ServerResponse,
   isHttps: boolean,
 ): void {
-  response.setHeader('content-security-policy', contentSecurityPolicy(request.headers.host ?? ''));
+  const mayBeFramed = EMBED_PAGE.test(request.url ?? '');
+  response.setHeader(
+    'content-security-policy',
+    contentSecurityPolicy(request.headers.host ?? '', mayBeFramed),
+  );
   response.setHeader('x-content-type-options', 'nosniff');
-  response.setHeader('x-frame-options', 'DENY');
+  if (!mayBeFramed) response.setHeader('x-frame-options', 'DENY');
+  response.setHeader('x-robots-tag', 'noindex, nofollow');
   response.setHeader('referrer-policy', 'same-origin');
   response.setHeader('cross-origin-resource-policy', 'same-origin');
   response.setHeader('permissions-policy', 'camera=(), microphone=(), geolocation=()');

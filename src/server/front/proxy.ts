@@ -6,6 +6,8 @@ import { sendJson } from './headers.ts';
 
 const agent = new http.Agent({ keepAlive: true });
 
+/** SQL believes Cloudflare's header about who is calling, which here anyone could have written. */
+const UNFORWARDED_HEADERS = /^(connection|expect|cf-connecting-ip)$/;
 /** Lite and TUS let any site call them. The app shares their origin and needs no such leave. */
 const DROPPED_HEADERS = /^(connection|keep-alive|transfer-encoding|access-control-.*|sb-auth-.*)$/;
 
@@ -26,14 +28,21 @@ export async function proxy(
   if (!endpoint) return unavailable(response);
   if (request.socket.destroyed) return;
 
-  const { connection: _connection, expect: _expect, ...headers } = request.headers;
+  const headers = Object.fromEntries(
+    Object.entries(request.headers).filter(([name]) => !UNFORWARDED_HEADERS.test(name)),
+  );
   const upstream = http.request({
     agent,
     host: '127.0.0.1',
     port: endpoint.port,
     method: request.method,
     path: request.url,
-    headers: { ...headers, [PASS_HEADER]: endpoint.pass, [CLIENT_ADDRESS_HEADER]: client },
+    headers: {
+      ...headers,
+      'x-forwarded-for': client,
+      [PASS_HEADER]: endpoint.pass,
+      [CLIENT_ADDRESS_HEADER]: client,
+    },
   });
   let isAnswered = false;
 

@@ -23,11 +23,14 @@ export function createRouter(
   settings: Settings,
   supervisor: Supervisor,
   gateway: Gateway,
+  describeHealth: () => Promise<object>,
 ): RequestListener {
   const app = webApp(settings.TALLYWALL_WEB);
   const ownRoutes = new Hono()
-    .get('/healthz', (c) =>
-      supervisor.isHealthy ? c.json({ status: 'ok' }) : c.json({ status: 'no database' }, 503),
+    .get('/healthz', async (c) =>
+      supervisor.isHealthy
+        ? c.json({ status: 'ok', ...(await describeHealth()) })
+        : c.json({ status: 'no database' }, 503),
     )
     .get('/config.json', async (c) =>
       c.json({

@@ -34,7 +34,7 @@ export interface DirectRpc {
   /** False for a function that returns rows, which can be filtered and are left to Lite. */
   handles(name: string): boolean;
   /** `body` is a request's JSON text, or the object that it would encode. */
-  call(name: string, body: string | object, claims: Claims): Promise<RpcOutcome>;
+  call(name: string, body: string | object, claims: Claims, address?: string): Promise<RpcOutcome>;
 }
 
 const SIGNATURES = `
@@ -102,7 +102,12 @@ function statementFor(signature: Signature, given: Map<string, Argument>): [stri
 export async function createDirectRpc(database: Database): Promise<DirectRpc> {
   const { rows: signatures } = await database.query<Signature>(SIGNATURES);
 
-  async function call(name: string, body: string | object, claims: Claims): Promise<RpcOutcome> {
+  async function call(
+    name: string,
+    body: string | object,
+    claims: Claims,
+    address?: string,
+  ): Promise<RpcOutcome> {
     const given = argumentsIn(body);
     const [signature, rival] = signatures.filter((s) => s.name === name && accepts(s, given));
     const described = `public.${name}(${[...given.keys()].sort().join(', ')})`;
@@ -116,14 +121,19 @@ export async function createDirectRpc(database: Database): Promise<DirectRpc> {
     if (rival) return failure(300, 'PGRST203', `Several functions match ${described}`);
 
     const [sql, values] = statementFor(signature, given);
-    const json = await asCaller(database, claims, (tx) => queryValue<string>(tx, sql, values));
+    const json = await asCaller(
+      database,
+      claims,
+      (tx) => queryValue<string>(tx, sql, values),
+      address,
+    );
     return { json: signature.returnsVoid ? null : (json ?? 'null') };
   }
 
   return {
     handles: (name) => !signatures.some((s) => s.name === name && s.returnsSet),
-    call: (name, body, claims) =>
-      call(name, body, claims).catch((cause: unknown) =>
+    call: (name, body, claims, address) =>
+      call(name, body, claims, address).catch((cause: unknown) =>
         cause instanceof SyntaxError
           ? failure(400, 'PGRST102', 'Empty or invalid json')
           : databaseFailure(cause, claims.role),

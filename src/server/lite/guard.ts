@@ -6,6 +6,7 @@ import { Hono, type Handler, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { requireApiKey } from '../backend/api-key.ts';
 import type { Context } from '../backend/context.ts';
+import { CLIENT_ADDRESS_HEADER } from '../backend/protocol.ts';
 import { claimsOfRequest } from '../tokens.ts';
 import type { Fetch } from './app.ts';
 import type { DirectRpc } from './direct-rpc.ts';
@@ -39,7 +40,12 @@ function restRoutes({ secrets }: Context, rpc: DirectRpc, forward: Handler): Hon
     const name = c.req.param('name') ?? '';
     if (!rpc.handles(name)) return next();
     const claims = await claimsOfRequest(c.req.raw.headers, secrets);
-    const outcome = await rpc.call(name, await c.req.text(), claims);
+    const outcome = await rpc.call(
+      name,
+      await c.req.text(),
+      claims,
+      c.req.header(CLIENT_ADDRESS_HEADER),
+    );
     if ('error' in outcome) return failureResponse(outcome);
     if (outcome.json === null) return c.body(null, 204);
     return c.body(outcome.json, 200, { 'content-type': 'application/json; charset=utf-8' });

@@ -4,7 +4,7 @@ import type { TimeUnit } from '../../model/calendar.ts';
 import type { ViewProps } from '../contract.ts';
 import { summaryOf } from '../results/groups.ts';
 import { isAdditive } from '../questions/measure.ts';
-import type { SeriesConfig } from '../questions/series-spec.ts';
+import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
 import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
@@ -68,7 +68,7 @@ function TrendChart({
   const { points, series, stacked, goal } = plot;
   const { width, height, em } = box;
   const gradient = useId();
-  const fromZero = filled || config.measures.every(isAdditive);
+  const fromZero = filled || chartedMeasures(config).every(isAdditive);
   const axis = valueAxis(
     [...plotExtent(plot), ...(fromZero ? [0] : [])],
     Math.min(height / (3.2 * em), 6),

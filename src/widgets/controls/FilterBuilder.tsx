@@ -26,7 +26,7 @@ interface FilterBuilderProps extends FilterContext {
 export function FilterBuilder({ value, onChange, ...context }: FilterBuilderProps): ReactNode {
   const [draft, setDraft] = useState({ incoming: value, filter: value ?? { all: [] } });
   if (!dequal(draft.incoming, value)) {
-    const isOwnEcho = dequal(value, finishedPart(draft.filter));
+    const isOwnEcho = dequal(value && finishedPart(value), finishedPart(draft.filter));
     setDraft({ incoming: value, filter: isOwnEcho ? draft.filter : (value ?? { all: [] }) });
   }
 

@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { allOf, type Filter } from '../../model/filter.ts';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
-import { thresholdsSchema } from '../results/goal.ts';
 import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../questions/grouping.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
+import { thresholdsSchema } from '../results/goal.ts';
+import { withoutTotals } from '../results/groups.ts';
 import { summaryExport } from '../results/summary-export.ts';
+import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -51,5 +52,6 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
     };
   },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
+  drawnPart: ({ results }) => ({ results: withoutTotals(results) }),
   toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

@@ -26,7 +26,7 @@ export function View({
   columns,
   results,
   mode,
-  scope,
+  boardRange,
   calendar,
 }: ViewProps<NumberConfig>): ReactNode {
   const result = summaryOf(results);
@@ -54,7 +54,7 @@ export function View({
   const soFar = movement && current !== value && `${show(current)} so far`;
   const caption =
     movement && result.period
-      ? comparedWith(config.range ?? scope?.range, result.period, dates.type, calendar)
+      ? comparedWith(config.range ?? boardRange, result.period, dates.type, calendar)
       : notes.filter(Boolean).join(' · ');
 
   return (

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Measure, SummaryQuery } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { goalSchema, isPaced } from '../results/goal.ts';
+import { withoutTotals } from '../results/groups.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -71,4 +72,8 @@ export const seriesSpec: SeriesSpec = {
   },
   usedColumns: (config) =>
     columnsUsed(config, chartedMeasures(config), [config.groupBy, config.splitBy]),
+  drawnPart: ({ config, results }) => ({
+    config: { ...config, measures: chartedMeasures(config) },
+    results: config.goal === undefined ? withoutTotals(results) : results,
+  }),
 };

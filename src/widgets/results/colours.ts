@@ -1,7 +1,6 @@
 import type { Cell } from '../../model/row.ts';
 import { COLOUR_SLOTS, colourSlot } from '../../ui/colour-slot.ts';
 import type { Results } from '../contract.ts';
-import { summaryOf } from './groups.ts';
 
 export const OTHER_COLOUR = 'var(--series-other)';
 
@@ -28,6 +27,24 @@ function fillSlots(keys: readonly Cell[], slots: Slots): Slots {
   return slots;
 }
 
+function reservedSlots({ palette }: Results): [Cell, number][] {
+  if (palette?.kind === 'palette') return palette.slots;
+  const commonest = palette?.kind === 'summary' ? palette.marks.map(({ key }) => key) : [];
+  return [...fillSlots(commonest, new Map())];
+}
+
+/** The same colours, without naming a value that the chart does not show. */
+export function withShownPalette(results: Results): Results {
+  const { main, palette } = results;
+  if (!palette) return results;
+  const shown = [
+    ...(main?.kind === 'summary' ? [...main.marks, ...main.series].map(({ key }) => key) : []),
+    ...(main?.kind === 'points' ? main.points.map(({ series }) => series) : []),
+  ];
+  const slots = reservedSlots(results).filter(([key]) => shown.includes(key));
+  return { ...results, palette: { kind: 'palette', slots } };
+}
+
 /**
  * Colours one chart's categories. The dataset's commonest ones (see `paletteQuery`) share out the
  * colours whether this chart shows them or not, so every chart, filter and browser agrees on
@@ -40,8 +57,7 @@ export function colourCategories<Category extends { key: Cell; other?: true }>(
   const isGrey = ({ key, other }: Category): boolean =>
     other ?? (key === null && !categories.some((it) => it.other));
   const shown = categories.filter((it) => !isGrey(it)).map(({ key }) => key);
-  const commonest = summaryOf(results, 'palette')?.marks.map(({ key }) => key) ?? [];
-  const reserved = [...fillSlots(commonest, new Map())].filter(([key]) => shown.includes(key));
+  const reserved = reservedSlots(results).filter(([key]) => shown.includes(key));
   const slots = fillSlots(shown, new Map(reserved));
 
   return categories.map((it) => ({

@@ -16,6 +16,12 @@ export function summaryOf(results: Results, name = 'main'): SummaryResult | unde
   return result?.kind === 'summary' ? result : undefined;
 }
 
+/** A total covers the groups that a top leaves out, and may be a value from one of them. */
+export function withoutTotals(results: Results): Results {
+  const main = summaryOf(results);
+  return main ? { ...results, main: { ...main, totals: [] } } : results;
+}
+
 /** A group with what a view needs to name it and let people choose it. */
 export type Named<G> = G & { id: string; label: string; mark: ChosenMark };
 

@@ -1,16 +1,16 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import { formatCell } from '../../model/format.ts';
+import { formatCell, formatCount, formatNumber } from '../../model/format.ts';
 import type { RowsResult, SummaryResult } from '../../model/result.ts';
 import type { Page, ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { valueFormatter } from '../labels/format-value.ts';
-import { findSelected, nameMarks } from '../results/groups.ts';
-import { describeMeasure, measureDisplay } from '../questions/measure.ts';
-import { reductionNote } from '../results/plot.ts';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { Pager } from '../parts/Pager.tsx';
 import { usePaging } from '../parts/use-paging.ts';
+import { describeMeasure, measureDisplay } from '../questions/measure.ts';
+import { findSelected, nameMarks } from '../results/groups.ts';
+import { reductionNote } from '../results/plot.ts';
 import { highlightOf, measureField } from './highlight.ts';
 import { rowsThatFit, Sheet } from './Sheet.tsx';
 import { shownColumns, TOTALS_LABEL, type TableConfig } from './spec.ts';
@@ -19,7 +19,7 @@ type TableProps<Result> = ViewProps<TableConfig> & { result: Result; box: Box };
 
 export function View(props: ViewProps<TableConfig>): ReactNode {
   const result = props.results.main;
-  if (!result || result.kind === 'points') return null;
+  if (!result || result.kind === 'points' || result.kind === 'palette') return null;
   if (result.rowCount === 0) return <NoRows {...props} />;
   return (
     <Measured>
@@ -43,13 +43,19 @@ function Records({
   result,
   box,
 }: TableProps<RowsResult>): ReactNode {
-  const paging = usePaging(result.rowCount, rowsThatFit(box, result.rowCount, false), mode);
+  const total = onPage ? result.rowCount : result.rows.length;
+  const note =
+    total < result.rowCount
+      ? `The first ${formatNumber(total)} of ${formatCount(result.rowCount, 'row')}`
+      : undefined;
+  const paging = usePaging(total, rowsThatFit(box, result.rowCount, false), mode);
   const { offset, limit } = paging;
   const askFor = useEffectEvent((page: Page) => onPage?.(page));
   useEffect(() => askFor({ offset, limit }), [offset, limit]);
 
+  const first = onPage ? 0 : offset;
   const shown = shownColumns(config, columns);
-  const rows = result.rows.slice(0, limit).map(([id, cells]) => ({
+  const rows = result.rows.slice(first, first + limit).map(([id, cells]) => ({
     id,
     cells: shown.map((column) => ({
       text: formatCell(cells[column.id], column, calendar.timeZone),
@@ -63,7 +69,7 @@ function Records({
       box={box}
       mode={mode}
     >
-      <Pager {...paging} offset={result.offset} mode={mode} />
+      <Pager {...paging} offset={result.offset + first} mode={mode} note={note} />
     </Sheet>
   );
 }
@@ -85,7 +91,8 @@ function Groups({
 
   const measures = config.measures.map((measure, index) => {
     const display = measureDisplay(measure, columns);
-    const values = [result.totals[index], ...groups.map((group) => group.values[index])];
+    const total = config.totals ? [result.totals[index]] : [];
+    const values = [...total, ...groups.map((group) => group.values[index])];
     return {
       label: describeMeasure(measure, columns),
       numeric: display.type === 'number',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { Column } from '../../model/column.ts';
+import type { Column, ColumnId } from '../../model/column.ts';
 import { sortSchema } from '../../model/query.ts';
+import type { Cell, Row } from '../../model/row.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import {
@@ -10,19 +11,21 @@ import {
   measuresSchema,
   rankSchema,
 } from '../questions/grouping.ts';
+import { COUNT } from '../questions/measure.ts';
 import {
   columnsUsed,
   selectionQuery,
   rowSelectionSchema,
   widgetFilter,
 } from '../questions/row-selection.ts';
-import { summaryOf } from '../results/groups.ts';
+import { summaryOf, withoutTotals } from '../results/groups.ts';
 import { summaryExport } from '../results/summary-export.ts';
-import { highlightSchema } from './highlight.ts';
+import { highlightSchema, measureField } from './highlight.ts';
 
 export const TOTALS_LABEL = 'All';
 
 const FIRST_PAGE = { offset: 0, limit: 20 };
+const PUBLISHED_CHARACTERS = { table: 100_000, cell: 1000 };
 const COLUMNS_BY_DEFAULT = 8;
 
 /** With `groupBy` it lists groups and their measures; without, rows. */
@@ -42,6 +45,28 @@ export function shownColumns(config: TableConfig, columns: readonly Column[]): C
   return (
     config.columns?.map((id) => findColumn(columns, id)) ?? columns.slice(0, COLUMNS_BY_DEFAULT)
   );
+}
+
+/** As many of the rows as fit in one message, each with only these cells. */
+function shownCells(rows: Row[], ids: ColumnId[]): Row[] {
+  const kept: Row[] = [];
+  let characters = 0;
+  for (const [id, cells] of rows) {
+    const shown = Object.entries(cells).filter(([column]) => ids.includes(column));
+    const row: Row = [
+      id,
+      Object.fromEntries(shown.map(([column, cell]) => [column, shortened(cell)])),
+    ];
+    characters += JSON.stringify(row).length;
+    if (characters > PUBLISHED_CHARACTERS.table && kept.length > 0) break;
+    kept.push(row);
+  }
+  return kept;
+}
+
+function shortened(cell: Cell | undefined): Cell | undefined {
+  const isLong = typeof cell === 'string' && cell.length > PUBLISHED_CHARACTERS.cell;
+  return isLong ? `${Array.from(cell).slice(0, PUBLISHED_CHARACTERS.cell).join('')}…` : cell;
 }
 
 export const tableSpec: WidgetSpec<TableConfig> = {
@@ -76,6 +101,23 @@ export const tableSpec: WidgetSpec<TableConfig> = {
     config.groupBy
       ? columnsUsed(config, config.measures, [config.groupBy])
       : columnsUsed(config, [], [...(config.columns ?? []), config.sort?.column]),
+  drawnPart({ config, columns, results }) {
+    const { sort: _sort, columns: _columns, ...rest } = config;
+    if (results.main?.kind !== 'rows') {
+      const fields = config.measures.map(measureField);
+      const highlights = config.highlights.filter(({ field }) => fields.includes(field));
+      return {
+        config: { ...rest, highlights },
+        results: config.totals ? results : withoutTotals(results),
+      };
+    }
+    const ids = shownColumns(config, columns).map(({ id }) => id);
+    const highlights = config.highlights.filter(({ field }) => ids.includes(field));
+    return {
+      config: { ...rest, measures: [COUNT], columns: ids, highlights },
+      results: { main: { ...results.main, rows: shownCells(results.main.rows, ids) } },
+    };
+  },
   toExport(data) {
     const { config, columns, results } = data;
     if (config.groupBy) {

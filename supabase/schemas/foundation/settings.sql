@@ -11,6 +11,10 @@ create table private.settings (
   first_owner_email text,
   has_first_owner boolean not null default false,
   administrator_id uuid references auth.users on delete set null,
-  anyone_creates_workspaces boolean not null default false
+  anyone_creates_workspaces boolean not null default false,
+  -- Set when a runner first checks in; see private.set_has_runner.
+  has_runner boolean not null default false,
+  -- How many requests to share links one address may make each second.
+  visitor_rate integer not null default 100 check (visitor_rate > 0)
 );
 alter table private.settings enable row level security;

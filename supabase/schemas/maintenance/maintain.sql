@@ -22,6 +22,8 @@ declare
     private.prune_changes,
     private.prune_mutations,
     private.prune_invitations,
+    private.prune_shares,
+    private.forget_runners,
     private.clear_abandoned_uploads,
     private.purge_deleted_boards,
     private.apply_row_limits,

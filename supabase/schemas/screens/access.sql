@@ -1,5 +1,6 @@
--- What each screen may read: its own stream, its boards, and their datasets and images. It is
--- worked out when one of those changes, so that a read costs one look in an index.
+-- What each screen may read: its own stream, its results and its boards' images. Only where there is
+-- no runner does it compute for itself, and then it also reads those boards and their datasets. This
+-- is worked out when one of those changes, so that a read costs one look in an index.
 create table private.screen_grants (
   screen_id uuid references private.screens on delete cascade,
   -- A stream or a file.
@@ -43,13 +44,24 @@ $$;
 
 create function private.needs_of(screen private.screens)
 returns uuid[] language sql stable set search_path = '' as $$
-  select array(
-    select distinct need
-    from private.boards
-    left join private.widgets on board_id = boards.id and widgets.deleted_at is null
-    cross join unnest(array[boards.id, dataset_id, file_id]) as need
-    where boards.id = any (private.boards_named_by(screen)) and boards.deleted_at is null and need is not null
-  ) || screen.id;
+  with shown as (
+    select * from private.boards where id = any (private.boards_named_by(screen)) and deleted_at is null
+  ), placed as (
+    select * from private.widgets where board_id in (select id from shown) and deleted_at is null
+  ), to_compute (id) as (
+    select id from shown
+    union select dataset_id from placed
+    -- A filter means nothing without the columns of the dataset that it was made on.
+    union select id from private.datasets
+    where workspace_id = screen.workspace_id and exists (
+      select from shown
+      where jsonb_path_query_array(jsonb_build_array(screen.view, default_view), '$[*].filters[*].dataset')
+        ? datasets.id::text
+    )
+  )
+  select array_remove(array(
+    select file_id from placed union select id from to_compute where not private.has_runner()
+  ) || array[screen.id, (private.audience_of(screen.id)).id], null);
 $$;
 
 -- Leaves a screen with exactly these grants, and renames the topics of those that it loses. The
@@ -78,9 +90,34 @@ begin
 end $$;
 
 create function private.regrant(screen private.screens)
-returns void language sql volatile set search_path = '' as $$
-  select private.set_grants(screen, private.needs_of(screen));
-$$;
+returns void language plpgsql set search_path = '' as $$
+begin
+  perform private.set_grants(screen, private.needs_of(screen));
+  perform private.aim_audience(screen.id, array_remove(private.boards_named_by(screen), null), screen.view);
+end $$;
+
+-- The first runner to check in calls this, and screens lose their rows. Nothing but an operator
+-- calls it with false, so that an outage never widens what a screen can read.
+create function private.set_has_runner(has boolean) returns void language plpgsql set search_path = '' as $$
+begin
+  update private.settings set has_runner = has where is_only_row;
+  perform private.regrant(screen), private.publish_screen(screen.id)
+  from private.screens as screen
+  where id in (select id from private.screens order by id for no key update);
+end $$;
+
+create function private.add_screen_audience()
+returns trigger language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.add_audience(new.workspace_id, 'screen', new.id, '{}');
+  return null;
+end $$;
+
+create trigger add_screen_audience after insert on private.screens
+for each row execute function private.add_screen_audience();
+
+create trigger drop_audience after delete on private.screens
+for each row execute function private.drop_audience();
 
 create function private.lock_screens_showing(workspace uuid, board uuid)
 returns setof private.screens language sql volatile set search_path = '' as $$
@@ -112,5 +149,6 @@ begin
   return null;
 end $$;
 
-create trigger regrant_for_board after update of deleted_at on private.boards
-for each row execute function private.regrant_for_board();
+create trigger regrant_for_board after update on private.boards
+for each row when ((old.deleted_at, old.default_view) is distinct from (new.deleted_at, new.default_view))
+execute function private.regrant_for_board();

@@ -39,6 +39,11 @@ alter table private.screens enable row level security;
 create policy "A stream's readers see its screen" on private.screens
 for select to authenticated using (exists (select from private.streams where streams.id = screens.id));
 
+-- A screen cannot read its boards, but must know which are still there.
+create function private.is_live_board(board uuid) returns boolean language sql stable security definer set search_path = ''
+return exists (select from private.boards where id = board and deleted_at is null);
+grant execute on function private.is_live_board to authenticated;
+
 -- Deleted boards are left out, and return to their places if they are restored.
 create view public.screens with (security_invoker) as
 select
@@ -46,12 +51,13 @@ select
   (
     select coalesce(jsonb_agg(entry order by place), '[]')
     from jsonb_array_elements(playlist) with ordinality as entries (entry, place)
-    where exists (select from public.boards where boards.id = (entry ->> 'board')::uuid)
+    where private.is_live_board((entry ->> 'board')::uuid)
   ) as playlist,
   view, theme, time_zone, week_start,
-  (select boards.id from public.boards where boards.id = featured_board_id) as featured_board_id,
+  case when private.is_live_board(featured_board_id) then featured_board_id end as featured_board_id,
   featured_until, announcement, announcement_until, identify_until, reloads,
-  seen_at, shown_board_id, is_paused, width, height
+  seen_at, shown_board_id, is_paused, width, height,
+  private.has_runner() as is_sent_results
 from private.screens;
 
 grant select on private.screens, public.screens to authenticated;

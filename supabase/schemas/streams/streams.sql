@@ -41,6 +41,7 @@ grant execute on function private.epoch to authenticated;
 create function private.after_restore() returns void language sql set search_path = ''
 begin atomic
   update private.settings set epoch = gen_random_uuid() where is_only_row;
+  delete from private.leases where true;
 end;
 
 -- Spends the stream's budget a quarter of a second at a time. The last message that fits says
@@ -58,17 +59,16 @@ begin
     message := message || '{"more": true}';
   end if;
   -- Realtime drops a message of more than 256 KB.
-  if bytes <= 200000 then
+  if change is not null and bytes <= 200000 then
     message := message || jsonb_build_object('change', change);
   end if;
   perform realtime.send(message, 'change', stream.topic, true);
 end $$;
 
--- Gives a change the stream's next number, which it returns. The row lock keeps them in order.
-create function private.publish(stream_id uuid, change jsonb, mutation uuid default null)
-returns bigint language plpgsql set search_path = '' as $$
+-- Takes the stream's next number. The row lock keeps changes in order.
+create function private.advance(stream_id uuid, bytes integer)
+returns private.streams language plpgsql set search_path = '' as $$
 declare
-  bytes integer := octet_length(change::text) + 200;
   moment timestamptz := clock_timestamp();
   stream private.streams;
 begin
@@ -80,10 +80,20 @@ begin
       when moment < window_ends_at then window_ends_at
       else moment + interval '250 milliseconds'
     end
-  where id = publish.stream_id
+  where id = advance.stream_id
   returning * into stream;
+  return stream;
+end $$;
+
+-- Logs and broadcasts a change, and returns its number.
+create function private.publish(stream_id uuid, change jsonb, mutation uuid default null)
+returns bigint language plpgsql set search_path = '' as $$
+declare
+  bytes integer := octet_length(change::text) + 200;
+  stream private.streams := private.advance(stream_id, bytes);
+begin
   -- The stream is being deleted together with its subject.
-  if not found then
+  if stream.id is null then
     return null;
   end if;
 

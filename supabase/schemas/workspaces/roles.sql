@@ -14,7 +14,8 @@ create table private.workspaces (
   name text not null,
   time_zone text not null default 'UTC',
   week_start integer not null default 1 check (week_start between 1 and 7),
-  created_at timestamptz not null default now()
+  created_at timestamptz not null default now(),
+  allows_sharing boolean not null default true
 );
 
 create table private.members (
@@ -71,7 +72,7 @@ for select to authenticated using (
 );
 
 create view public.workspaces with (security_invoker) as
-select id, name, time_zone, week_start, created_at from private.workspaces;
+select id, name, time_zone, week_start, created_at, allows_sharing from private.workspaces;
 
 create view public.members with (security_invoker) as
 select members.id, workspace_id, user_id, role::text, name, email, joined_at

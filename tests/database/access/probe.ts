@@ -7,10 +7,10 @@ export async function probe(server: TestServer, { actors }: World) {
   await server.sql(`
   create function probe.attempt(user_id text, statement text) returns text language plpgsql as $$
   declare
-    role text := case when user_id = '' then 'anon' else 'authenticated' end;
+    role text := case user_id when '' then 'anon' when 'runner' then 'service_role' else 'authenticated' end;
     has_rows boolean;
   begin
-    perform set_config('request.jwt.claims', json_build_object('sub', nullif(user_id, ''), 'role', role)::text, true);
+    perform set_config('request.jwt.claims', json_build_object('sub', nullif(nullif(user_id, ''), 'runner'), 'role', role)::text, true);
     perform set_config('role', role, true);
     execute format('with outcome as materialized (%s) select count(*) > 0 from outcome', statement) into has_rows;
     raise exception using errcode = 'UNDO0';
@@ -24,7 +24,8 @@ export async function probe(server: TestServer, { actors }: World) {
 
   async function attempt(actor: string, statement: string) {
     const query = 'select probe.attempt($1, $2) as outcome';
-    return (await server.sql(query, [actors[actor].user?.id ?? '', statement]))[0].outcome;
+    const userId = actor === 'runner' ? actor : (actors[actor].user?.id ?? '');
+    return (await server.sql(query, [userId, statement]))[0].outcome;
   }
 
   async function asStatement(name: string, args: object) {

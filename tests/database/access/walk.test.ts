@@ -34,17 +34,19 @@ const OUR_FUNCTIONS = `
 
 describe('everything has an entry', () => {
   test('tables and views', async () => {
-    expect(await names(OUR_RELATIONS)).toEqual(Object.keys(RELATIONS));
+    expect(await names(OUR_RELATIONS)).toEqual(Object.keys(RELATIONS).sort());
   });
 
   test('functions', async () => {
-    expect(await names(`${OUR_FUNCTIONS} and nspname = 'public'`)).toEqual(Object.keys(FUNCTIONS));
+    expect(await names(`${OUR_FUNCTIONS} and nspname = 'public'`)).toEqual(
+      Object.keys(FUNCTIONS).sort(),
+    );
     const callable = (role: string) =>
       names(
         `${OUR_FUNCTIONS} and nspname = 'private' and has_function_privilege('${role}', pg_proc.oid, 'execute')`,
       );
-    expect(await callable('authenticated')).toEqual(POLICY_HELPERS);
-    expect(await callable('anon')).toEqual([]);
+    expect(await callable('authenticated')).toEqual(POLICY_HELPERS.toSorted());
+    expect(await callable('anon')).toEqual(['is_shared_topic']);
   });
 
   test('buckets and channel policies', async () => {
@@ -85,12 +87,10 @@ test.each(Object.entries(RELATIONS))('%s is seen by those listed', async (relati
   expect(await thoseWho(sees)).toEqual(EVERYONE.filter((actor) => readers.includes(actor)));
 });
 
-test('a screen sees only what its board shows, and an outsider only their own profile', async () => {
-  const seen = async (view: string, column = 'id') =>
-    new Set((await actors.screen.from(view).select(column)).data!.map((row) => row[column]));
-  expect(await seen('boards')).toEqual(new Set([world.board]));
-  expect(await seen('datasets')).toEqual(new Set([world.dataset]));
-  expect(await seen('records', 'dataset_id')).toEqual(new Set([world.dataset]));
+test('a screen reads no board or dataset by its id, and an outsider only their own profile', async () => {
+  for (const stream of [world.board, world.dataset, world.audiences.share]) {
+    expect((await actors.screen.rpc('read_changes', { stream })).status).toBe(404);
+  }
   expect(await attempt('outsider', 'select from private.profiles where id <> auth.uid()')).toBe(
     'no rows',
   );

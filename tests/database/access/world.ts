@@ -80,7 +80,24 @@ export async function buildWorld(server: TestServer) {
   const { code } = await checkIn(await server.signInAnonymously(), 'b');
   await call(owner, 'edit_records', { dataset, rows: [{ c1: 'tape' }] });
 
+  const runner = server.withSecretKey();
+  await call(runner, 'claim_work', { runner: workspace });
+  const share = await call(owner, 'create_share', { board });
+  const [lease] = (await call(runner, 'claim_work', { runner: workspace })).leases;
+  await server.sql(`update private.leases set ends_at = 'infinity' where true`);
+  const jobs = lease.audiences.filter(({ boards }) => boards.includes(board));
+  const whole = ({ version }) => [
+    { board, version, positions: {}, isWhole: true, head: {}, widgets: { [board]: {} } },
+  ];
+  const results = Object.fromEntries(jobs.map((job) => [job.id, whole(job)]));
+  await call(runner, 'publish_results', { lease: lease.id, results });
+  await call(actors.visitor, 'read_share', { token: share.token });
+  await call(owner, 'identify_screen', { screen });
+
   return {
+    lease: lease.id,
+    share,
+    audiences: Object.fromEntries(jobs.map(({ kind, id }) => [kind, id])),
     team,
     actors,
     workspace,

@@ -10,6 +10,7 @@ import { RelativeTime } from '../../../ui/RelativeTime.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { Row, Stack } from '../../../ui/Stack.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
+import { LoopbackNotice } from '../../shell/LoopbackNotice.tsx';
 import { client } from '../../state/client.ts';
 import { Form } from '../Form.tsx';
 import { ROLE_NAMES, ROLE_POWERS } from '../roles.ts';
@@ -25,7 +26,6 @@ const LIFETIMES = [
   { value: '30', label: '30 days' },
   { value: '90', label: '90 days' },
 ];
-const isLoopback = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
 async function loadInvitations(workspace: string): Promise<Invitation[]> {
   const invitations = await client.select('invitations', { workspace_id: workspace });
@@ -80,12 +80,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
             </OpenLink>
           ))}
         </LinkList>
-        {invitations.length > 0 && isLoopback && (
-          <Notice>
-            This address works only on this computer. For others to reach it, start Tallywall with{' '}
-            <code>--host</code> and open the address that it prints.
-          </Notice>
-        )}
+        {invitations.length > 0 && <LoopbackNotice />}
       </Stack>
     </Dialog>
   );

@@ -3,6 +3,7 @@ import { useLocation } from 'wouter';
 import { PageHeader } from '../../../ui/PageHeader.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { Tabs } from '../../../ui/Tabs.tsx';
+import { SharingSettings } from '../../sharing/SharingSettings.tsx';
 import { AccountSettings } from './AccountSettings.tsx';
 import { MemberSettings } from './MemberSettings.tsx';
 import styles from './settings.module.css';
@@ -11,6 +12,7 @@ import { WorkspaceSettings } from './WorkspaceSettings.tsx';
 const TABS = [
   { value: 'workspace', label: 'Workspace', Content: WorkspaceSettings },
   { value: 'members', label: 'Members', Content: MemberSettings },
+  { value: 'sharing', label: 'Sharing', Content: SharingSettings },
   { value: 'account', label: 'Your account', Content: AccountSettings },
 ] as const;
 

@@ -11,6 +11,7 @@ import { Stack } from '../../../ui/Stack.tsx';
 import { Switch } from '../../../ui/Switch.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
+import { RunnerSetting } from '../../sharing/RunnerStatus.tsx';
 import { client } from '../../state/client.ts';
 import { accountAtom, refreshAccount } from '../account.ts';
 import { isOwnerAtom, ownMemberAtom, workspaceAtom } from '../workspace-atoms.ts';
@@ -74,6 +75,7 @@ export function WorkspaceSettings(): ReactNode {
           />
         </Setting>
       </SettingGroup>
+      <RunnerSetting />
       <InstallationSettings />
       <SettingGroup title="Leaving">
         <LeaveWorkspace name={workspace.name} />

@@ -84,7 +84,7 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
 }
 
 /** One for each condition that can be taken away by itself. A picked mark is one. */
-function Chips({
+export function Chips({
   view,
   onChange,
 }: {

@@ -8,9 +8,9 @@ export function clockDay(time: number, timeZone: string): string {
   return formatTime(time, { weekday: 'short', day: 'numeric', month: 'short', timeZone });
 }
 
-/** Names the day unless it is today, or last week's outage would pass for this morning's. */
-export function describeOutage(since: number, now: number, timeZone: string): string {
-  const day = clockDay(since, timeZone);
-  const time = clockTime(since, timeZone);
-  return `Offline since ${day === clockDay(now, timeZone) ? time : `${day}, ${time}`}`;
+/** Names the day unless it is today, or last week's would pass for this morning's. */
+export function describeMoment(moment: number, now: number, timeZone: string): string {
+  const day = clockDay(moment, timeZone);
+  const time = clockTime(moment, timeZone);
+  return day === clockDay(now, timeZone) ? time : `${day}, ${time}`;
 }

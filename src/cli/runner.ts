@@ -1,0 +1,44 @@
+import { Command, Option } from 'commander';
+import { Runner } from '../runner/runner.ts';
+import { OperatorError } from '../server/errors.ts';
+import { log } from '../server/log.ts';
+import { readSettings } from '../server/settings.ts';
+import { isLoginRefused } from '../sync/errors.ts';
+
+interface Options {
+  url: string;
+  key: string;
+}
+
+async function run(backend: Options): Promise<void> {
+  if (!/^https?:\/\/./.test(backend.url)) {
+    throw new OperatorError('The backend’s address must start with http:// or https://.');
+  }
+  const settings = readSettings();
+  log.level = settings.LOG_LEVEL;
+  const runner = new Runner({
+    backend,
+    memoryMb: settings.RUNNER_MEMORY_MB,
+    hangSeconds: settings.RUNNER_HANG_SECONDS,
+    log,
+  });
+  process.on('SIGINT', () => runner.stop()).on('SIGTERM', () => runner.stop());
+  // Only one that `serve` started has a parent to lose.
+  process.on('disconnect', () => process.exit(1));
+
+  await runner.run().catch((error: unknown) => {
+    if (!isLoginRefused(error)) throw error;
+    throw new OperatorError(`${backend.url} turned the key down. A runner needs the secret key.`);
+  });
+  process.exit(0);
+}
+
+export const runnerCommand = new Command('runner')
+  .description('do a backend’s work that needs no browser: screens and share links')
+  .addOption(
+    new Option('--url <url>', 'the backend’s address').env('SUPABASE_URL').makeOptionMandatory(),
+  )
+  .addOption(
+    new Option('--key <key>', 'its secret key').env('SUPABASE_SECRET_KEY').makeOptionMandatory(),
+  )
+  .action(run);

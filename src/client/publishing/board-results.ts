@@ -1,0 +1,168 @@
+import { computed, type ReadonlySignal } from '@preact/signals-core';
+import {
+  boardViewSchema,
+  type BoardFilter,
+  type BoardView,
+  type Widget,
+} from '../../model/board.ts';
+import type { Column } from '../../model/column.ts';
+import {
+  MAX_PUBLISHED_ROWS,
+  type Audience,
+  type BoardHead,
+  type PublishedBoard,
+} from '../../model/publication.ts';
+import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
+import { LiveBoard } from '../boards/live-board.ts';
+import { conjuncts, narrowedView, narrowingFor, type Narrowing } from '../boards/narrowing.ts';
+import { columnsOf } from '../boards/widget-state.ts';
+import type { Client } from '../client.ts';
+import { describeLateness } from '../datasets/lateness.ts';
+import { byId, computedByValue, onDemand } from '../signals.ts';
+import { BEYOND_FILTER, publishedWidget, type AnsweredWidget } from './published-widget.ts';
+
+const LATENESS_CHECK_MS = 5000;
+/** A view that cannot be read must not show everything. No dataset has this id, so it reaches none. */
+const UNREADABLE_VIEW: BoardView = {
+  filters: [
+    { dataset: '00000000-0000-4000-8000-000000000000', filter: { column: '', op: 'blank' } },
+  ],
+};
+
+export interface BoardResults extends PublishedBoard {
+  /** The change that each stream had reached, by the stream's id. */
+  positions: Record<string, number>;
+  /** When the clock alone may next change them. */
+  holdsUntil: number;
+  /** The titles of the widgets that show rows one by one. */
+  withRows: string[];
+}
+
+/**
+ * A board as an audience gets it. The runner publishes this, and the share dialog previews it.
+ * Absent while any widget is still being worked out, so that all of it is of one moment.
+ */
+export function boardResults(
+  client: Client,
+  boardId: string,
+  audience: Audience,
+): ReadonlySignal<BoardResults | undefined> {
+  const own = ownViewOf(audience);
+  const live = new LiveBoard(client, boardId, (byDefault) =>
+    audience.kind === 'members' ? byDefault : narrowedView(byDefault, own),
+  );
+  const widgets = computed(() =>
+    live.widgets.value.filter(({ id }) => id === (audience.widget ?? id)),
+  );
+  const now = onDemand(client.host.now(), (time) => {
+    const timer = setInterval(() => (time.value = client.host.now()), LATENESS_CHECK_MS);
+    return () => clearInterval(timer);
+  });
+
+  const lateness = byId((datasetId) =>
+    computedByValue(() => {
+      const { dataset } = client.dataset(datasetId).state.value;
+      const text = dataset && describeLateness(dataset, now.value);
+      return text ? { dataset: dataset.name, text } : undefined;
+    }),
+  );
+
+  function answered(widget: Widget): (AnsweredWidget & { until: number }) | undefined {
+    const state = live.widget(widget.id).settled.value;
+    const columns = columnsOf(client, widget.dataset_id);
+    if (!state || state.status === 'loading' || columns === undefined) return undefined;
+    if (state.status === 'problem')
+      return { widget, columns, answer: state.problem, until: Infinity };
+
+    // What a link's filter cannot narrow would show its visitor everything.
+    const isWithheld =
+      audience.kind === 'share' && narrowingOf(client, own.filters, widget).isPartial;
+    return {
+      widget,
+      columns,
+      answer: isWithheld && widget.dataset_id ? BEYOND_FILTER : state,
+      late: widget.dataset_id ? lateness(widget.dataset_id).value : undefined,
+      until: state.until,
+    };
+  }
+
+  const publication = byId((id) => {
+    live.widget(id).showPage({ offset: 0, limit: MAX_PUBLISHED_ROWS });
+    const widget = computed(() => widgets.value.find((it) => it.id === id));
+    return computed(() => {
+      const found = widget.value && answered(widget.value);
+      return (
+        found && { ...found, published: publishedWidget(found, audience, client.calendar.value) }
+      );
+    });
+  });
+
+  const head = computedByValue((): BoardHead => ({
+    name: audience.kind === 'share' ? '' : (live.board.value?.name ?? ''),
+    scope: describeScope(client, live.view.value, widgets.value, audience),
+    calendar: client.calendar.value,
+    view: audience.kind === 'members' ? live.view.value : undefined,
+  }));
+
+  return computed(() => {
+    const all = widgets.value.map(({ id }) => publication(id).value);
+    const datasets = [
+      ...widgets.value.flatMap(({ dataset_id }) => dataset_id ?? []),
+      ...live.view.value.filters.map(({ dataset }) => dataset),
+    ].map((id) => [id, client.dataset(id).state.value] as const);
+    const { seq } = client.board(boardId).value;
+    const isLoading = datasets.some(([, { status, dataset }]) => !dataset && status !== 'gone');
+    if (!live.board.value || seq === undefined || isLoading) return undefined;
+    if (!all.every((it) => it !== undefined)) return undefined;
+
+    const held = datasets.filter(([, { dataset }]) => dataset).map(([id, it]) => [id, it.seq ?? 0]);
+    return {
+      head: head.value,
+      widgets: Object.fromEntries(all.map(({ published }) => [published.id, published])),
+      positions: Object.fromEntries([[boardId, seq], ...held]) as Record<string, number>,
+      withRows: all
+        .filter(({ answer }) => showsRows(answer))
+        .map(({ published }) => published.title),
+      holdsUntil: Math.min(...all.map(({ until }) => until)),
+    };
+  });
+}
+
+/** Grouping by something that each row has to itself, such as an address, shows rows too. */
+function showsRows(answer: AnsweredWidget['answer']): boolean {
+  const main = typeof answer === 'object' && 'results' in answer ? answer.results.main : undefined;
+  if (main?.kind !== 'summary') return main !== undefined;
+  return !main.unit && main.groupCount > 0 && main.groupCount >= main.rowCount * 0.8;
+}
+
+/** A mark that was picked in a widget narrows that widget too, once it is fixed for an audience. */
+function ownViewOf({ view }: Audience): BoardView {
+  const { range, filters } = boardViewSchema.safeParse(view).data ?? UNREADABLE_VIEW;
+  return { range, filters: filters.map(({ dataset, filter }) => ({ dataset, filter })) };
+}
+
+function narrowingOf(client: Client, filters: BoardFilter[], widget: Widget): Narrowing {
+  const known = (id: string | null): Column[] => columnsOf(client, id) ?? [];
+  return narrowingFor(filters, known(widget.dataset_id), known);
+}
+
+/** Names only what narrows something here. A filter's values may be secrets to a link's visitor. */
+function describeScope(
+  client: Client,
+  { range, filters }: BoardView,
+  widgets: Widget[],
+  { kind }: Audience,
+): string[] {
+  const { timeZone } = client.calendar.value;
+  const conditions = filters.flatMap((it) =>
+    conjuncts(it.filter).map((filter) => ({ ...it, filter })),
+  );
+  const words = conditions.flatMap((condition) => {
+    const columns = columnsOf(client, condition.dataset);
+    const isLost = !columns || narrowingFor([condition], columns, () => columns).isPartial;
+    if (isLost) return kind === 'share' ? [] : ['A filter’s column was deleted, so it is ignored'];
+    if (widgets.every((widget) => narrowingOf(client, [condition], widget).isPartial)) return [];
+    return [kind === 'share' ? 'Filtered' : describeFilter(condition.filter, columns, timeZone)];
+  });
+  return [...new Set([...(range ? [describeRange(range, timeZone)] : []), ...words])];
+}
