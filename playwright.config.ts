@@ -4,6 +4,7 @@ import { findChromium } from './scripts/chromium.js';
 
 export default defineConfig({
   testDir: 'e2e',
+  testIgnore: process.env.TEST_TELEVISIONS ? [] : ['televisions.spec.ts'],
   globalSetup: './e2e/support/global-setup.ts',
   fullyParallel: true,
   // One more than the cores, because a test spends part of its time waiting.

@@ -3,6 +3,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
 import { codeSplitting } from './scripts/chunks.ts';
 import { licences } from './scripts/licences.ts';
+import { BROWSERS, unlayeredCopies } from './scripts/televisions.ts';
 import { releaseFile } from './scripts/release-file.ts';
 
 const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
@@ -14,7 +15,9 @@ const web: UserConfig = {
   publicDir: fromRoot('public'),
   plugins: [react(), bundled.write, releaseFile()],
   worker: { format: 'es', plugins: () => [bundled.collect] },
+  css: { postcss: { plugins: [unlayeredCopies] } },
   build: {
+    target: BROWSERS,
     outDir: fromRoot('dist/web'),
     emptyOutDir: true,
     reportCompressedSize: false,

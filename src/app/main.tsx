@@ -4,6 +4,7 @@ import './shell/boot.css';
 import { Provider } from 'jotai';
 import { StrictMode, type ComponentType } from 'react';
 import { createRoot } from 'react-dom/client';
+import { loadConfig } from './backend/config.ts';
 import { isWall, visit } from './backend/surface.ts';
 import { reloadOnMissingChunk, reloadWhenServerAnswers } from './shell/reload.ts';
 import { applyChosenTheme } from './shell/theme.ts';
@@ -13,10 +14,13 @@ import { store } from './state/store.ts';
 async function loadSurface(): Promise<ComponentType> {
   // The server's headers say the same, but a static host may not send them.
   if (top !== self && !visit?.isEmbed) return () => <p>This page cannot be shown in a frame.</p>;
+  // A browser that has this has all the rest.
+  if (!('toSorted' in Array.prototype)) await import('./polyfills.ts');
+  await loadConfig();
   if (visit) return (await import('./visitor/VisitorPage.tsx')).VisitorPage;
   if (isWall) return (await import('./wall/Wall.tsx')).Wall;
   applyChosenTheme();
-  return (await import('./shell/App.tsx')).App;
+  return (await import('./shell/App.tsx')).startApp();
 }
 
 function render(Surface: ComponentType): void {
@@ -30,7 +34,9 @@ function render(Surface: ComponentType): void {
 }
 
 reloadOnMissingChunk();
-loadSurface().then(render, (error: unknown) => {
-  console.error(error);
-  reloadWhenServerAnswers();
-});
+// In an older browser than this asks for, `boot.css` shows a message instead.
+if (CSS.supports('inset', '0'))
+  loadSurface().then(render, (error: unknown) => {
+    console.error(error);
+    reloadWhenServerAnswers();
+  });

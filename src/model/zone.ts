@@ -4,6 +4,9 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+const WEEK = 7 * DAY;
+/** Instant 0 was on a Thursday. */
+const WEEKDAYS = ['Thu', 'Fri', 'Sat', 'Sun', 'Mon', 'Tue', 'Wed'];
 const MAX_CACHED_DAYS = 50_000;
 /** Not far beyond this, `Intl` throws. */
 const MAX_INSTANT = 8e15;
@@ -29,12 +32,16 @@ export function isKnownZone(timeZone: string): boolean {
   }
 }
 
-function offsetFormat(timeZone: string): Intl.DateTimeFormat | undefined {
+function clockFormat(timeZone: string): Intl.DateTimeFormat | undefined {
   if (timeZone === 'UTC') return undefined;
   try {
     return new Intl.DateTimeFormat('en-US', {
       timeZone: formerZoneName(timeZone),
-      timeZoneName: 'longOffset',
+      weekday: 'short',
+      hour: 'numeric',
+      minute: 'numeric',
+      second: 'numeric',
+      hourCycle: 'h23',
     });
   } catch {
     throw new Error(unknownZoneMessage(timeZone));
@@ -52,7 +59,7 @@ export class Zone {
   readonly #days = new Map<number, DayOffsets>();
 
   private constructor(name: string) {
-    this.#format = offsetFormat(name);
+    this.#format = clockFormat(name);
   }
 
   /** Throws at an unknown name: any other zone in its place would give wrong days and totals. */
@@ -111,11 +118,15 @@ export class Zone {
     return { before, after, changesAt: high };
   }
 
+  /** From the time of the week on the zone's clocks, since a television cannot print an offset. */
   #measure(instant: number): number {
-    const match = /GMT([+−-])(\d+):(\d+)(?::(\d+))?/.exec(this.#format?.format(instant) ?? '');
-    if (!match) return 0;
-    const [, sign, hours, minutes, seconds = 0] = match;
-    const size = Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000;
-    return sign === '+' ? size : -size;
+    const [weekday, hours, minutes, seconds] = this.#format!.format(instant).split(/\W+/);
+    const shown =
+      WEEKDAYS.indexOf(weekday!) * DAY +
+      Number(hours) * HOUR +
+      Number(minutes) * MINUTE +
+      Number(seconds) * 1000;
+    const ahead = shown - Math.floor(instant / 1000) * 1000;
+    return ahead - Math.round(ahead / WEEK) * WEEK;
   }
 }

@@ -21,7 +21,7 @@ function account() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = net.createServer();
   await once(probe.listen(0, '127.0.0.1'), 'listening');
   const { port } = probe.address();

@@ -27,5 +27,9 @@ export async function fetchConfig(): Promise<Config> {
   return { ...served, release };
 }
 
-/** Nothing works without it, so the app's modules wait here until the server answers. */
-export const config = await withRetries(fetchConfig, { patienceMs: Infinity, mayPass: () => true });
+/** There from the start for every module but the entry, which waits for `loadConfig`. */
+export let config: Config;
+
+export async function loadConfig(): Promise<void> {
+  config = await withRetries(fetchConfig, { patienceMs: Infinity, mayPass: () => true });
+}

@@ -33,17 +33,20 @@ client.events.on('refused', ({ message }) =>
   showErrorToast('Your change was not saved', { description: message, id: message }),
 );
 
-watchRecoveries();
-const linkOutcome = await openReturnLink();
-watchSignOuts();
-preloadLinkedBoard();
-followAccount();
+export async function startApp(): Promise<() => ReactNode> {
+  watchRecoveries();
+  const linkOutcome = await openReturnLink();
+  watchSignOuts();
+  preloadLinkedBoard();
+  followAccount();
+  return () => <App linkOutcome={linkOutcome} />;
+}
 
 /** Wherever this renders nothing, index.html shows that the app is waiting for the server. */
-export function App(): ReactNode {
+function App({ linkOutcome }: { linkOutcome?: string }): ReactNode {
   useEffect(() => {
     if (linkOutcome) showToast(linkOutcome, { id: linkOutcome });
-  }, []);
+  }, [linkOutcome]);
   return (
     <QueryClientProvider client={requests}>
       <ErrorBoundary fallback={(message) => <CrashPage message={message} />}>

@@ -5,15 +5,14 @@ import { Badge } from '../../ui/Badge.tsx';
 import { clockDay, clockTime, describeMoment } from '../published/times.ts';
 import { calendarAtom } from '../state/atoms.ts';
 import styles from './Header.module.css';
-import { resultsAtom } from './results.ts';
-import { useOfflineSince } from './use-offline-since.ts';
+import { useOfflineSince, useStaleSince } from './staleness.ts';
 import type { Rotation } from './use-rotation.ts';
 
 export function Header({ rotation, now }: { rotation: Rotation; now: number }): ReactNode {
   const { timeZone } = useAtomValue(calendarAtom);
   const offlineSince = useOfflineSince();
   const { shown, slides, isPaused } = rotation;
-  const staleSince = useAtomValue(resultsAtom).stale[shown?.board ?? ''];
+  const staleSince = useStaleSince(shown?.board);
 
   return (
     <header className={styles.header}>
@@ -35,10 +34,10 @@ export function Header({ rotation, now }: { rotation: Rotation; now: number }): 
           Offline since {describeMoment(offlineSince, now, timeZone)}
         </p>
       )}
-      {offlineSince === undefined && staleSince && (
+      {offlineSince === undefined && staleSince !== undefined && (
         <p role="alert" className={styles.offline} data-stale>
           <ClockAlert aria-hidden />
-          Not updated since {describeMoment(Date.parse(staleSince), now, timeZone)}
+          Not updated since {describeMoment(staleSince, now, timeZone)}
         </p>
       )}
       {isPaused && (

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Logo } from '../../ui/Logo.tsx';
 import styles from './Pairing.module.css';
 import { QrCode } from './QrCode.tsx';
-import { useOfflineSince } from './use-offline-since.ts';
+import { useOfflineSince } from './staleness.ts';
 
 export function Pairing({ code }: { code: string }): ReactNode {
   // A code that cannot be renewed may have expired.

@@ -4,6 +4,7 @@ import { useEffect, type ReactNode } from 'react';
 import { commandsAt, type Screen } from '../../model/screen.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Logo } from '../../ui/Logo.tsx';
+import { sized } from '../../ui/sized.ts';
 import { reportStatus } from './check-in.ts';
 import { Controls } from './Controls.tsx';
 import { Header } from './Header.tsx';
@@ -12,6 +13,8 @@ import styles from './Show.module.css';
 import { SlideView } from './SlideView.tsx';
 import { useRotation } from './use-rotation.ts';
 import { loadViews } from './when-drawn.ts';
+
+const measureStage = sized();
 
 interface ShowProps {
   screen: Screen;
@@ -40,7 +43,7 @@ export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
           {announcement}
         </p>
       )}
-      <main className={styles.stage}>
+      <main ref={measureStage} className={`sized ${styles.stage}`}>
         {[shown, coming]
           .filter((slide) => slide !== undefined)
           .map((slide) => (

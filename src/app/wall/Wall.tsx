@@ -29,7 +29,7 @@ export function Wall(): ReactNode {
       data-theme={theme === 'system' ? undefined : theme}
       data-resting={!hasPointer || undefined}
     >
-      <div className={styles.shifted} style={{ translate: pixelShift(now) }}>
+      <div className={styles.shifted} style={pixelShift(now)}>
         <ErrorBoundary
           resetKey={Math.floor(now / CHECK_IN_MS)}
           fallback={(message) => <Waiting>Trying again shortly. {message}</Waiting>}

@@ -17,10 +17,10 @@ export function keepAwake(): void {
 }
 
 /** A slow circle against burn-in, in whole pixels so that text stays sharp. */
-export function pixelShift(now: number): string {
+export function pixelShift(now: number): { left: number; top: number } {
   const angle = (Math.floor(now / ORBIT_STEP_MS) / ORBIT_STEPS) * 2 * Math.PI;
   const radius = Math.min(innerWidth, innerHeight) * ORBIT_RADIUS;
-  return `${Math.round(Math.cos(angle) * radius)}px ${Math.round(Math.sin(angle) * radius)}px`;
+  return { left: Math.round(Math.cos(angle) * radius), top: Math.round(Math.sin(angle) * radius) };
 }
 
 export function usePointerActivity(): boolean {

@@ -4,6 +4,7 @@ import { multiply } from '../../model/decimal.ts';
 import { formatNumber } from '../../model/format.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
+import { sized } from '../../ui/sized.ts';
 import type { ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { describeRange } from '../labels/describe-filter.ts';
@@ -20,6 +21,13 @@ import { comparedWith } from './compared-with.ts';
 import { Sparkline } from './Sparkline.tsx';
 import type { NumberConfig } from './spec.ts';
 import styles from './View.module.css';
+
+const measureBox = sized({
+  narrow: (width) => width <= 13,
+  tall: (_, height) => height >= 10,
+  low: (_, height) => height <= 6.5,
+  flat: (_, height) => height <= 5,
+});
 
 export function View({
   config,
@@ -44,6 +52,7 @@ export function View({
   const movement =
     current !== null && previous !== null && judgeMovement(current, previous, config.direction);
   const trend = trendValues(summaryOf(results, 'trend'), timeZone);
+  const hasTrend = trend.filter((it) => it !== null).length > 1;
   const notes = [
     config.range && result.period && describeRange(config.range, timeZone),
     value === null && 'No values to measure',
@@ -58,8 +67,13 @@ export function View({
       : notes.filter(Boolean).join(' · ');
 
   return (
-    <div className={styles.box}>
-      <div className={styles.number} data-mode={mode} data-alone={!verdict && !caption}>
+    <div ref={measureBox} className={`sized ${styles.box}`}>
+      <div
+        className={styles.number}
+        data-mode={mode}
+        data-trend={hasTrend}
+        data-alone={!verdict && !caption}
+      >
         <Hero text={show(value)} />
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}
@@ -71,7 +85,7 @@ export function View({
             </span>
           </span>
         </p>
-        {trend.filter((it) => it !== null).length > 1 && (
+        {hasTrend && (
           <div className={styles.trend}>
             <Sparkline values={trend} />
           </div>

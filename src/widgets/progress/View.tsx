@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { divide } from '../../model/decimal.ts';
+import { sized } from '../../ui/sized.ts';
 import type { ViewProps } from '../contract.ts';
 import { describeRange } from '../labels/describe-filter.ts';
 import { formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
@@ -12,6 +13,8 @@ import { NoRows } from '../parts/NoRows.tsx';
 import { StatusBadge } from '../parts/StatusBadge.tsx';
 import { progressOf, type ProgressConfig } from './spec.ts';
 import styles from './View.module.css';
+
+const measureBox = sized({ narrow: (width) => width <= 17 });
 
 function percentOfTrack(fraction: number): string {
   return `${Math.min(Math.max(fraction, 0), 1) * 100}%`;
@@ -39,7 +42,7 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
   const outlook = pace && `Heading for ${formatShort(pace.projected, display)}`;
 
   return (
-    <div className={styles.box}>
+    <div ref={measureBox} className={`sized ${styles.box}`}>
       <div className={styles.progress}>
         <div className={styles.top}>
           <Hero text={exact(value)} share={0.58} />

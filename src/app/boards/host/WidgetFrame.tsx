@@ -48,6 +48,7 @@ export function WidgetFrame(props: WidgetFrameProps): ReactNode {
       className={clsx(styles.frame, props.className)}
       data-widget={id}
       data-bare={isBare || undefined}
+      data-warned={props.warning ? true : undefined}
     >
       <figcaption className={styles.caption}>
         <h2 className={clsx('truncate', isBare && 'visually-hidden')} title={title}>

@@ -4,6 +4,7 @@ import { useNow } from '../../ui/use-now.ts';
 import { connectionAtom } from '../state/atoms.ts';
 import { clockSkewAtom } from '../state/server-clock.ts';
 import { standingAtom } from './check-in.ts';
+import { resultsAtom } from './results.ts';
 
 const SILENCE_LIMIT_MS = CHECK_IN_MS + 15_000;
 
@@ -18,4 +19,13 @@ export function useOfflineSince(): number | undefined {
   const skew = useAtomValue(clockSkewAtom);
   const isOffline = status === 'offline' || now - answeredAt > SILENCE_LIMIT_MS;
   return isOffline ? Math.min(since, answeredAt) + skew : undefined;
+}
+
+/** The same while connected: the runner is late, or a screen with none is still fetching rows. */
+export function useStaleSince(board = ''): number | undefined {
+  const published = useAtomValue(resultsAtom).stale[board];
+  const { status, since } = useAtomValue(connectionAtom);
+  const skew = useAtomValue(clockSkewAtom);
+  if (published) return Date.parse(published);
+  return status === 'behind' && since !== undefined ? since + skew : undefined;
 }
