@@ -50,18 +50,45 @@ test('edits wait while offline, survive a reload and arrive', async ({ server, t
   await expect(page.getByRole('alertdialog')).toContainText('Sign out with 2 edits waiting?');
   await page.getByRole('button', { name: 'Cancel' }).click();
 
+  // As release 0.1.0 kept an edit, which is older than those two.
+  await page.evaluate(
+    (kept) =>
+      new Promise((resolve) => {
+        const opening = indexedDB.open('tallywall-outbox');
+        opening.addEventListener('success', () => {
+          const writing = opening.result.transaction('edits', 'readwrite');
+          writing.objectStore('edits').put(kept, kept.edit.id);
+          writing.addEventListener('complete', () => resolve(true));
+        });
+      }),
+    {
+      userId: (await team.owner.auth.getUser()).data.user!.id,
+      order: 1,
+      edit: {
+        id: crypto.randomUUID(),
+        stream: team.workspace,
+        call: 'update_workspace',
+        args: { workspace: team.workspace, name: 'Dock', time_zone: 'Europe/Oslo' },
+        preview: [],
+      },
+    },
+  );
+
   // The page can load again, but a gateway turns its writes away.
   await page.route('**/rpc/update_workspace', (route) => route.fulfill({ status: 502 }));
   await page.context().setOffline(false);
   await page.reload();
   await expect(page.getByLabel('Workspace name')).toHaveValue('Harbour');
-  await expect(connectionOf(page)).toContainText('2 edits waiting');
+  await expect(connectionOf(page)).toHaveText('Not saved, 3 edits waiting');
   const stored = () => server.sql('select name, week_start from public.workspaces');
   expect(await stored()).toEqual([{ name: 'My workspace', week_start: 1 }]);
 
   await page.unrouteAll();
   await expect(connectionOf(page)).toHaveText('Live');
   await expect.poll(stored).toEqual([{ name: 'Harbour', week_start: 7 }]);
+  expect(await server.sql('select time_zone from public.workspaces')).toEqual([
+    { time_zone: 'Europe/Oslo' },
+  ]);
 });
 
 test('Cancel stops a request that waits for the server, or says that it was too late', async ({

@@ -13,8 +13,7 @@ import {
 import type { Calendar, Clock } from '../model/calendar.ts';
 import { newId } from '../model/id.ts';
 import type { Change } from '../model/stream.ts';
-import type { CallEdit, EditAnswer, RowEdit } from '../sync/edit.ts';
-import type { Refusal } from '../sync/errors.ts';
+import type { CallEdit, EditAnswer, RowEdit, Unsaved } from '../sync/edit.ts';
 import { Outbox, type EditWatcher } from '../sync/outbox.ts';
 import { withRetries, type Patience } from '../sync/retry.ts';
 import { StreamFollower, type FollowerOptions } from '../sync/stream-follower.ts';
@@ -32,7 +31,8 @@ interface Events {
   resume(): void;
   /** The user may have gained or lost a workspace, a role or a board. */
   access(): void;
-  refused(refusal: Refusal): void;
+  /** An edit was not saved, or only in part. */
+  refused(unsaved: Unsaved, isPartial: boolean): void;
 }
 
 export interface Following {
@@ -56,6 +56,8 @@ export class Client {
   readonly events = createNanoEvents<Events>();
   readonly connection: ReadonlySignal<Connection>;
   readonly waitingEdits = signal(0);
+  /** Whether one of them keeps failing though the server can be reached. */
+  readonly hasStuckEdit = signal(false);
 
   readonly workspace = byId((id) => followEntities(this, id, WORKSPACE_VIEWS));
   /** A deleted board's stream lives on with no board in it, since the board may be restored. */
@@ -125,8 +127,8 @@ export class Client {
   }
 
   /**
-   * Queues a write, which shows at once and is kept until the database has it. A refusal is
-   * emitted, and resolves with nothing.
+   * Queues a write, which shows at once and is kept until the database has it. What is refused is
+   * emitted. If that is all of it, it resolves with nothing.
    */
   edit<Name extends FunctionName, Args extends ArgsOf<Name>>(
     edit: NewEdit<Name, Args>,
@@ -221,8 +223,12 @@ export class Client {
     return new Outbox({
       transport: this.host.transport,
       storage: this.host.outboxStorage(this.#userId ?? ''),
-      onWaiting: (count) => (this.waitingEdits.value = count),
-      onRefused: (refusal) => this.events.emit('refused', refusal),
+      now: () => this.host.now(),
+      onWaiting: (count, isStuck) => {
+        this.waitingEdits.value = count;
+        this.hasStuckEdit.value = isStuck;
+      },
+      onRefused: (unsaved, isPartial) => this.events.emit('refused', unsaved, isPartial),
     });
   }
 

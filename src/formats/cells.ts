@@ -7,6 +7,7 @@ import {
 } from '../model/column.ts';
 import { formatCount } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
+import { isDateCell } from '../model/period.ts';
 import type { Cell } from '../model/row.ts';
 import { numberStyleOf, readTypedNumber, writeTypedNumber } from '../model/typed-number.ts';
 import { quote, UNSTORABLE } from './errors.ts';
@@ -129,4 +130,22 @@ export function planRetyping(
       return raw === '' ? null : (readValue(raw, rules) ?? null);
     },
   };
+}
+
+/** Text can be anything, so a string that looks like a time may also be text. */
+function evidentType(cell: NonNullable<Cell>): ColumnType {
+  if (typeof cell !== 'string') return typeof cell === 'number' ? 'number' : 'boolean';
+  if (isDateCell(cell)) return 'date';
+  return /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(cell) ? 'datetime' : 'text';
+}
+
+export function fitsType(cell: Cell | undefined, type: ColumnType): boolean {
+  if (cell == null) return true;
+  return type === 'text' ? typeof cell === 'string' : evidentType(cell) === type;
+}
+
+/** One cell from before its column changed type. Blank if it does not fit, or reads two ways. */
+export function retypeCell(cell: NonNullable<Cell>, type: ColumnType, context: CellContext): Cell {
+  const plan = planRetyping([cell], { name: '', type: evidentType(cell) }, type, context);
+  return plan.question ? null : plan.convert(cell);
 }

@@ -64,6 +64,12 @@ type JsonAnswers = ByFunction<{
   read_screen_results: ResultsPage;
   read_share: SharePage;
   read_shared_picture: string | null;
+  salvage_edit: {
+    seq: number;
+    ids: RowId[];
+    reason?: string;
+    left_out?: Partial<Record<number, string[] | null>>;
+  };
   write_feed: ImportCounts;
   write_feed_batch: BatchAnswer;
   write_import_batch: BatchAnswer;

@@ -1,8 +1,6 @@
 import type { FunctionName } from '../model/api.ts';
-import { FIRST_DRAFT_ROW_ID, type Cells, type RowId } from '../model/row.ts';
+import { FIRST_DRAFT_ROW_ID, type Cells, type Row, type RowId } from '../model/row.ts';
 import type { Entity } from '../model/stream.ts';
-import { deliverTyping } from './deliver-typing.ts';
-import type { Transport } from './transport.ts';
 
 /** How an edit looks on a workspace or board until it is confirmed. */
 export type EntityPreview =
@@ -32,31 +30,27 @@ export type Edit = {
   /** The mutation id. */
   id: string;
   stream: string;
+  /** The tab that it was made in. */
+  tab?: string;
 } & (CallEdit | { rows: RowEdit; byHand: boolean });
 
 export interface EditAnswer {
   /** The edit's place in its stream; absent if it changed nothing there. */
   seq?: number | null;
-  /** The ids of the rows that it added. */
+  /** The ids of the rows that it added. One that was left out keeps its draft id. */
   ids?: RowId[];
 }
 
-export async function deliverEdit(transport: Transport, edit: Edit): Promise<EditAnswer> {
-  const mutation = edit.id;
-  if ('call' in edit) {
-    // The arguments were checked against the function when the edit was made.
-    const args = { ...edit.args, mutation } as never;
-    if (edit.call === 'replace_text') return deliverTyping(transport, args, edit.caret);
-    const answer = await transport.call(edit.call, args);
-    return (answer ?? {}) as EditAnswer;
-  }
-  const { add, patch, remove } = edit.rows;
-  const rows = [
-    ...patch.map(([id, cells]) => ({ ...cells, id })),
-    ...add.map(([, cells]) => cells),
-  ];
-  const args = { dataset: edit.stream, rows, remove, by_hand: edit.byHand, mutation };
-  return transport.call('edit_records', args);
+/** What was not saved of an edit, and why, in words that are fit to show to its author. */
+export interface Unsaved {
+  message: string;
+  edit: Edit;
+}
+
+/** What became of an edit. It has both if some of it was saved. */
+export interface Outcome {
+  answer?: EditAnswer;
+  unsaved?: Unsaved;
 }
 
 let lastDraftId = 0;
@@ -67,11 +61,13 @@ export function newDraftRowId(): RowId {
   return lastDraftId;
 }
 
-/** Points an edit at the real ids of rows that were drafts when it was made. */
-export function withRealIds(rows: RowEdit, realId: (id: RowId) => RowId): RowEdit {
-  return {
-    add: rows.add.map(([id, cells]) => [realId(id), cells]),
-    patch: rows.patch.map(([id, cells]) => [realId(id), cells]),
-    remove: rows.remove.map(realId),
-  };
+/** Points an edit at the real ids of rows that were drafts. With none, it is the same object. */
+export function withRealIds(edit: Edit, realId: (id: RowId) => RowId): Edit {
+  if (!('rows' in edit)) return edit;
+  const { add, patch, remove } = edit.rows;
+  const ids = [...add, ...patch].map(([id]) => id).concat(remove);
+  if (ids.every((id) => realId(id) === id)) return edit;
+  const renumber = ([id, cells]: Row): Row => [realId(id), cells];
+  const rows = { add: add.map(renumber), patch: patch.map(renumber), remove: remove.map(realId) };
+  return { ...edit, rows };
 }

@@ -9,6 +9,9 @@ export class Refusal extends Error {
   }
 }
 
+/** The database has no such function, or none with these arguments: it lacks a migration. */
+export class UnknownFunction extends Refusal {}
+
 /** No answer for now: the network, a restart, a token to renew. The write may yet have happened. */
 export class Unavailable extends Error {
   override readonly name = 'Unavailable';

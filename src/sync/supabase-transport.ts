@@ -1,6 +1,6 @@
 import type { PostgrestSingleResponse, SupabaseClient } from '@supabase/supabase-js';
 import type { RowOf, ViewName } from '../model/api.ts';
-import { Refusal, Unavailable } from './errors.ts';
+import { Refusal, Unavailable, UnknownFunction } from './errors.ts';
 import { keepChannel } from './keep-channel.ts';
 import type { Slice, Transport } from './transport.ts';
 
@@ -19,8 +19,9 @@ const FINAL_ERROR_CODE = /^(PT4(?!01|29)|22|23|42(?!501)|54|P0|PGRST[12])/;
 
 function unwrap<Answer>({ data, error, status }: PostgrestSingleResponse<Answer>): Answer {
   if (!error) return data;
+  if (error.code === 'PGRST202') throw new UnknownFunction(400, error.message);
   if (status === 413 || FINAL_ERROR_CODE.test(error.code ?? '')) {
-    // Only our own 404 means that something is gone; PostgREST's means an unknown function.
+    // Only our own 404 means that something is gone; PostgREST's means an unknown view.
     const isOurs = error.code?.startsWith('PT') || status === 413;
     throw new Refusal(isOurs ? status : 400, error.message);
   }

@@ -8,6 +8,7 @@ const classNames = {
   content: styles.content,
   description: styles.description,
   actionButton: styles.action,
+  cancelButton: styles.action,
   icon: styles.icon,
 };
 

@@ -18,6 +18,20 @@ export function showUndoToast(message: string, undo: () => void): void {
   showToast(message, { action: { label: 'Undo', onClick: undo } });
 }
 
+/** An error that holds something of the person's. A lasting one stays until they deal with it. */
+export function showHoldingToast(
+  message: string,
+  { isLasting, onGone, ...options }: ToastOptions & { isLasting: boolean; onGone: () => void },
+): void {
+  toast.error(message, {
+    duration: isLasting ? Infinity : TIME_TO_ACT_MS,
+    cancel: isLasting ? { label: 'Discard', onClick: onGone } : undefined,
+    onDismiss: onGone,
+    onAutoClose: onGone,
+    ...options,
+  });
+}
+
 /** Takes a message or anything thrown. */
 export function showErrorToast(error: unknown, options: ToastOptions = {}): void {
   toast.error(errorMessage(error), { duration: TIME_TO_ACT_MS, ...options });

@@ -14,9 +14,20 @@ export function startWorker() {
   return { dataset: wrap<WorkerDataset>(port2), terminate: () => port1.close() };
 }
 
-/** The client as a browser tab hosts it. Give two the same `kept` to act out a reload. */
+const browsers = new WeakMap<object, string>();
+
+/** Tabs that keep their edits in one place are in one browser, and hear each other. */
+function joinBrowser(kept: object, onMessage) {
+  if (!browsers.has(kept)) browsers.set(kept, crypto.randomUUID());
+  const channel = new BroadcastChannel(browsers.get(kept)!);
+  channel.addEventListener('message', ({ data }) => onMessage(data));
+  return { post: channel.postMessage.bind(channel), close: () => channel.close() };
+}
+
+/** The client as a browser tab hosts it. Give two the same `kept` for a reload or a second tab. */
 export function openTab(transport: Transport, kept = new Map<string, Edit>(), now = Date.now) {
   const refusals: string[] = [];
+  const handedBack: Edit[] = [];
   const unwatches: (() => void)[] = [];
   const seeds = new Map<string, number>();
   const client = new Client({
@@ -35,9 +46,13 @@ export function openTab(transport: Transport, kept = new Map<string, Edit>(), no
       load: async () => [...kept.values()],
       save: (edit) => kept.set(edit.id, edit),
       remove: (edit) => kept.delete(edit.id),
+      join: (onMessage) => joinBrowser(kept, onMessage),
     }),
   });
-  client.events.on('refused', ({ message }) => refusals.push(message));
+  client.events.on('refused', ({ message, edit }) => {
+    refusals.push(message);
+    handedBack.push(edit);
+  });
   client.outbox.retryNow();
 
   /** Watches a signal until the tab closes, and returns a way to read it. */
@@ -71,6 +86,7 @@ export function openTab(transport: Transport, kept = new Map<string, Edit>(), no
     watch,
     watchDataset,
     refusals,
+    handedBack,
     kept,
     close() {
       for (const unwatch of unwatches) unwatch();

@@ -61,6 +61,7 @@ test.each([1, 2, 3, 4])(
       rows: randomItems(random),
     });
     const clients = people.map((person) => joinIn(person, dataset, random));
+    clients.push(joinIn(people[0], dataset, random, clients[0].tab.kept));
     let importing: Promise<unknown> = Promise.resolve();
 
     for (let step = 0; step < 150; step++) {
@@ -94,7 +95,7 @@ test.each([1, 2, 3, 4])(
     }
     await expect
       .poll(() => clients.map(({ tab }) => tab.kept.size), { timeout: 40_000 })
-      .toEqual([0, 0, 0]);
+      .toEqual([0, 0, 0, 0]);
     // The safety check, brought forward: the last message of all may have been among the lost.
     await Promise.all(clients.map(({ tab }) => tab.client.catchUp()));
 

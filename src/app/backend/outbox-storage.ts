@@ -15,7 +15,7 @@ let lastOrder = 0;
 // Without IndexedDB an edit is still sent; it just cannot outlive the page.
 const warn = (error: unknown): void => console.warn('Edits cannot be kept across a reload.', error);
 
-/** Tabs share it. Two may both send an edit, which its mutation id makes harmless. */
+/** All of a user's tabs share it. What release 0.1.0 left here must go on being read. */
 export function outboxStorage(userId: string): OutboxStorage {
   return {
     async load() {
@@ -32,6 +32,11 @@ export function outboxStorage(userId: string): OutboxStorage {
     },
     remove(edit) {
       del(edit.id, keptEdits).catch(warn);
+    },
+    join(onMessage) {
+      const channel = new BroadcastChannel(`tallywall-outbox:${userId}`);
+      channel.addEventListener('message', ({ data }) => onMessage(data));
+      return { post: channel.postMessage.bind(channel), close: () => channel.close() };
     },
   };
 }

@@ -4,7 +4,7 @@ import { useEffect, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { Route, Switch } from 'wouter';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
-import { showErrorToast, showToast } from '../../ui/toast.ts';
+import { showToast } from '../../ui/toast.ts';
 import { Toaster } from '../../ui/Toaster.tsx';
 import { accountAtom, followAccount } from '../accounts/account.ts';
 import { AccountPage } from '../accounts/entry/AccountPage.tsx';
@@ -20,6 +20,7 @@ import { preloadLinkedBoard } from '../boards/preload-linked-board.ts';
 import { client } from '../state/client.ts';
 import { userAtom } from '../state/session.ts';
 import { Frame } from './Frame.tsx';
+import { handBack } from './hand-back.ts';
 import { CrashPage } from './ProblemPages.tsx';
 
 /** For what no stream carries. Requests retry by themselves, and nothing old is ever shown. */
@@ -29,9 +30,7 @@ const requests = new QueryClient({
   },
 });
 
-client.events.on('refused', ({ message }) =>
-  showErrorToast('Your change was not saved', { description: message, id: message }),
-);
+client.events.on('refused', handBack);
 
 export async function startApp(): Promise<() => ReactNode> {
   watchRecoveries();

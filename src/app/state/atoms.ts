@@ -50,3 +50,4 @@ export function columnsAtom(datasetId: string | null): Atom<Column[] | null | un
 export const calendarAtom = atomOf(client.calendar);
 export const connectionAtom = atomOf(client.connection);
 export const waitingEditsAtom = atomOf(client.waitingEdits);
+export const hasStuckEditAtom = atomOf(client.hasStuckEdit);

@@ -122,6 +122,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     delete_workspace: [OWNER, { workspace }],
     describe_feed: [KEY_HOLDER, { key }],
     edit_records: [EDITORS, { dataset, remove: [1] }],
+    salvage_edit: [EDITORS, { dataset, rows: [{ id: 99 }], remove: [1] }],
     edit_widgets: [EDITORS, { board, additions: [{ kind: 'text' }] }],
     expire_mailed_links: [SIGNED_IN, {}],
     feature_board: [EDITORS, { screen, board }],
