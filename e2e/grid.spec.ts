@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { call, storedRows, type Team } from '../tests/support/team.ts';
+import { connectionOf } from './support/accounts.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect, test } from './support/fixtures.ts';
 import {
@@ -154,6 +155,82 @@ test('two people edit together', async ({ server, team, openAs }) => {
     { c1: 'Limes', c2: 80 },
     { c1: 'Pears', c2: 20, c4: '2026-03-02' },
   ]);
+});
+
+test('an edit lands on its row, in its order, or comes back', async ({ server, team, openAs }) => {
+  const rows = ['Ann', 'Bob', 'Cat', 'Dan', 'Eve'].map((name, index) => [name, 'Open', index + 1]);
+  const columns = { Name: 'text', State: 'text', Hours: 'number' };
+  const dataset = await team.createDataset('Tasks', columns, { rows });
+  const page = await openAs(team.owner, `/datasets/${dataset}`);
+  const stored = async () =>
+    (await storedRows(server, dataset)).map(([, { c1, c2, c3 }]) => [c1, c2, c3].join(' '));
+
+  await test.step('a row edited out of the filter stays until it is left', async () => {
+    await page.getByRole('button', { name: 'Filter' }).click();
+    await page.getByRole('button', { name: 'Add condition' }).click();
+    await page.getByRole('dialog').getByRole('combobox').first().selectOption('State');
+    await page.getByRole('dialog').getByRole('combobox').nth(1).selectOption('contains');
+    await page.getByRole('dialog').getByLabel('Value').fill('Open');
+    await press(page, 'Escape');
+    await cell(page, 1, 2).click();
+    await page.keyboard.type('Done');
+    await press(page, 'Tab');
+    await expect(page.getByText('4 of 5 rows')).toBeVisible();
+    await expect(cell(page, 1, 2)).toHaveText('Done');
+    await press(page, '8', '8', 'Enter');
+    await expect(columnCells(page, 1)).toHaveText(['Bob', 'Cat', 'Dan', 'Eve']);
+    await expect(activeCell(page)).toHaveText('2');
+    await expect.poll(stored).toContain('Ann Done 88');
+  });
+
+  await test.step('so does one edited out of its order', async () => {
+    await page.getByRole('button', { name: 'Hours', exact: true }).click();
+    await cell(page, 1, 3).click();
+    await press(page, '9', 'Shift+Tab');
+    await expect(columnCells(page, 3)).toHaveText(['9', '3', '4', '5']);
+    await press(page, 'ArrowDown');
+    await expect(columnCells(page, 1)).toHaveText(['Cat', 'Dan', 'Eve', 'Bob']);
+  });
+
+  await test.step('Ctrl+Delete spares the neighbour of a row that was just deleted', async () => {
+    await call(team.owner, 'edit_records', { dataset, remove: [3] });
+    await expect(cell(page, 1, 1)).toHaveText('Dan');
+    await press(page, 'Control+Delete');
+    await expect(page.getByText('The selected row no longer exists.')).toBeVisible();
+    await press(page, 'ArrowDown', 'Control+Delete');
+    await expect(columnCells(page, 1)).toHaveText(['Eve', 'Bob']);
+    await expect(cell(page, 1, 2)).toHaveAttribute('data-active');
+  });
+
+  await test.step('what a closed tab left is sent by another, ahead of its own', async () => {
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await expect(cell(other, 3, 1)).toHaveText('Eve');
+    await page.context().setOffline(true);
+    await editCell(other, 3, 3, '333');
+    await editCell(other, 1, 3, '111');
+    await expect(columnCells(page, 3)).toHaveText(['9', '333']);
+    await other.close();
+    await editCell(page, 2, 3, '444');
+    await expect(connectionOf(page)).toHaveText('Offline, 3 edits waiting');
+    await page.context().setOffline(false);
+    await expect(connectionOf(page)).toHaveText('Live');
+    await expect.poll(stored).toEqual(['Ann Done 111', 'Bob Open 9', 'Eve Open 444']);
+  });
+
+  await test.step('a paste over a deleted row keeps the rest, and hands that back', async () => {
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await page.context().setOffline(true);
+    await cell(page, 1, 2).click();
+    await pasteText(page, 'Open late\t10\nOpen soon\t20\n');
+    await expect(cell(page, 1, 3)).toHaveText('10');
+    await call(team.owner, 'edit_records', { dataset, remove: [5] });
+    await page.context().setOffline(false);
+    await expect(page.getByText('Part of your change was not saved')).toBeVisible();
+    await page.getByRole('button', { name: 'Copy', exact: true }).click();
+    expect(await page.evaluate('navigator.clipboard.readText()')).toBe('Open soon\t20');
+    expect(await stored()).toEqual(['Ann Done 111', 'Bob Open late 10']);
+  });
 });
 
 test('an editor shapes a dataset, and a viewer reads and exports it', async ({ team, openAs }) => {

@@ -132,7 +132,9 @@ export class DatasetEngine {
     const results = new Map<string, Result | QueryProblem>();
     for (const [key, watch] of this.#watches) {
       const live = this.#liveQuery(watch.query, watch.signature);
-      if (watch.sent?.version === live.version && watch.sent.lifetime.covers(clock)) {
+      // A view does not follow a held row that it does not match.
+      const isFollowed = !windowOf(watch.query).held;
+      if (isFollowed && watch.sent?.version === live.version && watch.sent.lifetime.covers(clock)) {
         live.keepAlive();
         continue;
       }
@@ -187,7 +189,8 @@ export class DatasetEngine {
     const slot = this.#columnSet.store.ids.find(id);
     if (!watch || !clock || slot === NONE) return undefined;
     this.#advanceTo(clock);
-    return this.#liveQuery(watch.query, watch.signature).positionOf(slot, clock);
+    const live = this.#liveQuery(watch.query, watch.signature);
+    return live.positionOf(slot, windowOf(watch.query), clock);
   }
 
   /** A copy of the columns and stored cells, fit for `structuredClone` and IndexedDB. */

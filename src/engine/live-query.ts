@@ -105,9 +105,9 @@ export class LiveQuery {
     return { result, lifetime: scope, version: this.version };
   }
 
-  positionOf(slot: number, clock: Clock): number | undefined {
+  positionOf(slot: number, { held }: Window, clock: Clock): number | undefined {
     const { view } = this.#buildFor(clock);
-    return view instanceof RowsView ? view.positionOf(slot) : undefined;
+    return view instanceof RowsView ? view.positionOf(slot, held) : undefined;
   }
 
   #buildFor(clock: Clock): { view: View | QueryProblem; scope: Scope } {

@@ -1,4 +1,4 @@
-import type { RowsQuery } from '../model/query.ts';
+import type { HeldRow, RowsQuery } from '../model/query.ts';
 import type { RowsResult } from '../model/result.ts';
 import type { Slots } from './arrays.ts';
 import { byCell, byRowId, type SortKey } from './order/sort-key.ts';
@@ -6,8 +6,19 @@ import { SortedList } from './order/sorted-list.ts';
 import type { Scope } from './scope.ts';
 import { searchSelector } from './search.ts';
 import { every, filterSelector, type Selector } from './selector.ts';
-import { readCells } from './store/row-store.ts';
+import { NONE } from './store/interner.ts';
+import { readCells, type RowStore } from './store/row-store.ts';
 import type { View, Window } from './view.ts';
+
+/** How a held row is taken out of the order and put back in. */
+interface Move {
+  slot: number;
+  /** Infinity if it does not match. */
+  from: number;
+  to: number;
+  /** How many other rows match. */
+  others: number;
+}
 
 /** The rows that a selector keeps, in order. */
 export class OrderedRows {
@@ -34,25 +45,52 @@ export class OrderedRows {
 }
 
 export class RowsView extends OrderedRows implements View {
+  readonly #store: RowStore;
+
   constructor({ filter, search, sort = [] }: RowsQuery, scope: Scope) {
     const select = every([filterSelector(filter, scope), searchSelector(search, scope)]);
     const keys = sort.map(({ column, descending }) => byCell(scope.vector(column), descending));
     super(select, keys, scope);
+    this.#store = scope.columnSet.store;
   }
 
-  positionOf(slot: number): number | undefined {
-    return this.list.positionOf(slot);
+  positionOf(slot: number, held?: HeldRow): number | undefined {
+    const move = this.#moveOf(held);
+    if (move?.slot === slot) return move.to;
+    const position = this.list.positionOf(slot);
+    if (!move || position === undefined) return position;
+    const amongOthers = position > move.from ? position - 1 : position;
+    return amongOthers >= move.to ? amongOthers + 1 : amongOthers;
   }
 
-  result(scope: Scope, { offset, limit }: Window): RowsResult {
-    const { ids } = scope.columnSet.store;
+  result(scope: Scope, { offset, limit, held }: Window): RowsResult {
     const vectors = scope.allVectors();
-    const slots = this.list.slice(Math.max(Math.floor(offset), 0), offset + limit);
+    const [start, end] = [Math.max(Math.floor(offset), 0), offset + limit];
+    const move = this.#moveOf(held);
+    const slots = move ? this.#sliceAround(move, start, end) : this.list.slice(start, end);
     return {
       kind: 'rows',
       offset,
-      rows: slots.map((slot) => [ids.keyAt(slot), readCells(vectors, slot)]),
+      rows: slots.map((slot) => [this.#store.ids.keyAt(slot), readCells(vectors, slot)]),
       rowCount: this.list.size,
+      ...(move?.from === Infinity && { hasExtraRow: true }),
     };
+  }
+
+  #moveOf(held: HeldRow | undefined): Move | undefined {
+    const slot = held ? this.#store.ids.find(held.id) : NONE;
+    if (!held || slot === NONE) return undefined;
+    const from = this.list.positionOf(slot) ?? Infinity;
+    const others = from === Infinity ? this.list.size : this.list.size - 1;
+    return { slot, from, to: Math.min(held.position, others), others };
+  }
+
+  #sliceAround({ slot, from, to, others }: Move, start: number, end: number): number[] {
+    return Array.from({ length: Math.min(end, others + 1) - start }, (_, step) => {
+      const position = start + step;
+      if (position === to) return slot;
+      const amongOthers = position > to ? position - 1 : position;
+      return this.list.at(amongOthers >= from ? amongOthers + 1 : amongOthers);
+    });
   }
 }

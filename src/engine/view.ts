@@ -1,3 +1,4 @@
+import type { HeldRow } from '../model/query.ts';
 import type { Result } from '../model/result.ts';
 import type { Slots } from './arrays.ts';
 import type { Scope } from './scope.ts';
@@ -6,6 +7,7 @@ import type { Scope } from './scope.ts';
 export interface Window {
   offset: number;
   limit: number;
+  held?: HeldRow;
 }
 
 /**

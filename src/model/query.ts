@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { TIME_UNITS } from './calendar.ts';
 import type { ColumnId } from './column.ts';
 import { dateRangeSchema, filterSchema, type Filter } from './filter.ts';
+import type { RowId } from './row.ts';
 
 const column = z.string();
 
@@ -73,8 +74,15 @@ export interface RowsQuery {
    * accents first, as do the keys of groups.
    */
   sort?: Sort[];
+  held?: HeldRow;
   offset: number;
   limit: number;
+}
+
+/** A row that stands at this position for as long as it exists, whatever its cells. */
+export interface HeldRow {
+  id: RowId;
+  position: number;
 }
 
 export type Query = SummaryQuery | PointsQuery | RowsQuery;

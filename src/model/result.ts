@@ -56,6 +56,8 @@ export interface RowsResult {
   rows: Row[];
   /** How many rows matched. */
   rowCount: number;
+  /** Set if the query's held row is there besides those. */
+  hasExtraRow?: true;
 }
 
 export interface QueryProblem {

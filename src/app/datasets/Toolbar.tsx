@@ -16,7 +16,7 @@ interface ToolbarProps {
 
 export function Toolbar({ grid, onSearch, filter, children }: ToolbarProps): ReactNode {
   const { sheet, dataset } = grid;
-  const matching = `${formatNumber(sheet.rowCount)} of ${formatCount(dataset.row_count, 'row')}`;
+  const matching = `${formatNumber(sheet.matchCount)} of ${formatCount(dataset.row_count, 'row')}`;
   return (
     <div className={styles.toolbar}>
       <TextInput
@@ -32,7 +32,7 @@ export function Toolbar({ grid, onSearch, filter, children }: ToolbarProps): Rea
       {filter}
       <span className={styles.count}>
         {sheet.status === 'stale' && <Spinner />}
-        {sheet.status === 'current' && sheet.rowCount !== dataset.row_count && matching}
+        {sheet.status === 'current' && sheet.matchCount !== dataset.row_count && matching}
       </span>
       <div className={styles.actions}>
         {children}
@@ -41,7 +41,7 @@ export function Toolbar({ grid, onSearch, filter, children }: ToolbarProps): Rea
           name={dataset.name}
           view={sheet.view}
           rowCount={dataset.row_count}
-          matchingCount={sheet.rowCount}
+          matchingCount={sheet.matchCount}
         />
       </div>
     </div>

@@ -15,6 +15,7 @@ import styles from './Grid.module.css';
 import { GridRow, type Visitor } from './GridRow.tsx';
 import { chordOf, handleGridKey } from './keys.ts';
 import { boxHeight } from './scaled-scroll.ts';
+import { absenceOf } from './selection.ts';
 import { useArrivals } from './use-arrivals.ts';
 import { useClipboard } from './use-clipboard.ts';
 import type { Grid } from './use-grid.ts';
@@ -52,8 +53,12 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
   const start = Math.max(viewport.first - OVERSCAN_ROWS, 0);
   const end = Math.min(viewport.first + viewport.count + OVERSCAN_ROWS, sheet.rowCount);
   const indexes = Array.from({ length: Math.max(end - start, 0) }, (_, step) => start + step);
+  // The row that has taken the place of a selected one that is gone must not look selected.
+  const hasSelection = !absenceOf(anchor, grid.layout);
   const isActiveDrawn =
-    indexes.includes(anchor.row) && columnScroll.items.some(({ index }) => index === anchor.column);
+    hasSelection &&
+    indexes.includes(anchor.row) &&
+    columnScroll.items.some(({ index }) => index === anchor.column);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return;
@@ -131,7 +136,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
           >
             {indexes.map((index) => {
               const row = held[index - sheet.offset];
-              const isSelected = index >= range.top && index <= range.bottom;
+              const isSelected = hasSelection && index >= range.top && index <= range.bottom;
               return (
                 <GridRow
                   key={row?.id ?? `awaited ${index}`}
@@ -144,7 +149,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
                   timeZone={grid.context.timeZone}
                   ownWrites={grid.ownWrites}
                   activeId={activeId}
-                  activeColumn={index === anchor.row ? anchor.column : undefined}
+                  activeColumn={isSelected && index === anchor.row ? anchor.column : undefined}
                   selectedFrom={isSelected ? range.left : undefined}
                   selectedTo={isSelected ? range.right : undefined}
                   visitors={row && visitors?.get(row.original[0])}

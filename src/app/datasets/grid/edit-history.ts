@@ -1,16 +1,18 @@
 import pLimit from 'p-limit';
+import { fitsType, retypeCell } from '../../../formats/cells.ts';
 import type { Column } from '../../../model/column.ts';
-import type { Cells, Row, RowId } from '../../../model/row.ts';
+import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
 import { isStored, patchStep, storedCells, type RowStep, type Step } from './steps.ts';
 
 const STEPS_KEPT = 100;
 
 export interface HistoryHost {
-  /** Resolves with whether the step was saved. */
+  /** Resolves with whether any of the step was saved. */
   send: (step: Step) => Promise<boolean>;
   readRows: (ids: RowId[]) => Promise<(Cells | undefined)[]>;
   realId: (id: RowId) => RowId;
   newRowId: () => RowId;
+  timeZone: () => string;
   onChange: (state: HistoryState) => void;
 }
 
@@ -32,6 +34,8 @@ export class EditHistory {
   readonly #undone: Step[] = [];
   /** A deleted row comes back under a new id, which earlier steps must follow. */
   readonly #successors = new Map<RowId, RowId>();
+  /** The columns under which a step's reversal was refused. Until they change, others go first. */
+  readonly #refusedUnder = new WeakMap<Step, Column[]>();
   /** Each reversal must read the rows as the one before it left them. */
   readonly #inTurn = pLimit(1);
 
@@ -65,17 +69,26 @@ export class EditHistory {
     from: Step[],
     to: Step[],
     columns: Column[],
-    step = from.at(-1),
+    step = from.findLast((it) => this.#refusedUnder.get(it) !== columns) ?? from.at(-1),
   ): Promise<Reversal | undefined> {
-    if (!step || !this.#drop(step, from)) return undefined;
+    if (!step || !from.includes(step)) return undefined;
+    const place = from.indexOf(step);
+    this.#drop(step, from);
     const current = await this.#host.readRows(step.map(({ id }) => this.#presentId(id)));
     const reversed = step.flatMap((row, index) => this.#reverseRow(row, current[index], columns));
-    if (reversed.length > 0) this.#send(reversed, to);
+    const putBack = (): void => {
+      this.#refusedUnder.set(step, columns);
+      from.splice(place, 0, step);
+      this.#announce();
+    };
+    if (reversed.length > 0) this.#send(reversed, to, putBack);
     return { step: reversed, isPartial: sizeOf(reversed) < sizeOf(step) };
   }
 
   #reverseRow(row: RowStep, current: Cells | undefined, columns: Column[]): Step {
-    const { before, after } = row;
+    // A value with no place in its column's new type is sent as it is, and so is handed back.
+    const before = row.before && this.#retyped(row.before, columns, (misfit) => misfit);
+    const after = row.after && this.#retyped(row.after, columns, () => null);
     const id = this.#presentId(row.id);
     if (!after) {
       const successor = this.#host.newRowId();
@@ -91,6 +104,17 @@ export class EditHistory {
       .filter((key) => key in before)
       .map((key) => [key, before[key]] as const);
     return patchStep([id, current], Object.fromEntries(patch));
+  }
+
+  /** Cells in the types that their columns have now. */
+  #retyped(cells: Cells, columns: Column[], orElse: (misfit: Cell) => Cell): Cells {
+    const retyped = { ...cells };
+    for (const { id, type } of columns) {
+      const cell = cells[id];
+      if (cell == null || fitsType(cell, type)) continue;
+      retyped[id] = retypeCell(cell, type, { timeZone: this.#host.timeZone() }) ?? orElse(cell);
+    }
+    return retyped;
   }
 
   #presentId(id: RowId): RowId {
@@ -110,11 +134,10 @@ export class EditHistory {
     });
   }
 
-  #drop(step: Step, stack: Step[]): boolean {
+  #drop(step: Step, stack: Step[]): void {
     const index = stack.indexOf(step);
     if (index >= 0) stack.splice(index, 1);
     this.#announce();
-    return index >= 0;
   }
 
   #announce(): void {

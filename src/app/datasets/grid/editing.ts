@@ -5,11 +5,11 @@ import { newDraftRowId } from '../../../sync/edit.ts';
 import { errorMessage } from '../../../ui/error-message.ts';
 import { showErrorToast, showToast, showUndoToast } from '../../../ui/toast.ts';
 import type { Reversal } from './edit-history.ts';
-import { heightOf, rangeOf, type Pin } from './selection.ts';
+import { absenceOf, heightOf, pinAt, rangeOf, type Pin } from './selection.ts';
 import { checkEditSize, clearStep, deleteStep, isStored, patchStep } from './steps.ts';
 import type { Draft } from './use-cursor.ts';
 import type { Grid } from './use-grid.ts';
-import { fetchRows, peekRows } from './use-sheet.ts';
+import { fetchRows, isSameRow, peekRows } from './use-sheet.ts';
 
 /** One id, so that a held key raises one toast. */
 const HINT = { id: 'grid-hint' };
@@ -18,6 +18,31 @@ const HINT = { id: 'grid-hint' };
 export function mayEdit({ readOnlyReason }: Grid): boolean {
   if (readOnlyReason) showToast(readOnlyReason, HINT);
   return !readOnlyReason;
+}
+
+const ABSENCES = {
+  deleted: 'The selected row no longer exists. Select another.',
+  filtered: 'The selected row no longer matches this view. Select another.',
+};
+
+/** Says why not, if not. */
+export function isOnRow({ selection, layout }: Grid): boolean {
+  const absence = absenceOf(selection.anchor, layout);
+  if (absence) showToast(ABSENCES[absence], HINT);
+  return !absence;
+}
+
+/** The rows of a range at the selection. Throws if they are no longer the ones that were chosen. */
+export async function selectedRows(grid: Grid, range = grid.range): Promise<Row[]> {
+  const { anchor, focus } = grid.selection;
+  const absence = absenceOf(anchor, grid.layout);
+  if (absence) throw new Error(ABSENCES[absence]);
+  const rows = await fetchRows(grid.sheet, range);
+  // The worker, which finds the rows outside the window, may be ahead of what is drawn.
+  const hasMoved = ({ row, rowId }: Pin): boolean =>
+    rowId !== undefined && row <= range.bottom && !isSameRow(rows[row - range.top]?.[0], rowId);
+  if (hasMoved(anchor) || hasMoved(focus)) throw new Error('The selected rows have just moved.');
+  return rows;
 }
 
 /** Runs a change that is made whole or not at all, and reports what it throws under `failure`. */
@@ -34,6 +59,7 @@ export function startEditing(grid: Grid, typed?: string): void {
   const pin = grid.selection.anchor;
   const column = grid.sheet.columns[pin.column];
   if (!column || grid.sheet.rowCount === 0 || !mayEdit(grid)) return;
+  if (typed === undefined && !isOnRow(grid)) return;
   if (!isStored(column)) {
     showToast(`“${column.name}” is computed. Edit its formula from the column’s menu.`, HINT);
     return;
@@ -49,8 +75,7 @@ export function startEditing(grid: Grid, typed?: string): void {
 export function lossOf({ pin }: Draft, { layout }: Grid): string | undefined {
   const advice = 'Copy your text if you need it, then press Escape.';
   if (!layout.columnIds.includes(pin.columnId ?? '')) return `This column was deleted. ${advice}`;
-  const isDeleted = pin.rowId !== undefined && layout.placeOf(pin.rowId) === 'deleted';
-  return isDeleted ? `This row was deleted. ${advice}` : undefined;
+  return absenceOf(pin, layout) === 'deleted' ? `This row was deleted. ${advice}` : undefined;
 }
 
 /** Saves the draft and closes the editor, or else leaves it open with the reason. */
@@ -68,6 +93,7 @@ export function commitDraft(grid: Grid): boolean {
   grid.setDraft(parsed.ok ? undefined : { ...draft, error: parsed.reason });
   if (!parsed.ok) return false;
 
+  grid.hold(draft.pin);
   attempt('Your change was not saved', async () => {
     const row = await rowOf(draft.pin, grid);
     grid.history.apply(patchStep(row, { [column.id]: parsed.cell }), () =>
@@ -103,7 +129,9 @@ export function clearCells(grid: Grid): void {
   attempt('Nothing was cleared', async () => {
     checkEditSize(heightOf(range));
     const columns = sheet.columns.slice(range.left, range.right + 1);
-    grid.history.apply(clearStep(await fetchRows(sheet, range), columns));
+    const step = clearStep(await selectedRows(grid), columns);
+    grid.hold(grid.selection.anchor);
+    grid.history.apply(step);
   });
 }
 
@@ -127,10 +155,11 @@ export function deleteRows(grid: Grid): void {
   if (!mayEdit(grid)) return;
   attempt('Nothing was deleted', async () => {
     checkEditSize(heightOf(range));
-    const step = deleteStep(await fetchRows(sheet, range), sheet.columns);
+    const step = deleteStep(await selectedRows(grid), sheet.columns);
     if (step.length === 0) return;
     grid.history.apply(step);
-    grid.select({ row: range.top, column: grid.selection.anchor.column });
+    const first = pinAt({ row: range.top, column: grid.selection.anchor.column }, grid.layout);
+    grid.setPins({ ...first, movesOn: true });
     showUndoToast(`Deleted ${formatCount(step.length, 'row')}`, () =>
       attempt('Nothing was undone', () => grid.history.undo(sheet.columns, step)),
     );

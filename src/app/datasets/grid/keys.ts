@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react';
-import { addRow, clearCells, deleteRows, redo, startEditing, undo } from './editing.ts';
-import { spotAfterKey } from './selection.ts';
+import { addRow, clearCells, deleteRows, isOnRow, redo, startEditing, undo } from './editing.ts';
+import { absenceOf, spotAfterKey } from './selection.ts';
 import type { Grid } from './use-grid.ts';
 
 type Command = (grid: Grid) => void;
@@ -42,7 +42,7 @@ function navigate(event: KeyboardEvent, grid: Grid): boolean {
   if (key === 'Tab') {
     // Past either end of a row the focus leaves the grid, which would otherwise be a trap.
     const column = anchor.column + (shiftKey ? -1 : 1);
-    const isInside = column >= 0 && column < grid.sheet.columns.length;
+    const isInside = column >= 0 && column < grid.sheet.columns.length && isOnRow(grid);
     if (isInside) grid.moveTo({ row: anchor.row, column });
     return isInside;
   }
@@ -51,6 +51,9 @@ function navigate(event: KeyboardEvent, grid: Grid): boolean {
   const toEdge = event.ctrlKey || event.metaKey;
   const spot = spotAfterKey(from, key, { toEdge, pageRows: grid.pageRows() });
   if (!spot || event.altKey) return false;
+  if (spot.row === from.row && !isOnRow(grid)) return true;
+  // The row below one that is gone has moved up into its place.
+  if (key === 'ArrowDown' && absenceOf(anchor, grid.layout)) spot.row -= 1;
   if (key.startsWith('Page')) grid.scrollByRows(spot.row - from.row);
   grid.moveTo(spot, { extend: shiftKey });
   return true;

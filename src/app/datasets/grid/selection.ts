@@ -17,6 +17,8 @@ export interface Spot {
 export interface Pin extends Spot {
   rowId?: RowId;
   columnId?: ColumnId;
+  /** Set by someone who is deleting its row, and expects to be on the next. */
+  movesOn?: boolean;
 }
 
 export interface Selection {
@@ -82,20 +84,35 @@ export function trackPin(pin: Pin, layout: Layout): Pin {
   });
 }
 
-/** The same, but a pin whose row or column has left takes the one that stands in its place. */
+/** Why a pin's row is not in the view, if it is known not to be. */
+export function absenceOf({ rowId }: Pin, layout: Layout): 'filtered' | 'deleted' | undefined {
+  const place = rowId === undefined ? undefined : layout.placeOf(rowId);
+  return typeof place === 'string' ? place : undefined;
+}
+
+/**
+ * The same, within the grid's edges. A pin takes the column that stands in place of its own, but
+ * never another row by surprise: the next key would change or delete that.
+ */
 function settlePin(pin: Pin, layout: Layout): Pin {
   const tracked = trackPin(pin, layout);
   const fresh = pinAt(tracked, layout);
-  const hasRow = tracked.rowId !== undefined && typeof layout.placeOf(tracked.rowId) !== 'string';
-  const { row, rowId } = hasRow ? tracked : fresh;
-  return keepingIdentity(pin, { ...fresh, row, rowId });
+  const isAbsent = absenceOf(tracked, layout) !== undefined;
+  const isFree =
+    tracked.rowId === undefined || (isAbsent && (pin.movesOn || layout.rowCount === 0));
+  if (isFree) return keepingIdentity(pin, fresh);
+  const row = isAbsent ? fresh.row : tracked.row;
+  return keepingIdentity(pin, { ...tracked, ...fresh, row, rowId: tracked.rowId });
 }
 
 /** Returns the same object if nothing moved. */
 export function settleSelection(selection: Selection, layout: Layout): Selection {
   const { rowCount } = layout;
   const anchor = settlePin(selection.anchor, layout);
-  const focus = settlePin(selection.focus, layout);
+  let focus = settlePin(selection.focus, layout);
+  // Without a corner, nothing says where the range ended.
+  const hasLostCorner = absenceOf(anchor, layout) ?? absenceOf(focus, layout);
+  if (hasLostCorner) focus = keepingIdentity(selection.focus, anchor);
   const isStill = anchor === selection.anchor && focus === selection.focus;
   if (isStill && rowCount === selection.rowCount) return selection;
 

@@ -5,7 +5,7 @@ import type { Cells, Row, RowId } from '../../../model/row.ts';
 import type { RowEdit } from '../../../sync/edit.ts';
 import { heightOf, type Range } from './selection.ts';
 
-/** As many as `edit_records` takes in one transaction. */
+/** An edit waits in the page, and stays there for Undo. */
 const MAX_EDITED_ROWS = 50_000;
 
 /** What happens to one row. With no `before` it is added, and with no `after` deleted. */
@@ -15,7 +15,7 @@ export interface RowStep {
   after?: Cells;
 }
 
-/** One thing that a person did, which is saved and undone as a whole. */
+/** One thing that a person did, which is undone as a whole. */
 export type Step = RowStep[];
 
 export function editOf(step: Step): RowEdit {

@@ -5,11 +5,11 @@ import type { Row } from '../../../model/row.ts';
 import { newDraftRowId } from '../../../sync/edit.ts';
 import { copyText } from '../../../ui/copy-text.ts';
 import { showToast } from '../../../ui/toast.ts';
-import { attempt, clearCells, mayEdit } from './editing.ts';
-import { heightOf, pinAt } from './selection.ts';
+import { attempt, clearCells, mayEdit, selectedRows } from './editing.ts';
+import { absenceOf, heightOf, pinAt } from './selection.ts';
 import { checkEditSize, pasteRange, pasteStep } from './steps.ts';
 import type { Grid } from './use-grid.ts';
-import { fetchRows, peekRows } from './use-sheet.ts';
+import { peekRows } from './use-sheet.ts';
 
 const MAX_COPIED_CELLS = 1_000_000;
 
@@ -22,9 +22,9 @@ function textOf(rows: Row[], { sheet, range, context }: Grid): string {
 
 function copy(grid: Grid, clipboard: DataTransfer, onCopied?: () => void): void {
   const { sheet, range } = grid;
-  const held = peekRows(sheet, range);
-  if (held) {
-    clipboard.setData('text/plain', textOf(held, grid));
+  const atHand = peekRows(sheet, range);
+  if (atHand && !absenceOf(grid.selection.anchor, grid.layout)) {
+    clipboard.setData('text/plain', textOf(atHand, grid));
     onCopied?.();
     return;
   }
@@ -35,7 +35,7 @@ function copy(grid: Grid, clipboard: DataTransfer, onCopied?: () => void): void 
         `At most ${formatCount(MAX_COPIED_CELLS, 'cell')} can be copied. Export them instead.`,
       );
     }
-    const rows = await fetchRows(sheet, range);
+    const rows = await selectedRows(grid);
     if (!(await copyText(textOf(rows, grid)))) {
       throw new Error('The browser did not allow it. Copy fewer rows, or export them.');
     }
@@ -51,7 +51,7 @@ function paste(grid: Grid, text: string): void {
     const block = parseRange(text);
     const range = pasteRange(block, grid.range);
     checkEditSize(heightOf(range));
-    const rows = await fetchRows(sheet, range);
+    const rows = await selectedRows(grid, range);
     const { columns } = sheet;
     const step = pasteStep({ block, range, rows, columns, context, newRowId: newDraftRowId });
     grid.history.apply(step);
@@ -60,6 +60,7 @@ function paste(grid: Grid, text: string): void {
     const lastId = added.at(-1)?.id ?? rows.at(-1)?.[0];
     const corner = pinAt({ row: range.bottom, column: range.right }, layout);
     const start = pinAt({ row: range.top, column: range.left }, layout);
+    grid.hold(start);
     grid.setPins(start, { ...corner, row: range.bottom, rowId: lastId });
     if (added.length > 0) showToast(`Added ${formatCount(added.length, 'row')}`);
   });

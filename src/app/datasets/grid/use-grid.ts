@@ -4,15 +4,16 @@ import { useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import { localeContext, type CellContext } from '../../../formats/cells.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
+import type { HeldRow } from '../../../model/query.ts';
 import { calendarAtom } from '../../state/atoms.ts';
 import { gutterWidth } from './column-widths.ts';
-import { pinAt, type Pin, type Spot } from './selection.ts';
+import { absenceOf, pinAt, type Pin, type Spot } from './selection.ts';
 import { useColumnScroll, type ColumnScroll } from './use-column-scroll.ts';
 import { useCursor, type Cursor } from './use-cursor.ts';
 import { useGridTable, type GridTable } from './use-grid-table.ts';
 import { useHistory, type Edits } from './use-history.ts';
 import { FIRST_VIEWPORT, useRowScroll, type RowScroll, type Viewport } from './use-row-scroll.ts';
-import { useSheet, type Sheet, type View } from './use-sheet.ts';
+import { isSameRow, useSheet, type Sheet, type View } from './use-sheet.ts';
 
 export interface GridOptions extends Pick<View, 'filter' | 'search'> {
   dataset: Dataset;
@@ -36,6 +37,8 @@ export interface Grid extends GridOptions, Cursor, Edits, RowScroll {
   moveTo: (spot: Spot, options?: { extend: boolean }) => void;
   /** Selects a row by its id, and scrolls to it once the worker has said where it is. */
   seek: (pin: Pin) => void;
+  /** Keeps a row that is being edited where it stands, until the active cell leaves it. */
+  hold: (pin: Pin) => void;
   focus: () => void;
   /** False while a cell's editor has the focus. */
   hasFocus: () => boolean;
@@ -57,7 +60,10 @@ export function useGrid(options: GridOptions): Grid {
     return { filter, search, sort };
   }, [filter, search, sorting, columns]);
 
-  const sheet = useSheet(dataset.id, columns, view, viewport);
+  const viewSignature = JSON.stringify(view);
+  const [holding, setHolding] = useState<{ row: HeldRow; viewSignature: string }>();
+  const held = holding?.viewSignature === viewSignature ? holding.row : undefined;
+  const sheet = useSheet(dataset.id, columns, view, held, viewport);
   const table = useGridTable(sheet, sorting, setSorting);
   const gutter = gutterWidth(dataset.row_count);
   const rowScroll = useRowScroll(scroller, sheet.rowCount, setViewport);
@@ -69,17 +75,26 @@ export function useGrid(options: GridOptions): Grid {
     columnScroll.revealColumn(column);
   }
 
+  function hold({ rowId, row }: Pin): void {
+    const canMove = Boolean(filter || search) || view.sort.length > 0;
+    if (canMove && rowId !== undefined)
+      setHolding({ row: { id: rowId, position: row }, viewSignature });
+  }
+
+  const { anchor } = cursor.selection;
+  if (holding && !isSameRow(held?.id, anchor.rowId)) setHolding(undefined);
+  // Nor does a colleague's change filter a row away from under an open editor.
+  if (!held && cursor.draft && absenceOf(anchor, cursor.layout) === 'filtered') hold(anchor);
+
   // Another sort, filter or search starts from its first row.
   const restart = useEffectEvent(() => {
     if (cursor.draft) return;
     cursor.select({ row: 0, column: cursor.selection.anchor.column });
     rowScroll.revealRow(0);
   });
-  const viewSignature = JSON.stringify(sheet.view);
   useLayoutEffect(() => restart(), [viewSignature]);
 
   // The view goes after the row of an open editor, or one that was sought, when that moves.
-  const { anchor } = cursor.selection;
   const [sought, setSought] = useState<Pin>();
   if (sought && sought.rowId !== anchor.rowId) setSought(undefined);
   const followed = cursor.draft?.pin ?? (sought && anchor);
@@ -111,6 +126,7 @@ export function useGrid(options: GridOptions): Grid {
       cursor.setPins(pin);
       setSought(pin);
     },
+    hold,
     focus: () => gridElement()?.focus({ preventScroll: true }),
     hasFocus: () => gridElement()?.matches(':focus') ?? false,
   };

@@ -24,6 +24,7 @@ export function useHistory(datasetId: string): Edits {
         readRows: (ids) => client.dataset(datasetId).readRows(ids),
         realId: (id) => client.outbox.realId(id),
         newRowId: newDraftRowId,
+        timeZone: () => client.calendar.peek().timeZone,
         onChange: setState,
       }),
   );

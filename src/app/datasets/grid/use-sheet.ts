@@ -2,7 +2,7 @@ import { dequal } from 'dequal';
 import { useMemo } from 'react';
 import type { LocatingResult, RowPlace } from '../../../client/datasets/worker-dataset.ts';
 import type { Column } from '../../../model/column.ts';
-import type { RowsQuery } from '../../../model/query.ts';
+import type { HeldRow, RowsQuery } from '../../../model/query.ts';
 import type { QueryProblem } from '../../../model/result.ts';
 import type { Row, RowId } from '../../../model/row.ts';
 import { client } from '../../state/client.ts';
@@ -24,6 +24,10 @@ export interface Sheet {
   /** `stale` while the rows on show are still those of the view before. */
   status: 'loading' | 'stale' | 'current';
   problem: QueryProblem | undefined;
+  /** The row that has been edited and not yet left, which stays put if it no longer belongs there. */
+  held: HeldRow | undefined;
+  matchCount: number;
+  /** Those that match, and the held one. */
   rowCount: number;
   offset: number;
   rows: Row[];
@@ -33,10 +37,15 @@ function isSameView(a: View, b: View): boolean {
   return dequal([a.filter, a.search, a.sort], [b.filter, b.search, b.sort]);
 }
 
+export function isSameRow(a: RowId | undefined, b: RowId | undefined): boolean {
+  return a !== undefined && b !== undefined && client.outbox.realId(a) === client.outbox.realId(b);
+}
+
 export function useSheet(
   datasetId: string,
   columns: Column[],
   view: View,
+  holding: HeldRow | undefined,
   visible: { first: number; count: number },
 ): Sheet {
   const margin = clamp(
@@ -47,19 +56,25 @@ export function useSheet(
   const stride = Math.ceil(margin / 2);
   const offset = Math.max(Math.floor(visible.first / stride) * stride - margin, 0);
   const limit = visible.count + stride + 2 * margin;
-  const answer = useLiveQueries(datasetId, { window: { kind: 'rows', ...view, offset, limit } });
+  const held = holding && { ...holding, id: client.outbox.realId(holding.id) };
+  const answer = useLiveQueries(datasetId, {
+    window: { kind: 'rows', ...view, held, offset, limit },
+  });
 
   const result = answer?.results.window;
   const window = result?.kind === 'rows' ? result : undefined;
   const asked = answer?.queries.window;
   const freshness = asked && isSameView(asked, view) ? 'current' : 'stale';
+  const matchCount = window?.rowCount ?? 0;
   return {
     datasetId,
     columns,
     view,
     status: answer ? freshness : 'loading',
     problem: result?.kind === 'problem' ? result : undefined,
-    rowCount: window?.rowCount ?? 0,
+    held,
+    matchCount,
+    rowCount: window?.hasExtraRow ? matchCount + 1 : matchCount,
     offset: window?.offset ?? 0,
     rows: window?.rows ?? NO_ROWS,
   };
@@ -67,11 +82,11 @@ export function useSheet(
 
 /** Where things stand in a sheet: the rows in its window, and `followed` wherever they go. */
 export function useLayout(sheet: Sheet, followed: (RowId | undefined)[]): Layout {
-  const { datasetId, columns, view, rows, offset, rowCount } = sheet;
+  const { datasetId, columns, view, held, rows, offset, rowCount } = sheet;
   const realId = (id: RowId): RowId => client.outbox.realId(id);
   const locate = [...new Set(followed.filter((id) => id !== undefined).map(realId))];
   const answer = useLiveQueries(datasetId, {
-    places: { kind: 'rows', ...view, offset: 0, limit: 0, locate },
+    places: { kind: 'rows', ...view, held, offset: 0, limit: 0, locate },
   });
   const asked = answer?.queries.places;
   const result = asked && isSameView(asked, view) ? answer.results.places : undefined;
@@ -102,9 +117,9 @@ export function peekRows(sheet: Sheet, { top, bottom }: Range): Row[] | undefine
 }
 
 export async function fetchRows(sheet: Sheet, range: Range): Promise<Row[]> {
-  const held = peekRows(sheet, range);
-  if (held) return held;
-  const window = { offset: range.top, limit: heightOf(range) };
+  const atHand = peekRows(sheet, range);
+  if (atHand) return atHand;
+  const window = { held: sheet.held, offset: range.top, limit: heightOf(range) };
   const result = await client
     .dataset(sheet.datasetId)
     .query({ kind: 'rows', ...sheet.view, ...window });

@@ -11,18 +11,19 @@ const columns: Column[] = [
   { id: 'c2', name: 'Price', type: 'number' },
 ];
 
-function setUp({ isRefused = false } = {}) {
+function setUp(server = { isRefused: false }) {
   const engine = new DatasetEngine(columns);
   engine.apply({ put: [[1, { c1: 'Apples', c2: 2 }]] });
   let lastId = 100;
   const history = new EditHistory({
     async send(step) {
-      if (!isRefused) new RowOverlay(engine).lay([editOf(step)]);
-      return !isRefused;
+      if (!server.isRefused) new RowOverlay(engine).lay([editOf(step)]);
+      return !server.isRefused;
     },
     readRows: async (ids) => ids.map((id) => engine.row(id)),
     realId: (id) => id,
     newRowId: () => ++lastId,
+    timeZone: () => 'UTC',
     onChange() {},
   });
   const row = (id: number): Row => [id, engine.row(id)!];
@@ -77,4 +78,32 @@ test('a refused edit cannot be undone', async () => {
   const { history, edit } = setUp({ isRefused: true });
   edit(1, { c2: 3 });
   expect(await history.undo(columns)).toBeUndefined();
+});
+
+test('undo follows a column into its new type', async () => {
+  const { engine, history } = setUp();
+  // Both were done while Price was text.
+  history.apply([{ id: 9, before: { c1: 'Figs', c2: '1200' } }]);
+  history.apply([{ id: 1, before: { c2: '5' }, after: { c2: '2' } }]);
+  engine.apply({ put: [[1, { c1: 'Apples', c2: 2 }]] });
+  await history.undo(columns);
+  await history.undo(columns);
+  expect([engine.row(1), engine.row(101)]).toEqual([
+    { c1: 'Apples', c2: 5 },
+    { c1: 'Figs', c2: 1200 },
+  ]);
+});
+
+test('a refused undo is not used up, and does not stand in the way of earlier ones', async () => {
+  const server = { isRefused: false };
+  const { engine, history, edit } = setUp(server);
+  edit(1, { c1: 'Figs' });
+  edit(1, { c2: 3 });
+  server.isRefused = true;
+  await history.undo(columns);
+  server.isRefused = false;
+  await history.undo(columns);
+  expect(engine.row(1)).toEqual({ c1: 'Apples', c2: 3 });
+  await history.undo(columns);
+  expect(engine.row(1)).toEqual({ c1: 'Apples', c2: 2 });
 });

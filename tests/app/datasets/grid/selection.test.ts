@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import {
+  absenceOf,
   pinAt,
   rangeOf,
   settleSelection,
@@ -62,11 +63,22 @@ test('a range whose corner is sorted away shrinks to its active cell', () => {
   expect(range).toEqual({ top: 0, bottom: 0, left: 1, right: 1 });
 });
 
-test('when its row goes, the selection takes the nearest and an editor does not', () => {
-  const selection = selectionOf(4);
-  const shorter = layoutOf([10, 20, 30, 40]);
-  expect(settleSelection(selection, shorter).anchor).toMatchObject({ row: 3, rowId: 40 });
-  expect(trackPin(selection.anchor, shorter).rowId).toBe(50);
+test('when its row goes, the selection takes no other, unless it deleted the row itself', () => {
+  const without30 = layoutOf([10, 20, 40, 50]);
+  const settled = settleSelection(selectionOf(2), without30);
+  expect(absenceOf(settled.anchor, without30)).toBe('deleted');
+  expect(settleSelection(settled, without30)).toBe(settled);
+  expect(trackPin(selectionOf(2).anchor, without30).rowId).toBe(30);
+
+  const pin = { ...selectionOf(2).anchor, movesOn: true };
+  const deleting = { anchor: pin, focus: pin, rowCount: 5 };
+  const { anchor } = settleSelection(settleSelection(deleting, layout), without30);
+  expect(anchor).toEqual({ row: 2, rowId: 40, column: 1, columnId: 'c2' });
+});
+
+test('a range that loses a corner takes in no neighbour', () => {
+  const range = rangeOf(settleSelection(selectionOf(1, 2), layoutOf([10, 20, 40, 50])));
+  expect(range).toMatchObject({ top: 1, bottom: 1 });
 });
 
 test('a pin waits for its row to load, and for the worker to find it', () => {
