@@ -161,7 +161,10 @@ test('an edit lands on its row, in its order, or comes back', async ({ server, t
   const rows = ['Ann', 'Bob', 'Cat', 'Dan', 'Eve'].map((name, index) => [name, 'Open', index + 1]);
   const columns = { Name: 'text', State: 'text', Hours: 'number' };
   const dataset = await team.createDataset('Tasks', columns, { rows });
-  const page = await openAs(team.owner, `/datasets/${dataset}`);
+  // On plain HTTP, where tabs have no locks and no clipboard API.
+  const baseURL = server.url.replace('127.0.0.1', 'tallywall.test');
+  const page = await openAs(team.owner, `/datasets/${dataset}`, { baseURL });
+  expect(await page.evaluate('isSecureContext')).toBe(false);
   const stored = async () =>
     (await storedRows(server, dataset)).map(([, { c1, c2, c3 }]) => [c1, c2, c3].join(' '));
 
@@ -219,7 +222,6 @@ test('an edit lands on its row, in its order, or comes back', async ({ server, t
   });
 
   await test.step('a paste over a deleted row keeps the rest, and hands that back', async () => {
-    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await page.context().setOffline(true);
     await cell(page, 1, 2).click();
     await pasteText(page, 'Open late\t10\nOpen soon\t20\n');
@@ -227,8 +229,11 @@ test('an edit lands on its row, in its order, or comes back', async ({ server, t
     await call(team.owner, 'edit_records', { dataset, remove: [5] });
     await page.context().setOffline(false);
     await expect(page.getByText('Part of your change was not saved')).toBeVisible();
+    const copied = page.evaluate(
+      `new Promise((resolve) => addEventListener('copy', ({ target }) => resolve(target.value)))`,
+    );
     await page.getByRole('button', { name: 'Copy', exact: true }).click();
-    expect(await page.evaluate('navigator.clipboard.readText()')).toBe('Open soon\t20');
+    expect(await copied).toBe('Open soon\t20');
     expect(await stored()).toEqual(['Ann Done 111', 'Bob Open late 10']);
   });
 });

@@ -611,6 +611,16 @@ export interface Database {
         Args: { share: string };
         Returns: unknown;
       };
+      salvage_edit: {
+        Args: {
+          dataset: string;
+          rows?: Json;
+          remove?: readonly number[];
+          by_hand?: boolean;
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
       set_member_role: {
         Args: { member: string; role: string; mutation?: string | null };
         Returns: unknown;
@@ -715,6 +725,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'restore_board',
   'revoke_file_link',
   'revoke_screen',
+  'salvage_edit',
   'set_member_role',
   'set_retention',
   'update_board',

@@ -21,11 +21,18 @@ export async function deliverEdit(transport: Transport, edit: Edit): Promise<Out
   const outcomes: Outcome[] = [];
   for (const part of parts) {
     const outcome = await unlessRefused(part, () => deliverRows(transport, part));
-    const hadArrivedWhole = (outcome.answer?.ids?.length ?? 0) > part.rows.add.length;
-    if (hadArrivedWhole) return outcome;
+    if (isForMoreThan(part, outcome.answer)) return outcome;
     outcomes.push(outcome);
   }
   return joinOutcomes(parts, outcomes);
+}
+
+/** The first part has the whole edit's id, and so gets its answer if that had arrived in one piece. */
+function isForMoreThan({ rows }: EditOfRows, answer: EditAnswer = {}): boolean {
+  const { ids = [], changed = 0, removed = 0 } = answer;
+  return (
+    ids.length > rows.add.length || changed > rows.patch.length || removed > rows.remove.length
+  );
 }
 
 async function unlessRefused(edit: Edit, deliver: () => Promise<Outcome>): Promise<Outcome> {
@@ -54,7 +61,10 @@ async function deliverRows(transport: Transport, edit: EditOfRows): Promise<Outc
   const args = { dataset: edit.stream, rows, remove, by_hand: edit.byHand, mutation: edit.id };
   const answer = await transport.call('edit_records', args).catch((error: unknown) => {
     if (!(error instanceof Refusal && SALVAGEABLE.has(error.status))) throw error;
-    return transport.call('salvage_edit', args);
+    return transport.call('salvage_edit', args).catch((failure: unknown) => {
+      // To wait for the migration would hold up edits that the database can take.
+      throw failure instanceof UnknownFunction ? error : failure;
+    });
   });
   return outcomeOf(edit, answer);
 }

@@ -39,6 +39,9 @@ export interface EditAnswer {
   seq?: number | null;
   /** The ids of the rows that it added. One that was left out keeps its draft id. */
   ids?: RowId[];
+  /** How many rows it changed and removed. */
+  changed?: number;
+  removed?: number;
 }
 
 /** What was not saved of an edit, and why, in words that are fit to show to its author. */

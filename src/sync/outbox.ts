@@ -125,6 +125,10 @@ export class Outbox {
     return this.#realIds.get(id) ?? id;
   }
 
+  isFromThisTab({ tab }: Edit): boolean {
+    return tab === this.#tab;
+  }
+
   retryNow(): void {
     this.#sleeper.wake();
   }
@@ -207,7 +211,7 @@ export class Outbox {
     const entry = this.#waiting().find(({ edit }) => edit.id === news.id);
     if (!entry) return;
     if (news.kind === 'stuck') return this.#markStuck(entry, news.blockage);
-    if (entry.edit.tab === this.#tab) this.#handBack(entry, news.outcome);
+    if (this.isFromThisTab(entry.edit)) this.#handBack(entry, news.outcome);
     this.#settle(entry, news.outcome);
     this.#sleeper.wake();
   }

@@ -120,6 +120,23 @@ test.each([false, true])(
   },
 );
 
+test('a large change kept by release 0.1.0 that had arrived spares what was typed since', async () => {
+  const dataset = await stock();
+  const id = crypto.randomUUID();
+  const cells = longRows(70).map(([, it]) => it);
+  const { ids } = await call(team.owner, 'edit_records', { dataset, rows: cells });
+  const patch = ids.map((row, index) => [row, { ...cells[index], c2: -1 }]);
+  const rows = patch.map(([row, it]) => ({ ...it, id: row }));
+  await call(team.owner, 'edit_records', { dataset, rows, mutation: id });
+  await call(team.owner, 'edit_records', { dataset, rows: [{ id: ids.at(-1), c2: 5 }] });
+  const edit = { id, stream: dataset, rows: { add: [], patch, remove: [] }, byHand: true };
+  const browser = openBrowser(new Map([[id, edit]]));
+  browser.openTab();
+
+  await eventually(() => browser.kept.size).toBe(0);
+  expect((await stored(dataset)).at(-1)?.[1]).toBe(5);
+});
+
 test('an edit that keeps failing lets other datasets by, and comes back in the end', async () => {
   const [dataset, other] = [await stock(), await stock()];
   const browser = openBrowser();
@@ -169,6 +186,18 @@ test('an edit waits for its migration, and in time lets other kinds by', async (
   browser.send = migrated;
   await early;
   expect(await real.select('datasets', { id: dataset })).toMatchObject([{ name: 'Store' }]);
+});
+
+test('a database that cannot yet save part of an edit hands back all of it', async () => {
+  const dataset = await stock();
+  const browser = openBrowser();
+  browser.send = (name, args) => real.call(name === 'salvage_edit' ? 'not_migrated' : name, args);
+  const tab = browser.openTab();
+  const patch = [1, 9].map((row) => [row, { c2: 7 }]);
+
+  expect(await tab.edit(dataset, { patch })).toBeUndefined();
+  expect(tab.handedBack).toMatchObject([{ rows: { patch } }]);
+  expect(tab.refusals).toEqual(['A row that this change writes to does not exist.']);
 });
 
 // prettier-ignore

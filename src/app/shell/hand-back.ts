@@ -7,6 +7,7 @@ import { copyText } from '../../ui/copy-text.ts';
 import { showErrorToast, showHoldingToast } from '../../ui/toast.ts';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';
 import { calendarAtom } from '../state/atoms.ts';
+import { client } from '../state/client.ts';
 import { store } from '../state/store.ts';
 
 /** The rows that each toast on show holds. A large paste comes back a part at a time. */
@@ -27,12 +28,13 @@ export function handBack({ message, edit }: Unsaved, isPartial: boolean): void {
   };
   heldRows.set(id, rows);
   const count = formatCount(rows.length, 'row');
+  const isOneCell = rows.flatMap((cells) => Object.keys(cells)).length === 1;
   showHoldingToast(rows.length > 1 ? `Changes to ${count} were not saved` : title, {
     id,
     description: message,
     action: { label: 'Copy', onClick: copy },
-    // The grid puts a single cell's text back in its editor.
-    isLasting: rows.flatMap((cells) => Object.keys(cells)).length !== 1,
+    // The grid puts the text of a cell that was typed in here back in its editor.
+    isLasting: !isOneCell || isPartial || !client.outbox.isFromThisTab(edit),
     onGone: release,
   });
 }
