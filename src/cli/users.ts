@@ -66,6 +66,17 @@ usersCommand
   .action((email: string) => onData((call) => recovery(call, email)));
 
 usersCommand
+  .command('reset-factor <email>')
+  .description('remove the second factor of someone who lost their phone, and sign them out')
+  .action((email: string) =>
+    onData(async (call) =>
+      (await call('resetSecondFactor', email))
+        ? `${email} is signed out everywhere, and no longer has a second factor.`
+        : `${email} has no second factor.`,
+    ),
+  );
+
+usersCommand
   .command('disable <email>')
   .description('sign an account out everywhere and keep it out')
   .action((email: string) =>

@@ -57,6 +57,7 @@ type JsonAnswers = ByFunction<{
   read_changes: ChangePage<Change>;
   read_file_link: LinkedFile | null;
   read_invitation: InvitationSummary;
+  read_members_without_factor: string[];
   read_ways_in: WayIn[];
   replace_text: { seq?: number; present?: string };
   read_runner_health: RunnerStatus;

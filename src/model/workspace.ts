@@ -8,6 +8,7 @@ export interface Workspace {
   week_start: number;
   created_at: string;
   allows_sharing: boolean;
+  requires_second_factor: boolean;
 }
 
 export interface Member {
@@ -51,4 +52,6 @@ export interface Permissions {
   is_administrator: boolean;
   may_create_workspaces: boolean;
   anyone_creates_workspaces: boolean;
+  /** Those of its workspaces that stay shut until it has a second factor. */
+  locked_workspaces: Pick<Workspace, 'id' | 'name'>[];
 }

@@ -8,6 +8,7 @@ const claimsSchema = z.looseObject({
   sub: z.string().optional(),
   exp: z.number().optional(),
   session_id: z.string().optional(),
+  aal: z.string().optional(),
 });
 
 /** Who is calling. SQL sees these as `auth.jwt()`. */

@@ -3,9 +3,10 @@ import { Button } from '../../ui/Button.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { supabase } from '../backend/supabase.ts';
-import { callAuth, checkPassword, isProblem } from './auth-call.ts';
+import { callAuth, isProblem } from './auth-call.ts';
 import { MailNote } from './CodeForm.tsx';
-import { CodeField, Form, NewPasswordField, PasswordField, type Entered } from './Form.tsx';
+import { CodeField, Form, NewPasswordField, type Entered } from './Form.tsx';
+import { ProofFields, signInAfresh } from './proof.tsx';
 import { endRecovery } from './recovery.ts';
 
 interface PasswordFormProps {
@@ -24,7 +25,7 @@ export function PasswordForm({ email, isRecovering, onSaved }: PasswordFormProps
   }
 
   async function save(entered: Entered, signal: AbortSignal): Promise<void> {
-    if (proof === 'password') await checkPassword(email, entered('current'), signal);
+    if (proof === 'password') await signInAfresh(email, entered, signal);
     const nonce = proof === 'code' ? entered('code').replaceAll(/\s/g, '') : undefined;
     try {
       const password = entered('password');
@@ -43,7 +44,7 @@ export function PasswordForm({ email, isRecovering, onSaved }: PasswordFormProps
       <Form submitLabel="Save password" onSubmit={save}>
         {proof === 'code' && <MailNote />}
         {proof === 'code' && <CodeField hint={`From the message to ${email}.`} />}
-        {proof === 'password' && <PasswordField label="Current password" name="current" />}
+        {proof === 'password' && <ProofFields />}
         <NewPasswordField />
       </Form>
       {proof && (

@@ -6,6 +6,7 @@ import { presentZoneName } from '../../model/zone-names.ts';
 import { isLoginRefused } from '../../sync/errors.ts';
 import { withRetries } from '../../sync/retry.ts';
 import { showToast } from '../../ui/toast.ts';
+import { supabase } from '../backend/supabase.ts';
 import { connectionAtom } from '../state/atoms.ts';
 import { client } from '../state/client.ts';
 import { userIdAtom } from '../state/session.ts';
@@ -37,7 +38,18 @@ export function followAccount(): void {
   store.sub(isCutOffAtom, () => void refreshAccount());
   store.sub(workspaceAtom, adoptCalendar);
   client.events.on('access', () => void refreshAccount());
+  supabase.auth.onAuthStateChange((event) => {
+    // Auth's own callbacks must not call it.
+    if (event === 'MFA_CHALLENGE_VERIFIED') setTimeout(() => void adoptPassedFactor());
+  });
   void refreshAccount();
+}
+
+/** supabase-js does not give the socket this token, and the old one now joins nothing. */
+async function adoptPassedFactor(): Promise<void> {
+  await supabase.realtime.setAuth();
+  client.events.emit('access');
+  client.events.emit('resume');
 }
 
 function adoptCalendar(): void {
@@ -75,7 +87,9 @@ function adoptAccount(account: Account): void {
   store.set(accountAtom, account);
   if (account.workspaces.some(({ id }) => id === openId)) return;
 
-  if (wasOpen) {
+  if (isLocked(openId)) {
+    navigate('/second-factor', { replace: true });
+  } else if (wasOpen) {
     showToast(`“${wasOpen.name}” is no longer one of your workspaces.`);
     navigate('/', { replace: true });
   }
@@ -84,6 +98,10 @@ function adoptAccount(account: Account): void {
     account.workspaces.filter(({ id }) => id === storage.getItem(lastWorkspaceKey())),
   );
   showWorkspace(next?.id ?? '');
+}
+
+function isLocked(id: string): boolean {
+  return store.get(accountAtom)?.locked_workspaces.some((it) => it.id === id) ?? false;
 }
 
 function showWorkspace(id: string): void {
@@ -97,6 +115,10 @@ function openWorkspace(id: string): void {
 }
 
 export function switchWorkspace(id: string, { replace = false } = {}): void {
+  if (isLocked(id)) {
+    navigate('/second-factor', { replace });
+    return;
+  }
   navigate('/', { replace });
   openWorkspace(id);
 }

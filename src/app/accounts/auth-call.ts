@@ -1,6 +1,5 @@
 import { isAuthRetryableFetchError, type AuthError } from '@supabase/supabase-js';
 import { withRetries } from '../../sync/retry.ts';
-import { supabase } from '../backend/supabase.ts';
 
 export const SHORTEST_PASSWORD = 8;
 
@@ -32,6 +31,13 @@ const MESSAGES: Record<string, string> = {
   pkce_code_verifier_not_found:
     'That link works only in the browser that asked for it. Sign in here, or ask for a new one.',
   reauthentication_needed: 'That took too long. Confirm that it is you, and try again.',
+  mfa_verification_failed:
+    'That code is wrong. Enter the one that the app shows now, and check its device’s clock.',
+  mfa_verification_rejected: 'That code has been used. Wait for the app to show the next one.',
+  mfa_challenge_expired: 'That took too long. Enter the code that the app shows now.',
+  mfa_factor_not_found: 'That authenticator was removed meanwhile. Reload the page.',
+  mfa_factor_name_conflict: 'Another of your authenticators has that name. Choose a different one.',
+  insufficient_aal: 'That needs a code from your authenticator app. Sign in again.',
   bad_jwt: SESSION_ENDED,
   no_authorization: SESSION_ENDED,
   session_expired: SESSION_ENDED,
@@ -86,18 +92,4 @@ export function callAuth<Answer extends { error: AuthError | null }>(
     signal,
     mayPass: ({ cause }) => isAuthRetryableFetchError(cause),
   });
-}
-
-/** Signs in afresh, which is the proof that Auth wants before it changes a password or address. */
-export async function checkPassword(
-  email: string,
-  password: string,
-  signal: AbortSignal,
-): Promise<void> {
-  try {
-    await callAuth(() => supabase.auth.signInWithPassword({ email, password }), signal);
-  } catch (error) {
-    const isWrong = isProblem(error, 'invalid_credentials');
-    throw isWrong ? new Error('That is not your current password. Try again.') : error;
-  }
 }

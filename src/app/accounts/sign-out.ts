@@ -3,7 +3,7 @@ import { atom } from 'jotai';
 import { navigate } from 'wouter/use-browser-location';
 import { LOGIN_STORAGE_KEY, supabase } from '../backend/supabase.ts';
 import { client } from '../state/client.ts';
-import { userIdAtom } from '../state/session.ts';
+import { owesFactorAtom, userIdAtom } from '../state/session.ts';
 import { store } from '../state/store.ts';
 import { callAuth } from './auth-call.ts';
 
@@ -15,6 +15,7 @@ export const isRestartingAtom = atom(false);
 export function watchSignOuts(): void {
   let hasHadUser = store.get(userIdAtom) !== undefined;
   store.sub(userIdAtom, () => {
+    if (store.get(owesFactorAtom)) return;
     if (!store.get(userIdAtom)) {
       store.set(signInReasonAtom, 'Your session has ended. Sign in again; your edits are kept.');
     } else if (hasHadUser) {

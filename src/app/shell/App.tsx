@@ -14,11 +14,12 @@ import { NoWorkspacePage } from '../accounts/entry/NoWorkspacePage.tsx';
 import { openReturnLink } from '../accounts/entry/return-link.ts';
 import { SignedOutRoutes, ToNextPage } from '../accounts/entry/routes.tsx';
 import { watchRecoveries } from '../accounts/recovery.ts';
+import { FactorRequiredPage, PassFactorPage } from '../accounts/second-factor/FactorPages.tsx';
 import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { preloadLinkedBoard } from '../boards/preload-linked-board.ts';
 import { client } from '../state/client.ts';
-import { userAtom } from '../state/session.ts';
+import { owesFactorAtom, userAtom } from '../state/session.ts';
 import { Frame } from './Frame.tsx';
 import { handBack } from './hand-back.ts';
 import { CrashPage } from './ProblemPages.tsx';
@@ -59,7 +60,9 @@ function App({ linkOutcome }: { linkOutcome?: string }): ReactNode {
 function Routes(): ReactNode {
   const user = useAtomValue(userAtom);
   const isRestarting = useAtomValue(isRestartingAtom);
+  const owesFactor = useAtomValue(owesFactorAtom);
   if (user === undefined || isRestarting) return null;
+  if (owesFactor) return <PassFactorPage />;
 
   return (
     <Switch>
@@ -67,6 +70,7 @@ function Routes(): ReactNode {
       {!user && <Route component={SignedOutRoutes} />}
       <Route path={/^\/(sign-up|sign-in|sign-in\/link)\/?$/} component={ToNextPage} />
       <Route path={/^\/(recover|new-password)\/?$/} component={NewPasswordPage} />
+      <Route path="/second-factor" component={FactorRequiredPage} />
       <Route component={OpenWorkspace} />
     </Switch>
   );
@@ -79,7 +83,7 @@ function OpenWorkspace(): ReactNode {
   return (
     <Switch>
       <Route path="/settings/account" component={AccountPage} />
-      <Route component={NoWorkspacePage} />
+      <Route component={account.locked_workspaces.length > 0 ? FactorRequiredPage : NoWorkspacePage} />
     </Switch>
   );
 }

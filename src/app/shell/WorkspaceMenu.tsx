@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai';
-import { ChevronsUpDown, Plus, Users } from 'lucide-react';
+import { ChevronsUpDown, Lock, Plus, Users } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { Logo } from '../../ui/Logo.tsx';
@@ -33,6 +33,11 @@ export function WorkspaceMenu(): ReactNode {
         {account?.workspaces.map(({ id, name }) => (
           <MenuItem key={id} checked={id === current?.id} onSelect={() => switchWorkspace(id)}>
             {name}
+          </MenuItem>
+        ))}
+        {account?.locked_workspaces.map(({ id, name }) => (
+          <MenuItem key={id} icon={Lock} onSelect={() => switchWorkspace(id)}>
+            {name} (needs a second factor)
           </MenuItem>
         ))}
         <MenuSeparator />

@@ -2,11 +2,12 @@
 import { Hono, type Context as HonoContext } from 'hono';
 import type { Context } from '../backend/context.ts';
 import type { Session } from '../database/database.ts';
+import { assertPassed, type Caller, callerOf, sessionHolderOf } from './callers.ts';
 import { hashOfCode, mailCode, spendCode } from './mailed-codes.ts';
 import { hashPassword, hasPassword } from './passwords.ts';
 import { invalid, Refusal } from './refusal.ts';
 import { askerOf, type AuthEnv, checkedEmail, type Fields } from './requests.ts';
-import { type Caller, callerOf, endSession, shutOut } from './sessions.ts';
+import { endSession, shutOut } from './sessions.ts';
 import { assertAddressFree, describeUser, type Metadata, updateUser, type User } from './users.ts';
 
 const JUST_SIGNED_IN_MS = 15 * 60 * 1000;
@@ -62,7 +63,7 @@ export function accountRoutes(context: Context): Hono<AuthEnv> {
   const { database } = context;
   return new Hono<AuthEnv>()
     .get('/user', async (c) => {
-      const { user } = await callerOf(context, database, c.req);
+      const { user } = await sessionHolderOf(context, database, c.req);
       return c.json(await describeUser(database, user));
     })
     .put('/user', async (c) => c.json(await changeUser(context, c)))
@@ -77,9 +78,14 @@ export function accountRoutes(context: Context): Hono<AuthEnv> {
     .post('/logout', async (c) => {
       const scope = c.req.query('scope') ?? 'local';
       await database.transaction(async (tx) => {
-        const { user, sessionId } = await callerOf(context, tx, c.req);
-        if (scope === 'local') await endSession(tx, sessionId);
-        else if (scope === 'others') await shutOut(tx, user, sessionId);
+        const caller = await sessionHolderOf(context, tx, c.req);
+        const { user, sessionId } = caller;
+        // `signOut()` asks for all by default, and must still end a session that may do no more.
+        if (scope === 'local' || (scope === 'global' && caller.owesFactor)) {
+          return endSession(tx, sessionId);
+        }
+        assertPassed(caller);
+        if (scope === 'others') await shutOut(tx, user, sessionId);
         else if (scope === 'global') await shutOut(tx, user);
         else throw invalid('The scope must be global, local or others');
       });

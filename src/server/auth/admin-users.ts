@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Context } from '../backend/context.ts';
 import type { Session } from '../database/database.ts';
 import { codeOf, messageOf, OperatorError } from '../errors.ts';
+import { hasFactor } from './factors.ts';
 import { issueCode } from './mailed-codes.ts';
 import { hashPassword, LONGEST_PASSWORD, SHORTEST_PASSWORD } from './passwords.ts';
 import { shutOut } from './sessions.ts';
@@ -13,12 +14,15 @@ export interface Account {
   status: 'active' | 'unconfirmed' | 'disabled';
   created: string;
   lastSignIn: string | null;
+  hasSecondFactor: boolean;
 }
 
 export interface UserOperations {
   listUsers(): Promise<Account[]>;
   createUser(email: string, password: string | null): Promise<void>;
   setDisabled(email: string, isDisabled: boolean): Promise<void>;
+  /** Resolves to whether the account had one. */
+  resetSecondFactor(email: string): Promise<boolean>;
   deleteUser(email: string): Promise<void>;
   recoverUser(email: string): Promise<{ link: string; code: string }>;
 }
@@ -29,7 +33,8 @@ const ACCOUNTS = `
       when banned_until > now() then 'disabled'
       when confirmed_at is null then 'unconfirmed'
       else 'active'
-    end as status
+    end as status,
+    id in (select user_id from auth.mfa_factors where status = 'verified') as "hasSecondFactor"
   from auth.users where email is not null order by email`;
 
 async function userWith(session: Session, email: string): Promise<User> {
@@ -65,6 +70,19 @@ export function userOperations(context: Context): UserOperations {
         if (isDisabled) await shutOut(tx, user);
       });
       await sessions.review();
+    },
+
+    async resetSecondFactor(email) {
+      const hadOne = await database.transaction(async (tx) => {
+        const user = await userWith(tx, email);
+        if (!(await hasFactor(tx, user))) return false;
+        await tx.query('delete from auth.mfa_factors where user_id = $1', [user.id]);
+        // The lost phone may be signed in, and a session that was waiting for a code would now be in.
+        await shutOut(tx, user);
+        return true;
+      });
+      await sessions.review();
+      return hadOne;
     },
 
     async deleteUser(email) {

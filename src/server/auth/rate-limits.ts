@@ -21,6 +21,7 @@ const RULES = {
   // The tight limit is on the pair, so that a stranger cannot easily lock an account's owner out.
   password: { minutes: 15, failuresOnly: true, limits: { both: 10, account: 50, address: 100 } },
   code: { minutes: 60, failuresOnly: true, limits: { account: 10, address: 100 } },
+  factor: { minutes: 60, failuresOnly: true, limits: { account: 10, address: 100 } },
   signUp: { minutes: 60, limits: { account: 20, address: 300 } },
   mail: { minutes: 60, limits: { account: 10, address: 100 } },
 } satisfies Record<string, Rule>;
@@ -29,6 +30,7 @@ function ruleFor(request: HonoRequest, body: Fields): keyof typeof RULES | undef
   const route = request.path.replace('/auth/v1/', '');
   if (route === 'token') return request.query('grant_type') === 'password' ? 'password' : undefined;
   if (route === 'verify' || (route === 'user' && body.nonce)) return 'code';
+  if (/^factors\/.*\/verify$/s.test(route)) return 'factor';
   if (route === 'signup' || route === 'authorize') return 'signUp';
   if (route === 'user') return body.email ? 'mail' : undefined;
   return ['otp', 'recover', 'resend', 'reauthenticate'].includes(route) ? 'mail' : undefined;
@@ -54,7 +56,7 @@ export function limitAttempts({ settings, secrets }: Context): MiddlewareHandler
 
   async function keysOf(request: HonoRequest, body: Fields): Promise<[Scope, string?][]> {
     const address = request.header(CLIENT_ADDRESS_HEADER);
-    const account = /\/(user|reauthenticate)$/.test(request.path)
+    const account = /^\/auth\/v1\/(user|reauthenticate|factors)/.test(request.path)
       ? (await claimsOfRequest(request.raw.headers, secrets).catch(() => undefined))?.sub
       : (body.email ?? undefined);
     return [

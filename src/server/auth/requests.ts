@@ -8,6 +8,13 @@ const text = z
   .regex(/^[^\0]*$/)
   .nullish();
 
+const label = z
+  .string()
+  .trim()
+  .max(100)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u)
+  .nullish();
+
 const bodySchema = z.object({
   // An address goes into mail headers and onto the operator's terminal.
   email: z
@@ -33,6 +40,11 @@ const bodySchema = z.object({
     .toLowerCase()
     .pipe(z.enum(['s256', 'plain']))
     .nullish(),
+  factor_type: text,
+  friendly_name: label,
+  issuer: label,
+  challenge_id: text,
+  code: text,
   create_user: z.boolean().nullish(),
   // Every access token carries this, and a token has to fit in a header.
   data: z

@@ -7,6 +7,7 @@ import { requireApiKey } from '../backend/api-key.ts';
 import type { Context } from '../backend/context.ts';
 import { log } from '../log.ts';
 import { accountRoutes } from './account-routes.ts';
+import { factorRoutes } from './factor-routes.ts';
 import { mailRoutes } from './mail-routes.ts';
 import { passwordRoutes } from './password-routes.ts';
 import { providerRoutes } from './provider-routes.ts';
@@ -63,5 +64,6 @@ export function authRoutes(context: Context): Hono<AuthEnv> {
     .route('/', passwordRoutes(context))
     .route('/', mailRoutes(context))
     .route('/', accountRoutes(context))
+    .route('/', factorRoutes(context))
     .route('/', providerRoutes(context, providers));
 }

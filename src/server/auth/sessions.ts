@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { HonoRequest } from 'hono';
 import { SignJWT } from 'jose';
 import type { Context } from '../backend/context.ts';
 import { randomSecret } from '../data-folder.ts';
 import { queryValue, type Session } from '../database/database.ts';
-import { claimsOfToken, signingKey } from '../tokens.ts';
+import { signingKey } from '../tokens.ts';
 import { NO_CODES } from './mailed-codes.ts';
 import { Refusal } from './refusal.ts';
 import { describeUser, findUser, now, updateUser, type User } from './users.ts';
@@ -24,6 +23,17 @@ export function assertEnabled({ banned_until }: User): void {
   if (isDisabled) throw new Refusal(400, 'user_banned', 'User is banned');
 }
 
+const HAS_PASSED = `
+  select exists (
+    select from auth.sessions join auth.mfa_factors on mfa_factors.id = factor_id
+    where sessions.id = $1
+  )`;
+
+/** The second level is that of a session which has passed a factor that the account still has. */
+export async function levelOf(session: Session, sessionId: string): Promise<'aal1' | 'aal2'> {
+  return (await queryValue<boolean>(session, HAS_PASSED, [sessionId])) ? 'aal2' : 'aal1';
+}
+
 async function issueTokens(
   { secrets, settings }: Context,
   tx: Session,
@@ -40,6 +50,7 @@ async function issueTokens(
     role: 'authenticated',
     email: user.email ?? undefined,
     session_id,
+    aal: await levelOf(tx, session_id),
     is_anonymous: user.is_anonymous,
     app_metadata: user.raw_app_meta_data,
     user_metadata: user.raw_user_meta_data,
@@ -78,6 +89,20 @@ async function addRefreshToken(
 export async function startSession(context: Context, tx: Session, user: User): Promise<Tokens> {
   const id = randomUUID();
   await tx.query('insert into auth.sessions (id, user_id) values ($1, $2)', [id, user.id]);
+  const token = await addRefreshToken(tx, user, id, null);
+  return issueTokens(context, tx, user, { session_id: id, token });
+}
+
+/** Records that a session has passed a factor. No token from before then gains by it. */
+export async function raiseSession(
+  context: Context,
+  tx: Session,
+  user: User,
+  id: string,
+  factorId: string,
+): Promise<Tokens> {
+  await tx.query('update auth.sessions set factor_id = $2 where id = $1', [id, factorId]);
+  await tx.query('delete from auth.refresh_tokens where session_id = $1', [id]);
   const token = await addRefreshToken(tx, user, id, null);
   return issueTokens(context, tx, user, { session_id: id, token });
 }
@@ -136,32 +161,6 @@ export async function shutOut(tx: Session, user: User, keptSession?: string): Pr
   ]);
   await tx.query('delete from auth.flow_state where user_id = $1', [user.id]);
   return updateUser(tx, user, NO_CODES);
-}
-
-export interface Caller {
-  user: User;
-  sessionId: string;
-  signedInAt: number;
-}
-
-/** Who sent a request that needs a session. */
-export async function callerOf(
-  { secrets }: Context,
-  session: Session,
-  request: HonoRequest,
-): Promise<Caller> {
-  const bearer = /^Bearer (.+)/.exec(request.header('authorization') ?? '')?.[1];
-  if (!bearer) throw new Refusal(401, 'no_authorization', 'This endpoint requires a Bearer token');
-  const claims = await claimsOfToken(bearer, secrets).catch(() => undefined);
-  if (!claims?.sub || !claims.session_id) {
-    throw new Refusal(403, 'bad_jwt', 'The token has expired or is not valid');
-  }
-  const user = await findUser(session, 'id', claims.sub);
-  if (!user) throw new Refusal(403, 'user_not_found', 'The account no longer exists');
-  const sql = 'select created_at from auth.sessions where id = $1';
-  const createdAt = await queryValue<string>(session, sql, [claims.session_id]);
-  if (!createdAt) throw new Refusal(403, 'session_not_found', 'This session has ended');
-  return { user, sessionId: claims.session_id, signedInAt: Date.parse(createdAt) };
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Accounts, and the identities by which they sign in. The tables are shaped as Supabase's. */
 import { randomUUID } from 'node:crypto';
 import type { Session } from '../database/database.ts';
+import { factorsOf } from './factors.ts';
 import { Refusal } from './refusal.ts';
 
 export type Metadata = Record<string, unknown>;
@@ -133,6 +134,7 @@ export async function describeUser(session: Session, user: User): Promise<object
     app_metadata: user.raw_app_meta_data,
     user_metadata: user.raw_user_meta_data,
     identities: await identitiesOf(session, user),
+    factors: await factorsOf(session, user),
     is_anonymous: user.is_anonymous,
     created_at: user.created_at,
     updated_at: user.updated_at,

@@ -50,6 +50,26 @@ return auth.jwt() ->> 'role';
 create or replace function auth.email() returns text language sql stable
 return auth.jwt() ->> 'email';
 
+create table if not exists auth.mfa_factors (
+  id uuid primary key default gen_random_uuid(),
+  user_id uuid not null references auth.users on delete cascade,
+  friendly_name text not null,
+  factor_type text not null default 'totp',
+  status text not null default 'unverified',
+  secret text not null,
+  -- Ours alone: the 30-second period of the last code that was accepted.
+  last_period integer not null default 0,
+  created_at timestamptz not null default now(),
+  updated_at timestamptz not null default now()
+);
+create index if not exists mfa_factors_user_id_idx on auth.mfa_factors (user_id);
+
+create table if not exists auth.mfa_challenges (
+  id uuid primary key default gen_random_uuid(),
+  factor_id uuid not null references auth.mfa_factors on delete cascade,
+  created_at timestamptz not null default now()
+);
+
 -- Realtime
 
 -- Unlogged, because delivery is never guaranteed and a crash may as well empty the table.

@@ -28,7 +28,7 @@ end $$;
 create function private.first_answer(mutation uuid) returns jsonb language sql volatile set search_path = ''
 return (
   select answer from private.mutations
-  where id = mutation and actor_id is not distinct from auth.uid()
+  where id = mutation and actor_id is not distinct from auth.uid() and not private.owes_second_factor()
 );
 
 create function private.answer(mutation uuid, result jsonb)
@@ -43,6 +43,7 @@ end $$;
 create function public.withdraw_mutation(mutation uuid)
 returns boolean language plpgsql security definer set search_path = '' as $$
 begin
+  perform private.require_passed_factor();
   -- Anyone can get a login, and only members may leave rows behind.
   perform private.is_repeat(mutation, '1 hour') from private.members where user_id = auth.uid() limit 1;
   return private.first_answer(mutation) is null;

@@ -11,6 +11,7 @@ for select to authenticated using (
 create policy "People hear their own topic" on realtime.messages
 for select to authenticated using (
   extension = 'broadcast' and realtime.topic() = 'user:' || (select auth.uid())
+    and not private.owes_second_factor()
 );
 
 create function private.may_enter(room text)

@@ -49,19 +49,25 @@ return (select not has_first_owner from private.settings);
 grant execute on function public.is_new_installation to anon, authenticated;
 
 create function public.read_account()
-returns jsonb language sql stable security definer set search_path = ''
-return (
-  select jsonb_build_object(
-    'is_administrator', coalesce(administrator_id = auth.uid(), false),
-    'may_create_workspaces', private.may_create_workspaces(),
-    'anyone_creates_workspaces', anyone_creates_workspaces
-  )
-  from private.settings
-);
+returns jsonb language plpgsql stable security definer set search_path = '' as $$
+begin
+  perform private.require_passed_factor();
+  return (
+    select jsonb_build_object(
+      'is_administrator', coalesce(administrator_id = auth.uid(), false),
+      'may_create_workspaces', private.may_create_workspaces(),
+      'anyone_creates_workspaces', anyone_creates_workspaces,
+      'locked_workspaces',
+        (select coalesce(jsonb_agg(locked order by name), '[]') from private.locked_workspaces() as locked)
+    )
+    from private.settings
+  );
+end $$;
 
 create function public.allow_workspace_creation(allowed boolean)
 returns void language plpgsql security definer set search_path = '' as $$
 begin
+  perform private.require_passed_factor();
   update private.settings set anyone_creates_workspaces = allowed where administrator_id = auth.uid();
   if not found then
     perform private.refuse(403, 'Only the administrator can decide who creates workspaces.');
@@ -77,6 +83,7 @@ returns void language plpgsql security definer set search_path = '' as $$
 declare
   long_ago constant timestamptz := now() - interval '1 year';
 begin
+  perform private.require_passed_factor();
   update auth.users set
     email_change = '',
     confirmation_sent_at = case when confirmation_sent_at is not null then long_ago end,

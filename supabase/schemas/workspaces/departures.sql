@@ -85,6 +85,7 @@ begin
   if private.is_repeat(mutation) then
     return private.first_answer(mutation);
   end if;
+  perform private.require_passed_factor();
   if target.user_id is distinct from auth.uid() then
     perform private.require_role(target.workspace_id, 'owner', 'member');
   end if;

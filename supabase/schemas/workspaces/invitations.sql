@@ -96,6 +96,7 @@ returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   invitation private.invitations := private.open_invitation(token);
 begin
+  perform private.require_passed_factor();
   if not exists (select from private.profiles where id = auth.uid()) then
     perform private.refuse(403, 'Create an account to accept this invitation.');
   end if;

@@ -15,7 +15,8 @@ create table private.workspaces (
   time_zone text not null default 'UTC',
   week_start integer not null default 1 check (week_start between 1 and 7),
   created_at timestamptz not null default now(),
-  allows_sharing boolean not null default true
+  allows_sharing boolean not null default true,
+  requires_second_factor boolean not null default false
 );
 
 create table private.members (
@@ -28,9 +29,20 @@ create table private.members (
 );
 create index members_workspace_id_idx on private.members (workspace_id);
 
+-- None for a session that lacks a second factor which its account or the workspace calls for. Every
+-- row policy asks this, so it is one statement, in a language that keeps its plan.
 create function private.role_in(workspace uuid)
-returns private.role language sql stable security definer set search_path = ''
-return (select role from private.members where workspace_id = workspace and user_id = auth.uid());
+returns private.role language plpgsql stable security definer set search_path = '' as $$
+begin
+  return (
+    select role from private.members
+    where workspace_id = workspace and user_id = (select auth.uid()) and case
+      when exists (select from auth.mfa_factors where user_id = members.user_id and status = 'verified')
+      then auth.jwt() ->> 'aal' = 'aal2'
+      else not (select requires_second_factor from private.workspaces where id = workspace)
+    end
+  );
+end $$;
 grant execute on function private.role_in to authenticated;
 
 -- An outsider gets the same answer whether or not the thing exists.
@@ -40,6 +52,10 @@ declare
   held private.role := private.role_in(workspace);
 begin
   if held is null then
+    perform private.require_passed_factor();
+    if workspace in (select id from private.locked_workspaces()) then
+      perform private.refuse(403, 'This workspace requires a second factor. Set one up in your account.');
+    end if;
     perform private.refuse(404, format('This %s was deleted, or you have no access to it.', thing));
   elsif held < needed and needed = 'owner' then
     perform private.refuse(403, 'Only an owner of this workspace can do that.');
@@ -68,11 +84,12 @@ for select to authenticated using (private.role_in(workspace_id) is not null);
 alter table private.profiles enable row level security;
 create policy "People see themselves and their teammates" on private.profiles
 for select to authenticated using (
-  id = (select auth.uid()) or exists (select from private.members where user_id = profiles.id)
+  (id = (select auth.uid()) and not (select private.owes_second_factor()))
+  or exists (select from private.members where user_id = profiles.id)
 );
 
 create view public.workspaces with (security_invoker) as
-select id, name, time_zone, week_start, created_at, allows_sharing from private.workspaces;
+select id, name, time_zone, week_start, created_at, allows_sharing, requires_second_factor from private.workspaces;
 
 create view public.members with (security_invoker) as
 select members.id, workspace_id, user_id, role::text, name, email, joined_at

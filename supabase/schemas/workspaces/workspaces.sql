@@ -28,6 +28,7 @@ return exists (
 create function public.create_workspace(name text, time_zone text default 'UTC', mutation uuid default null)
 returns jsonb language plpgsql security definer set search_path = '' as $$
 begin
+  perform private.require_passed_factor();
   if not private.may_create_workspaces() then
     perform private.refuse(
       403, 'Only the administrator can create workspaces here. Ask for an invitation link.'

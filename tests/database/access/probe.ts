@@ -5,12 +5,12 @@ import type { World } from './world.ts';
 export async function probe(server: TestServer, { actors }: World) {
   await server.sql('create schema probe');
   await server.sql(`
-  create function probe.attempt(user_id text, statement text) returns text language plpgsql as $$
+  create function probe.attempt(user_id text, aal text, statement text) returns text language plpgsql as $$
   declare
     role text := case user_id when '' then 'anon' when 'runner' then 'service_role' else 'authenticated' end;
     has_rows boolean;
   begin
-    perform set_config('request.jwt.claims', json_build_object('sub', nullif(nullif(user_id, ''), 'runner'), 'role', role)::text, true);
+    perform set_config('request.jwt.claims', json_build_object('sub', nullif(nullif(user_id, ''), 'runner'), 'role', role, 'aal', aal)::text, true);
     perform set_config('role', role, true);
     execute format('with outcome as materialized (%s) select count(*) > 0 from outcome', statement) into has_rows;
     raise exception using errcode = 'UNDO0';
@@ -23,9 +23,11 @@ export async function probe(server: TestServer, { actors }: World) {
     (await server.sql<{ name: string }>(query)).map(({ name }) => name).sort();
 
   async function attempt(actor: string, statement: string) {
-    const query = 'select probe.attempt($1, $2) as outcome';
+    const query = 'select probe.attempt($1, $2, $3) as outcome';
     const userId = actor === 'runner' ? actor : (actors[actor].user?.id ?? '');
-    return (await server.sql(query, [userId, statement]))[0].outcome;
+    const level = await actors[actor]?.auth.mfa.getAuthenticatorAssuranceLevel();
+    const aal = level?.data.currentLevel ?? '';
+    return (await server.sql(query, [userId, aal, statement]))[0].outcome;
   }
 
   async function asStatement(name: string, args: object) {

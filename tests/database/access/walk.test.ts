@@ -103,7 +103,8 @@ test.each(Object.entries(FUNCTIONS))('%s is for those listed', async (name, [cal
 
   for (const actor of EVERYONE.filter((it) => !callers.includes(it))) {
     const { error } = await actors[actor].rpc(name, args);
-    expect([actor, error?.code]).toEqual([actor, expect.stringMatching(/^(PT403|PT404|42501)$/)]);
+    const refusal = actor === 'unpassed' ? /^(PT40[134]|42501)$/ : /^(PT403|PT404|42501)$/;
+    expect([actor, error?.code]).toEqual([actor, expect.stringMatching(refusal)]);
   }
   if ('key' in args)
     expect((await actors.visitor.rpc(name, { ...args, key: 'twk_x' })).status).toBe(401);

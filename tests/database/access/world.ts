@@ -1,27 +1,35 @@
 import { newId } from '../../../src/model/id.ts';
+import { addFactor } from '../../support/authenticator.ts';
 import type { TestServer } from '../../support/server.ts';
 import { call, foundTeam, importRows } from '../../support/team.ts';
 
 export const MEMBERS = ['viewer', 'editor', 'owner'];
 export const EDITORS = ['editor', 'owner'];
 export const READERS = ['screen', ...MEMBERS];
-export const ACCOUNTS = ['outsider', ...MEMBERS];
+/** `locked` is an editor of a workspace that requires a second factor, and has none. */
+export const ACCOUNTS = ['outsider', 'locked', ...MEMBERS];
 export const SIGNED_IN = ['anonymous', 'screen', ...ACCOUNTS];
-export const EVERYONE = ['visitor', ...SIGNED_IN];
+/** `unpassed` is the owner again, in a session that has not passed their second factor. */
+export const EVERYONE = ['visitor', 'unpassed', ...SIGNED_IN];
 
 /** One workspace with one of everything, and someone in each position towards it. */
 export async function buildWorld(server: TestServer) {
   const team = await foundTeam(server);
   const { owner, workspace } = team;
+  await addFactor(owner);
   const actors = {
     visitor: Object.assign(server.client(), { user: undefined }),
+    unpassed: await server.signIn(owner.email),
     anonymous: await server.signInAnonymously(),
     screen: await server.signInAnonymously(),
     outsider: await server.signUp(),
     viewer: await team.invite('Vic', 'viewer'),
     editor: await team.invite('Eve'),
+    locked: await team.invite('Lou'),
     owner,
   };
+  await Promise.all([actors.viewer, actors.editor].map((member) => addFactor(member)));
+  await call(owner, 'require_second_factor', { workspace, required: true });
   const idOf = async (view: string, match: object) =>
     (await owner.from(view).select('id').match(match).single()).data!.id as string;
 

@@ -6,6 +6,7 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { supabase } from '../../backend/supabase.ts';
 import { userAtom } from '../../state/session.ts';
 import { callAuth } from '../auth-call.ts';
+import { FactorSettings } from '../second-factor/FactorSettings.tsx';
 import { signOutEverywhere } from '../sign-out.ts';
 import { ownMemberAtom } from '../workspace-atoms.ts';
 import { EmailDialog, PasswordDialog } from './CredentialDialogs.tsx';
@@ -49,6 +50,7 @@ export function AccountSettings(): ReactNode {
           <Button onClick={() => setDialog('sign out')}>Sign out everywhere…</Button>
         </Setting>
       </SettingGroup>
+      <FactorSettings />
       {dialog === 'email' && <EmailDialog email={me.email} onClose={close} />}
       {dialog === 'password' && <PasswordDialog email={me.email} onClose={close} />}
       <ConfirmDialog

@@ -2,11 +2,12 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { showToast } from '../../../ui/toast.ts';
 import { supabase } from '../../backend/supabase.ts';
-import { callAuth, checkPassword } from '../auth-call.ts';
+import { callAuth } from '../auth-call.ts';
 import { CodeForm } from '../CodeForm.tsx';
 import { returnAddress } from '../entry/next-page.ts';
-import { EmailField, Form, PasswordField, type Entered } from '../Form.tsx';
+import { EmailField, Form, type Entered } from '../Form.tsx';
 import { PasswordForm } from '../PasswordForm.tsx';
+import { ProofFields, signInAfresh } from '../proof.tsx';
 
 interface Props {
   /** The account's present address. */
@@ -29,7 +30,7 @@ export function EmailDialog({ email, onClose }: Props): ReactNode {
   async function change(entered: Entered, signal: AbortSignal): Promise<void> {
     const address = entered('email').toLowerCase();
     if (address === email) throw new Error('That is the address you have now.');
-    await checkPassword(email, entered('password'), signal);
+    await signInAfresh(email, entered, signal);
     await callAuth(() => supabase.auth.updateUser({ email: address }, options), signal);
     setWanted(address);
   }
@@ -54,7 +55,7 @@ export function EmailDialog({ email, onClose }: Props): ReactNode {
       ) : (
         <Form submitLabel="Send the link" onSubmit={change}>
           <EmailField label="New email" />
-          <PasswordField label="Current password" hint="If you have none yet, set one first." />
+          <ProofFields hint="If you have none yet, set one first." />
         </Form>
       )}
     </Dialog>

@@ -14,6 +14,7 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { RunnerSetting } from '../../sharing/RunnerStatus.tsx';
 import { client } from '../../state/client.ts';
 import { accountAtom, refreshAccount } from '../account.ts';
+import { FactorRequirement } from '../second-factor/FactorRequirement.tsx';
 import { isOwnerAtom, ownMemberAtom, workspaceAtom } from '../workspace-atoms.ts';
 import { NameInput } from './NameInput.tsx';
 import { Setting, SettingGroup } from './Setting.tsx';
@@ -74,6 +75,9 @@ export function WorkspaceSettings(): ReactNode {
             onChange={(day) => update({ week_start: Number(day) })}
           />
         </Setting>
+      </SettingGroup>
+      <SettingGroup title="Access">
+        <FactorRequirement workspace={workspace} />
       </SettingGroup>
       <RunnerSetting />
       <InstallationSettings />
