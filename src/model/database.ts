@@ -247,6 +247,7 @@ export interface Database {
           week_start: number;
           created_at: string;
           allows_sharing: boolean;
+          requires_second_factor: boolean;
         };
         Relationships: [];
       };
@@ -533,6 +534,10 @@ export interface Database {
         Args: { lease: string; view: string; slice: Json };
         Returns: unknown;
       };
+      read_members_without_factor: {
+        Args: { workspace: string };
+        Returns: unknown;
+      };
       read_records: {
         Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
         Returns: unknown;
@@ -585,6 +590,10 @@ export interface Database {
           after: string;
           mutation?: string | null;
         };
+        Returns: unknown;
+      };
+      require_second_factor: {
+        Args: { workspace: string; required: boolean; mutation?: string | null };
         Returns: unknown;
       };
       restore_board: {
@@ -722,6 +731,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'remove_member',
   'rename_file',
   'replace_text',
+  'require_second_factor',
   'restore_board',
   'revoke_file_link',
   'revoke_screen',

@@ -7,6 +7,7 @@ import {
   newEmail,
   ownFolder,
 } from '../server/helpers.ts';
+import { addFactor } from '../support/authenticator.ts';
 import { runCli } from '../support/cli.ts';
 import { PASSWORD } from '../support/server.ts';
 
@@ -68,4 +69,16 @@ test('a folder without data is refused, and a stopped server’s is opened', asy
   expect(JSON.parse((await users('list', '--json')).stdout)).toContainEqual(
     expect.objectContaining({ email, status: 'active' }),
   );
+});
+
+test('reset-factor lets someone in without their phone, and signs the phone out', async () => {
+  const ada = await server.signUp();
+  expect((await users('reset-factor', ada.email)).stdout).toContain('has no second factor');
+  await addFactor(ada);
+  expect(JSON.parse((await users('list', '--json')).stdout)).toContainEqual(
+    expect.objectContaining({ email: ada.email, hasSecondFactor: true }),
+  );
+  expect((await users('reset-factor', ada.email)).stdout).toContain('no longer has');
+  expect((await ada.rpc('whoami')).status).toBe(401);
+  expect((await server.signIn(ada.email)).user).toMatchObject({ factors: [] });
 });

@@ -83,7 +83,9 @@ function OpenWorkspace(): ReactNode {
   return (
     <Switch>
       <Route path="/settings/account" component={AccountPage} />
-      <Route component={account.locked_workspaces.length > 0 ? FactorRequiredPage : NoWorkspacePage} />
+      <Route
+        component={account.locked_workspaces.length > 0 ? FactorRequiredPage : NoWorkspacePage}
+      />
     </Switch>
   );
 }

@@ -17,10 +17,7 @@ export interface Factor {
 type ListedFactor = Omit<Factor, 'secret'>;
 
 /** The factors as supabase-js knows them. */
-export async function factorsOf(
-  session: Session,
-  user: User,
-): Promise<ListedFactor[]> {
+export async function factorsOf(session: Session, user: User): Promise<ListedFactor[]> {
   const { rows } = await session.query<ListedFactor>(
     `select id, friendly_name, factor_type, status, created_at, updated_at
      from auth.mfa_factors where user_id = $1 order by created_at`,

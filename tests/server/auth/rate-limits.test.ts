@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { addFactor, codeOf } from '../../support/authenticator.ts';
 import { PASSWORD } from '../../support/server.ts';
 import { fileServer, newEmail, request } from '../helpers.ts';
 
@@ -10,7 +11,7 @@ const signIn = (address: string, email: string, password: string) =>
   from(address, 'token?grant_type=password', { email, password });
 
 /** Makes the attempts all at once, and counts those that the limit let through. */
-async function letThrough(attempts: number, attempt: (n: number) => Promise<Response>) {
+async function letThrough(attempts: number, attempt: (n: number) => Promise<{ status: number }>) {
   const responses = await Promise.all(Array.from({ length: attempts }, (_, n) => attempt(n)));
   return responses.filter(({ status }) => status !== 429).length;
 }
@@ -53,4 +54,14 @@ test('sign-ups are limited by address, and refreshing never is', async () => {
   expect(
     (await from('192.0.2.5', 'token?grant_type=refresh_token', { refresh_token })).status,
   ).toBe(200);
+});
+
+test('an account gets ten guesses at its second factor, from however many sessions', async () => {
+  const ada = await server.signUp();
+  const phone = await addFactor(ada);
+  const sessions = [await server.signIn(ada.email), await server.signIn(ada.email)];
+  const guess = async (n: number) =>
+    (await phone.pass(sessions[n % 2], codeOf(phone.secret, 10 + n))).error;
+  expect(await letThrough(15, guess)).toBe(10);
+  expect((await phone.pass(sessions[0])).error.status).toBe(429);
 });

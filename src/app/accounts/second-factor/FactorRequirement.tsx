@@ -27,8 +27,7 @@ export function FactorRequirement({ workspace }: { workspace: Workspace }): Reac
 
   const names = lacking?.flatMap((id) => members.get(id)?.name ?? []);
   const status =
-    names &&
-    (names.length === 0 ? 'Every member has one.' : `Without one: ${names.join(', ')}.`);
+    names && (names.length === 0 ? 'Every member has one.' : `Without one: ${names.join(', ')}.`);
 
   async function save(required: boolean, signal?: AbortSignal): Promise<void> {
     await client.request('require_second_factor', { ...args, required }, { signal });

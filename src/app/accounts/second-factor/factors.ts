@@ -1,4 +1,9 @@
-import type { AuthMFAEnrollTOTPResponse, Factor, SupabaseClient, User } from '@supabase/supabase-js';
+import type {
+  AuthMFAEnrollTOTPResponse,
+  Factor,
+  SupabaseClient,
+  User,
+} from '@supabase/supabase-js';
 import { supabase } from '../../backend/supabase.ts';
 import { callAuth } from '../auth-call.ts';
 import type { Entered } from '../Form.tsx';
@@ -32,7 +37,10 @@ export async function passFactor(
   signal: AbortSignal,
   { auth }: SupabaseClient = supabase,
 ): Promise<void> {
-  const answer = { factorId: entered('factor'), code: entered('factor code').replaceAll(/\s/g, '') };
+  const answer = {
+    factorId: entered('factor'),
+    code: entered('factor code').replaceAll(/\s/g, ''),
+  };
   await callAuth(() => auth.mfa.challengeAndVerify(answer), signal);
 }
 
