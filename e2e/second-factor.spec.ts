@@ -12,7 +12,6 @@ async function addAuthenticator(page: Page) {
   await press(page, 'Show the QR code');
   await expect(page.getByRole('img', { name: 'QR code' })).not.toHaveJSProperty('naturalWidth', 0);
   const secret = (await page.locator('code').innerText()).replaceAll(' ', '');
-  await page.screenshot({ path: `/tmp/signin-shots/qr-${Date.now()}.png` }); // SHOT
   await enterCode(page, codeOf(secret));
   await press(page, 'Turn on');
   return secret;
@@ -36,8 +35,6 @@ test('a team takes up a second factor', async ({ team, openAs, newBrowser }) => 
   await press(ada, 'Add a spare…');
   const spare = await addAuthenticator(ada);
   await expect(ada.getByRole('button', { name: 'Remove Spare' })).toBeVisible();
-  await ada.getByRole('button', { name: 'Remove Spare' }).scrollIntoViewIfNeeded(); // SHOT
-  await ada.screenshot({ path: '/tmp/signin-shots/account.png' }); // SHOT
 
   await test.step('requiring it stops a member until he has one', async () => {
     await ada.getByRole('tab', { name: 'Workspace' }).click();
@@ -45,7 +42,6 @@ test('a team takes up a second factor', async ({ team, openAs, newBrowser }) => 
     await ada.getByRole('switch', { name: 'Required of every member' }).click();
     await press(ada, 'Require it');
     await expect(heading(ben, 'Set up a second factor')).toBeVisible();
-    await ada.screenshot({ path: '/tmp/signin-shots/workspace.png' }); // SHOT
     await addAuthenticator(ben);
     await expect(connectionOf(ben)).toHaveText('Live');
     await expect(connectionOf(ada)).toHaveText('Live');
@@ -62,7 +58,6 @@ test('a team takes up a second factor', async ({ team, openAs, newBrowser }) => 
     await enterCode(page, codeOf(spare, 9));
     await press(page, 'Continue');
     await expect(page.getByRole('alert')).toContainText('That code is wrong');
-    await page.screenshot({ path: '/tmp/signin-shots/pass.png' }); // SHOT
     await enterCode(page, codeOf(spare, 1).replace(/.../, '$& '));
     await press(page, 'Continue');
 

@@ -50,6 +50,18 @@ test('disable cuts an account off at once, and enable lets it back', async () =>
   expect((await (await server.signIn(ada.email)).rpc('whoami')).status).toBe(200);
 });
 
+test('reset-factor lets someone in without their phone, and signs the phone out', async () => {
+  const ada = await server.signUp();
+  expect((await users('reset-factor', ada.email)).stdout).toContain('has no second factor');
+  await addFactor(ada);
+  expect(JSON.parse((await users('list', '--json')).stdout)).toContainEqual(
+    expect.objectContaining({ email: ada.email, hasSecondFactor: true }),
+  );
+  expect((await users('reset-factor', ada.email)).stdout).toContain('no longer has');
+  expect((await ada.rpc('whoami')).status).toBe(401);
+  expect((await server.signIn(ada.email)).user).toMatchObject({ factors: [] });
+});
+
 test('delete asks first', async () => {
   const { email } = await server.signUp();
   expect(await users('delete', email)).toMatchObject({
@@ -69,16 +81,4 @@ test('a folder without data is refused, and a stopped server’s is opened', asy
   expect(JSON.parse((await users('list', '--json')).stdout)).toContainEqual(
     expect.objectContaining({ email, status: 'active' }),
   );
-});
-
-test('reset-factor lets someone in without their phone, and signs the phone out', async () => {
-  const ada = await server.signUp();
-  expect((await users('reset-factor', ada.email)).stdout).toContain('has no second factor');
-  await addFactor(ada);
-  expect(JSON.parse((await users('list', '--json')).stdout)).toContainEqual(
-    expect.objectContaining({ email: ada.email, hasSecondFactor: true }),
-  );
-  expect((await users('reset-factor', ada.email)).stdout).toContain('no longer has');
-  expect((await ada.rpc('whoami')).status).toBe(401);
-  expect((await server.signIn(ada.email)).user).toMatchObject({ factors: [] });
 });

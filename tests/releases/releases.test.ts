@@ -32,6 +32,14 @@ test.each(fs.readdirSync(FIXTURES))(
     expect(await server.cli(['restore', archive])).toMatchObject({ code: 0 });
     const clients = await server.reconnect();
 
+    const [session] = await server.sql<{ refresh_token: string }>(
+      `select token as refresh_token from auth.refresh_tokens
+       where not revoked and user_id::text = (select id::text from auth.users where email = 'ada@example.com')`,
+    );
+    const returning = clients.client();
+    expect((await returning.auth.refreshSession(session)).error).toBeNull();
+    expect((await returning.from('workspaces').select()).data).toMatchObject(stored.views.workspaces);
+
     const owner = await clients.signIn('ada@example.com');
     expect(await readViews(owner)).toMatchObject(stored.views);
     expect((await owner.storage.from('files').download(stored.storageKey)).data?.size).toBe(1);

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { join } from '../../server/helpers.ts';
+import { addFactor } from '../../support/authenticator.ts';
 import { startServer } from '../../support/server.ts';
 import { call } from '../../support/team.ts';
 import {
@@ -175,6 +176,7 @@ test.each(topicsIn(world, topicOf))(
 test('a forged change reaches nobody, and a removed member’s open socket gets no more', async () => {
   const { dataset, team } = world;
   const gone = await team.invite('Gil');
+  await addFactor(gone);
   const topic = topicOf(dataset);
   const [forger, listener, leaver] = await Promise.all(
     [actors.editor, actors.viewer, gone].map((person) => join(person, topic, { private: true })),
