@@ -38,7 +38,9 @@ test.each(fs.readdirSync(FIXTURES))(
     );
     const returning = clients.client();
     expect((await returning.auth.refreshSession(session)).error).toBeNull();
-    expect((await returning.from('workspaces').select()).data).toMatchObject(stored.views.workspaces);
+    expect((await returning.from('workspaces').select()).data).toMatchObject(
+      stored.views.workspaces,
+    );
 
     const owner = await clients.signIn('ada@example.com');
     expect(await readViews(owner)).toMatchObject(stored.views);
