@@ -3,10 +3,14 @@ import { startCluster } from '../support/postgres-cluster.js';
 import { edit } from './lines/edit.ts';
 import { engine } from './lines/engine.ts';
 import { fanOut } from './lines/fan-out.ts';
+import { firstNumbers } from './lines/first-numbers.ts';
 import { frames } from './lines/frames.ts';
 import { grid } from './lines/grid.ts';
 import { drop, open, push } from './lines/loading.ts';
+import { runner } from './lines/runner.ts';
+import { screenWrite } from './lines/screen-write.ts';
 import { smallWrite } from './lines/small-write.ts';
+import { visitors } from './lines/visitors.ts';
 import { wall } from './lines/wall.ts';
 import { Report } from './support/report.ts';
 import { Stage, type Database } from './support/stage.ts';
@@ -14,8 +18,16 @@ import { Stage, type Database } from './support/stage.ts';
 /** Each round of these has a fresh server. */
 const LOADING = { drop, open, push };
 /** These share the last round's server and rows. Those that add rows come last. */
-const LIVE = { write: smallWrite, edit, 'fan-out': fanOut, wall, frames, grid };
-const PARTS = ['engine', ...Object.keys(LOADING), ...Object.keys(LIVE)];
+const LIVE = { write: smallWrite, edit, 'fan-out': fanOut, frames, grid };
+/** These share a server that has a runner, and one copy of the rows. The first sees them arrive. */
+const PUBLISHED = {
+  runner,
+  'first-numbers': firstNumbers,
+  'screen-write': screenWrite,
+  visitors,
+  wall,
+};
+const PARTS = ['engine', ...Object.keys(LOADING), ...Object.keys(LIVE), ...Object.keys(PUBLISHED)];
 const DATABASES = { pglite: 'PGlite', postgres: 'PostgreSQL' };
 
 const listOf = (choices: string[]) => (text: string) => {
@@ -23,15 +35,22 @@ const listOf = (choices: string[]) => (text: string) => {
   throw new InvalidArgumentError(`Expected some of ${choices.join(',')}.`);
 };
 
+/** `published` stands for all of those parts. */
+const listOfParts = (text: string) =>
+  listOf([...PARTS, 'published'])(text).flatMap((part) =>
+    part === 'published' ? Object.keys(PUBLISHED) : part,
+  );
+
 function count(text: string) {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Expected a whole number.');
 }
 
 const flags = new Command('npm run bench --')
-  .option('--only <parts>', `some of ${PARTS.join(',')}`, listOf(PARTS), PARTS)
-  .option('--skip <parts>', 'parts to leave out', listOf(PARTS), [])
+  .option('--only <parts>', `some of ${PARTS.join(',')}, or published`, listOfParts, PARTS)
+  .option('--skip <parts>', 'parts to leave out', listOfParts, [])
   .option('--rows <count>', 'the size of the dataset; the grid gets twice this', count, 1_000_000)
+  .option('--visitors <count>', 'how many follow one link', count, 2000)
   .option('--rounds <count>', 'how often each line is measured', count, 3)
   .option(
     '--database <names>',
@@ -57,7 +76,7 @@ function postgresUrl(): Promise<string> {
   });
 }
 
-async function measureOn(database: Database) {
+async function measureRows(database: Database) {
   const loading = chosen(LOADING);
   const samples = report.samples(database.name);
   for (let round = loading.length > 0 ? 1 : rounds; round <= rounds; round++) {
@@ -82,6 +101,20 @@ async function measureOn(database: Database) {
   }
 }
 
+async function measurePublished(database: Database) {
+  const samples = report.samples(database.name);
+  const stage = await Stage.start(database, rows, { hasRunner: true });
+  try {
+    for (const [name, part] of chosen(PUBLISHED)) {
+      await report.attempt(name, database.name, () => part(stage, samples, rounds, flags.visitors));
+      await stage.closeBrowsers();
+      samples.finish();
+    }
+  } finally {
+    await stage.stop();
+  }
+}
+
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 if (isChosen('engine')) {
@@ -89,11 +122,12 @@ if (isChosen('engine')) {
   await report.attempt('engine', '', () => engine(rows, samples, rounds));
   samples.finish();
 }
-for (const id of chosen({ ...LOADING, ...LIVE }).length > 0 ? flags.database : []) {
+for (const id of chosen({ ...LOADING, ...LIVE, ...PUBLISHED }).length > 0 ? flags.database : []) {
   const name = DATABASES[id];
   await report.attempt('server', name, async () => {
     const url = id === 'postgres' ? (flags.postgresUrl ?? (await postgresUrl())) : undefined;
-    await measureOn({ name, url });
+    if (chosen({ ...LOADING, ...LIVE }).length > 0) await measureRows({ name, url });
+    if (chosen(PUBLISHED).length > 0) await measurePublished({ name, url });
   });
 }
 process.exit((await report.close()) ? 0 : 1);

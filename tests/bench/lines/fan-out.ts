@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type WebSocket from 'ws';
 import { interleaved, p95 } from '../support/measure.ts';
 import type { Samples } from '../support/report.ts';
-import { connectToRealtime, heartbeat, join, nextMessage, startRelay } from '../support/sockets.ts';
+import { connectToRealtime, deliver, heartbeat, join, startRelay } from '../support/sockets.ts';
 import type { Stage } from '../support/stage.ts';
 
 const SUBSCRIBERS = 500;
@@ -11,18 +10,6 @@ const CHANGES_A_ROUND = 20;
 const WARM_UP_CHANGES = 5;
 /** Keeps within a stream's budget of messages. */
 const PAUSE_MS = 50;
-
-/** How long after `send` began each subscriber had read the message. */
-async function deliver(subscribers: WebSocket[], send: () => unknown) {
-  await sleep(PAUSE_MS);
-  const arrivals = subscribers.map(async (socket) => {
-    const frame = JSON.parse(await nextMessage(socket));
-    return { frame, at: performance.now() };
-  });
-  const start = performance.now();
-  const [received] = await Promise.all([Promise.all(arrivals), send()]);
-  return received.map(({ frame, at }) => ({ frame, ms: at - start }));
-}
 
 /** Tallywall's clock starts before the write, so it includes the commit. The reference has none. */
 export async function fanOut(stage: Stage, samples: Samples, rounds: number) {
@@ -48,8 +35,8 @@ export async function fanOut(stage: Stage, samples: Samples, rounds: number) {
   const write = () =>
     stage.callBare('edit_records', JSON.stringify({ dataset, rows: [{ id: 2, c7: ++units }] }));
   const sides = [
-    () => deliver(ours, write).then(checked),
-    () => deliver(theirs, () => sender.send(lastMessage)).then(checked),
+    () => deliver(ours, PAUSE_MS, write).then(checked),
+    () => deliver(theirs, PAUSE_MS, () => sender.send(lastMessage)).then(checked),
   ];
 
   await interleaved(WARM_UP_CHANGES, sides);

@@ -9,10 +9,8 @@ import { counted, p95, PATIENCE_MS } from '../support/measure.ts';
 import { ordersFile, type Totals } from '../support/orders.ts';
 import { note, type Samples } from '../support/report.ts';
 import { heartbeatsDuring } from '../support/sockets.ts';
-import type { Stage } from '../support/stage.ts';
+import { FEW_ROWS, type Stage } from '../support/stage.ts';
 
-/** The same board over this many rows holds all the memory that is not the rows'. */
-const FEW_ROWS = 100;
 const IDLE_MS = 2000;
 const HEARTBEAT_ALLOWANCE_MS = 50;
 const BOARD_LINK = 'nav a[href^="/boards/"]';

@@ -64,8 +64,15 @@ export async function copyBoard(team: Team, board: string, dataset: string) {
   );
 }
 
-function rowsPaintedAt(page: Page, rows: number) {
+export function rowsPaintedAt(page: Page, rows: number) {
   return paintedAt(page, valueOf('Rows'), counted(rows));
+}
+
+/** Until a member's page draws from its own rows, and no longer what a runner has published. */
+export async function untilOwnRows(page: Page) {
+  await page.getByRole('button', { name: 'Options for Rows' }).click();
+  await page.getByRole('menuitem', { name: 'Show rows' }).waitFor();
+  await page.keyboard.press('Escape');
 }
 
 /** When the exact count and a chart were painted, with no widget still loading. Checks the total. */

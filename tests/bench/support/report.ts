@@ -24,6 +24,10 @@ const ORDER = [
   'Frames',
   'Heartbeat',
   'Browser',
+  'First',
+  'A write',
+  'Screen',
+  'Runner',
   'JavaScript',
   'Grid',
 ];

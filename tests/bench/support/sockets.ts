@@ -48,6 +48,18 @@ export function join(socket: WebSocket, topic: string, token: string) {
   });
 }
 
+/** How long after `send` began each subscriber had read the message. */
+export async function deliver(subscribers: WebSocket[], pauseMs: number, send: () => unknown) {
+  await sleep(pauseMs);
+  const arrivals = subscribers.map(async (socket) => {
+    const frame = JSON.parse(await nextMessage(socket));
+    return { frame, at: performance.now() };
+  });
+  const start = performance.now();
+  const [received] = await Promise.all([Promise.all(arrivals), send()]);
+  return received.map(({ frame, at }) => ({ frame, ms: at - start }));
+}
+
 /** The round trip of each heartbeat sent while some work is under way. */
 export async function heartbeatsDuring(server: TestServer, work: () => Promise<unknown>) {
   const socket = await connectToRealtime(server);

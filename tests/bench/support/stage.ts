@@ -3,6 +3,7 @@ import { runCli } from '../../support/cli.ts';
 import { createDatabase } from '../../support/databases.ts';
 import { startServer, type SignedIn, type TestServer } from '../../support/server.ts';
 import { call, foundTeam, type Team } from '../../support/team.ts';
+import { PublishedBoard } from './audiences.ts';
 import { bareCaller, bareRead, bareWrite, migrationsWithBare, type BareCall } from './bare.ts';
 import { createFullBoard } from './boards.ts';
 import { Browser } from './browser.ts';
@@ -10,6 +11,8 @@ import { timed } from './measure.ts';
 import { COLUMNS, ordersFile, type OrdersFile, type Totals } from './orders.ts';
 
 export const SMALL_ROWS = 10_000;
+/** A board over this many rows has all the costs that are not the rows'. */
+export const FEW_ROWS = 100;
 
 export interface Database {
   name: string;
@@ -35,12 +38,13 @@ export class Stage {
   pushed: string | undefined;
   #bare: { write: number; read: number } | undefined;
   #small: string | undefined;
+  #published = new Map<number, PublishedBoard>();
   #browsers: Browser[] = [];
   #dropDatabase: (() => Promise<void>) | undefined;
 
-  static async start({ url }: Database, rows: number) {
+  static async start({ url }: Database, rows: number, { hasRunner = false } = {}) {
     const database = url ? await createDatabase(url) : undefined;
-    const env = database && { DATABASE_URL: database.url };
+    const env = { DATABASE_URL: database?.url ?? '', RUNNER: String(hasRunner) };
     const server = await startServer({ migrations: migrationsWithBare(), env, pglite: true });
     const team = await foundTeam(server);
     const stage = new Stage(server, team, await team.invite('Ben'), ordersFile(rows));
@@ -83,6 +87,13 @@ export class Stage {
     return (this.#small ??= await this.load(ordersFile(SMALL_ROWS)));
   }
 
+  /** Needs a runner. */
+  async published(rows = this.file.rows) {
+    const board = this.#published.get(rows) ?? (await PublishedBoard.load(this, ordersFile(rows)));
+    this.#published.set(rows, board);
+    return board;
+  }
+
   createDataset() {
     return this.team.createDataset('Pushed orders', COLUMNS, { key: ['Order'] });
   }
@@ -119,8 +130,8 @@ export class Stage {
   async browser(person?: SignedIn) {
     const login = person && (await (await this.server.signIn(person.email)).auth.getSession());
     const browser = new Browser(this.server.url, login?.data.session);
-    this.#browsers.push(browser);
     await browser.launch();
+    this.#browsers.push(browser);
     return browser;
   }
 
