@@ -21,4 +21,6 @@ export interface Host {
   outboxStorage(userId: string): OutboxStorage;
   /** The one that its workers read and write. Without it, each dataset is loaded afresh. */
   datasetCache?: DatasetCache;
+  /** Resolves when the download of a large dataset may begin. */
+  beforeLargeLoad?: () => Promise<void>;
 }

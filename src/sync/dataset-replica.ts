@@ -8,6 +8,8 @@ import { recordPages, type RecordPage } from './record-page.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
 
+const LARGE_LOAD_ROWS = 10_000;
+
 /** A `ReplicaRows`, here or in a worker. Calls take effect in the order they are made. */
 export interface RemoteRows {
   beginSeed(dataset: Dataset): Promise<void> | void;
@@ -31,6 +33,7 @@ export interface DatasetReplicaOptions {
   /** The copy is whole at this position, and may look different. */
   onWhole: (position: Position, rowCount: number, changedRows: number) => void;
   onEdited: () => void;
+  beforeLargeLoad?: () => Promise<void>;
 }
 
 /** The half of a dataset's replica that talks to the backend, on the main thread. */
@@ -46,7 +49,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   }
 
   async seed(signal: AbortSignal): Promise<number> {
-    const { transport, dataset: id, copy, onProgress } = this.#options;
+    const { transport, dataset: id, copy, onProgress, beforeLargeLoad } = this.#options;
     const [dataset] = await transport.select('datasets', { id });
     if (!dataset) throw new Unavailable('The dataset has no data yet.');
     this.#missing = [];
@@ -54,6 +57,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     const total = dataset.row_count;
     let adding = Promise.resolve(copy.beginSeed(dataset)).then(() => 0);
     onProgress({ loaded: 0, total });
+    if (total >= LARGE_LOAD_ROWS) await beforeLargeLoad?.();
     for await (const page of recordPages(transport, { dataset: id, since: dataset.seq }, signal)) {
       const loaded = await adding;
       onProgress({ loaded, total });

@@ -1,6 +1,7 @@
 import { isWidgetKind } from '../../widgets/specs.ts';
 import { preloadView } from '../../widgets/views.ts';
 import { client } from '../state/client.ts';
+import { delayLargeLoads } from '../state/large-loads.ts';
 import { userIdAtom } from '../state/session.ts';
 import { store } from '../state/store.ts';
 
@@ -15,6 +16,7 @@ export function preloadLinkedBoard(): void {
   const start = (): void => {
     stopWaiting();
     preload(id).catch(() => undefined);
+    delayLargeLoads((signal) => untilPublishedIsPainted(id, signal));
   };
   const stopWaiting = store.sub(userIdAtom, start);
   if (store.get(userIdAtom)) start();
@@ -31,4 +33,15 @@ async function preload(id: string): Promise<void> {
   for (const { dataset_id } of widgets) if (dataset_id) client.dataset(dataset_id).preload();
   const kinds = widgets.map(({ kind }) => kind).filter(isWidgetKind);
   await Promise.all(kinds.map(preloadView));
+}
+
+/** Resolves as soon as it is known that the board has no published results. */
+async function untilPublishedIsPainted(id: string, signal: AbortSignal): Promise<void> {
+  for (let isDrawn = false; !isDrawn && !signal.aborted;) {
+    const { status, boards } = client.publishedBoard(id).peek();
+    if (status === 'gone' || (boards && !boards[id])) return;
+    isDrawn = boards !== undefined && document.querySelector('[data-widget]') !== null;
+    // A task posted from a frame's callback runs once that frame is painted.
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  }
 }

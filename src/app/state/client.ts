@@ -5,6 +5,7 @@ import { outboxStorage } from '../backend/outbox-storage.ts';
 import { startDatasetWorker } from '../backend/start-dataset-worker.ts';
 import { supabase } from '../backend/supabase.ts';
 import { onWakeUp } from '../backend/wake-ups.ts';
+import { beforeLargeLoad } from './large-loads.ts';
 import { clockSkewAtom, serverNow } from './server-clock.ts';
 import { userIdAtom } from './session.ts';
 import { store } from './store.ts';
@@ -17,6 +18,7 @@ export const client = new Client({
   startWorker: startDatasetWorker,
   outboxStorage,
   datasetCache,
+  beforeLargeLoad,
 });
 
 const resume = (): void => client.events.emit('resume');

@@ -137,6 +137,7 @@ export class WorkerLink {
         else this.#refreshInFlood();
       },
       onEdited: refresh,
+      beforeLargeLoad: host.beforeLargeLoad,
     });
 
     const following = this.#client.follow({

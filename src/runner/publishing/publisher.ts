@@ -73,12 +73,17 @@ export class Publisher {
     }
   }
 
-  /** Changes go together. A whole board may be large, and goes alone. */
+  /**
+   * Changes go together: first those for open screens and links, then the rest. A whole board may
+   * be large, and goes alone.
+   */
   async #publish(due: Outlet[], now: number): Promise<void> {
-    const changes: Results = {};
+    const onShow: Results = {};
+    const inReserve: Results = {};
     const wholes: Results[] = [];
     for (const outlet of due) {
-      const { id, kind } = outlet.job;
+      const { id, kind, isWatched } = outlet.job;
+      const changes = isWatched && kind !== 'members' ? onShow : inReserve;
       for (const taken of outlet.take(now)) {
         const board =
           kind === 'share' ? { ...taken, pictures: await this.#picturesOf(taken) } : taken;
@@ -88,7 +93,9 @@ export class Publisher {
     }
 
     const { client, lease } = this.#options;
-    for (const results of [changes, ...wholes].filter((it) => Object.keys(it).length > 0)) {
+    for (const results of [onShow, inReserve, ...wholes].filter(
+      (it) => Object.keys(it).length > 0,
+    )) {
       const refused = await client.request(
         'publish_results',
         { lease, results },
