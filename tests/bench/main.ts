@@ -76,6 +76,7 @@ function postgresUrl(): Promise<string> {
   });
 }
 
+/** With no runner, so that a painted number can only have come from the browser's own rows. */
 async function measureRows(database: Database) {
   const loading = chosen(LOADING);
   const samples = report.samples(database.name);

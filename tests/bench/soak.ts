@@ -6,15 +6,16 @@ import { call, cellsOf } from '../support/team.ts';
 import { attachGauges } from './soak-gauges.ts';
 
 const ROWS = 200;
+/** A multiple of 10, so that each reading is taken on the same board. */
+const ROTATIONS = Number(process.env.SOAK_ROTATIONS ?? 500);
 /** V8 goes on compiling the code that draws a board for hundreds of rotations. */
-const WARM_UP_ROTATIONS = 200;
-const ROTATIONS = 500;
+const WARM_UP_ROTATIONS = (ROTATIONS * 2) / 5;
 const READINGS = 5;
 const WRITES_PER_ROTATION = 2;
 const ROWS_PER_WRITE = 100;
 const MOST_GROWTH = 1.1;
 
-test('a wall screen does not grow', async ({ server, team, newBrowser }) => {
+async function doesNotGrow({ server, team, newBrowser, hasRunner }) {
   const { dataset, sales, operations } = await createShowcase(team, ROWS);
   const tv = await newBrowser({ viewport: { width: 960, height: 540 } });
   const readGauges = await attachGauges(tv);
@@ -62,7 +63,15 @@ test('a wall screen does not grow', async ({ server, team, newBrowser }) => {
 
   expect(reloads).toBe(0);
   for (const [gauge, level] of Object.entries(warm)) {
-    expect.soft(level, gauge).toBeGreaterThan(0);
+    // A screen that is sent its results has no worker.
+    expect.soft(level > 0, gauge).toBe(!(hasRunner && gauge === 'worker heap, kB'));
     expect.soft(last[gauge], gauge).toBeLessThanOrEqual(level * MOST_GROWTH);
   }
+}
+
+test('a screen that is sent its results does not grow', doesNotGrow);
+
+test.describe('without a runner', () => {
+  test.use({ hasRunner: false });
+  test('a screen that computes for itself does not grow', doesNotGrow);
 });

@@ -55,7 +55,8 @@ async function viewersOf(stage: Stage, board: PublishedBoard) {
       await page.addInitScript(countSocketBytes);
       const { ms } = await open(browser, '/wall');
       assert.equal(page.workers().length, 0, 'A worker’s downloads would not be counted.');
-      return { ms, bytes: await page.evaluate(receivedBytes), memory: await browser.memory() };
+      const bytes = await page.evaluate(receivedBytes);
+      return { ms, bytes, memory: await browser.memory(), heap: await browser.heap() };
     },
     revoke: () => Promise.all([link.revoke(), screen.revoke()]),
   };
@@ -81,8 +82,9 @@ export async function firstNumbers(stage: Stage, samples: Samples, rounds: numbe
       const work = `First numbers on ${board} in a new browser: ${viewer}`;
       samples.add({ work, reference, target: { atMost: 1.3 } }, many.ms, few.ms);
       if (viewer !== 'screen') continue;
-      samples.add({ work: `Screen’s bytes for ${board}`, ...size }, many.bytes, few.bytes);
-      samples.add({ work: `Screen’s memory for ${board}`, ...size }, many.memory, few.memory);
+      for (const gauge of ['bytes', 'memory', 'heap']) {
+        samples.add({ work: `Screen’s ${gauge} for ${board}`, ...size }, many[gauge], few[gauge]);
+      }
     }
   }
   for (const side of sides) await side.revoke();

@@ -62,6 +62,15 @@ export class Browser {
     return sizes.split('\n').reduce((sum, kilobytes) => sum + Number(kilobytes) * 1024, 0);
   }
 
+  /** The page's objects and buffers alone, without all that Chromium takes for any page. */
+  async heap() {
+    const session = await this.#context.newCDPSession(this.page);
+    await session.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
+    await session.detach();
+    return usedSize + backingStorageSize;
+  }
+
   async remove() {
     await this.#context.close();
     fs.rmSync(this.#profile, { recursive: true, force: true });
