@@ -30,7 +30,7 @@ async function receivedBytes() {
 async function viewersOf(stage: Stage, board: PublishedBoard) {
   const link = await board.share();
   const screen = await board.pair();
-  const pairing = await screen.browser.page.evaluate(() => ({ ...localStorage }));
+  const pairing = await screen.browser.page.evaluate(() => Object.entries(localStorage));
   await stage.closeBrowsers();
   await board.untilPublished();
 
@@ -51,7 +51,10 @@ async function viewersOf(stage: Stage, board: PublishedBoard) {
     async screen() {
       const browser = await stage.browser();
       const { page } = browser;
-      await page.addInitScript((kept) => void Object.assign(localStorage, kept), pairing);
+      await page.addInitScript(
+        (kept) => kept.forEach(([key, it]) => localStorage.setItem(key, it)),
+        pairing,
+      );
       await page.addInitScript(countSocketBytes);
       const { ms } = await open(browser, '/wall');
       assert.equal(page.workers().length, 0, 'A worker’s downloads would not be counted.');

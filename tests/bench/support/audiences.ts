@@ -64,7 +64,7 @@ export class PublishedBoard {
   }
 
   /** A link whose results are ready, to the board or to the widget with this title. */
-  async share(title?: string) {
+  async share(title?: string): Promise<{ token: string; revoke: () => Promise<unknown> }> {
     const { owner } = this.#stage.team;
     const { data } = await owner.from('widgets').select('id,title').eq('board_id', this.id);
     const widget = data!.find((it) => it.title === title)?.id;
