@@ -16,6 +16,22 @@ export interface Block {
   progress: number;
 }
 
+/** A rectangle of a sheet, by lines from 1 and columns from 0, with both ends in it. */
+export interface Area {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
+}
+
+/** The lines of a table that a workbook declares. */
+export interface DeclaredTable extends Pick<Area, 'top' | 'bottom'> {
+  /** Whether its last line is a totals row. */
+  hasTotals: boolean;
+  /** Whether what follows it is something else. */
+  isClosed: boolean;
+}
+
 /** What a format's parser hands over. */
 export interface ParsedFile {
   grid: Grid;
@@ -26,6 +42,10 @@ export interface ParsedFile {
   sparse?: boolean;
   /** How a workbook shows each column's numbers. */
   formats?: (NumberFormat | undefined)[];
+  /** The currency and percent signs that it shows in each column. */
+  units?: (Set<string> | undefined)[];
+  merges?: Area[];
+  table?: DeclaredTable;
   /** What one of our own exports says about itself. */
   declared?: { columns: ColumnDraft[]; timeZone?: string };
   notices?: Notice[];

@@ -44,6 +44,15 @@ function mendQuotes(text: string, delimiter: string): string {
   });
 }
 
+/** Rewrites the cells in which a backslash escapes quotes and itself. */
+function withoutBackslashes(text: string, delimiter: string): string {
+  const cell = new RegExp(
+    String.raw`(?<=^|[${delimiter}\n])"([^"\\]*(?:\\[^][^"\\]*)*)"(?=[${delimiter}\n]|$)`,
+    'g',
+  );
+  return text.replace(cell, (_, inside: string) => quoteCell(inside.replace(/\\(["\\])/g, '$1')));
+}
+
 function parse(text: string, delimiter: string): Split {
   // Papa's fast mode, which uses `split`, is the slower one on today's engines.
   const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
@@ -74,11 +83,34 @@ function splitUnquoted(text: string, delimiter: string): string[][] {
   return rows;
 }
 
+function splitQuoted(text: string, delimiter: string): Split {
+  const padded = new RegExp(`(?:^|[${delimiter}\n])(?: +|=)"`).test(text);
+  const split = padded ? undefined : parse(text, delimiter);
+  return split && !split.broken ? split : parse(mendQuotes(text, delimiter), delimiter);
+}
+
+function widthsIn({ rows }: Split): number {
+  return new Set(rows.filter((row) => row.join('') !== '').map((row) => row.length)).size;
+}
+
+/** `"24\", cracked"` is one cell and `"C:\",5` two, so the reading with the evener rows wins. */
+function splitWithBackslashes(text: string, delimiter: string): Split {
+  const usual = splitQuoted(text, delimiter);
+  const escaped = splitQuoted(withoutBackslashes(text, delimiter), delimiter);
+  const lead = escaped.rows.length - usual.rows.length;
+  return lead > 0 || (lead === 0 && widthsIn(escaped) < widthsIn(usual)) ? escaped : usual;
+}
+
+/** Exports wrap text as a formula, so that a spreadsheet does not take it for a number. */
+function unwrapped(cell: string): string {
+  return /^="(?:[^"]|"")*"$/.test(cell) ? cell.slice(2, -1).replaceAll('""', '"') : cell;
+}
+
 export function splitRows(written: string, delimiter: string): Split {
   const text = written.includes('\r') ? written.replace(/\r\n?/g, '\n') : written;
   if (text !== '' && !text.includes('"'))
     return { rows: splitUnquoted(text, delimiter), broken: false };
-  const padded = new RegExp(`(?:^|[${delimiter}\n])(?: +|=)"`).test(text);
-  const split = padded ? undefined : parse(text, delimiter);
-  return split && !split.broken ? split : parse(mendQuotes(text, delimiter), delimiter);
+  const split = (text.includes('\\"') ? splitWithBackslashes : splitQuoted)(text, delimiter);
+  if (!text.includes('"=""')) return split;
+  return { ...split, rows: split.rows.map((row) => row.map(unwrapped)) };
 }

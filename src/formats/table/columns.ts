@@ -3,14 +3,16 @@ import type { ParsedFile } from '../grid.ts';
 import { nameKey, uniqueNames } from '../names.ts';
 import type { NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn } from '../types.ts';
+import { durationsIn } from './durations.ts';
+import { holdsCodes, holdsVersions } from './identifiers.ts';
 import { Profile } from './profile.ts';
 import type { Body } from './scan.ts';
 import {
   conversionTo,
   datesInDisguise,
-  evidenceIn,
   inferType,
   questionAbout,
+  sharedNumberStyle,
   spellingOf,
   type Spelling,
 } from './typing.ts';
@@ -22,6 +24,8 @@ export interface ColumnPlan {
   position: number;
   profile: Profile;
   spelling: Spelling;
+  /** The percent and currency signs that its values have, or that a workbook shows. */
+  units: Set<string>;
   question?: Question;
 }
 
@@ -38,18 +42,7 @@ export function displayFormat(
       : { style: 'currency', currency: unit, decimals };
   }
   const year = profile.onlyYears && /year|yr|jahr|ann[ée]e|a[ñn]o|jaar|season/i.test(name);
-  const code = /(?:^|[\s_.])(?:id|no\.?|nr\.?|code|zip)$/i.test(name) || /[a-z]I[dD]$/.test(name);
-  return year || code ? { style: 'bare' } : undefined;
-}
-
-/** One program wrote the whole file, so its number columns vouch for each other's decimal mark. */
-function sharedNumberStyle(profiles: Profile[]): NumberStyle | undefined {
-  const styles = new Set(
-    profiles
-      .filter((profile) => inferType(profile, spellingOf(profile, {})).type === 'number')
-      .flatMap((profile) => evidenceIn(profile).numberStyle ?? []),
-  );
-  return styles.size === 1 ? [...styles][0] : undefined;
+  return year || holdsCodes(name, profile) ? { style: 'bare' } : undefined;
 }
 
 /** The one with exactly this name, or else with the same but for case and spacing. */
@@ -101,18 +94,23 @@ export function planColumns(
     if (!headings[position] && profile.count === 0) return [];
 
     const { type: chosen, omit = false } = settings[position] ?? {};
-    const spelling = spellingOf(profile, preferences);
     const known = named(options.known, name, names);
+    const inWorkbook = parsed.formats?.[position];
+    const expectsNumbers = (known?.type ?? chosen) === 'number' || inWorkbook?.style === 'duration';
+    const durations = durationsIn(name, profile, expectsNumbers);
+    const spelling = { ...spellingOf(profile, preferences), durations };
     const declared = parsed.declared?.columns.find((it) => it.name === headings[position]);
     // An export may have been edited since, so its word counts only while its values fit.
     const trusted =
       declared && conversionTo(declared.type, profile, spelling, true).misfits.count === 0;
     const given = known?.type ?? chosen ?? (trusted ? declared.type : undefined);
-    const inferred = given ? undefined : inferType(profile, spelling);
+    const inferred = given || holdsVersions(name, profile) ? undefined : inferType(profile, spelling);
     const type = given ?? inferred?.type ?? 'text';
     const nearly = inferred?.type === 'number' ? datesInDisguise(name, profile) : inferred?.nearly;
     const byDataset = known && chosen !== known.type;
-    const shown = parsed.formats?.[position] ?? displayFormat(name, profile, spelling.numberStyle);
+    const units = new Set([...profile.units, ...(parsed.units?.[position] ?? [])]);
+    const inText: NumberFormat | undefined = durations ? { style: 'duration' } : displayFormat(name, profile, spelling.numberStyle);
+    const shown = units.size > 1 ? undefined : (inWorkbook ?? inText);
     const format = trusted ? declared.format : shown;
 
     const column: TableColumn = {
@@ -133,6 +131,7 @@ export function planColumns(
         position,
         profile,
         spelling,
+        units,
         question: questionAbout(column, profile, preferences),
       },
     ];

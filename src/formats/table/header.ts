@@ -1,28 +1,21 @@
 import { FormatError } from '../errors.ts';
-import { isFilled, isProse, textOf, type Grid, type RawRow } from '../grid.ts';
+import type { Grid, ParsedFile } from '../grid.ts';
 import { nameKey } from '../names.ts';
 import type { ReadOptions } from '../options.ts';
-import { kindOf, shapeOf } from '../values/shape.ts';
+import { isValue, looksLikeNames, namesTypedColumns, sampleRow, typedColumns, type SampleRow } from './sample.ts';
+import { descriptionRows, isStacked, joinNames, type Spans } from './stacked-header.ts';
 
 /** How far down a header is looked for, and how many rows under it are examined. */
 const SEARCHED_ROWS = 60;
 const SAMPLED_ROWS = 60;
 
-type Kind = ReturnType<typeof kindOf> | 'blank';
-
-interface SampleRow {
-  texts: string[];
-  kinds: Kind[];
-  filled: number;
-  /** Whether an empty line comes before it. */
-  afterGap: boolean;
-  prose: boolean;
-}
-
 /** Indexes into the grid. */
 export interface Header {
   row?: number;
   bodyStart: number;
+  /** For a header of several rows, of which `row` is the last: its first row, and the names. */
+  top?: number;
+  names?: string[];
 }
 
 /** Whether an empty line, rather than a cell of several lines, lies between two rows. */
@@ -30,66 +23,6 @@ export function followsGap(grid: Grid, index: number): boolean {
   const distance = grid.line(index) - grid.line(index - 1);
   if (index === 0 || distance < 2) return false;
   return distance > (grid.row(index - 1) ?? []).join('').split('\n').length;
-}
-
-function sampleRow(row: RawRow, afterGap: boolean): SampleRow {
-  const texts = Array.from(row, textOf);
-  const kinds = texts.map((text) => (text === '' ? 'blank' : kindOf(shapeOf(text))));
-  const comment = /^(?:#|\/\/) /.test(texts[0] ?? '');
-  return {
-    texts,
-    kinds,
-    filled: comment ? 1 : row.filter(isFilled).length,
-    afterGap,
-    prose: isProse(row),
-  };
-}
-
-function isValue(kind: Kind | undefined): boolean {
-  return kind === 'number' || kind === 'date' || kind === 'boolean';
-}
-
-/** The columns in which most values are of one kind other than text. */
-function typedColumns(body: SampleRow[]): { index: number; kind: Kind }[] {
-  const width = Math.max(0, ...body.map(({ kinds }) => kinds.length));
-  return Array.from({ length: width }, (_, index) => index).flatMap((index) => {
-    const kinds = body.map((row) => row.kinds[index]).filter((it) => it === 'text' || isValue(it));
-    const kind = (['number', 'date', 'boolean'] as const).find(
-      (candidate) => kinds.filter((it) => it === candidate).length > kinds.length * 0.6,
-    );
-    return kind ? [{ index, kind }] : [];
-  });
-}
-
-function isYear(text: string | undefined): boolean {
-  return /^(?:19|20)\d\d$/.test(text ?? '');
-}
-
-/** Names, or the years, days or steps that head a wide table. */
-function looksLikeNames({ texts, kinds }: SampleRow, body: SampleRow[]): boolean {
-  const valued = [...kinds.keys()].filter((index) => isValue(kinds[index]));
-  const typed = typedColumns(body);
-  const headsOtherKind = (index: number): boolean =>
-    kinds[index] === 'date' && typed.some((it) => it.index === index && it.kind === 'number');
-  const headsYear = (index: number): boolean =>
-    isYear(texts[index]) && !body.every((row) => isYear(row.texts[index]));
-  if (valued.every((index) => headsOtherKind(index) || headsYear(index))) return true;
-
-  const steps = valued.map((index) => Number(texts[index]));
-  const [start = 0, next = 0] = steps;
-  return (
-    steps.length > 2 &&
-    next > start &&
-    steps.every((step, index) => step === start + index * (next - start))
-  );
-}
-
-function namesTypedColumns(row: SampleRow, body: SampleRow[]): boolean {
-  const typed = typedColumns(body);
-  const named = typed.filter(
-    ({ index }) => !['blank', 'marker'].includes(row.kinds[index] ?? 'blank'),
-  );
-  return named.length > typed.length / 2;
 }
 
 /** `Sales, Sales, Costs, Costs` over the real names. */
@@ -105,6 +38,12 @@ function endsWideTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): b
   const sentences = above.every(({ prose, filled }) => prose || filled === 1) && row.filled > 1;
   if (sentences && !row.prose && !body.some(({ prose }) => prose)) return typed || row.afterGap;
   if (!typed) return false;
+  if (above.every(({ marked, filled }) => marked || filled === 1)) return true;
+  // Under a full row of names, numbers are data, whatever years or steps they resemble.
+  const last = above.at(-1) ?? first;
+  const isNamed = !last.kinds.some(isValue) && !isGroupRow(last) && last.filled === row.filled;
+  if (isNamed && row.kinds.includes('number') && !(row.afterGap && row.kinds[0] === 'text' && above.length > 1))
+    return false;
   // Words over columns that hold nothing but values cannot be a row of data.
   const typedCount = typedColumns(body).length;
   if (
@@ -122,6 +61,10 @@ function endsWideTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): b
 /** Whether `row` is the header and everything above it a title. */
 function endsTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): boolean {
   const titleWidth = Math.max(...above.map(({ filled }) => filled));
+  // Names over values, and then a gap, are a table of their own however wide the next one is.
+  const [top, ...under] = above.slice(above.findIndex(({ filled }) => filled > 1));
+  const isTable = top && under.length > 2 && !top.kinds.some(isValue) && typedColumns(under).length > 0 && namesTypedColumns(top, under);
+  if (isTable && row.afterGap && under.length * 2 >= body.length) return false;
   if (row.filled <= titleWidth) {
     const possible = row.afterGap || above.length === 1 || above.some(({ prose }) => prose);
     return possible && looksLikeNames(row, body) && endsWideTitle(above, row, body);
@@ -169,37 +112,76 @@ function isSubheader({ texts, kinds }: SampleRow, body: SampleRow[]): boolean {
   return filled.some((index) => typed.includes(index)) && filled.every(isUnit);
 }
 
-/** The first row with most of a dataset's names in it, or -1. */
-function rowNaming(rows: SampleRow[], known: ReadOptions['known'] = []): number {
-  const keys = known.map(({ name }) => nameKey(name));
-  return rows.findIndex(({ texts }) => {
-    const written = new Set(texts.map(nameKey));
-    return keys.filter((key) => written.has(key)).length > keys.length / 2;
-  });
+function countKnown(texts: string[], known: ReadOptions['known'] = []): number {
+  const written = new Set(texts.map(nameKey));
+  return known.filter(({ name }) => written.has(nameKey(name))).length;
 }
 
-function detectHeader(grid: Grid, options: ReadOptions): Header {
+function bodyUnder(rows: SampleRow[], index: number): SampleRow[] {
+  return rows.slice(index + 1, index + 1 + SAMPLED_ROWS);
+}
+
+function rowAfterTitles(rows: SampleRow[]): number {
+  let row = 0;
+  for (const [index, candidate] of rows.slice(0, SEARCHED_ROWS).entries()) {
+    if (index > 0 && endsTitle(rows.slice(row, index), candidate, bodyUnder(rows, index)))
+      row = index;
+  }
+  return row;
+}
+
+/** The header of which `found` is one row. */
+function headerAround(
+  found: number,
+  rows: SampleRow[],
+  spansAt: (index: number) => Spans,
+  known: ReadOptions['known'],
+): Header {
+  const stacks = (upper: number, last: number): boolean =>
+    upper >= 0 &&
+    last < rows.length &&
+    isStacked(rows[upper]!, rows[upper + 1]!, bodyUnder(rows, last), spansAt(upper));
+  const isUnits = (at: number): boolean =>
+    at < rows.length && isSubheader(rows[at]!, bodyUnder(rows, at));
+  let [top, row] = [found, found];
+  while (!isUnits(row + 1) && stacks(row, row + 1)) row++;
+  while (stacks(top - 1, row)) top--;
+
+  const described = descriptionRows(rows[row]!, bodyUnder(rows, row));
+  const bodyStart = row + 1 + (described || Number(isUnits(row + 1)));
+  let names = rows[row]!.texts;
+  for (let at = row - 1; at >= top; at--) names = joinNames(rows[at]!.texts, names, spansAt(at));
+  // A dataset that took its names from one of these rows goes on doing so.
+  const isKnownAlone = countKnown(rows[found]!.texts, known) > countKnown(names, known);
+  return top === row || isKnownAlone ? { row: found, bodyStart } : { row, bodyStart, top, names };
+}
+
+function detectHeader({ grid, merges = [], table }: ParsedFile, { known }: ReadOptions): Header {
   const head = grid.head(SEARCHED_ROWS + SAMPLED_ROWS);
   const gaps = head.map((_, index) => followsGap(grid, index));
   const doubleSpaced = gaps.length > 2 && gaps.slice(1).every(Boolean);
   const rows = head.map((row, index) => sampleRow(row, !doubleSpaced && gaps[index] === true));
-  const bodyOf = (index: number): SampleRow[] => rows.slice(index + 1, index + 1 + SAMPLED_ROWS);
-  let row = rowNaming(rows, options.known);
+  if (rows.length === 0) return { row: 0, bodyStart: 1 };
+
+  // A small table far down a sheet is an aside to what is above it.
+  const declared = table ? grid.lines.indexOf(table.top) : -1;
+  if (table && declared >= 0 && table.bottom - table.top >= declared)
+    return { row: declared, bodyStart: declared + 1 };
+
+  let row = rows.findIndex(({ texts }) => countKnown(texts, known) > (known?.length ?? 0) / 2);
   if (row < 0) {
-    row = 0;
-    for (const [index, candidate] of rows.slice(0, SEARCHED_ROWS).entries()) {
-      if (index > 0 && endsTitle(rows.slice(row, index), candidate, bodyOf(index))) row = index;
-    }
-    const header = rows[row];
-    if (header && looksLikeData(header, bodyOf(row))) return { bodyStart: row };
+    row = descriptionRows(rows[0]!, bodyUnder(rows, 0)) > 0 ? 0 : rowAfterTitles(rows);
+    if (looksLikeData(rows[row]!, bodyUnder(rows, row))) return { bodyStart: row };
   }
-  const next = rows[row + 1];
-  return { row, bodyStart: row + (next && isSubheader(next, bodyOf(row + 1)) ? 2 : 1) };
+  const spansAt = (index: number): Spans =>
+    merges.filter(({ top, left, right }) => top === grid.line(index) && right > left);
+  return headerAround(row, rows, spansAt, known);
 }
 
-export function findHeader(grid: Grid, options: ReadOptions): Header {
+export function findHeader(parsed: ParsedFile, options: ReadOptions): Header {
+  const { grid } = parsed;
   const { headerRow } = options;
-  if (headerRow === undefined) return detectHeader(grid, options);
+  if (headerRow === undefined) return detectHeader(parsed, options);
   if (headerRow === 'none') return { bodyStart: 0 };
 
   for (let row = 0; grid.row(row); row++) {

@@ -2,12 +2,13 @@ import { checkCell } from '../errors.ts';
 import { trimmed, type RawCell } from '../grid.ts';
 import type { Values } from '../types.ts';
 import { decimalsOf, type WrittenNumber } from '../../model/written-number.ts';
-import { shapeOf } from '../values/shape.ts';
+import { Shape, shapeOf } from '../values/shape.ts';
 
 export const MAX_EXAMPLES = 5;
 /** Categories and dates repeat, so the first few thousand are worth remembering. */
 const REMEMBERED_SHAPES = 2000;
 const YEAR = /^(?:19|20)\d\d$/;
+const DOTTED = /^\d{1,4}(?:\.(?:0|[1-9]\d?))?$/;
 
 /** What one column holds, gathered in one pass and true under any options. */
 export class Profile {
@@ -16,6 +17,8 @@ export class Profile {
   /** The most decimals on a value with a unit, under each mark. */
   readonly decimals = { point: 0, comma: 0 };
   onlyYears = true;
+  /** The values, for as long as all are written as versions could be. */
+  dotted? = new Set<string>();
   readonly #byShape = new Map<number, Values>();
   readonly #remembered = new Map<string | number | boolean, Values>();
   /** Runs out in a column whose values are mostly new, where looking them up only wastes time. */
@@ -44,16 +47,6 @@ export class Profile {
     return this.where(() => true).count;
   }
 
-  /** A copy that can take more values without changing this one. */
-  clone(): Profile {
-    const copy = new Profile();
-    for (const [shape, values] of this.#byShape) copy.#byShape.set(shape, structuredClone(values));
-    for (const unit of this.units) copy.units.add(unit);
-    Object.assign(copy.decimals, this.decimals);
-    copy.onlyYears = this.onlyYears;
-    return copy;
-  }
-
   #recall(value: string | number | boolean): Values | undefined {
     if (this.#credit < 0) return undefined;
     const values = this.#remembered.get(value);
@@ -65,6 +58,10 @@ export class Profile {
     if (typeof value === 'string') checkCell(value, line);
     const shape = shapeOf(value, this.#noteUnit);
     this.onlyYears &&= YEAR.test(String(value));
+    if (this.dotted && shape !== Shape.marker) {
+      if (typeof value !== 'string' || !DOTTED.test(value)) this.dotted = undefined;
+      else if (this.dotted.size < REMEMBERED_SHAPES) this.dotted.add(value);
+    }
     let values = this.#byShape.get(shape);
     if (!values) this.#byShape.set(shape, (values = { count: 0, examples: [] }));
     if (this.#remembered.size < REMEMBERED_SHAPES) this.#remembered.set(value, values);

@@ -8,28 +8,34 @@ import type { Detected, OnProgress, Table } from '../types.ts';
 import { readValue } from '../values/read-value.ts';
 import { planColumns, type ColumnPlan } from './columns.ts';
 import { findHeader, type Header } from './header.ts';
-import { columnNotices, headerNotices, rowNotices } from './notices.ts';
-import { scanGrid, withRows, type Scan } from './scan.ts';
+import { columnNotices } from './column-notices.ts';
+import { headerNotices, rowNotices } from './row-notices.ts';
+import { scanGrid, type Scan, type ScanOptions } from './scan.ts';
 import { evidenceIn } from './typing.ts';
 
 const REMEMBERED_CELLS = 5000;
 
-/** Each parsed file's last scan, which holds until the header moves. */
-const scans = new WeakMap<ParsedFile, { header: Header; scan: Scan }>();
+/** Each parsed file's last scan, which holds until the header or what is left out changes. */
+const scans = new WeakMap<ParsedFile, { key: string; scan: Scan }>();
 
-function scanOnce(parsed: ParsedFile, header: Header, onProgress?: OnProgress): Scan {
+function scanOnce(
+  parsed: ParsedFile,
+  header: Header,
+  { keepTotals = false, keepFootnotes = false, numberStyle }: ScanOptions,
+  onProgress?: OnProgress,
+): Scan {
+  const options = { keepTotals, keepFootnotes, numberStyle };
+  const key = JSON.stringify([header, options]);
   const last = scans.get(parsed);
-  if (last && last.header.row === header.row && last.header.bodyStart === header.bodyStart) {
-    return last.scan;
-  }
-  const scan = scanGrid(parsed.grid, header, Boolean(parsed.names ?? parsed.declared), onProgress);
-  scans.set(parsed, { header, scan });
+  if (last?.key === key) return last.scan;
+  const scan = scanGrid(parsed, header, options, onProgress);
+  scans.set(parsed, { key, scan });
   return scan;
 }
 
 function headingsOf({ grid, names }: ParsedFile, header: Header): string[] {
   if (names || header.row === undefined) return names ?? [];
-  const headings = Array.from(grid.row(header.row) ?? [], textOf);
+  const headings = header.names ?? Array.from(grid.row(header.row) ?? [], textOf);
   if (headings.findLastIndex(Boolean) >= LIMITS.columns)
     throw tooManyColumns(grid.line(header.row));
   for (const heading of headings) checkCell(heading, grid.line(header.row));
@@ -78,14 +84,9 @@ export function buildTable(
   const { grid } = parsed;
   const header = parsed.names
     ? { bodyStart: 0 }
-    : findHeader(grid, parsed.declared ? { headerRow: 1, ...options } : options);
+    : findHeader(parsed, parsed.declared ? { headerRow: 1, ...options } : options);
   const headings = headingsOf(parsed, header);
-  const scan = scanOnce(parsed, header, onProgress);
-  const { totals, notes } = scan.footer;
-  const body = withRows(scan, grid, [
-    ...(options.keepTotals && totals !== undefined ? [totals] : []),
-    ...(options.keepFootnotes ? notes : []),
-  ]);
+  const body = scanOnce(parsed, header, options, onProgress);
 
   const allPlans = planColumns(parsed, headings, body, options);
   const plans = allPlans.filter(({ column }) => !column.omitted);
@@ -115,7 +116,7 @@ export function buildTable(
     notices: [
       ...(parsed.notices ?? []),
       ...(detectedHeader ? headerNotices(grid, header) : []),
-      ...rowNotices(grid, scan, options),
+      ...rowNotices(grid, body),
       ...columnNotices(plans, headings.findLastIndex(Boolean) + 1),
     ],
     questions: [...(parsed.questions ?? []), ...plans.flatMap(({ question }) => question ?? [])],

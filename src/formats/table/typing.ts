@@ -3,6 +3,7 @@ import { quote } from '../errors.ts';
 import type { DateOrder, NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn, Values } from '../types.ts';
 import { parseDate, parseDateOnRequest } from '../values/date.ts';
+import type { ShortClock } from '../values/duration.ts';
 import { parseNumber } from '../../model/written-number.ts';
 import { Shape } from '../values/shape.ts';
 import type { Profile } from './profile.ts';
@@ -11,6 +12,8 @@ import type { Profile } from './profile.ts';
 export interface Spelling {
   numberStyle: NumberStyle;
   dateOrder: DateOrder;
+  /** Set when its numbers are lengths of time. */
+  durations?: ShortClock;
 }
 
 type Preferences = Pick<ReadOptions, 'numberStyle' | 'dateOrder'>;
@@ -50,6 +53,7 @@ export function spellingOf(profile: Profile, { numberStyle, dateOrder }: Prefere
 
 /** The shape that a value needs to fit a type, and the one with which it fits only on request. */
 function needs(type: Exclude<ColumnType, 'text'>, spelling: Spelling): [number, number] {
+  if (type === 'number' && spelling.durations) return [Shape.duration, 0];
   if (type === 'number') return [Shape[spelling.numberStyle], Shape.numberOnRequest];
   if (type === 'boolean') return [Shape.boolean, Shape.booleanOnRequest];
   return [Shape[spelling.dateOrder], Shape.dateOnRequest];
@@ -109,6 +113,16 @@ export function inferType(
   return { type: 'text' };
 }
 
+/** One program wrote the whole file, so its number columns vouch for each other's decimal mark. */
+export function sharedNumberStyle(profiles: Profile[]): NumberStyle | undefined {
+  const styles = new Set(
+    profiles
+      .filter((profile) => inferType(profile, spellingOf(profile, {})).type === 'number')
+      .flatMap((profile) => evidenceIn(profile).numberStyle ?? []),
+  );
+  return styles.size === 1 ? [...styles][0] : undefined;
+}
+
 function dayLabel(day: string | undefined): string {
   return new Date(day ?? 0).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
 }
@@ -127,7 +141,7 @@ function mayBeYearFirst(profile: Profile): Values {
   return others.length === 0 && year < '2030' && years('dmy').size > 2 ? dates : NONE;
 }
 
-function choicesFor(option: keyof Spelling, value: string): Question['choices'] {
+function choicesFor(option: keyof Preferences, value: string): Question['choices'] {
   if (option === 'numberStyle') {
     const number = parseNumber(value);
     return [

@@ -1,5 +1,6 @@
-import { DAY, MINUTE } from '../../model/zone.ts';
+import { DAY, isKnownZone, MINUTE } from '../../model/zone.ts';
 import type { DateOrder } from '../options.ts';
+import { withPlainClock } from './clock-words.ts';
 import { monthNamed } from './months.ts';
 import { inAsciiDigits } from '../../model/written-number.ts';
 
@@ -12,6 +13,9 @@ export interface WrittenDate {
   time: number;
   /** Milliseconds ahead of UTC, if it says. */
   offset?: number;
+  /** The zone that it names in place of an offset. */
+  zone?: string;
+  shortYear?: boolean;
 }
 
 /** Day 0 of a workbook, for days from March 1900, after the leap day that Excel imagines. */
@@ -94,14 +98,28 @@ function clockOf(match: RegExpExecArray): Omit<WrittenDate, 'days'> | undefined 
 
 const LONGEST_DATE = 80;
 
-export function parseDate(written: string): WrittenDate | undefined {
-  if (written.length < 6 || written.length > LONGEST_DATE) return undefined;
-  const text = inAsciiDigits(written).replace(/\s+/g, ' ');
+const ZONE_NAME = /(?<=\d|[AP]M) ?[ [(]([A-Z][a-z]+(?:\/[A-Z][\w-]+)+)[\])]?$/;
+
+function parsePlainDate(text: string): WrittenDate | undefined {
   const match = text.includes(':') ? TIME.exec(text) : null;
   const clock = match ? clockOf(match) : { time: 0 };
   const rest = (match ? text.slice(0, match.index) : text).replace(WEEKDAY, '');
   const days = numericDays(rest) ?? namedDays(rest);
-  return days && clock && { days, time: clock.time, offset: clock.offset };
+  const shortYear = !/\d{4}/.test(rest);
+  return days && clock && { days, time: clock.time, offset: clock.offset, shortYear };
+}
+
+export function parseDate(written: string): WrittenDate | undefined {
+  if (written.length < 6 || written.length > LONGEST_DATE) return undefined;
+  const text = inAsciiDigits(written).replace(/\s+/g, ' ');
+  if (!text.includes(':')) return parsePlainDate(text);
+  const plain = /[)\]]$/.test(text) ? undefined : parsePlainDate(text);
+  if (plain) return plain;
+
+  const [named = '', zone] = ZONE_NAME.exec(text) ?? [];
+  const date = parsePlainDate(withPlainClock(text.slice(0, text.length - named.length)));
+  if (!date || !zone || date.offset !== undefined) return date;
+  return isKnownZone(zone) ? { ...date, zone } : undefined;
 }
 
 function atInstant(instant: number, offset?: number): WrittenDate {

@@ -2,6 +2,7 @@ import type { ColumnType } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
 import type { DateOrder, NumberStyle } from '../options.ts';
 import { isIsoDay, isIsoTime, parseDate, parseDateOnRequest } from './date.ts';
+import { parseDuration, type ShortClock } from './duration.ts';
 import { parseNumber } from '../../model/written-number.ts';
 import { plainNumber } from './plain-number.ts';
 import { parseBoolean } from './shape.ts';
@@ -13,9 +14,11 @@ export interface ValueRules {
   numberStyle: NumberStyle;
   dateOrder: DateOrder;
   timeZone: string;
+  durations?: ShortClock;
 }
 
-function readNumber(text: string, { numberStyle }: ValueRules): number | undefined {
+function readNumber(text: string, { numberStyle, durations }: ValueRules): number | undefined {
+  if (durations) return parseDuration(text, durations)?.seconds;
   const plain = numberStyle === 'point' ? plainNumber(text) : undefined;
   return plain ?? parseNumber(text)?.[numberStyle];
 }
@@ -34,8 +37,9 @@ function readMoment(text: string, { type, dateOrder, timeZone }: ValueRules): st
   const day = date?.days[dateOrder];
   if (!date || !day) return undefined;
 
-  const { time, offset } = date;
+  const { time, zone } = date;
   const written = Date.parse(day) + time;
+  const offset = zone ? written - fromWallClock(written, zone) : date.offset;
   if (type === 'datetime') {
     return isoString(offset === undefined ? fromWallClock(written, timeZone) : written - offset);
   }

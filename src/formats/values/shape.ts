@@ -7,6 +7,8 @@ import {
   type WrittenDate,
 } from './date.ts';
 import { parseNumber, type WrittenNumber } from '../../model/written-number.ts';
+import { parseDuration } from './duration.ts';
+import { hasTotalWord } from './labels.ts';
 import { plainNumber } from './plain-number.ts';
 
 /**
@@ -36,6 +38,15 @@ export const Shape = {
   marker: 1 << 13,
   /** A grouped number that is also a network address: `192.168.100.200`. */
   address: 1 << 14,
+  percent: 1 << 15,
+  /** Could be a length of time. A `length` is nothing else, and a `shortClock` is like `7:30`. */
+  duration: 1 << 16,
+  length: 1 << 17,
+  shortClock: 1 << 18,
+  /** A date with a two-digit year that is still to come. */
+  shortFutureYear: 1 << 19,
+  /** Text with a word such as "total" in it. */
+  totalWord: 1 << 20,
 } as const;
 
 const NUMBER = Shape.point | Shape.comma;
@@ -65,7 +76,12 @@ export function parseBoolean(text: string): boolean | undefined {
   return BOOLEANS.get(word) ?? BOOLEANS_ON_REQUEST.get(word);
 }
 
+/** How databases write that there is no date, and how a spreadsheet shows day 0. */
+const ZERO_DATE =
+  /^(?:0000([-/.])00\1(?:00)|00?([-/.])00?\2(?:00|0000)|00?[/.]0?1[/.]1900|0?1\/0?0\/1900|1900-01-00)(?:[T ]00?:00(?::00(?:\.0+)?)?Z?)?$/;
+
 export function isMarker(text: string): boolean {
+  if (ZERO_DATE.test(text)) return true;
   return text.length < 20 && MARKERS.has(text.toLowerCase().replaceAll(' ', ''));
 }
 
@@ -75,8 +91,19 @@ function wordShape(text: string): number {
     if (BOOLEANS.has(word)) return Shape.boolean;
     if (BOOLEANS_ON_REQUEST.has(word)) return Shape.boolean | Shape.booleanOnRequest;
   }
-  return isMarker(text) ? Shape.marker : 0;
+  return textShape(text);
 }
+
+function textShape(text: string): number {
+  if (isMarker(text)) return Shape.marker;
+  return hasTotalWord(text) ? Shape.totalWord : 0;
+}
+
+const DURATION_SHAPES = {
+  time: Shape.duration,
+  length: Shape.duration | Shape.length,
+  short: Shape.duration | Shape.shortClock,
+};
 
 function otherUses(value: number): number {
   if (value === 0 || value === 1) return Shape.boolean | Shape.booleanOnRequest;
@@ -89,23 +116,27 @@ function decimalShape(value: number): number {
 
 const ADDRESS = /^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$/;
 
-function numberShape({ point, comma, codeLike }: WrittenNumber): number {
+function numberShape({ point, comma, codeLike, unit }: WrittenNumber): number {
   return (
     (point === undefined ? 0 : Shape.point) |
     (comma === undefined ? 0 : Shape.comma) |
     (point !== undefined && comma !== undefined && point !== comma ? Shape.twoNumbers : 0) |
+    (unit === '%' ? Shape.percent : 0) |
     (codeLike ? Shape.numberOnRequest : 0)
   );
 }
 
-function dateShape({ days: { dmy, mdy, ymd }, time, offset }: WrittenDate): number {
+function dateShape({ days, time, offset, zone, shortYear }: WrittenDate): number {
+  const { dmy, mdy, ymd } = days;
+  const isFuture = shortYear && Date.parse(dmy ?? mdy ?? ymd ?? '') > Date.now();
   return (
+    (isFuture ? Shape.shortFutureYear : 0) |
     (dmy ? Shape.dmy : 0) |
     (mdy ? Shape.mdy : 0) |
     (ymd ? Shape.ymd : 0) |
     (dmy && mdy && dmy !== mdy ? Shape.twoDates : 0) |
     (time === 0 ? 0 : Shape.time) |
-    (offset === undefined ? 0 : Shape.offset)
+    (offset === undefined && !zone ? 0 : Shape.offset)
   );
 }
 
@@ -133,8 +164,10 @@ export function shapeOf(
     return numberShape(number) | (ADDRESS.test(value) ? Shape.address : 0);
   }
   const date = parseDate(value);
-  if (date) return dateShape(date);
-  return parseDateOnRequest(value) ? DATE | Shape.dateOnRequest : 0;
+  if (date) return dateShape(date) & DATE ? dateShape(date) : textShape(value);
+  const duration = parseDuration(value);
+  if (duration) return DURATION_SHAPES[duration.form];
+  return parseDateOnRequest(value) ? DATE | Shape.dateOnRequest : textShape(value);
 }
 
 /** What a value looks like on its own. */

@@ -3,24 +3,17 @@ import type { NumberFormat } from '../../model/column.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { DAY } from '../../model/zone.ts';
 import { checkCell, tooManyColumns } from '../errors.ts';
-import { GridBuilder, isFilled, type RawCell, type RawRow } from '../grid.ts';
+import { GridBuilder, isFilled, type Area, type RawCell, type RawRow } from '../grid.ts';
+import type { Example } from '../types.ts';
 import { EXCEL_EPOCH } from '../values/date.ts';
 import { damaged, type Attributes, type XmlHandlers } from './archive.ts';
+import { areaOf, columnOf } from './areas.ts';
 import type { CellStyle } from './number-format.ts';
 import { StringCollector } from './strings.ts';
 import type { Workbook } from './workbook.ts';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 const LAST_SERIAL = 2_958_465;
-
-/** From 0, for a reference such as `AB12`. */
-function columnOf(reference: string): number {
-  let column = 0;
-  for (let at = 0; reference.charCodeAt(at) >= 65; at++) {
-    column = column * 26 + (reference.charCodeAt(at) & 31);
-  }
-  return column - 1;
-}
 
 /** Serials drift by a few milliseconds, and 10:00 must not become 09:59:59. */
 function millisecondsOf(days: number, exact: boolean): number {
@@ -51,6 +44,7 @@ function numberCell(value: number, style: CellStyle | undefined, workbook: Workb
       ? String(value).padStart(style.digits, '0')
       : value;
   }
+  if (style.kind === 'date' && value === 0 && !workbook.from1904) return '';
   if (style.kind === 'elapsed' || (value >= 0 && value < 1 && !workbook.from1904))
     return clockText(value);
   if (style.kind === 'clock' && value < 366) return clockText(value);
@@ -59,11 +53,18 @@ function numberCell(value: number, style: CellStyle | undefined, workbook: Workb
 
 export class SheetReader implements XmlHandlers {
   readonly builder = new GridBuilder();
-  /** The first currency or percent format in each column. */
+  /** The first currency, percent or duration format in each column. */
   readonly formats: (NumberFormat | undefined)[] = [];
+  readonly units: (Set<string> | undefined)[] = [];
+  /** In each column, the first number above 1 that is not shown as the percents before it are. */
+  readonly barePercents: (Example | undefined)[] = [];
+  readonly merges: Area[] = [];
+  /** How many formulas were saved with a result of zero, and with any other. */
+  readonly results = { zero: 0, other: 0 };
   /** The rows of formulas that were saved without a result. */
   readonly uncalculated: number[] = [];
   readonly #workbook: Workbook;
+  readonly #trustsResults: boolean;
   readonly #strings = new StringCollector();
   #row: RawRow = [];
   #line = 0;
@@ -71,7 +72,8 @@ export class SheetReader implements XmlHandlers {
   #cell: Attributes = {};
   #hasFormula = false;
 
-  constructor(workbook: Workbook) {
+  constructor(workbook: Workbook, trustsResults = true) {
+    this.#trustsResults = trustsResults;
     this.#workbook = workbook;
   }
 
@@ -83,6 +85,8 @@ export class SheetReader implements XmlHandlers {
       this.#hasFormula = false;
     } else if (name === 'f') {
       this.#hasFormula = true;
+    } else if (name === 'mergeCell') {
+      this.merges.push(areaOf(attributes().ref));
     } else if (name === 'row') {
       this.#line = Number(attributes().r ?? this.#line + 1);
       this.#row = [];
@@ -99,10 +103,11 @@ export class SheetReader implements XmlHandlers {
   };
 
   #closeCell(text: string): void {
-    if (text === '') {
+    if (text === '' || (this.#hasFormula && !this.#trustsResults)) {
       if (this.#hasFormula && this.#cell.t !== 'str') this.uncalculated.push(this.#line);
       return;
     }
+    if (this.#hasFormula) this.results[text === '0' ? 'zero' : 'other']++;
     if (this.#column >= LIMITS.columns) throw tooManyColumns(this.#line);
     const value = this.#valueOf(text);
     if (typeof value === 'string') checkCell(value, this.#line);
@@ -123,7 +128,15 @@ export class SheetReader implements XmlHandlers {
     if (type !== 'n' || !Number.isFinite(value) || longId) return text;
 
     const style = this.#workbook.styles[Number(styleId)];
-    if (style?.kind === 'number') this.formats[this.#column] ??= style.format;
+    if (style?.kind === 'elapsed') this.formats[this.#column] ??= { style: 'duration' };
+    else if (style?.kind === 'number') this.#noteFormat(style.format, value);
     return numberCell(value, style, this.#workbook);
+  }
+
+  #noteFormat(format: NumberFormat | undefined, value: number): void {
+    const first = (this.formats[this.#column] ??= format);
+    if (format) (this.units[this.#column] ??= new Set()).add(format.currency ?? '%');
+    else if (first?.style === 'percent' && Math.abs(value) > 1)
+      this.barePercents[this.#column] ??= { line: this.#line, value: String(value) };
   }
 }

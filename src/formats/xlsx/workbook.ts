@@ -4,6 +4,7 @@ import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
 import { FormatError, quote } from '../errors.ts';
 import type { ParsedFile } from '../grid.ts';
 import { unescapeXml, type Archive, type Attributes } from './archive.ts';
+import { areaOf, type SheetTable } from './areas.ts';
 import { builtInFormat, styleOf, type CellStyle } from './number-format.ts';
 import { StringCollector } from './strings.ts';
 
@@ -19,6 +20,8 @@ export interface Workbook {
   strings: string[];
   styles: CellStyle[];
   from1904: boolean;
+  /** Whether it asks to be calculated on opening, as those written by programs do. */
+  awaitsCalculation: boolean;
   declared?: ParsedFile['declared'];
 }
 
@@ -51,6 +54,20 @@ async function relationshipsOf(archive: Archive, part: string): Promise<Relation
     type: Type?.split('/').at(-1),
     path: decodeURI(new URL(unescapeXml(Target), `zip:/${part}`).pathname.slice(1)),
   }));
+}
+
+/** The tables with a header that a sheet declares, in reading order. */
+export async function readTables(archive: Archive, sheet: Sheet): Promise<SheetTable[]> {
+  const tables: SheetTable[] = [];
+  for (const { type, path } of await relationshipsOf(archive, sheet.path)) {
+    if (type !== 'table' || !archive.has(path)) continue;
+    for (const [, table] of await elementsIn(archive, path, ['table'])) {
+      if (table.headerRowCount === '0') continue;
+      const name = unescapeXml(table.displayName ?? table.name);
+      tables.push({ ...areaOf(table.ref), name, hasTotals: Number(table.totalsRowCount) > 0 });
+    }
+  }
+  return tables.sort((a, b) => a.top - b.top || a.left - b.left);
 }
 
 /** The text of each element of one name. */
@@ -134,7 +151,7 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
   if (!archive.has(path) || !/workbook[^/]*\.xml$/i.test(path)) throw notAWorkbook(archive);
 
   const parts = await relationshipsOf(archive, path);
-  const elements = await elementsIn(archive, path, ['sheet', 'workbookPr']);
+  const elements = await elementsIn(archive, path, ['sheet', 'workbookPr', 'calcPr']);
   const sheets = elements.flatMap(([, attributes]) => {
     const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
     const part = parts.find((it) => it.id === id && it.type === 'worksheet');
@@ -146,6 +163,7 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
     strings: await readStrings(archive, pathOf(parts, 'sharedStrings'), 'si'),
     styles: await readStyles(archive, pathOf(parts, 'styles')),
     from1904: elements.some(([, { date1904 }]) => date1904 === '1' || date1904 === 'true'),
+    awaitsCalculation: elements.some(([, { fullCalcOnLoad }]) => /^(?:1|true)$/.test(fullCalcOnLoad ?? '')),
     declared: await readDeclaration(archive, pathOf(root, 'custom-properties')),
   };
 }

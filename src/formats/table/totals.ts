@@ -1,0 +1,208 @@
+import { isFilled, textOf, type Grid, type RawRow } from '../grid.ts';
+import type { NumberStyle } from '../options.ts';
+import { Shape } from '../values/shape.ts';
+import { followsGap } from './header.ts';
+import {
+  BALANCE_LABEL,
+  besidesTotal,
+  hasTotalWord,
+  isSummaryLabel,
+  MEAN_LABEL,
+} from '../values/labels.ts';
+import type { Body } from './scan.ts';
+import { holds, numberIn, Sums, type Mark, type NumberColumn, type Verdict } from './sums.ts';
+import { sharedNumberStyle, spellingOf } from './typing.ts';
+
+/** A longer table is gone through again only if its columns show signs of a total. */
+const HAND_KEPT_ROWS = 5000;
+/** How many of the latest places where a group may begin are tried. */
+const MARKS_TRIED = 100;
+const SUMMARY_ROWS = 12;
+const FIGURE = Shape.point | Shape.comma | Shape.duration;
+
+/** Indexes into the grid, in order. */
+export interface Totals {
+  rows: number[];
+  /** Rows that look like totals, though the arithmetic does not prove it. */
+  doubtful: number[];
+}
+
+interface Layout {
+  grid: Grid;
+  numbers: NumberColumn[];
+  /** The columns that say what a row is about. */
+  labels: number[];
+  /** The columns in which the word "total" sets a row apart. */
+  worded: number[];
+}
+
+/** Why a row might be a total: `Total`, `North total`, `Average`, or a label that it lacks. */
+type Sign = 'total' | 'worded' | 'mean' | 'unlabelled';
+
+function labelOf(row: RawRow): string {
+  return textOf(row.find(isFilled));
+}
+
+function signOf(row: RawRow, neighbour: RawRow, { labels, worded }: Layout): Sign | undefined {
+  const at = worded.find((position) => hasTotalWord(textOf(row[position])));
+  if (at !== undefined) {
+    if (besidesTotal(textOf(row[at])) === '') return 'total';
+    // "Total Gym" is a product, so a longer label must lead its row or stand in for later ones.
+    const leads = row.findIndex(isFilled) === at;
+    const later = labels.filter((position) => position > at);
+    if (leads || (labels[0] !== at && !later.some((it) => isFilled(row[it])))) return 'worded';
+  }
+  if (MEAN_LABEL.test(labelOf(row))) return 'mean';
+  const lacks = (it: number): boolean => !isFilled(row[it]) && isFilled(neighbour[it]);
+  const differs = (it: number): boolean =>
+    isFilled(row[it]) && isFilled(neighbour[it]) && row[it] !== neighbour[it];
+  return labels.some(lacks) && !labels.some(differs) ? 'unlabelled' : undefined;
+}
+
+function proves(sign: Sign, verdict: Verdict, namesGroup: boolean): boolean {
+  const { rows, sums, longSums, means, denials } = verdict;
+  if (sign === 'mean') return rows > 1 && means > 0 && denials === 0;
+  if (sign === 'unlabelled') return longSums > 0 && denials === 0;
+  return (sign === 'total' || namesGroup ? sums : longSums) > denials * 2;
+}
+
+/** 1 and 2 often come before a 3. */
+function mayBeChance(row: RawRow, { rows, longSums }: Verdict, { numbers }: Layout): boolean {
+  const values = numbers.map(({ position, style }) => numberIn(row[position], style) ?? 0);
+  return rows < 3 && longSums < 2 && values.every((it) => Number.isInteger(it) && it < 100);
+}
+
+/** `Net profit`, after the totals of income and of costs. */
+function isBalance(row: RawRow, [first, second]: RawRow[], { numbers }: Layout): boolean {
+  if (!first || !second || !BALANCE_LABEL.test(labelOf(row))) return false;
+  const fitting = numbers.filter(({ position, style }) => {
+    const [a = 0, b = 0] = [first, second].map((it) => numberIn(it[position], style));
+    return [a - b, b - a, a + b].some((figure) => holds(row[position], style, figure, 2));
+  });
+  return fitting.length > numbers.filter(({ position }) => isFilled(row[position])).length / 2;
+}
+
+interface Sweep extends Totals {
+  /** How many rows that might have been totals were not. */
+  unproved: number;
+  unlabelled: { totals: number; others: number };
+}
+
+/** Finds the rows that sum rows met before them, so that in reverse it finds totals above. */
+function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
+  const { grid, numbers, labels } = layout;
+  const unlabelled = { totals: 0, others: 0 };
+  const found: Sweep = { rows: [], doubtful: [], unproved: 0, unlabelled };
+  const sums = new Sums(numbers);
+  const start = sums.mark();
+  let marks: Mark[] = [];
+  let lastTotals: RawRow[] = [];
+  let neighbour: RawRow = [];
+  let group = '';
+
+  for (const index of order) {
+    const row = grid.row(index) ?? [];
+    const hasNumbers = numbers.some(({ position }) => isFilled(row[position]));
+    if (marks.length > MARKS_TRIED * 2) marks = marks.slice(-MARKS_TRIED);
+    if (known.has(index) || !hasNumbers) {
+      marks.push(sums.mark());
+      group = labelOf(row);
+      continue;
+    }
+
+    const sign = signOf(row, neighbour, layout);
+    const subject = sign === 'worded' ? besidesTotal(labelOf(row)) : undefined;
+    const namesGroup =
+      subject !== undefined &&
+      (subject === group ||
+        found.rows.length > 0 ||
+        neighbour.some((cell) => textOf(cell) === subject));
+    const mark =
+      sign && [start, ...marks].findLast((it) => proves(sign, sums.judge(row, it), namesGroup));
+    const isChance = mark && sign === 'unlabelled' && mayBeChance(row, sums.judge(row, mark), layout);
+    if (sign === 'unlabelled') unlabelled[mark ? 'totals' : 'others']++;
+
+    if ((mark && !isChance) || isBalance(row, lastTotals, layout)) {
+      found.rows.push(index);
+      lastTotals = [...lastTotals.slice(-1), row];
+      // No later group begins inside this one, though a wider one may begin with it.
+      if (mark) marks = marks.slice(0, marks.indexOf(mark) + 1);
+      marks.push(sums.mark());
+      continue;
+    }
+
+    if (sign) found.unproved++;
+    if (isChance || sign === 'total' || namesGroup) found.doubtful.push(index);
+    const label = labels.length > 1 ? textOf(row[labels[0]!]) : '';
+    if (label !== '' && label !== group && sign === undefined) {
+      marks.push(sums.mark());
+      group = label;
+    }
+    // A total that has gone stale must not hide the sound ones after it.
+    if (sign !== 'total' && !namesGroup) sums.add(row);
+    if (sign === 'total' || sign === 'worded') marks.push(sums.mark());
+    else neighbour = row;
+  }
+  return found;
+}
+
+function sweepWithCare(order: number[], known: Set<number>, layout: Layout): Sweep {
+  const found = sweep(order, known, layout);
+  const { totals, others } = found.unlabelled;
+  // Where ordinary rows lack labels too, some will add up by chance.
+  return totals > 0 && others > totals / 2 ? sweep(order, known, { ...layout, labels: [] }) : found;
+}
+
+/** The last rows, if all are labelled as statistics and follow a proved total or a gap. */
+function closingSummary(grid: Grid, rows: number[], proved: Set<number>): number[] {
+  const last = rows.slice(1).slice(-SUMMARY_ROWS);
+  const isSummary = (index: number): boolean =>
+    proved.has(index) || isSummaryLabel(labelOf(grid.row(index) ?? []));
+  const block = last.slice(last.findLastIndex((index) => !isSummary(index)) + 1);
+  const isApart = (index: number): boolean =>
+    followsGap(grid, index) && !followsGap(grid, index - 1) && index !== block.at(-1);
+  const start = block.findIndex((index) => proved.has(index) || isApart(index));
+  return start < 0 ? [] : block.slice(start);
+}
+
+function layoutOf(grid: Grid, { rows, profiles }: Body, given?: NumberStyle): Layout {
+  const numberStyle = given ?? sharedNumberStyle(profiles);
+  const layout: Layout = { grid, numbers: [], labels: [], worded: [] };
+  for (const [position, profile] of profiles.entries()) {
+    if (profile.count === 0) continue;
+    const present = profile.where((shape) => shape !== Shape.marker).count;
+    if (profile.where((shape) => shape & FIGURE).count * 2 > present) {
+      layout.numbers.push({ position, style: spellingOf(profile, { numberStyle }).numberStyle });
+    } else {
+      layout.labels.push(position);
+    }
+    // "Population, total" on every row is what the table is about.
+    const words = profile.where((shape) => shape & Shape.totalWord).count;
+    if (words > 0 && words <= rows.length * 0.75) layout.worded.push(position);
+  }
+  if (layout.labels.length === 0 && layout.numbers.length > 1)
+    layout.labels.push(layout.numbers[0]!.position);
+  return layout;
+}
+
+/** The rows that only sum up others: subtotals, totals above or below, and a closing summary. */
+export function findTotals(grid: Grid, body: Body, numberStyle?: NumberStyle): Totals {
+  const layout = layoutOf(grid, body, numberStyle);
+  const { rows, profiles } = body;
+  const ends = [rows.slice(0, 2), rows.slice(-2).reverse()];
+  const hasSigns =
+    layout.worded.some((position) => profiles[position]!.count < rows.length || position < 2) ||
+    ends.some(([end = 0, next = 0]) => signOf(grid.row(end) ?? [], grid.row(next) ?? [], layout));
+  if (layout.numbers.length === 0 || (rows.length > HAND_KEPT_ROWS && !hasSigns))
+    return { rows: [], doubtful: [] };
+
+  const below = sweepWithCare(rows, new Set(), layout);
+  const mayBeAbove = below.unproved > 0 || signOf(grid.row(rows[0] ?? 0) ?? [], grid.row(rows[1] ?? 0) ?? [], layout);
+  const above = mayBeAbove ? sweepWithCare(rows.toReversed(), new Set(below.rows), layout).rows : [];
+  const proved = new Set([...below.rows, ...above]);
+  for (const index of closingSummary(grid, rows, proved)) proved.add(index);
+  return {
+    rows: [...proved].sort((a, b) => a - b),
+    doubtful: below.doubtful.filter((index) => !proved.has(index)),
+  };
+}
