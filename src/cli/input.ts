@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
-import { checkFileSize, FormatError } from '../formats/index.ts';
+import { checkFileSize, FormatError, type NamedFile } from '../formats/index.ts';
 import { OperatorError } from '../server/errors.ts';
 import { Refusal } from '../sync/errors.ts';
 import { withRetries } from '../sync/retry.ts';
@@ -31,6 +31,12 @@ export async function loadInput(input: string): Promise<Uint8Array> {
     if (error instanceof FormatError) throw error;
     throw new OperatorError(`Cannot read ${input}: ${causeOf(error)}`);
   }
+}
+
+export async function loadFiles(inputs: string[], load = loadInput): Promise<NamedFile[]> {
+  const files: NamedFile[] = [];
+  for (const input of inputs) files.push({ name: inputName(input), bytes: await load(input) });
+  return files;
 }
 
 async function download(url: string): Promise<Uint8Array> {

@@ -1,19 +1,21 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import {
+  assertOptionsApply,
   assertSettled,
   FORMAT_NAMES,
   FormatError,
   FORMATS,
+  misfitsCsv,
   readTable,
+  withEvidentReshaping,
   type Table,
   type TableColumn,
 } from '../formats/index.ts';
 import { formatCount } from '../model/format.ts';
-import { readLocalInput } from './input.ts';
+import { loadFiles, readLocalInput } from './input.ts';
 import {
-  checkColumnFlags,
   readOptionsFrom,
   withFlagHint,
   withReadingFlags,
@@ -53,11 +55,12 @@ function aligned(rows: string[][]): string[] {
 }
 
 function typeLabel({ type, format }: TableColumn): string {
+  if (format?.style === 'duration') return `${type} (seconds)`;
   const unit = format?.style === 'percent' ? '%' : format?.currency;
   return unit ? `${type} (${unit})` : type;
 }
 
-function remarksOn({ notices, columns }: Table): string[] {
+function remarksOn({ notices, columns, reshaping, options }: Table): string[] {
   const blanked = columns.flatMap(({ name, misfits: { count, examples } }) =>
     examples
       .slice(0, 1)
@@ -66,16 +69,26 @@ function remarksOn({ notices, columns }: Table): string[] {
           `Converting "${name}" blanked ${formatCount(count, 'value')}, from line ${line}.`,
       ),
   );
-  return [...notices.map(({ message, option }) => withFlagHint(message, option)), ...blanked].map(
-    printable,
-  );
+  const evident = withEvidentReshaping(options, { reshaping });
+  const offers = [
+    ...(evident.unpivot && !options.unpivot ? ['The columns for periods could be rows. (--unpivot)'] : []),
+    ...(options.fillDown ? [] : (evident.fillDown ?? [])).map(
+      (source) => `The labels in "${source}" could be filled down. (--fill-down)`,
+    ),
+  ];
+  return [
+    ...notices.map(({ message, option }) => withFlagHint(message, option)),
+    ...blanked,
+    ...offers,
+  ].map(printable);
 }
 
 function reportOn(table: Table): string {
   const { detected, columns, rowCount } = table;
   const facts = Object.entries({
     Format: FORMATS[detected.format].label,
-    Sheet: detected.sheet,
+    Sheet: table.saved.length > 1 ? undefined : detected.sheet,
+    Stacked: table.saved.map(({ sheet }) => sheet).join(', ') || undefined,
     Encoding: detected.encoding,
     Separator: detected.separator,
     'Header row': detected.headerRow,
@@ -97,25 +110,28 @@ function errorCode(error: unknown): unknown {
 }
 
 async function inspect(
-  file: string,
-  flags: ReadingFlags & { json?: boolean },
+  paths: string[],
+  flags: ReadingFlags & { json?: boolean; misfits?: boolean },
   command: Command,
 ): Promise<void> {
   try {
-    const table = await readTable(await readLocalInput(file), readOptionsFrom(flags));
-    checkColumnFlags(table);
+    const table = await readTable(await loadFiles(paths, readLocalInput), readOptionsFrom(flags));
+    assertOptionsApply(table);
     assertSettled(table);
     if (flags.json) for (const remark of remarksOn(table)) console.error(remark);
-    await pipeline(Readable.from(flags.json ? jsonOf(table) : [reportOn(table)]), process.stdout, {
-      end: false,
-    });
+    const output = flags.json
+      ? jsonOf(table)
+      : [flags.misfits ? misfitsCsv(table.misfits()) : reportOn(table)];
+    await pipeline(Readable.from(output), process.stdout, { end: false });
   } catch (error) {
     if (error instanceof FormatError)
       command.error(withFlagHint(error.message, error.fault.option));
     // Whatever reads the output, such as `head`, has had enough.
     if (errorCode(error) === 'EPIPE') return;
     if (error instanceof Error && 'syscall' in error)
-      command.error(`Cannot read ${file}: ${error.message}`);
+      command.error(
+        `Cannot read ${'path' in error ? String(error.path) : paths.join(', ')}: ${error.message}`,
+      );
     throw error;
   }
 }
@@ -123,14 +139,18 @@ async function inspect(
 export const inspectCommand = withReadingFlags(
   new Command('inspect')
     .description(`show how a ${FORMAT_NAMES} file is read`)
-    .argument('<file>', 'the file, or - for standard input')
-    .option('--json', 'print the columns and every row as JSON'),
+    .argument('<file...>', 'the file, several like files to stack, or - for standard input')
+    .option('--json', 'print the columns and every row as JSON')
+    .addOption(
+      new Option('--misfits', 'list the values that do not fit, as CSV').conflicts('json'),
+    ),
 )
   .addHelpText(
     'after',
     `
 Examples:
   tallywall inspect orders.xlsx --sheet March
+  tallywall inspect budget.xlsx --unpivot --year 2026 --fill-down Department
   tallywall inspect bank.csv --date-order dmy --type Reference=text --json`,
   )
   .action(inspect);

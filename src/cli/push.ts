@@ -4,7 +4,7 @@ import { IMPORT_MODES, type ImportMode } from '../model/import.ts';
 import { FeedClient } from './push/feed-client.ts';
 import { describeFailure, keepSending } from './push/keep-sending.ts';
 import { sendFile, type Delivery } from './push/send-file.ts';
-import { isUrl, loadInput, inputName } from './input.ts';
+import { isUrl, loadFiles, inputName } from './input.ts';
 import { say } from './terminal.ts';
 import {
   readOptionsFrom,
@@ -39,7 +39,12 @@ function parseInterval(value: string): number {
   throw new InvalidArgumentError('Expected a time from 1s to 21d, such as 30s, 5m or 1h.');
 }
 
-async function push(input: string, flags: PushFlags, command: Command): Promise<void> {
+async function push(
+  inputs: [string, ...string[]],
+  flags: PushFlags,
+  command: Command,
+): Promise<void> {
+  const [input] = inputs;
   const {
     url,
     key,
@@ -54,25 +59,26 @@ async function push(input: string, flags: PushFlags, command: Command): Promise<
   const repeats = watch || every !== undefined;
   if (repeats && input === '-')
     command.error('Standard input can be read only once, so it cannot be repeated.');
+  if (repeats && inputs.length > 1) command.error('Only one file can be sent again and again.');
   if (watch && isUrl(input))
     command.error('Only a file can be watched. Repeat a URL with --every.');
 
-  const delivery: Delivery = {
-    client: new FeedClient(url, key.trim(), (problem) =>
-      say(`${problem} Trying again.`, process.stderr),
-    ),
-    source: inputName(input),
-    mode,
-    // Appending the same file at each save would multiply its rows.
-    unkeyedMode: repeats ? 'replace' : 'append',
-    allowNewColumns: newColumns,
-    allowEmpty,
-    keyNames: match,
-    read: readOptionsFrom(reading),
-  };
   try {
+    const delivery: Delivery = {
+      client: new FeedClient(url, key.trim(), (problem) =>
+        say(`${problem} Trying again.`, process.stderr),
+      ),
+      source: inputs.map(inputName).join(', ').slice(0, 200),
+      mode,
+      // Appending the same file at each save would multiply its rows.
+      unkeyedMode: repeats ? 'replace' : 'append',
+      allowNewColumns: newColumns,
+      allowEmpty,
+      keyNames: match,
+      read: readOptionsFrom(reading),
+    };
     if (repeats) await keepSending(input, delivery, { watch, everyMs: every ?? Infinity });
-    else say(await sendFile(await loadInput(input), delivery));
+    else say(await sendFile(await loadFiles(inputs), delivery));
   } catch (error) {
     say(describeFailure(error), process.stderr);
     process.exitCode = 1;
@@ -92,7 +98,7 @@ Examples:
 export const pushCommand = withReadingFlags(
   new Command('push')
     .description(`send a ${FORMAT_NAMES} file to a dataset, all or nothing`)
-    .argument('<file>', 'a file, a URL, or - for standard input')
+    .argument('<file...>', 'a file, several like files to stack, a URL, or - for standard input')
     .addOption(
       new Option('--url <url>', "the server's address")
         .env('TALLYWALL_URL')

@@ -3,17 +3,16 @@ import {
   DATE_ORDERS,
   ENCODINGS,
   FORMAT_IDS,
-  FormatError,
   NUMBER_STYLES,
   SEPARATORS,
   withColumn,
   type ReadOptions,
-  type TableSummary,
 } from '../formats/index.ts';
+import { fromWritten, writtenName, type WrittenOptions } from '../formats/written-options.ts';
 import { COLUMN_TYPES, type ColumnType } from '../model/column.ts';
 
 /** What commander makes of the flags that `withReadingFlags` adds. */
-export interface ReadingFlags extends Omit<ReadOptions, 'columns' | 'known'> {
+export interface ReadingFlags extends Omit<ReadOptions, 'columns' | 'known'>, WrittenOptions {
   type?: [column: string, type: ColumnType][];
   rename?: [column: string, name: string][];
   omit?: string[];
@@ -22,6 +21,13 @@ export interface ReadingFlags extends Omit<ReadOptions, 'columns' | 'known'> {
 function parseHeaderRow(value: string): number | 'none' {
   if (value === 'none') return value;
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a line number or none.');
+  return Number(value);
+}
+
+function parseYear(value: string): number | 'title' {
+  if (value === 'title') return value;
+  if (!/^[1-9]\d{3}$/.test(value))
+    throw new InvalidArgumentError('Expected a year, such as 2026, or title.');
   return Number(value);
 }
 
@@ -56,8 +62,8 @@ export function withReadingFlags(command: Command): Command {
     ),
     new Option('--date-order <order>', 'how to read 03/04/2024').choices(DATE_ORDERS),
     new Option('--time-zone <zone>', 'for times with no offset, such as Europe/Paris'),
-    new Option('--keep-totals', 'keep a last row that sums the others'),
-    new Option('--keep-footnotes', 'keep the notes under the table as rows'),
+    new Option('--keep-totals', 'keep the rows that sum others'),
+    new Option('--keep-footnotes', 'keep all that is under the table as rows'),
     new Option(
       '--type <column=type>',
       'convert a column; values that do not fit become blank',
@@ -65,7 +71,24 @@ export function withReadingFlags(command: Command): Command {
     new Option('--rename <column=name>', 'rename a column').argParser(repeatable(parsePair)),
     new Option('--omit <column>', 'leave a column out').argParser(repeatable(String)),
   ];
+  const repeated = (flags: string, description: string): Option =>
+    new Option(flags, description).argParser(repeatable(String));
+  const reshaping = [
+    new Option('--unpivot', 'turn columns of years, quarters, months or dates into rows'),
+    new Option(
+      '--year <year>',
+      'the year of bare months, or title to take it from there',
+    ).argParser(parseYear),
+    repeated('--fill-down <column>', 'give a blank the value above it'),
+    repeated('--leave-out <line>', 'leave a row out, by its line or its words'),
+    repeated('--put-back <line>', 'keep a row that would be left out'),
+    repeated('--correct <cell=value>', 'replace a value, as in B7=120'),
+    new Option('--all-sheets', "stack a workbook's like sheets").conflicts('sheet'),
+    repeated('--stack-sheet <name>', 'a sheet to stack').conflicts(['sheet', 'allSheets']),
+    new Option('--stack-column <name>', "the column for each stacked sheet's or file's name"),
+  ];
   for (const option of options) command.addOption(option.helpGroup('Reading options:'));
+  for (const option of reshaping) command.addOption(option.helpGroup('Reshaping options:'));
   return command;
 }
 
@@ -80,24 +103,12 @@ export function readOptionsFrom({
     ...type.map(([source, type]) => ({ source, type })),
     ...rename.map(([source, name]) => ({ source, name })),
     ...omit.map((source) => ({ source, omit: true })),
-  ].reduce<ReadOptions>(withColumn, options);
-}
-
-/** Remembered settings may name a column that has gone, but on a command line that is a typo. */
-export function checkColumnFlags({ options, allColumns }: TableSummary): void {
-  const names = allColumns.map(({ source }) => source);
-  const unknown = options.columns?.find(({ source }) => !names.includes(source));
-  if (!unknown) return;
-  throw new FormatError({
-    code: 'bad-option',
-    problem: `The file has no column named "${unknown.source}".`,
-    advice: `Its columns are ${names.join(', ')}.`,
-  });
+  ].reduce<ReadOptions>(withColumn, { ...options, ...fromWritten(options) });
 }
 
 /** A fault's or a notice's message, with the flag that settles it. */
 export function withFlagHint(message: string, option?: keyof ReadOptions): string {
   if (!option) return message;
-  const flag = option === 'columns' ? 'type' : option.replace(/[A-Z]/g, '-$&').toLowerCase();
+  const flag = writtenName(option).replace(/[A-Z]/g, '-$&').toLowerCase();
   return `${message} (--${flag})`;
 }

@@ -20,8 +20,13 @@ export interface Effect {
   changed: ColumnEffect[];
 }
 
+/** A line that gives several rows stands for its first. */
 function rowsByLine(table: Table): Map<number, Cell[]> {
-  return new Map(table.rows(0, COMPARED_ROWS).map((row, index) => [table.line(index), row]));
+  const rows = new Map<number, Cell[]>();
+  for (const [index, row] of table.rows(0, COMPARED_ROWS).entries()) {
+    if (!rows.has(table.line(index))) rows.set(table.line(index), row);
+  }
+  return rows;
 }
 
 /** Compares two readings of one file, the second from `before.reread`. */

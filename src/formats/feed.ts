@@ -4,8 +4,8 @@ import { FormatError, quote } from './errors.ts';
 import { checkKey } from './keys.ts';
 import { matchColumns } from './match.ts';
 import type { ReadOptions } from './options.ts';
-import { assertSettled, readTable } from './read.ts';
-import type { Table } from './types.ts';
+import { assertOptionsApply, assertSettled, readTable } from './read.ts';
+import type { NamedFile, Table } from './types.ts';
 
 export interface FeedOptions {
   mode: FeedMode;
@@ -24,7 +24,7 @@ export interface FeedFile {
 }
 
 export async function readFeedFile(
-  bytes: Uint8Array,
+  bytes: Uint8Array | NamedFile[],
   target: FeedTarget,
   { mode, allowNewColumns, keyNames, read }: FeedOptions,
 ): Promise<FeedFile> {
@@ -32,6 +32,7 @@ export async function readFeedFile(
   const table = await withScriptNumbers(
     await readTable(bytes, { timeZone: target.time_zone, ...read, known }),
   );
+  assertOptionsApply(table);
   const { same } = matchColumns(table.columns, target.columns);
   const unknown = table.columns.filter((column) => !same.some(({ file }) => file === column));
 

@@ -104,6 +104,12 @@ export class Grid {
     return this.lines[index] ?? 0;
   }
 
+  /** Reads to the end. */
+  count(): number {
+    while (this.#advance());
+    return this.lines.length;
+  }
+
   head(count: number): RawRow[] {
     return Array.from({ length: count }, (_, index) => this.row(index)).filter((row) => !!row);
   }
@@ -126,6 +132,25 @@ export class Grid {
     this.#held = { start: block.start, rows: block.reload() };
     return this.#held.rows[index - block.start];
   }
+}
+
+const DERIVED_ROWS = 500;
+
+/** A grid whose rows are worked out from another's whenever they are needed. */
+export function derivedGrid(
+  count: number,
+  lineAt: (index: number) => number,
+  rowAt: (index: number) => RawRow,
+): Grid {
+  function* blocks(): Generator<Block> {
+    for (let start = 0; start < count; start += DERIVED_ROWS) {
+      const length = Math.min(DERIVED_ROWS, count - start);
+      const reload = (): RawRow[] => Array.from({ length }, (_, at) => rowAt(start + at));
+      const lines = Array.from({ length }, (_, at) => lineAt(start + at));
+      yield { rows: reload(), lines, reload, progress: (start + length) / count };
+    }
+  }
+  return new Grid(blocks());
 }
 
 const PACKED_CELLS = 16_384;

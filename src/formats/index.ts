@@ -8,4 +8,5 @@ export * from './list.ts';
 export * from './match.ts';
 export * from './options.ts';
 export * from './read.ts';
+export { misfitsCsv } from './table/misfits.ts';
 export type * from './types.ts';

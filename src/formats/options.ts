@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { COLUMN_TYPES } from '../model/column.ts';
+import { LIMITS } from '../model/limits.ts';
 import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
 import { NUMBER_STYLES } from '../model/written-number.ts';
+import type { TableSummary } from './types.ts';
 
 export const FORMAT_IDS = ['csv', 'tsv', 'xlsx', 'json', 'ndjson'] as const;
 export type FormatId = (typeof FORMAT_IDS)[number];
@@ -43,7 +45,22 @@ const columnOptionsSchema = z.object({
 });
 export type ColumnOptions = z.infer<typeof columnOptionsSchema>;
 
-/** Whatever is left out is detected. Plain JSON, to be remembered for next week's file. */
+/** `sheet` names one of several stacked sheets or files. `row` is as in `SavedRow`. */
+const placeSchema = z.object({ sheet: z.string().optional(), row: z.int().min(1) });
+
+/** With no `row`, it applies to the one row that has the label. */
+const rowChoiceSchema = placeSchema
+  .partial()
+  .extend({ label: z.string().optional(), keep: z.boolean() });
+export type RowChoice = z.infer<typeof rowChoiceSchema>;
+
+const correctionSchema = placeSchema.extend({
+  position: z.int().min(0).max(LIMITS.columns),
+  value: z.string(),
+});
+export type Correction = z.infer<typeof correctionSchema>;
+
+/** Whatever is left out is detected. Plain JSON, which `forNextFile` makes fit to remember. */
 export const readOptionsSchema = z.object({
   format: z.enum(FORMAT_IDS).optional(),
   /** A workbook's sheet, or the path of a list inside a JSON object. */
@@ -65,6 +82,18 @@ export const readOptionsSchema = z.object({
     .optional(),
   keepTotals: z.boolean().optional(),
   keepFootnotes: z.boolean().optional(),
+  /** Turns the columns that are named for periods into `Period` and `Value`. */
+  unpivot: z.boolean().optional(),
+  /** Of the first bare month or quarter. `title` takes it from the title, sheet or file name. */
+  year: z.union([z.int().min(1000).max(9998), z.literal('title')]).optional(),
+  /** The columns, by their names in the file, in which a blank takes the value above it. */
+  fillDown: z.array(z.string()).optional(),
+  /** Sheets to stack into one table. `all` takes the visible ones that are alike. */
+  sheets: z.union([z.literal('all'), z.array(z.string()).min(1)]).optional(),
+  /** Names the column that says which sheet or file a stacked row is from. */
+  stackColumn: z.string().optional(),
+  rows: z.array(rowChoiceSchema).optional(),
+  corrections: z.array(correctionSchema).optional(),
   columns: z.array(columnOptionsSchema).optional(),
   /** A dataset's columns. One that the file also has, by name, is read as that type. */
   known: z.array(z.object({ name: z.string(), type: z.enum(COLUMN_TYPES) })).optional(),
@@ -80,4 +109,48 @@ export function withColumn(options: ReadOptions, change: ColumnOptions): ReadOpt
   const before = columns.find(({ source }) => source === change.source);
   const others = columns.filter((column) => column !== before);
   return { ...options, columns: [...others, { ...before, ...change }] };
+}
+
+/** The options with one row left out or put back. */
+export function withRow(
+  options: ReadOptions,
+  { sheet, row, label }: Omit<RowChoice, 'keep'>,
+  keep: boolean,
+): ReadOptions {
+  const isSame = (it: RowChoice): boolean =>
+    it.sheet === sheet && (it.row === undefined ? it.label === label : it.row === row);
+  const others = options.rows?.filter((it) => !isSame(it)) ?? [];
+  return { ...options, rows: [...others, { sheet, row, label, keep }] };
+}
+
+/** The options with one cell of the file replaced. */
+export function withCorrection(
+  options: ReadOptions,
+  { sheet, row, position }: Omit<Correction, 'value'>,
+  value: string,
+): ReadOptions {
+  const others = (options.corrections ?? []).filter(
+    (it) => it.sheet !== sheet || it.row !== row || it.position !== position,
+  );
+  return { ...options, corrections: [...others, { sheet, row, position, value }] };
+}
+
+/** The options without what holds for this file alone: its corrections and its rows' numbers. */
+export function forNextFile(options: ReadOptions): ReadOptions {
+  const rows = options.rows?.flatMap(({ sheet, label, keep }) => (label ? { sheet, label, keep } : []));
+  return { ...options, rows, corrections: undefined };
+}
+
+/** The options with each evident reshaping that they leave open. The same object if there is none. */
+export function withEvidentReshaping(
+  options: ReadOptions,
+  { reshaping: { periods, fillDown } }: Pick<TableSummary, 'reshaping'>,
+): ReadOptions {
+  const added: ReadOptions = {};
+  if (periods?.evident && options.unpivot === undefined) added.unpivot = true;
+  if ((options.unpivot ?? added.unpivot) && periods?.yearInTitle && options.year === undefined)
+    added.year = 'title';
+  const sources = fillDown.filter(({ evident }) => evident).map(({ source }) => source);
+  if (sources.length > 0 && options.fillDown === undefined) added.fillDown = sources;
+  return Object.keys(added).length > 0 ? { ...options, ...added } : options;
 }

@@ -3,10 +3,13 @@ import { encode } from './encoding.ts';
 import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
 import type { ParsedFile } from './grid.ts';
 import { FORMATS } from './list.ts';
+import { uniqueNames } from './names.ts';
 import { readOptionsSchema, type ReadOptions } from './options.ts';
+import { NO_PERIODS } from './reshape/unpivot.ts';
 import { refuseForeignFile } from './sniff.ts';
+import { readSheet, type Sheet } from './table/sheet.ts';
 import { buildTable } from './table/table.ts';
-import type { OnProgress, Table, TableSummary } from './types.ts';
+import type { NamedFile, OnProgress, Table, TableSummary } from './types.ts';
 import { TYPE_NOUNS } from './values/read-value.ts';
 
 /** The options that a parser sees. While they stay the same, so does its grid. */
@@ -38,41 +41,126 @@ async function parse(
   return parsed;
 }
 
+/** The files as they were last parsed, by their place in the list and the options that count. */
+type Parses = Map<string, ParsedFile>;
+
+function parseKey(file: number, options: ReadOptions): string {
+  return JSON.stringify([file, PARSER_OPTIONS.map((name) => options[name])]);
+}
+
+function stemOf(fileName: string): string {
+  return fileName.replace(/\.\w{1,6}$/, '');
+}
+
+/** The file's one sheet, or each that is to be stacked. */
+async function sheetsIn(
+  { sheets, ...options }: ReadOptions,
+  parseWith: (options: ReadOptions) => Promise<ParsedFile>,
+): Promise<ParsedFile[]> {
+  if (!sheets) return [await parseWith(options)];
+  if (sheets !== 'all') {
+    const chosen: ParsedFile[] = [];
+    for (const sheet of new Set(sheets)) chosen.push(await parseWith({ ...options, sheet }));
+    return chosen;
+  }
+  const usual = await parseWith({ ...options, sheet: undefined });
+  if (usual.detected.format !== 'xlsx') return [usual];
+  const all: ParsedFile[] = [];
+  for (const { name, hidden } of usual.detected.sheets) {
+    if (hidden) continue;
+    try {
+      all.push(
+        name === usual.detected.sheet ? usual : await parseWith({ ...options, sheet: name }),
+      );
+    } catch (error) {
+      if (!(error instanceof FormatError && error.fault.code === 'empty')) throw error;
+    }
+  }
+  return all;
+}
+
+/** Of several sheets or files, a fault must say which it is in. */
+function within(name: string | undefined, error: unknown): unknown {
+  if (name === undefined || !(error instanceof FormatError)) return error;
+  return new FormatError({ ...error.fault, problem: `${name}: ${error.fault.problem}` });
+}
+
 async function open(
-  bytes: Uint8Array,
+  files: NamedFile[],
   given: ReadOptions,
   onProgress?: OnProgress,
-  earlier?: ParsedFile,
+  earlier?: { parses: Parses; known: ReadOptions['known'] },
 ): Promise<Table> {
   const options = checkOptions(given);
+  const parses: Parses = new Map();
+  const isStack = files.length > 1 || options.sheets !== undefined;
+  const fileNames = uniqueNames(files.map(({ name }) => stemOf(name) || 'File'));
+  const sheets: Sheet[] = [];
   let done = 0;
-  const parsed =
-    earlier ?? (await parse(bytes, options, (it) => onProgress?.((done = it * PARSER_SHARE))));
-  const table = buildTable(parsed, options, (it) => onProgress?.(done + it * (1 - done)));
+  const report = (fraction: number): void => onProgress?.((done = Math.max(done, fraction)));
+
+  for (const [at, { bytes, name: fileName }] of files.entries()) {
+    const reportShare = (share: number): void => report((at + share) / files.length);
+    const parseWith = async (asked: ReadOptions): Promise<ParsedFile> => {
+      const key = parseKey(at, asked);
+      const last = earlier?.parses.get(key);
+      // Which part of a JSON object is the table depends on the dataset's columns.
+      const isStale =
+        last?.detected.format === 'json' &&
+        last.detected.sheets.length > 0 &&
+        JSON.stringify(earlier?.known) !== JSON.stringify(options.known);
+      const parsed =
+        last && !isStale ? last : await parse(bytes, asked, (it) => reportShare(it * PARSER_SHARE));
+      parses.set(key, parsed);
+      return parsed;
+    };
+    let name = files.length > 1 ? fileNames[at] : undefined;
+    try {
+      for (const parsed of await sheetsIn(options, parseWith)) {
+        const parts = [files.length > 1 && fileNames[at], options.sheets && parsed.detected.sheet];
+        if (isStack) name = parts.filter(Boolean).join(': ') || fileNames[at];
+        const start = Math.max(done * files.length - at, 0);
+        sheets.push(
+          readSheet({ parsed, name, fileName }, options, (it) =>
+            reportShare(start + it * (1 - start)),
+          ),
+        );
+      }
+    } catch (error) {
+      throw within(name, error);
+    }
+  }
+
+  const [first, ...others] = sheets;
+  if (!first) throw emptyFile();
+  const stackColumn = options.stackColumn?.trim() || (options.sheets ? 'Sheet' : 'File');
+  const table = buildTable([first, ...others], options, isStack ? stackColumn : undefined);
   onProgress?.(1);
   return {
     ...table,
-    reread: (next, onNextProgress) => {
-      const same = PARSER_OPTIONS.every((name) => next[name] === options[name]);
-      const knownMatters = parsed.detected.format === 'json' && parsed.detected.sheets.length > 0;
-      const reusable = same && !(knownMatters && Boolean(next.known) !== Boolean(options.known));
-      return open(bytes, next, onNextProgress, reusable ? parsed : undefined);
-    },
+    reread: (next, onNextProgress) =>
+      open(files, next, onNextProgress, { parses, known: options.known }),
   };
 }
 
-/** Reads a file's bytes, or pasted text. Throws a `FormatError` for one that cannot be read. */
+/**
+ * Reads a file's bytes, pasted text, or several like files as one table. Throws a `FormatError` for
+ * one that cannot be read.
+ */
 export function readTable(
-  file: Uint8Array | string,
+  file: Uint8Array | string | NamedFile[],
   options: ReadOptions = {},
   onProgress?: OnProgress,
 ): Promise<Table> {
-  return open(typeof file === 'string' ? encode(file) : file, options, onProgress);
+  if (Array.isArray(file)) return open(file, options, onProgress);
+  const bytes = typeof file === 'string' ? encode(file) : file;
+  return open([{ name: '', bytes }], options, onProgress);
 }
 
 export function summaryOf(table: Table): TableSummary {
   const { options, detected, columns, allColumns, notices, questions, rowCount } = table;
-  return { options, detected, columns, allColumns, notices, questions, rowCount };
+  const { reshaping, saved } = table;
+  return { options, detected, columns, allColumns, notices, questions, rowCount, reshaping, saved };
 }
 
 /**
@@ -102,5 +190,28 @@ export function assertSettled({ questions, columns }: TableSummary): void {
     line,
     column: column.name,
     value,
+  });
+}
+
+/** Remembered options may name what has gone, but in a command or a request that is a mistake. */
+export function assertOptionsApply({ options, allColumns, reshaping }: TableSummary): void {
+  if (options.unpivot && !reshaping.periods) {
+    throw new FormatError({
+      code: 'bad-option',
+      problem: NO_PERIODS,
+      advice: 'Check the header row, or leave the columns as they are.',
+      option: 'unpivot',
+    });
+  }
+  const names = allColumns.map(({ source }) => source);
+  const unknown = [
+    ...(options.columns ?? []).map(({ source }) => source),
+    ...(options.fillDown ?? []),
+  ].find((source) => !names.includes(source) && !reshaping.periods?.columns.includes(source));
+  if (unknown === undefined) return;
+  throw new FormatError({
+    code: 'bad-option',
+    problem: `The file has no column named "${unknown}".`,
+    advice: `Its columns are ${names.join(', ')}.`,
   });
 }

@@ -81,6 +81,8 @@ export interface Notice {
     | 'other-sheets'
     | 'uncalculated'
     | 'mixed-units'
+    | 'chosen-rows'
+    | 'reshaped'
     | 'nearly';
   message: string;
   /** The option that changes the decision. */
@@ -92,12 +94,59 @@ export interface Notice {
  * the rows follow the first choice.
  */
 export interface Question {
-  option: 'dateOrder' | 'numberStyle' | 'encoding';
+  option: 'dateOrder' | 'numberStyle' | 'encoding' | 'year';
   message: string;
-  choices: { value: DateOrder | NumberStyle | Encoding; label: string }[];
+  choices: { value: DateOrder | NumberStyle | Encoding | number; label: string }[];
   column?: string;
   line?: number;
   value?: string;
+}
+
+export interface NamedFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** What could be done to the table's shape, whether or not the options do it. */
+export interface Reshaping {
+  periods?: { columns: string[]; evident: boolean; needsYear: boolean; yearInTitle?: number };
+  fillDown: { source: string; blanks: number; evident: boolean }[];
+}
+
+export type Fate =
+  | 'data'
+  | 'header'
+  | 'title'
+  | 'subheader'
+  | 'repeated-header'
+  | 'total'
+  | 'note'
+  | 'other-table'
+  | 'left-out';
+
+interface SavedPlace {
+  /** Which of several stacked sheets or files it is in. */
+  sheet?: string;
+  /** Its line; but in JSON, where rows may share a line, its number from 1. */
+  row: number;
+  line: number;
+}
+
+/** A row as the file has it, and what became of it. */
+export interface SavedRow extends SavedPlace {
+  cells: string[];
+  fate: Fate;
+  /** Its words, if no other row has the same, by which it can be found in the next file. */
+  label?: string;
+}
+
+/** A value that does not fit its column's type, or the type that the column nearly has. */
+export interface Misfit extends SavedPlace {
+  /** Its place in the saved row's cells. */
+  position: number;
+  column: string;
+  type: ColumnType;
+  value: string;
 }
 
 /** Everything about a reading but its rows. Plain data, so it can leave a worker. */
@@ -111,6 +160,9 @@ export interface TableSummary {
   notices: Notice[];
   questions: Question[];
   rowCount: number;
+  reshaping: Reshaping;
+  /** The sheet that was read, or each that was stacked, and how many rows `savedRows` has for it. */
+  saved: { sheet?: string; rowCount: number }[];
 }
 
 /** Rows are typed as they are asked for, so read a large table a range at a time. */
@@ -121,6 +173,10 @@ export interface Table extends TableSummary {
   patches(start?: number, end?: number): (Cell | undefined)[][];
   /** The line of the file, or the row of the sheet, on which a row starts. */
   line(row: number): number;
+  /** The rows that are not empty, data or not. In a stack, those of one sheet. */
+  savedRows(start?: number, end?: number, sheet?: string): SavedRow[];
+  /** In the file's order. It takes a pass over the file. */
+  misfits(limit?: number): Misfit[];
   /** The same file under other options, doing only the work that they change. */
   reread(options: ReadOptions, onProgress?: OnProgress): Promise<Table>;
 }

@@ -1,4 +1,5 @@
 import { FormatError, type FaultCode } from '../formats/errors.ts';
+import { writtenName } from '../formats/written-options.ts';
 
 const PUSH_ADVICE = 'Send larger files with `tallywall push`.';
 
@@ -66,7 +67,8 @@ export function asFeedError(error: unknown): FeedError {
     return new FeedError(503, 'The database is not answering. Send the request again.');
   }
   const { code, option, row, line, column } = error.fault;
-  const parameter = code === 'new-column' ? 'new_columns=true' : option && parameterName(option);
+  const parameter =
+    code === 'new-column' ? 'new_columns=true' : option && parameterName(writtenName(option));
   const hint = parameter ? ` (?${parameter})` : '';
   return new FeedError(FORMAT_STATUSES[code] ?? 400, error.message + hint, { row, line, column });
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { readOptionsSchema, type FormatId, type ReadOptions } from '../formats/options.ts';
+import { fromWritten } from '../formats/written-options.ts';
 import { FEED_MODES, type FeedMode } from '../model/feed.ts';
 import { formatBytes } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -13,6 +14,7 @@ const READING_PARAMETERS = [
   'numberStyle',
   'dateOrder',
   'timeZone',
+  'stackColumn',
 ] as const;
 
 const flag = z.stringbool().default(false);
@@ -22,7 +24,21 @@ const parametersSchema = z.object({
   new_columns: flag,
   allow_empty: flag,
   keep_totals: flag,
+  keep_footnotes: flag,
+  header_row: z.union([z.literal('none'), z.coerce.number()]).optional(),
+  unpivot: flag,
+  year: z.union([z.literal('title'), z.coerce.number()]).optional(),
+  all_sheets: flag,
 });
+
+const LIST_PARAMETERS = [
+  'match',
+  'fill_down',
+  'leave_out',
+  'put_back',
+  'correct',
+  'stack_sheet',
+] as const;
 
 export interface Parameters {
   mode?: FeedMode;
@@ -56,7 +72,7 @@ export function parametersOf(request: Request): Parameters {
   const query = new URL(request.url).searchParams;
   const known = [
     ...Object.keys(parametersSchema.shape),
-    'match',
+    ...LIST_PARAMETERS,
     ...READING_PARAMETERS.map(parameterName),
   ];
   const stranger = [...query.keys()].find((name) => !known.includes(name));
@@ -68,14 +84,28 @@ export function parametersOf(request: Request): Parameters {
   const reading = READING_PARAMETERS.flatMap((option) =>
     query.getAll(parameterName(option)).map((value) => [option, value]),
   );
+  const list = (name: (typeof LIST_PARAMETERS)[number]): string[] | undefined =>
+    query.has(name) ? query.getAll(name) : undefined;
   return {
     mode: given.mode,
     allowNewColumns: given.new_columns,
     allowEmpty: given.allow_empty,
-    keyNames: query.has('match') ? query.getAll('match') : undefined,
+    keyNames: list('match'),
     read: parseWith(readOptionsSchema, {
       format: declaredFormat(request),
       keepTotals: given.keep_totals,
+      keepFootnotes: given.keep_footnotes,
+      headerRow: given.header_row,
+      unpivot: given.unpivot,
+      year: given.year,
+      fillDown: list('fill_down'),
+      ...fromWritten({
+        leaveOut: list('leave_out'),
+        putBack: list('put_back'),
+        correct: list('correct'),
+        allSheets: given.all_sheets,
+        stackSheet: list('stack_sheet'),
+      }),
       ...Object.fromEntries(reading),
     }),
   };

@@ -1,6 +1,7 @@
 import { batchesOf, cellsOf, columnIdsByName } from '../formats/batches.ts';
 import { FormatError } from '../formats/errors.ts';
 import { readFeedFile, type FeedFile } from '../formats/feed.ts';
+import type { Notice } from '../formats/types.ts';
 import type { FeedMode, FeedTarget } from '../model/feed.ts';
 import { formatCount } from '../model/format.ts';
 import { newId } from '../model/id.ts';
@@ -12,8 +13,19 @@ import { FeedError, tooLarge } from './feed-error.ts';
 import { bodyOf, parametersOf, type Parameters } from './request.ts';
 
 const WAIT_FOR_IMPORT_MS = 30_000;
-/** The notices that say that some lines did not become rows. */
-const LOSSES = new Set(['totals-row', 'footnotes', 'title-lines']);
+/** The notices that say that something was left out, or may not be as the sender meant. */
+const LOSSES = new Set<Notice['code']>([
+  'totals-row',
+  'footnotes',
+  'title-lines',
+  'subheader',
+  'other-table',
+  'chosen-rows',
+  'reshaped',
+  'uncalculated',
+  'mixed-units',
+  'guess',
+]);
 
 /** The counts, and what the reader left out if it left out anything. */
 export type FeedAnswer = ImportCounts & { notices?: string[] };

@@ -54,3 +54,12 @@ export function workbookOf(sheets, { strings = '', formats = [] } = {}) {
     ),
   });
 }
+
+/** A sheet's XML from rows of text and numbers. */
+export function sheetOf(rows) {
+  const cell = (value) =>
+    typeof value === 'number'
+      ? `<c><v>${value}</v></c>`
+      : `<c t="inlineStr"><is><t>${value}</t></is></c>`;
+  return rows.map((row) => `<row>${row.map(cell).join('')}</row>`).join('');
+}

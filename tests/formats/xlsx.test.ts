@@ -20,7 +20,7 @@ test.each([
   [31, 45351, '2024-02-29', undefined],
   [14, 59, '1900-02-28', undefined],
   ['h:mm AM/PM', 0.4375, '10:30:00', undefined],
-  ['[h]:mm', 1.5, '36:00:00', undefined],
+  ['[h]:mm', 1.5, 129_600, { style: 'duration' }],
   ['00000', 731, '00731', undefined],
   ['0 "days"', 3, 3, undefined],
   ['[Red]0.00E+00', 1.234, 1.234, undefined],

@@ -1,3 +1,4 @@
+import { forNextFile } from '../../formats/options.ts';
 import type { TableColumn } from '../../formats/index.ts';
 import type { Column, ColumnDraft } from '../../model/column.ts';
 import type { ColumnChange, Dataset } from '../../model/dataset.ts';
@@ -55,7 +56,7 @@ function create(review: Review, workspace: string, tracker: Tracker): Promise<Im
   const columns = fileColumns(review);
   // A new dataset numbers its columns in order.
   const matches = columns.map(({ source }, index) => ({ source, column: `c${index + 1}` }));
-  const settings: Settings = { options, matches };
+  const settings: Settings = { options: forNextFile(options), matches };
   return importNewDataset(
     { workspace, name, columns: columns.map(draftOf), source: review.file.name, settings },
     async function* (planned) {
@@ -83,7 +84,7 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
     const column = columnNamed(dataset, name)?.id;
     return column ? [{ source, column }] : [];
   });
-  const settings: Settings = { options, matches, mode };
+  const settings: Settings = { options: forNextFile(options), matches, mode };
   const plan = { dataset: dataset.id, mode, source: review.file.name, columns, settings };
   return runPlan(plan, batchesFrom(review, mode), tracker);
 }

@@ -1,11 +1,11 @@
 import { batchesOf, columnIdsByName } from '../../formats/batches.ts';
 import { readFeedFile } from '../../formats/feed.ts';
-import type { ReadOptions } from '../../formats/index.ts';
+import type { NamedFile, ReadOptions } from '../../formats/index.ts';
 import type { ImportMode } from '../../model/import.ts';
 import { OperatorError } from '../../server/errors.ts';
 import { Refusal } from '../../sync/errors.ts';
 import { runImport } from '../../sync/run-import.ts';
-import { checkColumnFlags, withFlagHint } from '../reading-flags.ts';
+import { withFlagHint } from '../reading-flags.ts';
 import type { FeedClient } from './feed-client.ts';
 import { say, showProgress, summaryOf } from '../terminal.ts';
 
@@ -24,7 +24,10 @@ export interface Delivery {
 }
 
 /** Sends one file, all or nothing, and returns its summary. */
-export async function sendFile(bytes: Uint8Array, delivery: Delivery): Promise<string> {
+export async function sendFile(
+  bytes: Uint8Array | NamedFile[],
+  delivery: Delivery,
+): Promise<string> {
   const { client, source, keyNames } = delivery;
   const target = await client.describe();
   const isKeyed = target.key_columns.length > 0 || keyNames !== undefined;
@@ -32,7 +35,6 @@ export async function sendFile(bytes: Uint8Array, delivery: Delivery): Promise<s
 
   const file = await readFeedFile(bytes, target, { ...delivery, mode });
   const { table, newColumns } = file;
-  checkColumnFlags(table);
   if (table.rowCount === 0 && (mode === 'mirror' || mode === 'replace') && !delivery.allowEmpty) {
     throw new OperatorError(
       `The file has no rows, so a ${mode} would empty "${target.name}". If that is meant, say so (--allow-empty).`,

@@ -17,7 +17,7 @@ function cellText(cell: Cell): string {
   return /[",;|\t\r\n]/.test(text) ? quoteCell(text) : text;
 }
 
-function lineOf(row: Cell[]): string {
+export function lineOf(row: Cell[]): string {
   return `${row.map(cellText).join(',')}\r\n`;
 }
 

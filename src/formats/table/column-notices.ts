@@ -19,8 +19,12 @@ function* guessesIn({ column, profile, spelling }: ColumnPlan): Generator<string
     String(readValue(value, { ...spelling, type: column.type, timeZone: 'UTC' }));
 
   if (column.type === 'number' && spelling.durations) {
-    const [example] = [...examples((it) => it & Shape.shortClock), ...examples((it) => it & Shape.duration)];
-    if (example) yield `Lengths of time are kept in seconds: ${place(example)} is ${read(example)}.`;
+    const [example] = [
+      ...examples((it) => it & Shape.shortClock),
+      ...examples((it) => it & Shape.duration),
+    ];
+    if (example)
+      yield `Lengths of time are kept in seconds: ${place(example)} is ${read(example)}.`;
   }
   if (column.type === 'number' && profile.units.has('%')) {
     const bare = examples((it) => it & Shape[spelling.numberStyle] && !(it & Shape.percent)).find(
@@ -49,7 +53,9 @@ function* guessesIn({ column, profile, spelling }: ColumnPlan): Generator<string
 
 /** An empty column, with rows that run out sooner on one side of it, may lie between two tables. */
 function* sideBySide(plans: ColumnPlan[]): Generator<Notice> {
-  const at = plans.findIndex((it, index) => index > 1 && it.position > plans[index - 1]!.position + 1);
+  const at = plans.findIndex(
+    (it, index) => index > 1 && it.position > plans[index - 1]!.position + 1,
+  );
   const heights = [plans.slice(0, at), plans.slice(at)].map((side) =>
     Math.max(...side.map(({ profile }) => profile.count)),
   );

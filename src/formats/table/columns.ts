@@ -1,12 +1,11 @@
 import type { ColumnDraft, ColumnType, NumberFormat } from '../../model/column.ts';
-import type { ParsedFile } from '../grid.ts';
 import { nameKey, uniqueNames } from '../names.ts';
 import type { NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn } from '../types.ts';
 import { durationsIn } from './durations.ts';
+import { sourcesOf, type Frame } from './frame.ts';
 import { holdsCodes, holdsVersions } from './identifiers.ts';
 import { Profile } from './profile.ts';
-import type { Body } from './scan.ts';
 import {
   conversionTo,
   datesInDisguise,
@@ -70,46 +69,42 @@ function conversionsOf(profile: Profile, spelling: Spelling): Record<ColumnType,
   };
 }
 
-export function planColumns(
-  parsed: ParsedFile,
-  headings: string[],
-  body: Body,
-  options: ReadOptions,
-): ColumnPlan[] {
-  const width = Math.max(headings.length, body.profiles.length);
-  const namesInFile = uniqueNames(
-    Array.from({ length: width }, (_, index) => headings[index] ?? ''),
-  );
+export function planColumns(frame: Frame, options: ReadOptions): ColumnPlan[] {
+  const { headings } = frame;
+  const namesInFile = sourcesOf(frame);
   const settings = namesInFile.map((name) => options.columns?.find((it) => it.source === name));
   const names = uniqueNames(
     namesInFile.map((name, index) => settings[index]?.name?.trim() || name),
   );
   const preferences = {
-    numberStyle: options.numberStyle ?? sharedNumberStyle(body.profiles),
+    numberStyle: options.numberStyle ?? sharedNumberStyle(frame.profiles),
     dateOrder: options.dateOrder,
   };
 
   return names.flatMap((name, position) => {
-    const profile = body.profiles[position] ?? new Profile();
+    const profile = frame.profiles[position] ?? new Profile();
     if (!headings[position] && profile.count === 0) return [];
 
     const { type: chosen, omit = false } = settings[position] ?? {};
     const known = named(options.known, name, names);
-    const inWorkbook = parsed.formats?.[position];
+    const inWorkbook = frame.formats?.[position];
     const expectsNumbers = (known?.type ?? chosen) === 'number' || inWorkbook?.style === 'duration';
     const durations = durationsIn(name, profile, expectsNumbers);
     const spelling = { ...spellingOf(profile, preferences), durations };
-    const declared = parsed.declared?.columns.find((it) => it.name === headings[position]);
+    const declared = frame.declared?.columns.find((it) => it.name === headings[position]);
     // An export may have been edited since, so its word counts only while its values fit.
     const trusted =
       declared && conversionTo(declared.type, profile, spelling, true).misfits.count === 0;
     const given = known?.type ?? chosen ?? (trusted ? declared.type : undefined);
-    const inferred = given || holdsVersions(name, profile) ? undefined : inferType(profile, spelling);
+    const inferred =
+      given || holdsVersions(name, profile) ? undefined : inferType(profile, spelling);
     const type = given ?? inferred?.type ?? 'text';
     const nearly = inferred?.type === 'number' ? datesInDisguise(name, profile) : inferred?.nearly;
     const byDataset = known && chosen !== known.type;
-    const units = new Set([...profile.units, ...(parsed.units?.[position] ?? [])]);
-    const inText: NumberFormat | undefined = durations ? { style: 'duration' } : displayFormat(name, profile, spelling.numberStyle);
+    const units = new Set([...profile.units, ...(frame.units?.[position] ?? [])]);
+    const inText: NumberFormat | undefined = durations
+      ? { style: 'duration' }
+      : displayFormat(name, profile, spelling.numberStyle);
     const shown = units.size > 1 ? undefined : (inWorkbook ?? inText);
     const format = trusted ? declared.format : shown;
 
@@ -120,7 +115,7 @@ export function planColumns(
       source: namesInFile[position] ?? name,
       typedBy: byDataset ? 'dataset' : chosen ? 'option' : 'values',
       omitted: omit,
-      blanks: body.rows.length - profile.count,
+      blanks: frame.rows.length - profile.count,
       ...conversionTo(type, profile, spelling, byDataset),
       conversions: conversionsOf(profile, spelling),
       ...(nearly && { nearly }),

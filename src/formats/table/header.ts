@@ -2,7 +2,14 @@ import { FormatError } from '../errors.ts';
 import type { Grid, ParsedFile } from '../grid.ts';
 import { nameKey } from '../names.ts';
 import type { ReadOptions } from '../options.ts';
-import { isValue, looksLikeNames, namesTypedColumns, sampleRow, typedColumns, type SampleRow } from './sample.ts';
+import {
+  isValue,
+  looksLikeNames,
+  namesTypedColumns,
+  sampleRow,
+  typedColumns,
+  type SampleRow,
+} from './sample.ts';
 import { descriptionRows, isStacked, joinNames, type Spans } from './stacked-header.ts';
 
 /** How far down a header is looked for, and how many rows under it are examined. */
@@ -42,7 +49,11 @@ function endsWideTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): b
   // Under a full row of names, numbers are data, whatever years or steps they resemble.
   const last = above.at(-1) ?? first;
   const isNamed = !last.kinds.some(isValue) && !isGroupRow(last) && last.filled === row.filled;
-  if (isNamed && row.kinds.includes('number') && !(row.afterGap && row.kinds[0] === 'text' && above.length > 1))
+  if (
+    isNamed &&
+    row.kinds.includes('number') &&
+    !(row.afterGap && row.kinds[0] === 'text' && above.length > 1)
+  )
     return false;
   // Words over columns that hold nothing but values cannot be a row of data.
   const typedCount = typedColumns(body).length;
@@ -63,7 +74,12 @@ function endsTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): boole
   const titleWidth = Math.max(...above.map(({ filled }) => filled));
   // Names over values, and then a gap, are a table of their own however wide the next one is.
   const [top, ...under] = above.slice(above.findIndex(({ filled }) => filled > 1));
-  const isTable = top && under.length > 2 && !top.kinds.some(isValue) && typedColumns(under).length > 0 && namesTypedColumns(top, under);
+  const isTable =
+    top &&
+    under.length > 2 &&
+    !top.kinds.some(isValue) &&
+    typedColumns(under).length > 0 &&
+    namesTypedColumns(top, under);
   if (isTable && row.afterGap && under.length * 2 >= body.length) return false;
   if (row.filled <= titleWidth) {
     const possible = row.afterGap || above.length === 1 || above.some(({ prose }) => prose);

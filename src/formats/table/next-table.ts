@@ -18,7 +18,10 @@ function widthOf(row: RawRow | undefined): number {
  * names: over columns that held values, or over another number of columns.
  */
 export function nextTableTest(grid: Grid, header: Header): (index: number) => boolean {
-  const names = Array.from((header.row === undefined ? undefined : grid.row(header.row)) ?? [], textOf);
+  const names = Array.from(
+    (header.row === undefined ? undefined : grid.row(header.row)) ?? [],
+    textOf,
+  );
   const first = grid.head(header.bodyStart + SAMPLED_ROWS).slice(header.bodyStart);
   const sample = first.map((row) => sampleRow(row, false));
   const typedInSample = typedColumns(sample);
@@ -53,7 +56,9 @@ export function nextTableTest(grid: Grid, header: Header): (index: number) => bo
     const { kinds } = sampleRow(next, false);
     const headsNewValues = kinds.some(
       (kind, at) =>
-        isValue(kind) && isName(at) && sample.slice(0, above).every((it) => it.kinds[at] === 'text'),
+        isValue(kind) &&
+        isName(at) &&
+        sample.slice(0, above).every((it) => it.kinds[at] === 'text'),
     );
     const isOtherWidth = width !== widthOf(names) && width === widthOf(next);
     return (isOtherWidth && (titles > 0 || headsNewValues)) || (titles > 0 && headsNewValues);

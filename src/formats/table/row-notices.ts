@@ -5,20 +5,20 @@ import type { Notice } from '../types.ts';
 import type { Header } from './header.ts';
 import type { Scan } from './scan.ts';
 
-function startOf(grid: Grid, index: number): string {
+export function startOf(grid: Grid, index: number): string {
   return quote((grid.row(index) ?? []).map(textOf).filter(Boolean).join(', '));
 }
 
 const LINES_LISTED = 8;
 
 /** `line 4`, or `lines 4, 8 and 9`. */
-function linesOf(grid: Grid, indexes: number[]): string {
+export function linesOf(grid: Grid, indexes: number[]): string {
   const lines = indexes.slice(0, LINES_LISTED).map((index) => String(grid.line(index)));
   if (indexes.length > LINES_LISTED) lines.push(`${indexes.length - LINES_LISTED} more`);
   return `${indexes.length > 1 ? 'lines' : 'line'} ${new Intl.ListFormat('en-GB').format(lines)}`;
 }
 
-function range(start: number, end: number): number[] {
+export function range(start: number, end: number): number[] {
   return Array.from({ length: end - start }, (_, at) => start + at);
 }
 
@@ -44,8 +44,19 @@ export function* headerNotices(grid: Grid, header: Header): Generator<Notice> {
   }
 }
 
-export function* rowNotices(grid: Grid, scan: Scan): Generator<Notice> {
-  const { totals, notes, repeatedHeaders, rest } = scan;
+/** Speaks only of the rows that are `ours`, and not the person's, to decide. */
+export function* rowNotices(
+  grid: Grid,
+  scan: Scan,
+  ours: (index: number) => boolean,
+): Generator<Notice> {
+  const { rest } = scan;
+  const totals = {
+    rows: scan.totals.rows.filter(ours),
+    doubtful: scan.totals.doubtful.filter(ours),
+  };
+  const notes = scan.notes.filter(ours);
+  const repeatedHeaders = scan.repeatedHeaders.filter(ours);
   const [repeat] = repeatedHeaders;
   if (repeat !== undefined) {
     const message = `Skipped ${formatCount(repeatedHeaders.length, 'repeat')} of the header, from line ${grid.line(repeat)}.`;

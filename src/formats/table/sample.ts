@@ -64,7 +64,9 @@ export function looksLikeNames({ texts, kinds }: SampleRow, body: SampleRow[]): 
 
   const values = valued.map((index) => Number(texts[index]));
   const strides = values.slice(1).map((value, at) => value - values[at]!);
-  const under = body.flatMap((row) => valued.flatMap((at) => numberIn(row.texts[at], 'point') ?? []));
+  const under = body.flatMap((row) =>
+    valued.flatMap((at) => numberIn(row.texts[at], 'point') ?? []),
+  );
   if (valued.every((index) => isYear(texts[index]))) {
     if (valued.some((at) => body.length > 0 && body.every((row) => isYear(row.texts[at]))))
       return false;
@@ -86,4 +88,3 @@ export function namesTypedColumns(row: SampleRow, body: SampleRow[]): boolean {
   );
   return named.length > typed.length / 2;
 }
-

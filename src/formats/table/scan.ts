@@ -93,7 +93,8 @@ export function scanGrid(
   for (let index = header.bodyStart, row; (row = grid.row(index)); index++) {
     const line = grid.line(index);
     if (!keepFootnotes) {
-      if (bounds && bounds.isClosed && line > bounds.bottom) rest = { index, cause: 'declared-end' };
+      if (bounds && bounds.isClosed && line > bounds.bottom)
+        rest = { index, cause: 'declared-end' };
       else if (startsTable(index)) rest = { index, cause: 'another-table' };
       if (rest) break;
     }

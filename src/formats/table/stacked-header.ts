@@ -1,5 +1,11 @@
 import type { Area } from '../grid.ts';
-import { isValue, looksLikeNames, namesTypedColumns, typedColumns, type SampleRow } from './sample.ts';
+import {
+  isValue,
+  looksLikeNames,
+  namesTypedColumns,
+  typedColumns,
+  type SampleRow,
+} from './sample.ts';
 
 /** What survey tools write under a question that has one answer. */
 const ANY_ANSWER = /^(?:open-ended )?response$/i;
@@ -30,9 +36,14 @@ export function isStacked(
   const divides = ({ left, right }: Spans[number]): boolean =>
     below.filter((at) => at >= left && at <= right).length > 1;
   if (spans.some(divides)) return true;
-  if (!namesTypedColumns(lower, body) && typedColumns(body).filter((it) => lower.texts[it.index]).length < 2)
+  if (
+    !namesTypedColumns(lower, body) &&
+    typedColumns(body).filter((it) => lower.texts[it.index]).length < 2
+  )
     return false;
-  const groups = above.filter((at) => lower.texts[at] && lower.texts[at + 1] && !upper.texts[at + 1]);
+  const groups = above.filter(
+    (at) => lower.texts[at] && lower.texts[at + 1] && !upper.texts[at + 1],
+  );
   const interlocks = above.some((at) => !lower.texts[at]) && groups.length > 0;
   const hasRepeats = new Set(below.map((at) => lower.texts[at])).size < below.length;
   const isSpread = groups.length > 1 && groups.length === above.length && above[0]! > edge;
@@ -66,8 +77,11 @@ export function descriptionRows(header: SampleRow, [first, ...body]: SampleRow[]
   if (isImportIds(body[0])) return 2;
   if (isImportIds(first)) return 1;
   const typed = typedColumns(body);
-  const echoes = first.texts.some((text, at) => text && squeezed(text) === squeezed(header.texts[at]));
-  const isAllWords = !first.kinds.some(isValue) && typed.every((it) => first.kinds[it.index] === 'text');
+  const echoes = first.texts.some(
+    (text, at) => text && squeezed(text) === squeezed(header.texts[at]),
+  );
+  const isAllWords =
+    !first.kinds.some(isValue) && typed.every((it) => first.kinds[it.index] === 'text');
   const isRepeat = first.texts.join() === header.texts.join();
   return Number(typed.length > 1 && echoes && isAllWords && !isRepeat);
 }

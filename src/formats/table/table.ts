@@ -1,46 +1,19 @@
 import { isTemporal } from '../../model/column.ts';
-import { LIMITS } from '../../model/limits.ts';
 import type { Cell } from '../../model/row.ts';
-import { checkCell, tooManyColumns } from '../errors.ts';
-import { textOf, trimmed, type RawCell, type ParsedFile } from '../grid.ts';
+import { trimmed, type RawCell } from '../grid.ts';
 import type { ReadOptions } from '../options.ts';
-import type { Detected, OnProgress, Table } from '../types.ts';
+import { reshape } from '../reshape/reshape.ts';
+import type { Detected, Table } from '../types.ts';
 import { readValue } from '../values/read-value.ts';
-import { planColumns, type ColumnPlan } from './columns.ts';
-import { findHeader, type Header } from './header.ts';
 import { columnNotices } from './column-notices.ts';
-import { headerNotices, rowNotices } from './row-notices.ts';
-import { scanGrid, type Scan, type ScanOptions } from './scan.ts';
+import { planColumns, type ColumnPlan } from './columns.ts';
+import type { Frame } from './frame.ts';
+import { listMisfits } from './misfits.ts';
+import { savedRowsOf } from './saved-rows.ts';
+import type { Sheet } from './sheet.ts';
 import { evidenceIn } from './typing.ts';
 
 const REMEMBERED_CELLS = 5000;
-
-/** Each parsed file's last scan, which holds until the header or what is left out changes. */
-const scans = new WeakMap<ParsedFile, { key: string; scan: Scan }>();
-
-function scanOnce(
-  parsed: ParsedFile,
-  header: Header,
-  { keepTotals = false, keepFootnotes = false, numberStyle }: ScanOptions,
-  onProgress?: OnProgress,
-): Scan {
-  const options = { keepTotals, keepFootnotes, numberStyle };
-  const key = JSON.stringify([header, options]);
-  const last = scans.get(parsed);
-  if (last?.key === key) return last.scan;
-  const scan = scanGrid(parsed, header, options, onProgress);
-  scans.set(parsed, { key, scan });
-  return scan;
-}
-
-function headingsOf({ grid, names }: ParsedFile, header: Header): string[] {
-  if (names || header.row === undefined) return names ?? [];
-  const headings = header.names ?? Array.from(grid.row(header.row) ?? [], textOf);
-  if (headings.findLastIndex(Boolean) >= LIMITS.columns)
-    throw tooManyColumns(grid.line(header.row));
-  for (const heading of headings) checkCell(heading, grid.line(header.row));
-  return headings.slice(0, LIMITS.columns);
-}
 
 function spellingsUsed(plans: ColumnPlan[]): Pick<Detected, 'numberStyle' | 'dateOrder'> {
   const numbers = plans.find(
@@ -64,11 +37,11 @@ function remembering(read: (cell: RawCell) => Cell): (cell: RawCell) => Cell {
 
 function cellReader(
   { column, spelling }: ColumnPlan,
-  parsed: ParsedFile,
+  frame: Frame,
   timeZone: string,
 ): (cell: RawCell) => Cell {
   const rules = { type: column.type, ...spelling, timeZone };
-  const verbatim = column.type === 'text' && parsed.declared !== undefined;
+  const verbatim = column.type === 'text' && frame.declared !== undefined;
   const read = (cell: RawCell): Cell => {
     const value = typeof cell === 'string' && !verbatim ? trimmed(cell) : cell;
     return value == null || value === '' ? null : (readValue(value, rules) ?? null);
@@ -76,53 +49,50 @@ function cellReader(
   return column.type === 'date' || column.type === 'boolean' ? remembering(read) : read;
 }
 
+/** `stackColumn` is set if the sheets are to be stacked. */
 export function buildTable(
-  parsed: ParsedFile,
+  given: [Sheet, ...Sheet[]],
   options: ReadOptions,
-  onProgress?: OnProgress,
+  stackColumn?: string,
 ): Omit<Table, 'reread'> {
-  const { grid } = parsed;
-  const header = parsed.names
-    ? { bodyStart: 0 }
-    : findHeader(parsed, parsed.declared ? { headerRow: 1, ...options } : options);
-  const headings = headingsOf(parsed, header);
-  const body = scanOnce(parsed, header, options, onProgress);
+  const { frame, sheets, reshaping } = reshape(given, options, stackColumn);
+  const { grid } = frame;
+  const [first] = sheets;
 
-  const allPlans = planColumns(parsed, headings, body, options);
+  const allPlans = planColumns(frame, options);
   const plans = allPlans.filter(({ column }) => !column.omitted);
-  const timeZone = parsed.declared?.timeZone ?? options.timeZone ?? 'UTC';
+  const timeZone = frame.declared?.timeZone ?? options.timeZone ?? 'UTC';
   const readers = plans.map((plan) => ({
     at: plan.position,
-    read: cellReader(plan, parsed, timeZone),
+    read: cellReader(plan, frame, timeZone),
   }));
   const range = <Absent>(absent: Absent, start?: number, end?: number): (Cell | Absent)[][] =>
-    body.rows.slice(start, end).map((index) => {
+    frame.rows.slice(start, end).map((index) => {
       const row = grid.row(index) ?? [];
       return readers.map(({ at, read }) => (row[at] == null ? absent : read(row[at])));
     });
 
-  const headerRow = header.row === undefined ? 'none' : grid.line(header.row);
-  const detectedHeader = !parsed.names && options.headerRow === undefined;
+  const headerRow = first.header.row === undefined ? 'none' : first.grid.line(first.header.row);
   return {
     options,
     detected: {
-      ...parsed.detected,
-      ...(!parsed.names && { headerRow }),
+      ...first.parsed.detected,
+      ...(!first.parsed.names && { headerRow }),
       ...spellingsUsed(plans),
       timeZone,
     },
     columns: plans.map(({ column }) => column),
     allColumns: allPlans.map(({ column }) => column),
-    notices: [
-      ...(parsed.notices ?? []),
-      ...(detectedHeader ? headerNotices(grid, header) : []),
-      ...rowNotices(grid, body),
-      ...columnNotices(plans, headings.findLastIndex(Boolean) + 1),
-    ],
-    questions: [...(parsed.questions ?? []), ...plans.flatMap(({ question }) => question ?? [])],
-    rowCount: body.rows.length,
+    notices: [...frame.notices, ...columnNotices(plans, frame.headings.findLastIndex(Boolean) + 1)],
+    questions: [...frame.questions, ...plans.flatMap(({ question }) => question ?? [])],
+    rowCount: frame.rows.length,
+    reshaping,
+    saved: sheets.map((sheet) => ({ sheet: sheet.name, rowCount: sheet.grid.count() })),
     rows: (start, end) => range(null, start, end),
-    patches: (start, end) => range(parsed.sparse ? undefined : null, start, end),
-    line: (row) => grid.line(body.rows[row] ?? -1),
+    patches: (start, end) => range(frame.sparse ? undefined : null, start, end),
+    line: (row) => grid.line(frame.rows[row] ?? -1),
+    savedRows: (start, end, name) =>
+      savedRowsOf(sheets.find((sheet) => sheet.name === name) ?? first, start, end),
+    misfits: (limit) => listMisfits(frame, plans, limit),
   };
 }

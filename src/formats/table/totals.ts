@@ -119,7 +119,8 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
         neighbour.some((cell) => textOf(cell) === subject));
     const mark =
       sign && [start, ...marks].findLast((it) => proves(sign, sums.judge(row, it), namesGroup));
-    const isChance = mark && sign === 'unlabelled' && mayBeChance(row, sums.judge(row, mark), layout);
+    const isChance =
+      mark && sign === 'unlabelled' && mayBeChance(row, sums.judge(row, mark), layout);
     if (sign === 'unlabelled') unlabelled[mark ? 'totals' : 'others']++;
 
     if ((mark && !isChance) || isBalance(row, lastTotals, layout)) {
@@ -197,8 +198,12 @@ export function findTotals(grid: Grid, body: Body, numberStyle?: NumberStyle): T
     return { rows: [], doubtful: [] };
 
   const below = sweepWithCare(rows, new Set(), layout);
-  const mayBeAbove = below.unproved > 0 || signOf(grid.row(rows[0] ?? 0) ?? [], grid.row(rows[1] ?? 0) ?? [], layout);
-  const above = mayBeAbove ? sweepWithCare(rows.toReversed(), new Set(below.rows), layout).rows : [];
+  const mayBeAbove =
+    below.unproved > 0 ||
+    signOf(grid.row(rows[0] ?? 0) ?? [], grid.row(rows[1] ?? 0) ?? [], layout);
+  const above = mayBeAbove
+    ? sweepWithCare(rows.toReversed(), new Set(below.rows), layout).rows
+    : [];
   const proved = new Set([...below.rows, ...above]);
   for (const index of closingSummary(grid, rows, proved)) proved.add(index);
   return {

@@ -60,6 +60,17 @@ function needs(type: Exclude<ColumnType, 'text'>, spelling: Spelling): [number, 
 }
 
 /** When `strict`, a time of day does not fit a date rather than being dropped. */
+export function misfitTest(
+  type: ColumnType,
+  spelling: Spelling,
+  strict = false,
+): (shape: number) => boolean {
+  if (type === 'text') return () => false;
+  const [needed] = needs(type, spelling);
+  const barred = strict && type === 'date' ? Shape.time : 0;
+  return (shape) => shape !== Shape.marker && (!(shape & needed) || Boolean(shape & barred));
+}
+
 export function conversionTo(
   type: ColumnType,
   profile: Profile,
@@ -67,13 +78,11 @@ export function conversionTo(
   strict = false,
 ): Conversion {
   if (type === 'text') return { misfits: NONE, lossy: NONE };
-  const [needed] = needs(type, spelling);
   const lost = { number: Shape.numberOnRequest, date: Shape.time, datetime: 0, boolean: 0 }[type];
-  const barred = strict && type === 'date' ? lost : 0;
-  const fits = (shape: number): boolean => Boolean(shape & needed) && !(shape & barred);
+  const isMisfit = misfitTest(type, spelling, strict);
   return {
-    misfits: profile.where((shape) => !fits(shape) && shape !== Shape.marker),
-    lossy: profile.where((shape) => fits(shape) && shape & lost),
+    misfits: profile.where(isMisfit),
+    lossy: profile.where((shape) => !isMisfit(shape) && shape & lost),
   };
 }
 

@@ -1,4 +1,11 @@
-import { GridBuilder, isFilled, type Area, type DeclaredTable, type Grid, type RawRow } from '../grid.ts';
+import {
+  GridBuilder,
+  isFilled,
+  type Area,
+  type DeclaredTable,
+  type Grid,
+  type RawRow,
+} from '../grid.ts';
 
 /** From 0, for a reference such as `AB12`. */
 export function columnOf(reference: string): number {

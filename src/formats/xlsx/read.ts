@@ -21,7 +21,12 @@ async function choicesIn(archive: Archive, { sheets }: Workbook): Promise<Choice
     const [first, ...others] = await readTables(archive, sheet);
     choices.push(
       { ...sheet, table: first, sharesSheet: others.length > 0 },
-      ...others.map((table) => ({ ...sheet, name: `${sheet.name}: ${table.name}`, table, sharesSheet: true })),
+      ...others.map((table) => ({
+        ...sheet,
+        name: `${sheet.name}: ${table.name}`,
+        table,
+        sharesSheet: true,
+      })),
     );
   }
   return choices;
@@ -30,7 +35,11 @@ async function choicesIn(archive: Archive, { sheets }: Workbook): Promise<Choice
 function candidates(choices: Choice[], name: string | undefined): Choice[] {
   if (name === undefined) return choices.filter(({ hidden }) => !hidden);
   const chosen = choices.find((choice) => choice.name === name);
-  if (!chosen) throw noSuchSheet(name, choices.map((choice) => choice.name));
+  if (!chosen)
+    throw noSuchSheet(
+      name,
+      choices.map((choice) => choice.name),
+    );
   return [chosen];
 }
 
@@ -49,7 +58,8 @@ function* noticesOf(choice: Choice, reader: SheetReader, others: Sheet[]): Gener
     yield { code: 'uncalculated', message };
   }
   if (merges.some(({ top, bottom }) => bottom > top)) {
-    const message = 'A label that is merged down a column was given to each of its rows. A merged amount counts once.';
+    const message =
+      'A label that is merged down a column was given to each of its rows. A merged amount counts once.';
     yield { code: 'merged-cells', message };
   }
   for (const { line, value } of barePercents.filter((it) => it !== undefined)) {

@@ -163,7 +163,9 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
     strings: await readStrings(archive, pathOf(parts, 'sharedStrings'), 'si'),
     styles: await readStyles(archive, pathOf(parts, 'styles')),
     from1904: elements.some(([, { date1904 }]) => date1904 === '1' || date1904 === 'true'),
-    awaitsCalculation: elements.some(([, { fullCalcOnLoad }]) => /^(?:1|true)$/.test(fullCalcOnLoad ?? '')),
+    awaitsCalculation: elements.some(([, { fullCalcOnLoad }]) =>
+      /^(?:1|true)$/.test(fullCalcOnLoad ?? ''),
+    ),
     declared: await readDeclaration(archive, pathOf(root, 'custom-properties')),
   };
 }

@@ -1,0 +1,100 @@
+import { LIMITS } from '../../model/limits.ts';
+import { checkCell, tooManyColumns } from '../errors.ts';
+import { textOf, type Grid, type ParsedFile } from '../grid.ts';
+import type { ReadOptions } from '../options.ts';
+import type { OnProgress } from '../types.ts';
+import { chooseRows, corrected, rowNumber } from './choices.ts';
+import type { Frame } from './frame.ts';
+import { findHeader, type Header } from './header.ts';
+import { headerNotices, rowNotices } from './row-notices.ts';
+import { bodyOf, scanGrid, type Scan, type ScanOptions } from './scan.ts';
+
+/** A parsed sheet or file, and what it is called. */
+export interface NamedSheet {
+  parsed: ParsedFile;
+  /** Set in a stack. */
+  name?: string;
+  fileName?: string;
+}
+
+/** A sheet whose header and rows of data have been found. */
+export interface Sheet extends NamedSheet {
+  /** With the corrections. */
+  grid: Grid;
+  header: Header;
+  scan: Scan;
+  /** The rows that the options leave out or put back, by index, and whether each is kept. */
+  chosen: Map<number, boolean>;
+  frame: Frame;
+}
+
+/** Each parsed file's last scan, which holds until the header or what is left out changes. */
+const scans = new WeakMap<ParsedFile, { key: string; scan: Scan }>();
+
+function scanOnce(
+  parsed: ParsedFile,
+  header: Header,
+  { keepTotals = false, keepFootnotes = false, numberStyle }: ScanOptions,
+  onProgress?: OnProgress,
+): Scan {
+  const options = { keepTotals, keepFootnotes, numberStyle };
+  const key = JSON.stringify([header, options]);
+  const last = scans.get(parsed);
+  if (last?.key === key) return last.scan;
+  const scan = scanGrid(parsed, header, options, onProgress);
+  scans.set(parsed, { key, scan });
+  return scan;
+}
+
+function headingsOf({ grid, names }: ParsedFile, header: Header): string[] {
+  if (names || header.row === undefined) return names ?? [];
+  const headings = header.names ?? Array.from(grid.row(header.row) ?? [], textOf);
+  if (headings.findLastIndex(Boolean) >= LIMITS.columns)
+    throw tooManyColumns(grid.line(header.row));
+  for (const heading of headings) checkCell(heading, grid.line(header.row));
+  return headings.slice(0, LIMITS.columns);
+}
+
+export function readSheet(named: NamedSheet, options: ReadOptions, onProgress?: OnProgress): Sheet {
+  const { name } = named;
+  const parsed = corrected(
+    named.parsed,
+    options.corrections?.filter((it) => it.sheet === name),
+  );
+  const { grid } = parsed;
+  const header: Header = parsed.names
+    ? { bodyStart: 0 }
+    : findHeader(parsed, parsed.declared ? { headerRow: 1, ...options } : options);
+  const headings = headingsOf(parsed, header);
+  const scan = scanOnce(parsed, header, options, onProgress);
+
+  const choices = options.rows?.filter((it) => it.sheet === undefined || it.sheet === name) ?? [];
+  const { chosen, rows, notices } = chooseRows(parsed, header, scan.rows, choices);
+  const { profiles } = rows === scan.rows ? scan : bodyOf(grid, rows);
+  const isUnchosen = (index: number): boolean => !chosen.has(index);
+  const detectedHeader = !parsed.names && options.headerRow === undefined;
+  const frame: Frame = {
+    grid,
+    rows,
+    profiles,
+    headings,
+    formats: parsed.formats,
+    units: parsed.units,
+    declared: parsed.declared,
+    sparse: parsed.sparse,
+    notices: [
+      ...(parsed.notices ?? []),
+      ...(detectedHeader ? headerNotices(grid, header) : []),
+      ...rowNotices(grid, scan, isUnchosen),
+      ...notices,
+    ],
+    questions: parsed.questions ?? [],
+    placeOf: (index, position) => ({
+      sheet: name,
+      row: rowNumber(parsed, index),
+      line: grid.line(index),
+      position,
+    }),
+  };
+  return { ...named, grid, header, scan, chosen, frame };
+}
