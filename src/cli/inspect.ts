@@ -71,7 +71,9 @@ function remarksOn({ notices, columns, reshaping, options }: Table): string[] {
   );
   const evident = withEvidentReshaping(options, { reshaping });
   const offers = [
-    ...(evident.unpivot && !options.unpivot ? ['The columns for periods could be rows. (--unpivot)'] : []),
+    ...(evident.unpivot && !options.unpivot
+      ? ['The columns for periods could be rows. (--unpivot)']
+      : []),
     ...(options.fillDown ? [] : (evident.fillDown ?? [])).map(
       (source) => `The labels in "${source}" could be filled down. (--fill-down)`,
     ),

@@ -137,7 +137,9 @@ export function withCorrection(
 
 /** The options without what holds for this file alone: its corrections and its rows' numbers. */
 export function forNextFile(options: ReadOptions): ReadOptions {
-  const rows = options.rows?.flatMap(({ sheet, label, keep }) => (label ? { sheet, label, keep } : []));
+  const rows = options.rows?.flatMap(({ sheet, label, keep }) =>
+    label ? { sheet, label, keep } : [],
+  );
   return { ...options, rows, corrections: undefined };
 }
 

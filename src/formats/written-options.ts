@@ -1,5 +1,11 @@
 import { FormatError, quote } from './errors.ts';
-import { withCorrection, withRow, type Correction, type ReadOptions, type RowChoice } from './options.ts';
+import {
+  withCorrection,
+  withRow,
+  type Correction,
+  type ReadOptions,
+  type RowChoice,
+} from './options.ts';
 import { columnOf } from './xlsx/areas.ts';
 
 /** The options that a command line or an address spells in its own way. */

@@ -18,9 +18,11 @@ import { findPeriods, firstDays, orderOf, yearIn, type PeriodColumn } from './pe
 export const NO_PERIODS = 'No column is named for a year, a quarter, a month or a date.';
 const SAMPLED_ROWS = 500;
 
-function holdsAmounts(profile = new Profile()): boolean {
-  const amounts = profile.where((shape) => shape & (Shape.point | Shape.comma | Shape.duration));
-  return amounts.count * 2 > profile.where((shape) => shape !== Shape.marker).count;
+function holdsAmounts(...profiles: (Profile | undefined)[]): boolean {
+  const count = (test: (shape: number) => boolean | number): number =>
+    profiles.reduce((sum, profile) => sum + (profile?.where(test).count ?? 0), 0);
+  const amounts = count((shape) => shape & (Shape.point | Shape.comma | Shape.duration));
+  return amounts > count((shape) => shape !== Shape.marker) * 0.6;
 }
 
 /** The runs of periods that a column might sum: all of them, or those next to it. */
@@ -66,10 +68,7 @@ export function periodOffer(
   const needsYear = periods.some(({ year }) => year === undefined);
   const yearInTitle = needsYear ? yearIn(titles, periods) : undefined;
 
-  const used = periods.filter(({ position }) => frame.profiles[position]?.count);
-  const areAmounts =
-    used.filter(({ position }) => holdsAmounts(frame.profiles[position])).length >
-    used.length * 0.75;
+  const areAmounts = holdsAmounts(...periods.map(({ position }) => frame.profiles[position]));
   const isStoredWide = known.some(({ name }) =>
     columns.some((it) => nameKey(it) === nameKey(name)),
   );

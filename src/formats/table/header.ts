@@ -45,6 +45,8 @@ function endsWideTitle(above: SampleRow[], row: SampleRow, body: SampleRow[]): b
   const sentences = above.every(({ prose, filled }) => prose || filled === 1) && row.filled > 1;
   if (sentences && !row.prose && !body.some(({ prose }) => prose)) return typed || row.afterGap;
   if (!typed) return false;
+  // In a single column, a word under a one-word name is a value that does not fit.
+  if (row.filled === 1 && !row.afterGap && !first.prose) return false;
   if (above.every(({ marked, filled }) => marked || filled === 1)) return true;
   // Under a full row of names, numbers are data, whatever years or steps they resemble.
   const last = above.at(-1) ?? first;
