@@ -1,7 +1,7 @@
 import { MAX_TITLE_LENGTH, type Widget } from '../../model/board.ts';
 import type { Column } from '../../model/column.ts';
 import { formerColumnsOf, withLostColumns } from '../../widgets/former-columns.ts';
-import { REMOVED_COLUMN } from '../../widgets/labels/columns.ts';
+import { inWords, REMOVED_COLUMN } from '../../widgets/labels/columns.ts';
 import { readWidget } from '../../widgets/read-widget.ts';
 import { isWidgetKind, SPECS } from '../../widgets/specs.ts';
 
@@ -11,7 +11,8 @@ export function widgetTitle(widget: Widget, columns?: readonly Column[] | null):
   if (title.trim()) {
     const { titleColumns } = formerColumnsOf(config);
     if (columns === undefined || titleColumns.length === 0) return title;
-    const isAutomatic = title === describeWidget(widget, [...titleColumns, ...(columns ?? [])]);
+    const former = describeWidget(widget, [...titleColumns, ...(columns ?? [])]) ?? '';
+    const isAutomatic = inWords(title) === inWords(former);
     return (isAutomatic && describeWidget(widget, columns ?? [])) || title;
   }
   const described = columns && describeWidget(widget, columns);
@@ -34,9 +35,9 @@ export function describeWidget(
  * name is not known any will do in its place, and it may have been the time axis.
  */
 export function isAutomaticTitle(title: string, description: string): boolean {
-  const pattern = description
+  const pattern = inWords(description)
     .replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
     .replaceAll(`by ${REMOVED_COLUMN}`, '(by .+|over time)')
     .replaceAll(REMOVED_COLUMN, '.+');
-  return new RegExp(`^${pattern}$`).test(title);
+  return new RegExp(`^${pattern}$`).test(inWords(title));
 }

@@ -18,6 +18,15 @@ export function asTitle(text: string): string {
   return text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (letter) => letter.toUpperCase());
 }
 
+/** Parts the words of `temp_max` and `unitPrice`, but not of "iPhone" or "YouTube". */
+export function inWords(text: string): string {
+  return text
+    .replaceAll(/(?<=\S)_(?=\S)/g, ' ')
+    .replaceAll(/(?<!\S)\p{Ll}{2,}(\p{Lu}\p{Ll}+)+/gu, (name) =>
+      name.replaceAll(/\p{Lu}/gu, (letter) => ` ${letter.toLowerCase()}`),
+    );
+}
+
 export function columnName(columns: readonly Column[], id: ColumnId | undefined): string {
   return findColumn(columns, id).name;
 }

@@ -17,7 +17,7 @@ import { pacedQueries } from './pace.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from './row-selection.ts';
 
 /** With "Other", as many series as a reader can tell apart. */
-const MAX_SERIES = 7;
+export const MAX_SERIES = 7;
 
 /** What line, area and bar charts have in common. */
 export const seriesSchema = z.object({

@@ -1,0 +1,165 @@
+import type { TimeUnit } from '../../model/calendar.ts';
+import { isTemporal, type Column, type ColumnId, type ColumnType } from '../../model/column.ts';
+import type { Row } from '../../model/row.ts';
+import { findColumn } from '../labels/columns.ts';
+import { unitOf } from './cadence.ts';
+import { columnRoles, type ColumnRoles } from './column-roles.ts';
+import { isRepeated, summaryRows } from './double-counting.ts';
+import { plainName, profile, rowsByValue } from './profile.ts';
+import { isNameless, quantityOf, type Quantity } from './quantity.ts';
+import { shapeOf, type Shape } from './shape.ts';
+import { without, type Part, type Split } from './split.ts';
+
+const MAX_METRICS = 4;
+const INDICATOR = /^(indicator|series|metric|measure|variable)( name)?$/;
+
+export interface StarterSource {
+  /** The dataset's, which may say what a column called "Value" holds. */
+  name: string;
+  columns: readonly Column[];
+  /** The rows that `samplePages` asks for. */
+  sample: readonly Row[];
+}
+
+/** `latest` treats the measure as a level, which is never added up over time. */
+export type Calculation = 'sum' | 'mean' | 'latest';
+
+/** What a person chose in place of the guesses. Null is none; for the measure, a count of rows. */
+export interface Wishes {
+  measure?: ColumnId | null;
+  calculation?: Calculation;
+  time?: ColumnId | null;
+  breakdown?: ColumnId | null;
+}
+
+export interface Metric {
+  column: ColumnId;
+  calculation: Calculation;
+  /** Whether the values of different things at one time may be added. */
+  addsAcross: boolean;
+}
+
+/** What a starter board is to show. */
+export interface Plan {
+  /** Named as titles should name them. */
+  columns: readonly Column[];
+  roles: ColumnRoles;
+  sample: readonly Row[];
+  wishes: Wishes;
+  /** The main one first. With none, the board counts rows. */
+  metrics: Metric[];
+  time?: ColumnId;
+  /** The time column, if it holds dates that a range can apply to. */
+  dateColumn?: ColumnId;
+  unit?: TimeUnit;
+  /** The main one first. */
+  breakdowns: ColumnId[];
+  /** As `seriesKeys` gives them. */
+  keys?: ColumnId[];
+  splits: Split[];
+  /** Leaves out rows of totals. */
+  withoutTotals: Part[];
+}
+
+function leading(wished: ColumnId | null | undefined, guesses: ColumnId[]): ColumnId[] {
+  return wished === null ? [] : [...new Set(wished ? [wished, ...guesses] : guesses)];
+}
+
+/** What a column such as "Indicator" says in every row. */
+function indicatorOf({ columns, sample }: StarterSource): string | undefined {
+  const values = columns
+    .filter(({ name, type }) => type === 'text' && INDICATOR.test(plainName(name)))
+    .map(({ id }) => [...rowsByValue(sample, id).keys()])
+    .find(({ length }) => length === 1);
+  return values && String(values[0]);
+}
+
+/** A title cannot make do with "2024" or "Value" for what it measures. */
+function withTellingNames(source: StarterSource, { periods }: ColumnRoles): Column[] {
+  const indicator = indicatorOf(source);
+  return source.columns.map((column) => {
+    if (periods.includes(column.id))
+      return { ...column, name: `${indicator ?? 'value'} in ${column.name}` };
+    return indicator && isNameless({ name: plainName(column.name) })
+      ? { ...column, name: indicator }
+      : column;
+  });
+}
+
+/** The words that may say what a column called "Value" holds. */
+function subjectOf(source: StarterSource, { groupable }: Shape): string {
+  const names = groupable.map((id) => findColumn(source.columns, id).name);
+  return plainName(indicatorOf(source) ?? (names.length > 0 ? [source.name, ...names].join(' ') : ''));
+}
+
+/** A sum needs evidence, since an average is at worst dull and a wrong sum is a wrong number. */
+function calculationFor(quantity: Quantity, shape: Shape, { labels }: ColumnRoles): Calculation {
+  const hasSeries = Boolean(shape.keys?.length);
+  if (quantity === 'flow' || (quantity === 'rainfall' && !hasSeries)) return 'sum';
+  if (shape.keys) return quantity === 'score' && !hasSeries ? 'mean' : 'latest';
+  if (shape.hasUnreadPeriods) return 'mean';
+  return quantity === 'count' || (quantity === 'stock' && labels.length > 0) ? 'sum' : 'mean';
+}
+
+export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
+  const { columns, sample } = source;
+  const wishes = stillPossible(asked, columns);
+  const roles = columnRoles(columns, sample);
+  const [time] = leading(wishes.time, roles.times);
+  const timeColumn = findColumn(columns, time);
+  // A level is one whether or not the board shows its dates.
+  const shapedBy = time ?? roles.times[0];
+  const shape = shapeOf(columns, sample, roles, shapedBy);
+  const { rows, keys, things, groupable } = shape;
+
+  const numbers = roles.measures.map(({ column }) => column).filter((id) => !keys?.includes(id));
+  const candidates = leading(wishes.measure, numbers).slice(0, MAX_METRICS);
+  const repeated = candidates.filter((id) => isRepeated(rows, things.filter((it) => it !== id), id, shapedBy));
+  const measured = leading(wishes.measure, [
+    ...candidates.filter((id) => !repeated.includes(id)),
+    ...repeated,
+  ]);
+  const totals = measured[0] ? summaryRows(rows, groupable, measured[0]) : undefined;
+  const metrics = measured.map((column, index): Metric => {
+    const countsTwice = totals?.areExact === false || repeated.includes(column);
+    const quantity = countsTwice
+      ? 'reading'
+      : quantityOf(profile(findColumn(columns, column), rows), subjectOf(source, shape));
+    const calculation = (index === 0 && wishes.calculation) || calculationFor(quantity, shape, roles);
+    return {
+      column,
+      calculation: calculation === 'latest' && !time ? 'mean' : calculation,
+      addsAcross: ['flow', 'stock', 'count'].includes(quantity),
+    };
+  });
+
+  const series = metrics[0]?.calculation === 'latest' ? (keys ?? []) : [];
+  return {
+    columns: withTellingNames(source, roles),
+    roles,
+    sample,
+    wishes,
+    metrics,
+    time,
+    dateColumn: isTemporal(timeColumn.type) ? time : undefined,
+    unit: unitOf(timeColumn, rows),
+    breakdowns: leading(wishes.breakdown, [...series, ...groupable]),
+    keys,
+    // Rows can be counted whatever their units.
+    splits: shape.splits.filter(({ isUnit }) => !isUnit || metrics.length > 0),
+    withoutTotals: totals?.areExact ? [without(totals.column, totals.values)] : [],
+  };
+}
+
+/** Drops the wishes for columns that have since been left out or given another type. */
+function stillPossible(wishes: Wishes, columns: readonly Column[]): Wishes {
+  const kept = (id: ColumnId | null | undefined, type?: ColumnType): typeof id =>
+    !id || columns.some((it) => it.id === id && (type ?? it.type) === it.type) ? id : undefined;
+  const measure = kept(wishes.measure, 'number');
+  return {
+    measure,
+    calculation: measure === wishes.measure ? wishes.calculation : undefined,
+    time: kept(wishes.time),
+    breakdown: kept(wishes.breakdown),
+  };
+}

@@ -1,0 +1,99 @@
+import { words, type Profile } from './profile.ts';
+
+/**
+ * What a column of numbers holds, which says how it may be combined:
+ * - a `flow`, such as sales, adds up over things and over time;
+ * - `rainfall` adds up over time, but not over places;
+ * - a `stock`, such as a population, adds up over things at one moment only;
+ * - a `count` is one or the other, as the table's shape tells;
+ * - a `score` or a `reading`, such as a rating or a price, never adds up.
+ */
+export type Quantity = 'flow' | 'rainfall' | 'stock' | 'count' | 'score' | 'reading' | 'unknown';
+
+const SCORE = words('score rating star satisfaction nps csat grade');
+const READING = words(`
+  price rate ratio percent percentage perc pct avg average mean median min max age temp temperature
+  humidity pressure speed wind latency duration ms height weight length width depth mass level per
+  margin discount salary wage cpu memory load open high low close expectancy magnitude index share
+  probability
+`);
+const STOCK = words(`
+  population pop people balance headcount inventory stock hand mrr arr subscriber follower member
+  user employee staff unemployed unemployment employment backlog active outstanding asset debt
+  capacity
+`);
+const RUNNING_TOTAL = words('cumulative accumulated ytd');
+const MONEY = words(`
+  revenue sale amount profit spend spent cost expense gmv budget payment fee gross takings turnover
+  donation umsatz betrag kosten montant ventes importe ventas
+`);
+const HEADLINE = words('revenue sale amount total close overall mrr');
+const FLOW = words(`
+  quantity qty unit sold volume visit order production generation
+  consumption usage hours death birth signup click session view download menge anzahl
+`);
+const RAINFALL = words('precipitation rain rainfall snowfall');
+const DEAL = words('deal opportunity contract invoice order stage');
+const COUNT = words('count number total');
+/** Names that say nothing of what is measured: `Value`, or a wide table's `2024`. */
+const NAMELESS = /^(value|(19|20)\d\d( (\d\d|q[1-4]))?)$/;
+const PLURAL = /^\p{L}+( \p{L}+)?(?<![siu]|\b(day|week|month|year|minute|second|lb))s$/u;
+/** Ratings run to ten at most, so smaller numbers may be one. */
+const TOP_OF_SCALE = 10;
+
+export function isNameless({ name }: Pick<Profile, 'name'>): boolean {
+  return NAMELESS.test(name);
+}
+
+function isMoney({ column, name }: Profile): boolean {
+  return column.format?.style === 'currency' || MONEY.test(name);
+}
+
+/** "Parcels" or "Votes", with whole numbers that are no scale. */
+function countsThings({ name, values }: Profile): boolean {
+  const isScale = values.length >= 20 && values.every((value) => Number(value) <= TOP_OF_SCALE);
+  return PLURAL.test(name) && values.every(Number.isInteger) && !isScale;
+}
+
+/** `subject` is the words around the column, which say what a nameless one holds. */
+export function quantityOf(it: Profile, subject = ''): Quantity {
+  const { name, column } = it;
+  const style = column.format?.style;
+  if (SCORE.test(name)) return 'score';
+  if (RUNNING_TOTAL.test(name)) return 'stock';
+  if (style === 'percent' || name.includes('%')) return 'reading';
+  if (!/\btotal\b/.test(name) && (READING.test(name) || style === 'duration')) return 'reading';
+
+  const said = isNameless(it) ? subject : name;
+  if (isNameless(it) && READING.test(subject)) return 'reading';
+  if (STOCK.test(said) && !MONEY.test(name)) return 'stock';
+  if (isMoney(it) || MONEY.test(said) || FLOW.test(said)) return 'flow';
+  if (DEAL.test(said) && name.endsWith('value')) return 'flow';
+  if (RAINFALL.test(name)) return 'rainfall';
+  return COUNT.test(name) || countsThings(it) ? 'count' : 'unknown';
+}
+
+const INTEREST: Record<Quantity, number> = {
+  flow: 4,
+  rainfall: 4,
+  stock: 3.5,
+  score: 3.2,
+  count: 3,
+  unknown: 3,
+  reading: 3,
+};
+
+/** How likely the column is to be what the table is about. */
+export function interestOf(it: Profile): number {
+  const quantity = quantityOf(it);
+  const bonus =
+    (isMoney(it) || it.name.endsWith('value') ? 3 : 0) +
+    (HEADLINE.test(it.name) ? 1 : 0);
+  const isConstant = it.values.length > 1 && it.distinct === 1;
+  const mayBeCode = quantity === 'unknown' && it.distinct <= TOP_OF_SCALE && it.values.length >= 20;
+  const interest =
+    mayBeCode || RUNNING_TOTAL.test(it.name)
+      ? 2
+      : INTEREST[quantity] + (quantity === 'reading' ? bonus / 8 : bonus);
+  return interest * it.filled * (isConstant ? 0.1 : 1);
+}
