@@ -14,7 +14,7 @@ Day;Shop;Takings;Staff;Note
 `;
 
 function manyRows(count: number) {
-  return ['Id,Size', ...Array.from({ length: count }, (_, id) => `${id},${id % 7}`)].join('\n');
+  return ['Id,Units', ...Array.from({ length: count }, (_, id) => `${id},${id % 7}`)].join('\n');
 }
 
 /** Lets an import's first batch through and keeps the next waiting, as a slow line would. */
@@ -141,7 +141,7 @@ test('whoever sends a large new file does not read it back, and follows it like 
   });
   await pick(ada, fileOf('big.csv', manyRows(42_000)));
   await importButton(ada).click();
-  const total = (page: Page) => page.getByRole('figure', { name: 'Total Size' });
+  const total = (page: Page) => page.getByRole('figure', { name: 'Total Units' });
   await expect(total(ada)).toContainText('126,000');
 
   const ben = await openAs(await team.invite('Ben', 'viewer'));

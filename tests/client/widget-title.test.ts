@@ -6,6 +6,7 @@ test.each([
   ['Total Tax', 'Total Removed column', true],
   ['Tax over time', 'Removed column by Removed column', true],
   ['Tax by Region', 'Removed column by Region', true],
+  ['Average temp max by unit price', 'Average temp_max by unitPrice', true],
   ['What we owe', 'Total Removed column', false],
   ['Total sales', 'Total Revenue', false],
   ['Total aXb', 'Total a.b', false],

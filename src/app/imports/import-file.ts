@@ -5,6 +5,7 @@ import type { ColumnChange, Dataset } from '../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../model/import.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
+import { planBoard } from '../../widgets/starter/plan.ts';
 import { starterWidgets } from '../../widgets/starter/starter-board.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { createBoard } from '../boards/board-actions.ts';
@@ -91,8 +92,9 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
 
 async function addStarterBoard(review: Review, workspace: string, done: Imported): Promise<string> {
   const sample = await review.worker.ask((host) => host.sample(idsIn(done.columns, review)));
-  const widgets = onDataset(starterWidgets(done.columns, sample), done.datasetId);
-  return createBoard(workspace, review.state.choices.name, widgets);
+  const { name } = review.state.choices;
+  const widgets = starterWidgets(planBoard({ name, columns: done.columns, sample }));
+  return createBoard(workspace, name, onDataset(widgets, done.datasetId));
 }
 
 /** Carries out a reviewed file. If that fails its preview comes back, with the cause. */

@@ -58,7 +58,8 @@ export function seriesKeys(
   const time = timeColumn.id;
   const rows = all.filter(([, cells]) => (cells[time] ?? null) !== null);
   const periods = countDistinct(rows, [time]);
-  if (periods < 2 || (timeColumn.type === 'datetime' && !isSteady(timeColumn, rows))) return undefined;
+  if (periods < 2 || (timeColumn.type === 'datetime' && !isSteady(timeColumn, rows)))
+    return undefined;
 
   const few = candidates.slice(0, MAX_KEY_CANDIDATES);
   const pairs = few.flatMap((first, index) => few.slice(index + 1).map((next) => [first, next]));

@@ -30,7 +30,11 @@ export function draft<Kind extends DataKind>(
   const what = asTitle(inWords(title ?? widget.title));
   const which = parts.map(({ label }) => label).join(', ');
   // A figure has little room, and what sets it apart from its neighbours must not be cut off.
-  const whole = !which ? what : kind === 'number' ? `${asTitle(which)}: ${what}` : `${what} (${which})`;
+  const whole = !which
+    ? what
+    : kind === 'number'
+      ? `${asTitle(which)}: ${what}`
+      : `${what} (${which})`;
   return { ...widget, title: whole.slice(0, MAX_TITLE_LENGTH) };
 }
 

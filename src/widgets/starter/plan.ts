@@ -1,5 +1,5 @@
 import type { TimeUnit } from '../../model/calendar.ts';
-import { isTemporal, type Column, type ColumnId, type ColumnType } from '../../model/column.ts';
+import { isTemporal, type Column, type ColumnId } from '../../model/column.ts';
 import type { Row } from '../../model/row.ts';
 import { findColumn } from '../labels/columns.ts';
 import { unitOf } from './cadence.ts';
@@ -31,6 +31,8 @@ export interface Wishes {
   time?: ColumnId | null;
   breakdown?: ColumnId | null;
 }
+
+export type ColumnWish = Exclude<keyof Wishes, 'calculation'>;
 
 export interface Metric {
   column: ColumnId;
@@ -89,7 +91,9 @@ function withTellingNames(source: StarterSource, { periods }: ColumnRoles): Colu
 /** The words that may say what a column called "Value" holds. */
 function subjectOf(source: StarterSource, { groupable }: Shape): string {
   const names = groupable.map((id) => findColumn(source.columns, id).name);
-  return plainName(indicatorOf(source) ?? (names.length > 0 ? [source.name, ...names].join(' ') : ''));
+  return plainName(
+    indicatorOf(source) ?? (names.length > 0 ? [source.name, ...names].join(' ') : ''),
+  );
 }
 
 /** A sum needs evidence, since an average is at worst dull and a wrong sum is a wrong number. */
@@ -103,8 +107,8 @@ function calculationFor(quantity: Quantity, shape: Shape, { labels }: ColumnRole
 
 export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
   const { columns, sample } = source;
-  const wishes = stillPossible(asked, columns);
   const roles = columnRoles(columns, sample);
+  const wishes = stillPossible(asked, source, roles);
   const [time] = leading(wishes.time, roles.times);
   const timeColumn = findColumn(columns, time);
   // A level is one whether or not the board shows its dates.
@@ -114,7 +118,14 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
 
   const numbers = roles.measures.map(({ column }) => column).filter((id) => !keys?.includes(id));
   const candidates = leading(wishes.measure, numbers).slice(0, MAX_METRICS);
-  const repeated = candidates.filter((id) => isRepeated(rows, things.filter((it) => it !== id), id, shapedBy));
+  const repeated = candidates.filter((id) =>
+    isRepeated(
+      rows,
+      things.filter((it) => it !== id),
+      id,
+      shapedBy,
+    ),
+  );
   const measured = leading(wishes.measure, [
     ...candidates.filter((id) => !repeated.includes(id)),
     ...repeated,
@@ -125,7 +136,8 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
     const quantity = countsTwice
       ? 'reading'
       : quantityOf(profile(findColumn(columns, column), rows), subjectOf(source, shape));
-    const calculation = (index === 0 && wishes.calculation) || calculationFor(quantity, shape, roles);
+    const calculation =
+      (index === 0 && wishes.calculation) || calculationFor(quantity, shape, roles);
     return {
       column,
       calculation: calculation === 'latest' && !time ? 'mean' : calculation,
@@ -151,15 +163,28 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
   };
 }
 
+/** What a person may choose for each wish. */
+export function choosableColumns(
+  { columns }: Pick<StarterSource, 'columns'>,
+  { times }: ColumnRoles,
+): Record<ColumnWish, Column[]> {
+  return {
+    measure: columns.filter(({ type }) => type === 'number'),
+    time: columns.filter(({ id, type }) => isTemporal(type) || times.includes(id)),
+    breakdown: columns.filter(({ type }) => !isTemporal(type)),
+  };
+}
+
 /** Drops the wishes for columns that have since been left out or given another type. */
-function stillPossible(wishes: Wishes, columns: readonly Column[]): Wishes {
-  const kept = (id: ColumnId | null | undefined, type?: ColumnType): typeof id =>
-    !id || columns.some((it) => it.id === id && (type ?? it.type) === it.type) ? id : undefined;
-  const measure = kept(wishes.measure, 'number');
+function stillPossible(wishes: Wishes, source: StarterSource, roles: ColumnRoles): Wishes {
+  const choosable = choosableColumns(source, roles);
+  const kept = (wish: ColumnWish): Wishes[ColumnWish] =>
+    wishes[wish] && choosable[wish].find(({ id }) => id === wishes[wish])?.id;
+  const measure = kept('measure');
   return {
     measure,
     calculation: measure === wishes.measure ? wishes.calculation : undefined,
-    time: kept(wishes.time),
-    breakdown: kept(wishes.breakdown),
+    time: kept('time'),
+    breakdown: kept('breakdown'),
   };
 }

@@ -87,8 +87,7 @@ const INTEREST: Record<Quantity, number> = {
 export function interestOf(it: Profile): number {
   const quantity = quantityOf(it);
   const bonus =
-    (isMoney(it) || it.name.endsWith('value') ? 3 : 0) +
-    (HEADLINE.test(it.name) ? 1 : 0);
+    (isMoney(it) || it.name.endsWith('value') ? 3 : 0) + (HEADLINE.test(it.name) ? 1 : 0);
   const isConstant = it.values.length > 1 && it.distinct === 1;
   const mayBeCode = quantity === 'unknown' && it.distinct <= TOP_OF_SCALE && it.values.length >= 20;
   const interest =

@@ -3,6 +3,7 @@ import type { Measure } from '../../model/query.ts';
 import type { Cell, Row } from '../../model/row.ts';
 import { columnName, findColumn } from '../labels/columns.ts';
 import { COUNT, isAdditive } from '../questions/measure.ts';
+import { MAX_SERIES } from '../questions/series-spec.ts';
 import type { WidgetDraft } from '../specs.ts';
 import {
   draft,
@@ -59,7 +60,9 @@ function headlineMeasures(plan: Plan): Measure[] {
   // The last row of several series is only one of them.
   const rest = others.map((it) => (plan.keys?.length === 0 ? measureOf : chartedMeasure)(it, plan));
   if (calculation === 'sum') {
-    return plan.keys?.length ? [lead, ...rest] : [lead, ...rest.slice(0, 1), { op: 'mean', column }];
+    return plan.keys?.length
+      ? [lead, ...rest]
+      : [lead, ...rest.slice(0, 1), { op: 'mean', column }];
   }
   if (isRating(plan)) return [lead, ...rest, { op: 'median', column }];
   return [lead, ...rest, { op: 'max', column }, { op: 'min', column }];
@@ -77,7 +80,8 @@ function figures(plan: Plan): WidgetDraft[] {
   const others = focusOf(plan, split.column);
   const inEachPart = (measure: Measure, title?: string): WidgetDraft[] =>
     split.parts.map((part) => figure(measure, [part, ...others], title));
-  if (lead.op === 'sum' || split.isUnit) return [...inEachPart(lead), ...focused(measures.slice(1))];
+  if (lead.op === 'sum' || split.isUnit)
+    return [...inEachPart(lead), ...focused(measures.slice(1))];
   return [...focused(measures.slice(0, 1)), ...inEachPart(COUNT, 'Rows')];
 }
 
@@ -87,13 +91,15 @@ function trend(plan: Plan, metric: Metric | undefined): WidgetDraft[] {
   const measure = chartedMeasure(metric, plan);
   const config = { measures: [measure], groupBy, unit };
   const parts = focusOf(plan);
+  const series = keys?.find((key) => key === breakdowns[0]);
   if (!isAdditive(measure)) {
+    const splitBy =
+      series && rowsByValue(plan.sample, series).size <= MAX_SERIES ? series : undefined;
     const isOneRowEach = metric && keys?.length === 0 && (unit ?? !dateColumn);
     const title = isOneRowEach ? `${columnName(columns, metric.column)} over time` : undefined;
-    return [draft(plan, 'line', { ...config, gaps: 'connect' }, { parts, title })];
+    return [draft(plan, 'line', { ...config, splitBy, gaps: 'connect' }, { parts, title })];
   }
-  const [series] = breakdowns;
-  const stacks = series && keys?.includes(series) && !hasNegatives(measure, plan);
+  const stacks = series && !hasNegatives(measure, plan);
   const layers = stacks ? { splitBy: series, stacked: true } : {};
   // A week with no events had none, but a period with no row is unknown.
   const gaps = keys ? undefined : 'zero';
@@ -109,7 +115,9 @@ function ringMeasure(measure: Measure, groupBy: ColumnId, { sample }: Plan): Mea
 
 /** A ranking of their averages would be led by whichever has a lucky row or two. */
 function hasThinGroups(groups: Map<Cell, Row[]>): boolean {
-  return groups.size > MAX_BARS && [...groups.values()].some(({ length }) => length < FEWEST_TO_RANK);
+  return (
+    groups.size > MAX_BARS && [...groups.values()].some(({ length }) => length < FEWEST_TO_RANK)
+  );
 }
 
 function breakdowns(plan: Plan): WidgetDraft[] {
@@ -129,7 +137,11 @@ function breakdowns(plan: Plan): WidgetDraft[] {
       const ranked: Measure = isAdditive(measure) ? measure : { op: 'max', column: measure.column };
       const config = { ...bars, measures: [ranked], groupBy, other: false };
       drafts.push(draft(plan, 'bar', config, { parts }));
-    } else if (measure.op === 'mean' && groupBy !== plan.wishes.breakdown && hasThinGroups(groups)) {
+    } else if (
+      measure.op === 'mean' &&
+      groupBy !== plan.wishes.breakdown &&
+      hasThinGroups(groups)
+    ) {
       drafts.push(draft(plan, 'leaderboard', { groupBy }, { parts }));
     } else if (size <= MAX_DONUT_SLICES && ringSuits && !has('donut')) {
       const part = ringMeasure(measure, groupBy, plan);

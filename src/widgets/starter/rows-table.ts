@@ -23,10 +23,11 @@ function worthShowing({ roles, columns, time, metrics, breakdowns }: Plan): Colu
   return columns.map(({ id }) => id).filter((id) => shown.includes(id));
 }
 
-/** It names its columns, so that no id or contact detail shows, even one that is added later. */
 export function rowsTable(plan: Plan): WidgetDraft | undefined {
-  const columns = worthShowing(plan);
-  if (columns.length < 2) return undefined;
+  const shown = worthShowing(plan);
+  if (shown.length < 2) return undefined;
+  // A table that names no columns follows the dataset's as they come and go.
+  const columns = shown.length < plan.columns.length ? shown : undefined;
   const column = plan.time ?? plan.metrics[0]?.column;
   const sort = column ? { column, descending: true } : undefined;
   return draft(plan, 'table', { columns, sort }, { title: plan.time && 'Latest records' });

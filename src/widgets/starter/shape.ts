@@ -37,7 +37,10 @@ export function shapeOf(
   const texts = [...categories, ...roles.labels];
   const naming = [...texts, ...roles.codes];
 
-  const splits = findSplits(columns.filter(({ id }) => naming.includes(id)), sample);
+  const splits = findSplits(
+    columns.filter(({ id }) => naming.includes(id)),
+    sample,
+  );
   const unit = splits.find(({ isUnit }) => isUnit);
   const status = splits.find(({ isUnit }) => !isUnit);
   const rows = rowsIn(sample, unit?.focus ? [unit.focus] : []);
@@ -55,7 +58,9 @@ export function shapeOf(
     rows,
     things,
     groupable: [...(status ? [status.column] : []), ...texts.filter((id) => id !== unit?.column)],
-    keys: time ? (seriesKeys(rows, timeColumn, things) ?? (named ? [named] : undefined)) : undefined,
+    keys: time
+      ? (seriesKeys(rows, timeColumn, things) ?? (named ? [named] : undefined))
+      : undefined,
     hasUnreadPeriods: !isTemporal(timeColumn.type) && naming.some(isPeriod),
   };
 }

@@ -4,9 +4,11 @@ import type { Cell, Row } from '../../model/row.ts';
 import { plainName, rowsByValue } from './profile.ts';
 
 const STATUS = /\b(status|stage|outcome)$/;
-const UNIT = /^(currency( code)?|ccy|units?|uom|metric|measure|variable|indicator( name)?|scenario)$/;
+const UNIT =
+  /^(currency( code)?|ccy|units?|uom|metric|measure|variable|indicator( name)?|scenario)$/;
 const WON = /^(closed\W+)?won$/i;
-const VOID = /^(closed\W+)?(lost|cancell?ed|refunded|returned|void(ed)?|rejected|declined|failed)$/i;
+const VOID =
+  /^(closed\W+)?(lost|cancell?ed|refunded|returned|void(ed)?|rejected|declined|failed)$/i;
 /** A column that holds two of these sets amounts against each other. */
 const SIDE = /^(income|revenue|expenses?|debit|credit|actuals?|budget|forecast|plan|target)$/i;
 const MAX_STATUSES = 12;
@@ -77,7 +79,8 @@ function byStatus({ id: column, name }: Column, values: Cell[]): Split | undefin
   }
   const focus = only(column, won);
   const closed = [...won, ...voided];
-  const open = values.length > closed.length ? [{ ...without(column, closed), label: 'Still open' }] : [];
+  const open =
+    values.length > closed.length ? [{ ...without(column, closed), label: 'Still open' }] : [];
   return { ...split, focus, parts: [focus, ...open, ...lost] };
 }
 
@@ -98,8 +101,7 @@ export function findSplits(columns: readonly Column[], rows: readonly Row[]): Sp
 export function rowsIn(rows: readonly Row[], parts: Part[]): readonly Row[] {
   return rows.filter(([, cells]) =>
     parts.every(
-      ({ filter }) =>
-        filter.values.includes(cells[filter.column] ?? null) === (filter.op === 'in'),
+      ({ filter }) => filter.values.includes(cells[filter.column] ?? null) === (filter.op === 'in'),
     ),
   );
 }

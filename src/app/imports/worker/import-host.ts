@@ -26,14 +26,12 @@ import type { DatasetChange } from '../../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../../model/import.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
 import type { ChangePage } from '../../../model/stream.ts';
+import { samplePages } from '../../../widgets/starter/sample.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { FirstCopy } from './first-copy.ts';
 import { SnapshotRows } from './snapshot-rows.ts';
 
 const PREVIEW_ROWS = 30;
-/** A sample is taken in runs, since reading one row of a large file costs as much as its neighbours. */
-const SAMPLE_RUNS = 40;
-const SAMPLE_RUN_ROWS = 12;
 /** How many of a file's rows are typed at once while it is compared. */
 const RANGE_ROWS = 1000;
 
@@ -86,12 +84,11 @@ export class ImportHost {
     return checkKey(this.#read(), names);
   }
 
-  /** A few hundred rows from all over the file. `ids` has one for each of its columns. */
+  /** The rows to choose a starter board by. `ids` has one for each of its columns. */
   sample(ids: ColumnId[]): Row[] {
     const table = this.#read();
-    const stride = Math.max(Math.floor(table.rowCount / SAMPLE_RUNS), SAMPLE_RUN_ROWS);
-    return Array.from({ length: SAMPLE_RUNS }, (_, run) => run * stride)
-      .flatMap((start) => cellsOf(table, ids, true, start, start + SAMPLE_RUN_ROWS))
+    return samplePages(table.rowCount, ids.length)
+      .flatMap(({ offset, limit }) => cellsOf(table, ids, false, offset, offset + limit))
       .map((cells, index) => [index + 1, cells]);
   }
 

@@ -18,6 +18,8 @@ import { IconButton } from '../../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
 import { useStable } from '../../../ui/use-stable.ts';
+import { planBoard } from '../../../widgets/starter/plan.ts';
+import { samplePages } from '../../../widgets/starter/sample.ts';
 import { starterWidgets } from '../../../widgets/starter/starter-board.ts';
 import { canEditAtom } from '../../accounts/workspace-atoms.ts';
 import { createBoard } from '../../boards/board-actions.ts';
@@ -73,20 +75,15 @@ const Actions = memo(function Actions({ datasetId, open, onMakeBoard }: ActionsP
   );
 });
 
-const SAMPLE = { slices: 10, rowsEach: 40 };
-
-/** Chooses the widgets by rows from all over the dataset, since a sorted file starts one-sided. */
 async function createStarterBoard(dataset: Dataset): Promise<string> {
-  const stride = Math.max(Math.ceil(dataset.row_count / SAMPLE.slices), SAMPLE.rowsEach);
-  const slices = await Promise.all(
-    Array.from({ length: SAMPLE.slices }, (_, slice) =>
-      client
-        .dataset(dataset.id)
-        .query({ kind: 'rows', offset: slice * stride, limit: SAMPLE.rowsEach }),
+  const columns = withInferredTypes(dataset.columns);
+  const pages = await Promise.all(
+    samplePages(dataset.row_count, columns.length).map((page) =>
+      client.dataset(dataset.id).query({ kind: 'rows', ...page }),
     ),
   );
-  const sample = slices.flatMap((slice) => (slice.kind === 'rows' ? slice.rows : []));
-  const widgets = starterWidgets(withInferredTypes(dataset.columns), sample);
+  const sample = pages.flatMap((page) => (page.kind === 'rows' ? page.rows : []));
+  const widgets = starterWidgets(planBoard({ name: dataset.name, columns, sample }));
   return createBoard(dataset.workspace_id, dataset.name, onDataset(widgets, dataset.id));
 }
 
