@@ -320,6 +320,7 @@ test('an editor shapes a dataset, and a viewer reads and exports it', async ({ t
 
   await test.step('deleting first names what would break', async () => {
     await ada.getByRole('button', { name: 'Make a board' }).click();
+    await ada.getByRole('button', { name: 'Make the board' }).click();
     await expect(ada).toHaveURL(/\/boards\//);
     await ada.goBack();
     await chooseFromColumnMenu(ada, 'Units', 'Delete column');

@@ -53,12 +53,15 @@ test('the preview asks, says what each change does, and leads to a board', async
   await preview.getByLabel('Date order').selectOption('Day first');
   await preview.getByRole('button', { name: 'Convert anyway' }).click();
   await expect(preview).toContainText('1 value will be left blank: "tbd" on line 5');
+  await expect(preview.getByLabel('Main measure')).toHaveValue(/Takings/);
+  await preview.getByLabel('Shown as').selectOption('An average');
   await preview.getByLabel('Keep Note').uncheck();
   await preview.getByLabel('Name of Shop').fill('City');
   await importButton(page).click();
 
   await expect(page).toHaveURL(/\/boards\//);
   await expect(page.getByRole('figure', { name: 'Rows' })).toContainText('4');
+  await expect(page.getByRole('figure', { name: 'Average Takings', exact: true })).toBeVisible();
   const dataset = (await team.owner.from('datasets').select().single()).data;
   expect(dataset.name).toBe('Shop sales');
   expect(dataset.columns.map(({ name }) => name)).toEqual(['Day', 'City', 'Takings', 'Staff']);

@@ -13,6 +13,7 @@ import { track, type Tracker } from '../files/transfers.ts';
 import { uploadFiles } from '../files/upload.ts';
 import { store } from '../state/store.ts';
 import { queueReview } from './arrivals.ts';
+import { wishesByRealIds } from './board/wishes.ts';
 import { cacheSentRows } from './cache-sent-rows.ts';
 import { columnNamed, isPresentKey, keyOf, missingColumns, type Settings } from './choices.ts';
 import type { Review } from './review/review.ts';
@@ -21,6 +22,7 @@ import {
   describeCounts,
   importNewDataset,
   leadToBoard,
+  leadToDataset,
   onDataset,
   runPlan,
   type Imported,
@@ -91,9 +93,11 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
 }
 
 async function addStarterBoard(review: Review, workspace: string, done: Imported): Promise<string> {
-  const sample = await review.worker.ask((host) => host.sample(idsIn(done.columns, review)));
+  const ids = idsIn(done.columns, review);
+  const sample = await review.worker.ask((host) => host.sample(ids));
+  const wishes = wishesByRealIds(store.get(review.boardAtom).wishes, fileColumns(review), ids);
   const { name } = review.state.choices;
-  const widgets = starterWidgets(planBoard({ name, columns: done.columns, sample }));
+  const widgets = starterWidgets(planBoard({ name, columns: done.columns, sample }, wishes));
   return createBoard(workspace, name, onDataset(widgets, done.datasetId));
 }
 
@@ -123,9 +127,12 @@ export async function importFile(review: Review): Promise<void> {
         action: { label: 'Undo', onClick: () => void restoreBefore(dataset, importId) },
       });
     } else {
-      const boardId = await addStarterBoard(review, workspace, done);
+      const { isWanted } = store.get(review.boardAtom);
+      const boardId = isWanted ? await addStarterBoard(review, workspace, done) : undefined;
       await cacheSentRows(review.worker, done);
-      leadToBoard(boardId, review.state.choices.name, startedAt);
+      const { name } = review.state.choices;
+      if (boardId) leadToBoard(boardId, name, startedAt);
+      else leadToDataset(done.datasetId, name, startedAt);
     }
   } catch (error) {
     showErrorToast('The data is in, but its board was not made', {

@@ -54,11 +54,19 @@ export function onDataset(widgets: NewWidget[], datasetId: string): NewWidget[] 
   return widgets.map((widget) => ({ ...widget, dataset_id: datasetId }));
 }
 
-/** Someone who has gone on to something else meanwhile is offered the board instead. */
-export function leadToBoard(boardId: string, name: string, startedAt: string): void {
-  const open = (): void => navigate(`/boards/${boardId}`);
+/** Someone who has gone on to something else meanwhile is offered the page instead. */
+function leadTo(path: string, label: string, name: string, startedAt: string): void {
+  const open = (): void => navigate(path);
   if (location.pathname === startedAt) open();
-  else showToast(`“${name}” is ready`, { action: { label: 'Open its board', onClick: open } });
+  else showToast(`“${name}” is ready`, { action: { label, onClick: open } });
+}
+
+export function leadToBoard(boardId: string, name: string, startedAt: string): void {
+  leadTo(`/boards/${boardId}`, 'Open its board', name, startedAt);
+}
+
+export function leadToDataset(datasetId: string, name: string, startedAt: string): void {
+  leadTo(`/datasets/${datasetId}`, 'Open it', name, startedAt);
 }
 
 export function describeCounts(counts: Omit<ImportCounts, 'rows'>): string {

@@ -4,9 +4,9 @@ import type { Row } from '../../model/row.ts';
 import { findColumn } from '../labels/columns.ts';
 import { unitOf } from './cadence.ts';
 import { columnRoles, type ColumnRoles } from './column-roles.ts';
-import { isRepeated, summaryRows } from './double-counting.ts';
+import { isRepeated, summaryRows, type SummaryRows } from './double-counting.ts';
 import { plainName, profile, rowsByValue } from './profile.ts';
-import { isNameless, quantityOf, type Quantity } from './quantity.ts';
+import { areBudgetLines, isNameless, quantityOf, type Quantity } from './quantity.ts';
 import { shapeOf, type Shape } from './shape.ts';
 import { without, type Part, type Split } from './split.ts';
 
@@ -90,6 +90,8 @@ function withTellingNames(source: StarterSource, { periods }: ColumnRoles): Colu
 
 /** The words that may say what a column called "Value" holds. */
 function subjectOf(source: StarterSource, { groupable }: Shape): string {
+  const labelsIn = (id: ColumnId): string[] => [...rowsByValue(source.sample, id).keys()].map(String);
+  if (groupable.some((id) => areBudgetLines(labelsIn(id)))) return 'budget';
   const names = groupable.map((id) => findColumn(source.columns, id).name);
   return plainName(
     indicatorOf(source) ?? (names.length > 0 ? [source.name, ...names].join(' ') : ''),
@@ -103,6 +105,11 @@ function calculationFor(quantity: Quantity, shape: Shape, { labels }: ColumnRole
   if (shape.keys) return quantity === 'score' && !hasSeries ? 'mean' : 'latest';
   if (shape.hasUnreadPeriods) return 'mean';
   return quantity === 'count' || (quantity === 'stock' && labels.length > 0) ? 'sum' : 'mean';
+}
+
+function withoutTotals({ column, values }: SummaryRows): Part {
+  const part = without(column, values);
+  return values.length > 1 ? { ...part, label: 'excluding totals' } : part;
 }
 
 export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
@@ -159,7 +166,7 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
     keys,
     // Rows can be counted whatever their units.
     splits: shape.splits.filter(({ isUnit }) => !isUnit || metrics.length > 0),
-    withoutTotals: totals?.areExact ? [without(totals.column, totals.values)] : [],
+    withoutTotals: totals?.areExact ? [withoutTotals(totals)] : [],
   };
 }
 

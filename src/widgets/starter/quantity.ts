@@ -17,6 +17,9 @@ const READING = words(`
   margin discount salary wage cpu memory load open high low close expectancy magnitude index share
   probability
 `);
+/** How long each thing took, unlike hours worked. */
+const WAIT =
+  /\b(time|hours|days|minutes) (to|until|open|late)\b|\b(resolution|response|wait|lead) (time|hours)\b/;
 const STOCK = words(`
   population pop people balance headcount inventory stock hand mrr arr subscriber follower member
   user employee staff unemployed unemployment employment backlog active outstanding asset debt
@@ -32,6 +35,10 @@ const FLOW = words(`
   quantity qty unit sold volume visit order production generation
   consumption usage hours death birth signup click session view download menge anzahl
 `);
+const BUDGET_LINE = words(`
+  rent salary salaries wage payroll advertising ad travel utilities insurance software fuel repair
+  training supplies groceries mortgage revenue sale cost expense fee miete gehälter loyer salaire
+`);
 const RAINFALL = words('precipitation rain rainfall snowfall');
 const DEAL = words('deal opportunity contract invoice order stage');
 const COUNT = words('count number total');
@@ -43,6 +50,12 @@ const TOP_OF_SCALE = 10;
 
 export function isNameless({ name }: Pick<Profile, 'name'>): boolean {
   return NAMELESS.test(name);
+}
+
+/** Whether rows with these labels are the lines of a budget. */
+export function areBudgetLines(labels: string[]): boolean {
+  const found = labels.filter((label) => BUDGET_LINE.test(label.toLowerCase())).length;
+  return found >= Math.max(2, labels.length / 5);
 }
 
 function isMoney({ column, name }: Profile): boolean {
@@ -61,7 +74,7 @@ export function quantityOf(it: Profile, subject = ''): Quantity {
   const style = column.format?.style;
   if (SCORE.test(name)) return 'score';
   if (RUNNING_TOTAL.test(name)) return 'stock';
-  if (style === 'percent' || name.includes('%')) return 'reading';
+  if (style === 'percent' || name.includes('%') || WAIT.test(name)) return 'reading';
   if (!/\btotal\b/.test(name) && (READING.test(name) || style === 'duration')) return 'reading';
 
   const said = isNameless(it) ? subject : name;
@@ -87,7 +100,7 @@ const INTEREST: Record<Quantity, number> = {
 export function interestOf(it: Profile): number {
   const quantity = quantityOf(it);
   const bonus =
-    (isMoney(it) || it.name.endsWith('value') ? 3 : 0) + (HEADLINE.test(it.name) ? 1 : 0);
+    (isMoney(it) || /(value|total)$/.test(it.name) ? 3 : 0) + (HEADLINE.test(it.name) ? 1 : 0);
   const isConstant = it.values.length > 1 && it.distinct === 1;
   const mayBeCode = quantity === 'unknown' && it.distinct <= TOP_OF_SCALE && it.values.length >= 20;
   const interest =

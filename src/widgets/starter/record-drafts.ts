@@ -132,6 +132,8 @@ function breakdowns(plan: Plan): WidgetDraft[] {
     const parts = focusOf(plan, groupBy);
     const groups = rowsByValue(plan.sample, groupBy);
     const { size } = groups;
+    // A ring has the sum of its slices in the middle, which would count the lost with the won.
+    const isSplit = plan.splits.some(({ column, focus }) => column === groupBy && focus);
     if (plan.roles.labels.includes(groupBy)) {
       if (!('column' in measure) || has('leaderboard')) continue;
       const ranked: Measure = isAdditive(measure) ? measure : { op: 'max', column: measure.column };
@@ -143,7 +145,7 @@ function breakdowns(plan: Plan): WidgetDraft[] {
       hasThinGroups(groups)
     ) {
       drafts.push(draft(plan, 'leaderboard', { groupBy }, { parts }));
-    } else if (size <= MAX_DONUT_SLICES && ringSuits && !has('donut')) {
+    } else if (size <= MAX_DONUT_SLICES && ringSuits && !isSplit && !has('donut')) {
       const part = ringMeasure(measure, groupBy, plan);
       drafts.push(draft(plan, 'donut', { groupBy, measure: part }, { parts }));
     } else if (size > MAX_BARS && !has('leaderboard')) {

@@ -94,14 +94,17 @@ function byPeriod(plan: Timed, main: Metric): Drafts {
   const label = dateColumn ? formatBucket(String(period), unit ?? 'day', 'UTC') : String(period);
   const parts: Part[] = [...focusOf(plan), { ...only(time, [period]), label }];
   const bars = { measures: [measureOf(main)], top: MAX_BARS, other: false, horizontal: true };
+  const readable = breakdowns.filter(
+    (id) => id === plan.wishes.breakdown || !plan.roles.codes.includes(id),
+  );
   return {
     figures: [
       rowCount(plan),
       ...plan.metrics.map((it) => draft(plan, 'number', { measure: measureOf(it) }, { parts })),
     ],
     charts: [
-      lines(plan, main, main.addsAcross && keepsPeriodsApart ? 'sum' : 'mean', breakdowns[0]),
-      ...breakdowns.map((groupBy) => draft(plan, 'bar', { ...bars, groupBy }, { parts })),
+      lines(plan, main, main.addsAcross && keepsPeriodsApart ? 'sum' : 'mean', readable[0]),
+      ...readable.map((groupBy) => draft(plan, 'bar', { ...bars, groupBy }, { parts })),
     ],
     table: rowsTable(plan),
   };

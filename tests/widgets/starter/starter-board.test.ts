@@ -179,9 +179,12 @@ test('levels by bare names of months are not added up', () => {
   expect(answered('Month:text,Team:text,Headcount', records).titles.join()).not.toContain('Total');
 });
 
-test('a budget for each item and month adds up, month by month', () => {
-  const records = times(6, (i) => [i % 2 ? 'Rent' : 'Fuel', month(i >> 1), 10 + i]);
-  const { figures, chart } = answered('Item:text,Period:date,Value', records, { name: 'Budget' });
+test.each([
+  ['Budget', 'Pens', 'Ink'],
+  ['Next year', 'Rent', 'Fuel'],
+])('“%s”, with %s and %s for each month, adds up month by month', (name, first, second) => {
+  const records = times(6, (i) => [i % 2 ? first : second, month(i >> 1), 10 + i]);
+  const { figures, chart } = answered('Item:text,Period:date,Value', records, { name });
   expect(figures).toEqual({ Rows: 6, 'Total Value': 75 });
   expect(Object.values(byKey(chart('Value over time')))).toEqual([21, 25, 29]);
 });
@@ -206,6 +209,7 @@ test('lost deals are kept out of the headline, and ids and contact details off t
   });
   expect(byKey(chart('Value by Owner (Won)'))).toEqual({ Ana: 1, Ben: 1, Cy: 1 });
   expect(chart('Value by Stage').marks).toHaveLength(4);
+  expect(widgets.find(({ title }) => title === 'Value by Stage').kind).toBe('bar');
   const used = widgets.flatMap(({ spec, config }) => spec.usedColumns(config));
   expect(new Set(used)).toEqual(new Set(['c4', 'c5', 'c6']));
   expect(widgets.at(-1).config.columns).toEqual(['c4', 'c5', 'c6']);
@@ -232,6 +236,13 @@ test('a number of no known kind is averaged', () => {
   );
   expect(titles).toContain('Average Horsepower by Origin');
   expect(titles.join()).not.toContain('Total');
+});
+
+test('an order’s total leads its quantity, and a wait is averaged', () => {
+  const records = times(30, (i) => [`R${i % 3}`, 1 + (i % 4), 10 + (i % 11)]);
+  expect(answered('Region:text,Qty,Total', records).titles).toContain('Total by Region');
+  const { titles } = answered('Team:text,Reopened,Hours to resolve', records);
+  expect(titles).toContain('Average Hours to resolve by Team');
 });
 
 test('a row of totals is left out on the evidence of its sum, not of its name', () => {

@@ -11,6 +11,7 @@ import { Stack } from '../../../ui/Stack.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { listTransfer, type Tracker } from '../../files/transfers.ts';
 import { keepInLibrary, nextReview, waitingAtom } from '../arrivals.ts';
+import { FirstBoard } from '../board/FirstBoard.tsx';
 import { importFile } from '../import-file.ts';
 import type { Review } from '../review/review.ts';
 import { isBusy, type ReviewState } from '../review/states.ts';
@@ -106,6 +107,9 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
         {table && <ReadingNotices review={review} table={table} choices={choices} />}
         {table && <ColumnTable review={review} table={table} choices={choices} dataset={dataset} />}
         {(table ?? fault?.option) && <ReadingSettings review={review} state={state} />}
+        {table && !choices.datasetId && (
+          <FirstBoard review={review} table={table} name={choices.name} />
+        )}
       </Stack>
     </Dialog>
   );

@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import { withColumn, type ColumnOptions, type ReadOptions } from '../../../formats/options.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { errorMessage } from '../../../ui/error-message.ts';
+import type { Wishes } from '../../../widgets/starter/plan.ts';
 import { store } from '../../state/store.ts';
 import { datasetNameFor, type Choices } from '../choices.ts';
 import type { ImportWorker } from '../worker/import-worker.ts';
@@ -22,6 +23,8 @@ export class Review {
   readonly file: File;
   readonly worker: ImportWorker;
   readonly stateAtom: PrimitiveAtom<ReviewState>;
+  /** For a new dataset. Apart from the state, since no choice of it changes how the file reads. */
+  readonly boardAtom = atom<{ isWanted: boolean; wishes: Wishes }>({ isWanted: true, wishes: {} });
   readonly #workspace: ReviewWorkspace;
   readonly #work: ReviewWork;
   readonly #inTurn = pLimit(1);

@@ -26,7 +26,10 @@ import type { DatasetChange } from '../../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../../model/import.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
 import type { ChangePage } from '../../../model/stream.ts';
+import { outlineBoard, type Outline } from '../../../widgets/starter/outline.ts';
+import type { Wishes } from '../../../widgets/starter/plan.ts';
 import { samplePages } from '../../../widgets/starter/sample.ts';
+import { previewId } from '../board/wishes.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { FirstCopy } from './first-copy.ts';
 import { SnapshotRows } from './snapshot-rows.ts';
@@ -90,6 +93,12 @@ export class ImportHost {
     return samplePages(table.rowCount, ids.length)
       .flatMap(({ offset, limit }) => cellsOf(table, ids, false, offset, offset + limit))
       .map((cells, index) => [index + 1, cells]);
+  }
+
+  outlineBoard(name: string, wishes: Wishes): Outline {
+    const file = this.#read().columns;
+    const columns = file.map((column) => ({ ...column, id: previewId(column) }));
+    return outlineBoard({ name, columns, sample: this.sample(file.map(previewId)) }, wishes);
   }
 
   diff(ids: ColumnId[], plan: DiffPlan): Diff {

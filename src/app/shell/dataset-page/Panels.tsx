@@ -6,6 +6,7 @@ import { FormulaDialog } from '../../datasets/columns/FormulaDialog.tsx';
 import { DeleteColumnDialog, DeleteDatasetDialog } from '../../datasets/DeleteDialogs.tsx';
 import type { Panel } from '../../datasets/panel.ts';
 import { ConnectPanel } from '../../feeds/ConnectPanel.tsx';
+import { MakeBoardDialog } from '../../imports/board/MakeBoardDialog.tsx';
 import { ChangeKeyDialog } from '../../imports/ChangeKeyDialog.tsx';
 import { ChangeTypeDialog } from '../../imports/ChangeTypeDialog.tsx';
 import { HistoryPanel } from '../../imports/HistoryPanel.tsx';
@@ -22,6 +23,8 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
   switch (panel.kind) {
     case 'cadence':
       return <CadenceDialog {...own} />;
+    case 'board':
+      return <MakeBoardDialog {...own} />;
     case 'delete':
       return <DeleteDatasetDialog {...own} />;
     case 'column':
