@@ -90,7 +90,8 @@ function withTellingNames(source: StarterSource, { periods }: ColumnRoles): Colu
 
 /** The words that may say what a column called "Value" holds. */
 function subjectOf(source: StarterSource, { groupable }: Shape): string {
-  const labelsIn = (id: ColumnId): string[] => [...rowsByValue(source.sample, id).keys()].map(String);
+  const labelsIn = (id: ColumnId): string[] =>
+    [...rowsByValue(source.sample, id).keys()].map(String);
   if (groupable.some((id) => areBudgetLines(labelsIn(id)))) return 'budget';
   const names = groupable.map((id) => findColumn(source.columns, id).name);
   return plainName(

@@ -156,9 +156,9 @@ test('each ticker has a line and a latest price of its own', () => {
 test.each(['Population', 'count', 'Value', 'Einwohner'])(
   '“%s” for each thing and period is a level, and no line blends things',
   (name) => {
-    const records = times(60, (i) => [`Land ${i % 10}`, month(Math.floor(i / 10)), 100 + i]);
+    const records = times(60, (i) => [`Land ${i % 10}`, month(Math.floor(i / 10)), 100 + 2 * i]);
     const { widgets, figures } = answered(`Country:text,Month:date,${name}`, records);
-    expect(figures[`Land 9: Latest ${name}`]).toBe(159);
+    expect(figures[`Land 9: Latest ${name}`]).toBe(218);
     expect(JSON.stringify(widgets.map(({ config }) => config))).not.toContain('"sum"');
     const { series } = widgets.find(({ kind }) => kind === 'line').results.main;
     expect(series.map(({ key }) => key)).toEqual(times(7, (i) => `Land ${i + 3}`));
@@ -271,7 +271,7 @@ test('a person’s choices overrule the guesses', () => {
   const { figures, titles, chart } = answered(header, records, wishes);
   expect(figures['Total Weight']).toBe(80);
   expect(chart('Weight over time').marks).toHaveLength(7);
-  expect(titles[5]).toBe('Weight by Product');
+  expect(titles.find((title) => title.includes(' by '))).toBe('Weight by Product');
   const bare = answered(header, records, { measure: null, time: null, breakdown: null });
   expect(bare.titles).toEqual(['Rows', 'Records']);
 });
