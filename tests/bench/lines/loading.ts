@@ -113,6 +113,7 @@ function countCachedDatasets() {
 /** Opens a board in a new profile, and again after a restart and a change to catch up with. */
 export async function open(stage: Stage, samples: Samples) {
   const { file, team } = stage;
+  assert(file.rows >= 10_000, 'A browser does not cache fewer than 10,000 rows.');
   const { dataset, board } = await stage.large();
   const { read } = await stage.bare();
   const browser = await stage.browser(stage.colleague);
