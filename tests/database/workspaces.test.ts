@@ -247,6 +247,14 @@ describe('someone who is out', () => {
     await owner.storage.from('files').upload(file.storage_key, 'a', { contentType: 'image/png' });
     await call(owner, 'finish_upload', { file: file.id });
     await call(editor, 'create_file_link', { file: file.id });
+    await call(server.withSecretKey(), 'claim_work', { runner: workspace });
+    const { id: board } = await call(owner, 'create_board', { workspace, name: 'Weekly' });
+    const shares = [
+      await call(editor, 'create_share', { board, name: 'For the bank' }),
+      await call(owner, 'create_share', { board }),
+    ];
+    const revoked = await call(editor, 'create_share', { board });
+    await call(editor, 'revoke_share', { share: revoked.id });
 
     const ways: WayIn[] = await onMember(owner, 'read_ways_in', editor);
     expect(ways.map(({ kind, name, is_theirs }) => [kind, name, is_theirs])).toEqual([
@@ -257,8 +265,9 @@ describe('someone who is out', () => {
       ['invitation', 'For viewers', false],
       ['invitation', 'For editors', false],
       ['screen', 'Home', true],
+      ['share', 'For the bank', true],
     ]);
-    const revoke = [0, 3, 5, 6].map((place) => ways[place].id);
+    const revoke = [0, 3, 5, 6, 7].map((place) => ways[place].id);
     await onMember(owner, 'remove_member', editor, { revoke });
 
     const statusOf = async (key: string) =>
@@ -266,6 +275,7 @@ describe('someone who is out', () => {
     expect([await statusOf(till), await statusOf(kept)]).toEqual([401, 200]);
     expect(await checkIn()).toHaveProperty('code');
     expect((await owner.from('file_links').select()).data).toEqual([]);
+    expect((await owner.from('shares').select('id')).data).toEqual([{ id: shares[1].id }]);
     expect(await visible(owner, 'invitations')).toMatchObject([{ role: 'viewer' }]);
   });
 

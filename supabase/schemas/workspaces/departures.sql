@@ -46,6 +46,9 @@ language sql stable set search_path = '' as $$
   from private.file_links as links join private.files on files.id = file_id
   where workspace_id = member.workspace_id and created_by = member.user_id and expires_at > now()
   union all
+  select id, 'share', name, created_at, true from public.shares
+  where workspace_id = member.workspace_id and created_by = member.user_id and coalesce(expires_at > now(), true)
+  union all
   select id, 'invitation', format('For %ss', role), created_at, false from public.invitations
   where workspace_id = member.workspace_id and created_by is distinct from member.user_id
 $$;
@@ -71,6 +74,7 @@ begin
       when 'feed_key' then perform public.revoke_feed_key(way.id);
       when 'screen' then perform public.revoke_screen(way.id);
       when 'file_link' then perform public.revoke_file_link(way.id);
+      when 'share' then perform public.revoke_share(way.id);
       when 'invitation' then perform public.revoke_invitation(way.id);
     end case;
   end loop;

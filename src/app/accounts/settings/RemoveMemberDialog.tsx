@@ -14,6 +14,7 @@ const KIND_NAMES: Record<WayIn['kind'], string> = {
   feed_key: 'Feed key',
   screen: 'Screen',
   file_link: 'File link',
+  share: 'Share link',
   invitation: 'Invitation link',
 };
 
