@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { BackendAddress } from '../runner/backend.ts';
+import { namingFullDisk } from '../server/disk-space.ts';
 import { serve, type RunningServer } from '../server/serve.ts';
 import { DEFAULT_PORT, readSettings } from '../server/settings.ts';
 import { dataOption } from './options.ts';
@@ -20,9 +21,8 @@ async function run({ port, host = '127.0.0.1', data }: Options): Promise<void> {
   const settings = readSettings();
   const backend = (): BackendAddress => ({ url: server.addresses.local, key: server.secretKey() });
   const describeHealth = async (): Promise<object> => ({ runner: await runnerHealth(backend()) });
-  const server: RunningServer = await serve(
-    { port, data, host: host === true ? '0.0.0.0' : host, describeHealth },
-    settings,
+  const server: RunningServer = await namingFullDisk(data, () =>
+    serve({ port, data, host: host === true ? '0.0.0.0' : host, describeHealth }, settings),
   );
   const stopRunner = settings.RUNNER ? superviseRunner(backend) : undefined;
   const stopRequested = new Promise((resolve) => {

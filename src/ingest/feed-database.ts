@@ -2,6 +2,7 @@ import type { AnswerOf, ArgsOf, Exact, FunctionName } from '../model/api.ts';
 import type { Column } from '../model/column.ts';
 import type { FeedImportPlan, FeedTarget } from '../model/feed.ts';
 import type { ImportCounts } from '../model/import.ts';
+import { DISK_FULL } from '../model/limits.ts';
 import type { ImportSteps } from '../sync/run-import.ts';
 import { FeedError, type Place } from './feed-error.ts';
 
@@ -79,6 +80,7 @@ export class FeedDatabase {
         error.message,
         JSON.parse(error.details ?? '{}') as Place,
       );
+    if (error.code === '53100') throw new FeedError(503, DISK_FULL);
     // SQLSTATE class 22 is data that PostgreSQL cannot hold.
     if (error.code?.startsWith('22'))
       throw new FeedError(400, `The data is malformed: ${error.message}.`);

@@ -11,3 +11,5 @@ export const LIMITS = {
   feedRequestBytes: 10 * MB,
   feedRequestRows: 50_000,
 } as const;
+
+export const DISK_FULL = 'The server’s disk is full. Try again once someone has made room on it.';

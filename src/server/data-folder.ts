@@ -12,6 +12,7 @@ export interface DataFolder {
   uploads: string;
   backups: string;
   scratch: string;
+  reserve: string;
   secrets: string;
   migrations: string;
 }
@@ -25,6 +26,7 @@ export function dataFolder(directory: string): DataFolder {
     uploads: path.join(root, 'uploads'),
     backups: path.join(root, 'backups'),
     scratch: path.join(root, 'scratch'),
+    reserve: path.join(root, 'reserve'),
     secrets: path.join(root, 'secrets.json'),
     migrations: path.join(root, 'migrations.txt'),
   };

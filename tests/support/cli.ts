@@ -19,8 +19,8 @@ const DIE_WITH_TEST = `--import=data:text/javascript,${encodeURIComponent(`
   if (isOurs()) setInterval(() => isOurs() || process.kill(process.pid, 'SIGKILL'), 200).unref();
 `)}`;
 
-export function scratchFolder() {
-  return fs.mkdtempSync(path.join(process.env.TEST_SCRATCH ?? os.tmpdir(), 'tallywall-'));
+export function scratchFolder(parent = process.env.TEST_SCRATCH ?? os.tmpdir()) {
+  return fs.mkdtempSync(path.join(parent, 'tallywall-'));
 }
 
 /** Starts the built command line and collects what it prints. */

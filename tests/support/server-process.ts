@@ -14,6 +14,8 @@ export interface ServerOptions {
   args?: string[];
   /** Use PGlite even when TEST_DATABASE_URL is set. */
   pglite?: boolean;
+  /** Where to make the data folder. */
+  parent?: string;
 }
 
 export type ServerProcess = Awaited<ReturnType<typeof launchServer>>;
@@ -21,7 +23,7 @@ export type ServerProcess = Awaited<ReturnType<typeof launchServer>>;
 /** Runs the built server on a free port, with a data folder and a database of its own. */
 export async function launchServer(options: ServerOptions) {
   const { migrations = PRODUCT_MIGRATIONS, args = [] } = options;
-  const dataDir = scratchFolder();
+  const dataDir = scratchFolder(options.parent);
   const ownUrl = options.env?.DATABASE_URL;
   const adminUrl = options.pglite || ownUrl ? undefined : process.env.TEST_DATABASE_URL;
   const database = adminUrl ? await createDatabase(adminUrl) : undefined;

@@ -3,6 +3,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { finished } from 'node:stream/promises';
 import type { Hono } from 'hono';
+import { keepReserve } from '../backup/reserve.ts';
 import { ensureSecrets, randomSecret } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
 import { createLite } from '../lite/app.ts';
@@ -73,6 +74,7 @@ export async function startBackend(launch: Launch, database: Database): Promise<
   });
   const running = new AbortController();
   void keepPulse(database, running.signal);
+  await keepReserve(launch.folder);
   startChores(context, lite, uploads);
 
   return {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import pRetry from 'p-retry';
 import { keepBackup } from '../backup/automatic.ts';
 import type { Installation } from '../backup/create.ts';
+import { releaseReserveIfNeeded } from '../backup/reserve.ts';
 import type { DataFolder } from '../data-folder.ts';
 import type { Database } from '../database/database.ts';
 import { withHostedTimeouts } from '../database/hosted-timeouts.ts';
@@ -62,6 +63,7 @@ export async function openDatabase(launch: Launch): Promise<Database> {
   if (!settings.DATABASE_URL) await refuseNewerFolder(launch);
   await awaitLock(folder.root);
   await tidy(folder);
+  await releaseReserveIfNeeded(folder);
   if (settings.DATABASE_URL) {
     const { openPostgres } = await import('../database/postgres.ts');
     const database = await openPostgres(settings.DATABASE_URL, settings.HANG_SECONDS);

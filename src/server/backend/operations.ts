@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { createBackup } from '../backup/create.ts';
+import { keepReserve, releaseReserveIfNeeded } from '../backup/reserve.ts';
 import { restoreBackup } from '../backup/restore.ts';
 import { userOperations } from '../auth/admin-users.ts';
 import { rightsOn } from '../realtime/store.ts';
@@ -18,9 +19,15 @@ export function createOperations(context: Context): Operations {
     sql: async (text, parameters) =>
       parameters ? (await database.query(text, parameters)).rows : database.script(text),
 
-    async backUp() {
+    async backUp(scratch = folder.scratch) {
       const name = `${randomUUID()}.tar.gz`;
-      await createBackup(context, path.join(folder.scratch, name));
+      const isElsewhere = scratch !== folder.scratch;
+      if (isElsewhere) await releaseReserveIfNeeded(folder);
+      try {
+        await createBackup(context, path.join(scratch, name), scratch);
+      } finally {
+        if (isElsewhere) await keepReserve(folder);
+      }
       return name;
     },
 

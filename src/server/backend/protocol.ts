@@ -21,8 +21,8 @@ export interface Operations extends UserOperations {
   rightsOn(topic: string, claims: Claims): Promise<Rights>;
   /** Runs as the database's owner. Without parameters, of several statements the last answers. */
   sql(text: string, parameters?: unknown[]): Promise<unknown[]>;
-  /** Archives change hands in the scratch folder, by name. */
-  backUp(): Promise<string>;
+  /** Archives change hands by name, in the data folder's scratch folder unless given another. */
+  backUp(scratch?: string): Promise<string>;
   restore(name: string, force: boolean): Promise<Restored>;
 }
 

@@ -62,10 +62,17 @@ async function stageSnapshot(
   await fs.writeFile(path.join(stage, 'manifest.json'), JSON.stringify(manifest, null, 2));
 }
 
-/** Writes the database as of one moment, with the uploaded files and the secrets, to `file`. */
-export async function createBackup(installation: Installation, file: string): Promise<void> {
-  const { database, folder, whileBusy } = installation;
-  const stage = await fs.mkdtemp(path.join(folder.scratch, 'backup-'));
+/**
+ * Writes the database as of one moment, with the uploaded files and the secrets, to `file`.
+ * Meanwhile they lie unpacked in `scratch`.
+ */
+export async function createBackup(
+  installation: Installation,
+  file: string,
+  scratch = installation.folder.scratch,
+): Promise<void> {
+  const { database, whileBusy } = installation;
+  const stage = await fs.mkdtemp(path.join(scratch, 'backup-'));
   try {
     for (const name of ['tables', 'objects']) await fs.mkdir(path.join(stage, name));
     await database.transaction((session) =>

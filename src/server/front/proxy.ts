@@ -1,5 +1,6 @@
 import http from 'node:http';
 import { pipeline } from 'node:stream';
+import { DISK_FULL } from '../../model/limits.ts';
 import { CLIENT_ADDRESS_HEADER, PASS_HEADER } from '../backend/protocol.ts';
 import type { Supervisor } from '../supervisor/supervisor.ts';
 import { sendJson } from './headers.ts';
@@ -11,10 +12,12 @@ const UNFORWARDED_HEADERS = /^(connection|expect|cf-connecting-ip)$/;
 /** Lite and TUS let any site call them. The app shares their origin and needs no such leave. */
 const DROPPED_HEADERS = /^(connection|keep-alive|transfer-encoding|access-control-.*|sb-auth-.*)$/;
 
-function unavailable(response: http.ServerResponse): void {
+async function unavailable(response: http.ServerResponse, supervisor: Supervisor): Promise<void> {
+  const isDiskFull = (await supervisor.health()) === 'disk full';
+  const message = isDiskFull ? DISK_FULL : 'The database is restarting. Try again.';
   if (response.headersSent) return void response.destroy();
   response.setHeader('retry-after', '2');
-  sendJson(response, 503, { code: 'PGRST001', message: 'The database is restarting. Try again.' });
+  sendJson(response, 503, { code: 'PGRST001', message });
 }
 
 /** Streams a request to the backend process, and its answer back. */
@@ -25,7 +28,7 @@ export async function proxy(
   client: string,
 ): Promise<void> {
   const endpoint = await supervisor.endpoint().catch(() => undefined);
-  if (!endpoint) return unavailable(response);
+  if (!endpoint) return unavailable(response, supervisor);
   if (request.socket.destroyed) return;
 
   const headers = Object.fromEntries(
@@ -54,7 +57,7 @@ export async function proxy(
     response.statusCode = answer.statusCode ?? 502;
     pipeline(answer, response, () => {});
   });
-  upstream.on('error', () => isAnswered || unavailable(response));
+  upstream.on('error', () => isAnswered || void unavailable(response, supervisor));
   response.on('close', () => {
     if (response.writableFinished && upstream.writableFinished) return;
     // The client left, or was refused early and must be let finish sending to hear why.

@@ -27,11 +27,11 @@ export function createRouter(
 ): RequestListener {
   const app = webApp(settings.TALLYWALL_WEB);
   const ownRoutes = new Hono()
-    .get('/healthz', async (c) =>
-      supervisor.isHealthy
-        ? c.json({ status: 'ok', ...(await describeHealth()) })
-        : c.json({ status: 'no database' }, 503),
-    )
+    .get('/healthz', async (c) => {
+      const status = await supervisor.health();
+      if (status !== 'ok') return c.json({ status }, 503);
+      return c.json({ status, ...(await describeHealth()) });
+    })
     .get('/config.json', async (c) =>
       c.json({
         supabaseUrl: '/',

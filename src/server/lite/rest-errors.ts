@@ -1,6 +1,8 @@
 /** Lite answers 500 to most SQL errors, a plain RAISE among them. These are PostgREST's answers. */
 import type { Connection } from '@supabase/lite';
 import { z } from 'zod';
+import { DISK_FULL } from '../../model/limits.ts';
+import { isOutOfRoom } from '../disk-space.ts';
 import { codeOf, messageOf } from '../errors.ts';
 import { log } from '../log.ts';
 
@@ -61,6 +63,7 @@ export function databaseFailure(cause: unknown, role?: string): RestFailure {
   const { code, message, detail, hint } = sqlError;
   const status = code === '42501' && role === 'anon' ? 401 : statusOf(code);
   if (status >= 500) log.error({ err: cause }, 'A query failed');
+  if (isOutOfRoom(cause)) return failure(status, code, DISK_FULL);
   return { status, error: { code, message, details: detail ?? null, hint: hint ?? null } };
 }
 

@@ -3,6 +3,7 @@ import pRetry from 'p-retry';
 import type { Launch } from '../backend/context.ts';
 import type { Call, Endpoint, Operation } from '../backend/protocol.ts';
 import type { Secrets } from '../data-folder.ts';
+import { isDiskFull } from '../disk-space.ts';
 import { log } from '../log.ts';
 import type { Authority } from '../realtime/access.ts';
 import type { Rights } from '../realtime/store.ts';
@@ -38,8 +39,10 @@ export class Supervisor implements Authority {
     return this.#secrets;
   }
 
-  get isHealthy(): boolean {
-    return this.#process.hasDatabase;
+  /** A full disk comes first, since it also stops the database. */
+  async health(): Promise<'ok' | 'disk full' | 'no database'> {
+    if (await isDiskFull(this.#launch.folder.root)) return 'disk full';
+    return this.#process.hasDatabase ? 'ok' : 'no database';
   }
 
   /** Waits a little for a restart, so that a short one goes unnoticed. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Call } from '../backend/protocol.ts';
 import type { DataFolder } from '../data-folder.ts';
+import { namingFullDisk } from '../disk-space.ts';
 import { OperatorError } from '../errors.ts';
 import { reachHolder } from '../folder-lock.ts';
 import { log } from '../log.ts';
@@ -9,15 +10,23 @@ import { callServer, holdFolder, obeyCommands } from './control.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** Runs a command's work on the server that has the folder, or else on a backend started for it. */
-export async function withBackend<T>(
+export function withBackend<T>(
   folder: DataFolder,
   work: (call: Call) => Promise<T>,
   { mayBeEmpty = false } = {},
 ): Promise<T> {
-  const holder = await reachHolder(folder.root, 'server');
-  holder?.destroy();
-  if (holder) return work(callServer(folder));
+  return namingFullDisk(folder.root, async () => {
+    const holder = await reachHolder(folder.root, 'server');
+    holder?.destroy();
+    return holder ? work(callServer(folder)) : withOwnBackend(folder, work, mayBeEmpty);
+  });
+}
 
+async function withOwnBackend<T>(
+  folder: DataFolder,
+  work: (call: Call) => Promise<T>,
+  mayBeEmpty: boolean,
+): Promise<T> {
   const settings = readSettings({ LOG_LEVEL: 'warn', ...process.env });
   log.level = settings.LOG_LEVEL;
   if (!mayBeEmpty && !fs.existsSync(settings.DATABASE_URL ? folder.secrets : folder.database)) {
