@@ -19,6 +19,6 @@ export default ({ production }) => ({
   ignoreExportsUsedInFile: production || { interface: true, type: true },
   // The product bundles its libraries, which is why they are development dependencies.
   exclude: production ? ['unlisted', 'dependencies'] : [],
-  ignoreBinaries: ['prlimit'],
+  ignoreBinaries: ['prlimit', 'unshare'],
   treatConfigHintsAsErrors: !production,
 });
