@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
@@ -51,7 +52,7 @@ function OpenDialog({ dataset, onOpenChange }: DatasetPanelProps): ReactNode {
     >
       <Stack>
         <KeyColumns columns={columns} value={ids} onChange={setIds} />
-        {error && <Notice tone="error">{error}</Notice>}
+        {error && <Notice tone="error">{errorMessage(error)}</Notice>}
         {!answer && !error && <Notice>Checking every row…</Notice>}
         {answer && <KeyProblems report={answer.report} unit="row" />}
         {isSound && key.length > 0 && (

@@ -4,6 +4,7 @@ import type { CellContext } from '../../formats/index.ts';
 import { COLUMN_TYPES, TYPE_LABELS, type Column, type ColumnType } from '../../model/column.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { errorMessage } from '../../ui/error-message.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -70,7 +71,7 @@ function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNo
             onChange={setType}
           />
         </Field>
-        {error && <Notice tone="error">{error}</Notice>}
+        {error && <Notice tone="error">{errorMessage(error)}</Notice>}
         {isChange && !answer && !error && <Notice>Checking every value…</Notice>}
         {isChange && answer?.question && (
           <QuestionNotice

@@ -1,45 +1,42 @@
+import { skipToken, useQuery } from '@tanstack/react-query';
 import type { Remote } from 'comlink';
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { errorMessage } from '../../ui/error-message.ts';
+import { useEffect, useId } from 'react';
 import { sendStoredRows } from './stored-rows.ts';
 import type { ImportHost } from './worker/import-host.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 
-interface Outcome<Answer> {
-  answer?: Answer;
-  error?: string;
+async function workerWithRows(datasetId: string, signal: AbortSignal): Promise<ImportWorker> {
+  const worker = new ImportWorker();
+  signal.addEventListener('abort', () => worker.end());
+  try {
+    await sendStoredRows(worker, datasetId);
+    return worker;
+  } catch (error) {
+    worker.end();
+    throw error;
+  }
 }
 
 /**
- * Asks a worker that has a dataset's rows, again whenever `about` changes (compared by value).
+ * Asks a worker that has a dataset's rows, again whenever `about` changes.
  * There is no answer while the latest question is open.
  */
 export function useAnswerAboutRows<Answer>(
   datasetId: string,
   about: unknown,
   question: (host: Remote<ImportHost>) => Promise<Answer>,
-): Outcome<Answer> {
-  const loaded = useRef<Promise<ImportWorker>>(undefined);
-  const [outcome, setOutcome] = useState<Outcome<Answer> & { signature: string }>();
-  const signature = JSON.stringify([datasetId, about]);
-  const ask = useEffectEvent(async () => (await loaded.current)?.ask(question));
+): { answer: Answer | undefined; error: Error | null } {
+  // The worker ends with its component, so no other may share it.
+  const workerKey = ['worker with rows', datasetId, useId()];
+  const { data: worker, error: loadError } = useQuery({
+    queryKey: workerKey,
+    queryFn: ({ signal }) => workerWithRows(datasetId, signal),
+  });
+  useEffect(() => () => worker?.end(), [worker]);
 
-  useEffect(() => {
-    const worker = new ImportWorker();
-    loaded.current = sendStoredRows(worker, datasetId).then(() => worker);
-    return () => worker.end();
-  }, [datasetId]);
-
-  useEffect(() => {
-    let isCurrent = true;
-    ask().then(
-      (answer) => isCurrent && setOutcome({ signature, answer }),
-      (error: unknown) => isCurrent && setOutcome({ signature, error: errorMessage(error) }),
-    );
-    return () => {
-      isCurrent = false;
-    };
-  }, [signature]);
-
-  return outcome?.signature === signature ? outcome : {};
+  const { data: answer, error } = useQuery({
+    queryKey: [...workerKey, about],
+    queryFn: worker ? () => worker.ask(question) : skipToken,
+  });
+  return { answer, error: loadError ?? error };
 }
