@@ -15,6 +15,7 @@ const ACCEPTED = {
   function_search_path_mutable: [
     'private.column_list',
     'private.compound_key',
+    'private.date_of',
     'private.fits',
     'private.is_outdated',
     'private.key_of',
@@ -24,8 +25,10 @@ const ACCEPTED = {
     'private.record_with_id',
     'private.record_with_key',
     'private.records_in',
+    'private.staged_with_key',
     'private.unmatched_records',
     'private.versions_of',
+    'private.weight_of',
     'private.without_blanks',
   ],
   multiple_permissive_policies: ['private.files', 'private.streams'],

@@ -57,6 +57,14 @@ test('a script and a watched file change a board, until their key is revoked', a
 
   await test.step('retention is set, and the key revoked', async () => {
     await panel.getByRole('tab', { name: 'Retention' }).click();
+    await panel.getByLabel('Keep the last days').fill('1');
+    await expect(panel).toContainText('No row goes now');
+    await server.sql(
+      `update private.record_versions set written_at = written_at - interval '3 days'`,
+    );
+    await panel.getByLabel('Keep the last days').fill('2');
+    await expect(panel).toContainText('removes the oldest 35 rows');
+    await panel.getByLabel('Keep the last days').clear();
     await panel.getByLabel('Keep the newest rows').fill('30');
     await expect(panel).toContainText('removes the oldest 5 rows');
     await expectAccessible(page);

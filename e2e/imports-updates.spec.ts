@@ -33,7 +33,6 @@ test('a second file changes another browser’s chart, and can be restored', asy
 
   const dataset = (await team.owner.from('datasets').select('id').single()).data!.id;
   await call(team.owner, 'edit_records', { dataset, rows: [{ id: 1, c3: 101 }], by_hand: true });
-  const before = await storedRows(server, dataset);
 
   await drop(ada, 'week 2.csv', SECOND);
   const preview = ada.getByRole('dialog', { name: 'week 2.csv' });
@@ -50,6 +49,13 @@ test('a second file changes another browser’s chart, and can be restored', asy
   ]);
   await expect(preview).toContainText('will shrink from 6 to 3 rows');
   await expectAccessible(ada);
+
+  await test.step('the preview follows what is edited while it is open', async () => {
+    await call(team.owner, 'edit_records', { dataset, rows: [{ id: 2, c3: 201 }], by_hand: true });
+    await expect(preview).toContainText('has changed since you opened this');
+    await expect(preview).toContainText('2 hand edits will be overwritten');
+  });
+  const before = await storedRows(server, dataset);
   await importButton(ada).click();
 
   await expect(total).toContainText('317');
@@ -80,12 +86,19 @@ test('a second file changes another browser’s chart, and can be restored', asy
   await entries.first().getByRole('button', { name: 'Original' }).click();
   expect((await downloading).suggestedFilename()).toBe('week 2.csv');
 
+  await call(team.owner, 'edit_records', { dataset, rows: [{ id: 7, c3: 8 }], by_hand: true });
   await entries.first().getByRole('button', { name: 'Restore' }).click();
-  await expect(total).toContainText('1,561');
+  const warning = ada.getByRole('alertdialog', { name: 'Restore to before “week 2.csv”?' });
+  await expect(warning).toContainText('4 added2 changed1 removed');
+  await expect(warning).toContainText('1 hand edit will be lostA-7: Amount 8 → removed');
+  await expect(warning).toContainText('The dataset has no key again');
+  await expectAccessible(ada);
+  await warning.getByRole('button', { name: 'Restore' }).click();
+  await expect(total).toContainText('1,562');
   await expect(chart).toContainText('West');
   expect(await storedRows(server, dataset)).toEqual(before);
   await ada.getByRole('button', { name: 'Undo restore' }).click();
-  await expect(total).toContainText('317');
+  await expect(total).toContainText('318');
 });
 
 test('bad keys and values hold an update back, and it waits its turn', async ({
@@ -120,4 +133,39 @@ test('bad keys and values hold an update back, and it waits its turn', async ({
   await expect(page.getByText('1 added, 1 changed')).toBeVisible();
   const cells = (await storedRows(server, dataset)).map(([, row]) => Object.values(row));
   expect(cells).toEqual([['a', 5, 'top'], ['c'], ['b', 'low']]);
+});
+
+test('a doubtful key or rename is asked about, and Undo takes the key back', async ({
+  server,
+  team,
+  openAs,
+}) => {
+  const rows = [
+    ['2026-03-01', 'Ann', 10],
+    ['2026-03-02', 'Bob', 20],
+    ['2026-03-03', 'Ann', 30],
+  ];
+  const columns = { 'Paid on': 'date', Payer: 'text', Amount: 'number' };
+  const dataset = await team.createDataset('Payments', columns, { rows });
+  const before = await storedRows(server, dataset);
+  const key = async () => (await team.owner.from('datasets').select().single()).data.key_columns;
+  const page = await openAs(team.owner, `/datasets/${dataset}`);
+  const preview = page.getByRole('dialog');
+
+  await pick(page, fileOf('more.csv', 'Paid on,Payer,Sum\n2026-03-03,Cy,5\n2026-03-04,Cy,6\n'));
+  await expect(preview).toContainText('Does Paid on identify a row?');
+  await expect(preview).toContainText('Is Sum the dataset’s Amount, renamed?');
+  await expectAccessible(page);
+  await preview.getByRole('button', { name: 'Yes, put it in Amount' }).click();
+  await expect(preview).toContainText('Choose the columns that identify a row');
+  await expect(importButton(page)).toBeDisabled();
+  await preview.getByRole('button', { name: 'Match rows by Paid on' }).click();
+  await importButton(page).click();
+  await expect(page.getByText('1 added, 1 changed')).toBeVisible();
+  expect(await key()).toEqual(['c1']);
+
+  await page.getByRole('button', { name: 'Undo', exact: true }).last().click();
+  await expect(page.getByText('Restored “Payments”')).toBeVisible();
+  expect(await key()).toEqual([]);
+  expect(await storedRows(server, dataset)).toEqual(before);
 });

@@ -3,7 +3,7 @@ import type { FeedMode, FeedTarget } from '../model/feed.ts';
 import { FormatError, quote } from './errors.ts';
 import { checkKey } from './keys.ts';
 import { matchColumns } from './match.ts';
-import type { ReadOptions } from './options.ts';
+import { withColumn, type ReadOptions } from './options.ts';
 import { assertOptionsApply, assertSettled, readTable } from './read.ts';
 import type { NamedFile, Table } from './types.ts';
 
@@ -19,6 +19,10 @@ export interface FeedOptions {
 export interface FeedFile {
   table: Table;
   newColumns: ColumnDraft[];
+  /** The key that was asked for, under its columns' present names. */
+  keyNames?: string[];
+  /** A sentence for each column that was left out. */
+  omissions: string[];
   /** Throws at the first key that is blank or repeated. It takes a pass over the file. */
   assertSoundKey: () => void;
 }
@@ -29,9 +33,9 @@ export async function readFeedFile(
   { mode, allowNewColumns, keyNames, read }: FeedOptions,
 ): Promise<FeedFile> {
   const known = target.columns.map(({ name, type }) => ({ name, type }));
-  const table = await withScriptNumbers(
-    await readTable(bytes, { timeZone: target.time_zone, ...read, known }),
-  );
+  const asSent = await readTable(bytes, { timeZone: target.time_zone, ...read, known });
+  const { table: current, omissions } = await withPresentColumns(asSent, target);
+  const table = await withScriptNumbers(current);
   assertOptionsApply(table);
   const { same } = matchColumns(table.columns, target.columns);
   const unknown = table.columns.filter((column) => !same.some(({ file }) => file === column));
@@ -51,13 +55,43 @@ export async function readFeedFile(
     same.find(({ dataset }) => dataset.id === id)?.file.name ??
     target.columns.find((column) => column.id === id)?.name ??
     id;
-  const key = keyNames ?? target.key_columns.map(nameInFile);
+  const askedKey = keyNames?.map((name) => {
+    const sent = asSent.columns.find((it) => it.name === name);
+    return table.columns.find(({ source }) => source === sent?.source)?.name ?? name;
+  });
+  const key = askedKey ?? target.key_columns.map(nameInFile);
 
   const newColumns = mode === 'delete' ? [] : unknown;
   return {
     table,
     newColumns: newColumns.map(({ name, type, format }) => ({ name, type, format })),
+    keyNames: askedKey,
+    omissions,
     assertSoundKey: () => assertSoundKey(table, key, mode === 'delete'),
+  };
+}
+
+/** A script does not hear that someone has renamed or deleted a column, and goes on sending it. */
+async function withPresentColumns(
+  table: Table,
+  { columns, former_names }: FeedTarget,
+): Promise<Pick<FeedFile, 'table' | 'omissions'>> {
+  const { same, deleted } = matchColumns(table.columns, columns, former_names);
+  // With nothing left of what it sends, the dataset is being started afresh.
+  const omitted = same.length > 0 ? deleted : [];
+  const changes = [
+    ...same
+      .filter(({ file, dataset }) => file.name !== dataset.name)
+      .map(({ file, dataset }) => ({ source: file.source, name: dataset.name })),
+    ...omitted.map(({ source }) => ({ source, omit: true })),
+  ];
+  return {
+    table:
+      changes.length > 0 ? await table.reread(changes.reduce(withColumn, table.options)) : table,
+    omissions: omitted.map(
+      ({ name }) =>
+        `${quote(name)} was deleted from the dataset, so it is left out. Add it there to take it again.`,
+    ),
   };
 }
 

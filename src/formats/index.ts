@@ -8,5 +8,6 @@ export * from './list.ts';
 export * from './match.ts';
 export * from './options.ts';
 export * from './read.ts';
+export * from './renames.ts';
 export { misfitsCsv } from './table/misfits.ts';
 export type * from './types.ts';

@@ -75,16 +75,22 @@ function isKey(data: ReadableRows, positions: number[]): boolean {
 
 const ID_NAME =
   /(?:^|[\s_.-])(?:id|uuid|key|sku|code|ref|reference|no|nr|number|email|isbn)\.?$|#$/i;
-const NUMBERED_THING = /^(?:order|invoice|ticket|booking|year|quarter|month|week|hour)$/i;
+const NUMBERED_THING = /^(?:order|invoice|ticket|booking)$/i;
+const NUMBERED_PERIOD = /^(?:year|quarter|month|week|hour)$/i;
 const PROSE_NAME = /note|comment|description|remark|memo|message|status/i;
+
+function isIdName(name: string): boolean {
+  return ID_NAME.test(name) || /[a-z]I[dD]$/.test(name);
+}
 
 /** Lower is likelier. Undefined for measures and remarks, which may differ without identifying. */
 function rank({ name, type, format }: ColumnDraft, cells: Cell[]): number | undefined {
   if (cells.includes(null) || new Set(cells).size < 2 || type === 'boolean') return undefined;
-  const identifies = ID_NAME.test(name) || /[a-z]I[dD]$/.test(name);
+  const identifies = isIdName(name);
   if (type !== 'number') return identifies ? 0 : PROSE_NAME.test(name) ? undefined : 1;
   if (!cells.every(Number.isInteger)) return undefined;
-  return identifies ? 0 : format?.style === 'bare' || NUMBERED_THING.test(name) ? 1 : undefined;
+  const isNumbered = NUMBERED_THING.test(name) || NUMBERED_PERIOD.test(name);
+  return identifies ? 0 : format?.style === 'bare' || isNumbered ? 1 : undefined;
 }
 
 function* combinations(items: number[], size: number): Generator<number[]> {
@@ -141,12 +147,72 @@ function isSoundKey(data: ReadableRows, names: string[]): boolean {
 /**
  * A key for both a file and a dataset, since in either alone a column may be unique by chance.
  * Failing that it is the dataset's, so that the person sees which lines of the file break it.
- * Give `dataset` only the columns that the file has too.
  */
-export function suggestSharedKey(file: ReadableRows, dataset: ReadableRows): string[] {
-  const sharedPart = narrowed(file, dataset.columns);
+function sharedKey(file: ReadableRows, dataset: ReadableRows): string[] {
   const datasetKey = suggestKey(dataset);
-  if (isSoundKey(sharedPart, datasetKey)) return datasetKey;
-  const fileKey = suggestKey(sharedPart);
+  if (isSoundKey(file, datasetKey)) return datasetKey;
+  const fileKey = suggestKey(file);
   return isSoundKey(dataset, fileKey) ? fileKey : datasetKey;
+}
+
+/** A row of a file, and the row of a dataset that is the same in some columns. */
+export type RowPair = [file: Cell[], dataset: Cell[]];
+
+/** Pairs the first rows of a file with a dataset's by some columns, where those leave no doubt. */
+export function pairRows(file: ReadableRows, dataset: ReadableRows, names: string[]): RowPair[] {
+  function identifying({ columns }: ReadableRows): (row: Cell[]) => string {
+    const positions = names.map((name) => columns.findIndex((it) => it.name === name));
+    return (row) => JSON.stringify(positions.map((position) => row[position] ?? null));
+  }
+  const [inFile, inDataset] = [identifying(file), identifying(dataset)];
+  const found = new Map<string, { row: Cell[]; stored?: Cell[]; count: number }>();
+  for (const row of names.length > 0 ? file.rows(0, BATCH_ROWS) : []) {
+    found.set(inFile(row), { row, count: found.has(inFile(row)) ? 2 : 0 });
+  }
+  for (let start = 0; found.size > 0 && start < dataset.rowCount; start += BATCH_ROWS) {
+    for (const stored of dataset.rows(start, start + BATCH_ROWS)) {
+      const match = found.get(inDataset(stored));
+      if (match) Object.assign(match, { stored, count: match.count + 1 });
+    }
+  }
+  return [...found.values()].flatMap(({ row, stored, count }) =>
+    stored && count === 1 ? [[row, stored] satisfies RowPair] : [],
+  );
+}
+
+export interface KeySuggestion {
+  /** Empty if no columns tell the rows apart. */
+  names: string[];
+  /** Whether some of the file's rows have the key of one of the dataset's. */
+  overlaps: boolean;
+  /** Otherwise the key may be unique by chance, as the day of a payment is. */
+  isEvident: boolean;
+}
+
+/**
+ * A key for updating a dataset with a file. It is evident if it is named like one or most rows come
+ * again under it, unless those that do describe something else than before. Give `dataset` only the
+ * columns that the file has too.
+ */
+export function suggestSharedKey(file: ReadableRows, dataset: ReadableRows): KeySuggestion {
+  const sharedPart = narrowed(file, dataset.columns);
+  const names = sharedKey(sharedPart, dataset);
+  const pairs = pairRows(sharedPart, dataset, names);
+
+  // Measures are what an update changes, so they say nothing.
+  const describing = dataset.columns.flatMap(({ name, type }, position) =>
+    type === 'number' || names.includes(name) ? [] : [position],
+  );
+  const strangers = pairs.filter(
+    ([row, stored]) =>
+      describing.filter((at) => row[at] !== stored[at]).length > describing.length / 2,
+  );
+  const isNamed = names.some((name) => isIdName(name) || NUMBERED_THING.test(name));
+  const recurs =
+    pairs.length > Math.max(Math.min(file.rowCount, dataset.rowCount, BATCH_ROWS) / 2, 1);
+  return {
+    names,
+    overlaps: pairs.length > 0,
+    isEvident: (isNamed || recurs) && strangers.length <= pairs.length / 2,
+  };
 }

@@ -40,19 +40,19 @@ export async function takeRows(request: Request, database: FeedDatabase): Promis
   const isKeyed = target.key_columns.length > 0 || parameters.keyNames !== undefined;
   const mode = parameters.mode ?? (isKeyed ? 'merge' : 'append');
   const file = await readRows(body, target, mode, parameters);
+  const keyNames = file?.keyNames ?? parameters.keyNames;
 
   const counts =
     mode === 'mirror' || mode === 'replace'
-      ? await importRows(database, mode, file, parameters)
+      ? await importRows(database, mode, file, keyNames)
       : await database.write({
           mode,
           ...directRows(file, target),
-          key_columns: parameters.keyNames,
+          key_columns: keyNames,
         });
-  const notices = file?.table.notices.filter(({ code }) => LOSSES.has(code)) ?? [];
-  return notices.length > 0
-    ? { ...counts, notices: notices.map(({ message }) => message) }
-    : counts;
+  const losses = file?.table.notices.filter(({ code }) => LOSSES.has(code)) ?? [];
+  const notices = [...losses.map(({ message }) => message), ...(file?.omissions ?? [])];
+  return notices.length > 0 ? { ...counts, notices } : counts;
 }
 
 /** Nothing if the body is sound but has no rows. */
@@ -98,7 +98,7 @@ async function importRows(
   database: FeedDatabase,
   mode: 'mirror' | 'replace',
   file: FeedFile | undefined,
-  { keyNames }: Parameters,
+  keyNames: string[] | undefined,
 ): Promise<ImportCounts> {
   const id = newId();
   const plan = {

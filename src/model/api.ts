@@ -5,7 +5,15 @@ import { FUNCTIONS_WITH_MUTATION, type Database } from './database.ts';
 import type { Dataset } from './dataset.ts';
 import type { FeedKey, FeedRequest, FeedTarget } from './feed.ts';
 import type { FileLink, LinkedFile, StoredFile } from './file.ts';
-import type { BatchAnswer, BeginAnswer, FinishAnswer, Import, ImportCounts } from './import.ts';
+import type {
+  BatchAnswer,
+  BeginAnswer,
+  FinishAnswer,
+  Import,
+  ImportCounts,
+  RestorePreview,
+  Stretch,
+} from './import.ts';
 import type { ResultsPage } from './publication.ts';
 import type { RowId } from './row.ts';
 import type { ClaimedWork, RunnerStatus } from './runner.ts';
@@ -52,6 +60,8 @@ type JsonAnswers = ByFunction<{
   finish_feed_import: FinishAnswer;
   finish_import: FinishAnswer;
   pair_screen: { id?: string; problem?: string };
+  preview_restore: Stretch<RestorePreview>;
+  preview_retention: Stretch<{ expired: number }>;
   read_account: Permissions;
   read_board_results: ResultsPage;
   read_changes: ChangePage<Change>;

@@ -51,6 +51,7 @@ export interface Database {
           seq: number;
           topic: string;
           delivered_at: string | null;
+          former_names: unknown;
         };
         Relationships: [];
       };
@@ -124,13 +125,15 @@ export interface Database {
           settings: unknown;
           actor_id: string | null;
           actor_name: string;
-          generation: number;
+          generation: number | null;
           added: number;
           changed: number;
           removed: number;
           row_count: number | null;
           started_at: string;
           ended_at: string | null;
+          is_restorable: boolean | null;
+          is_from_feed: boolean;
         };
         Relationships: [];
       };
@@ -294,11 +297,12 @@ export interface Database {
           columns?: Json;
           key_columns?: readonly string[] | null;
           settings?: Json | null;
+          shown?: Json | null;
         };
         Returns: unknown;
       };
       begin_restore: {
-        Args: { dataset: string; import: string; before_import: string };
+        Args: { dataset: string; import: string; before_import: string; shown?: Json | null };
         Returns: unknown;
       };
       begin_upload: {
@@ -486,6 +490,14 @@ export interface Database {
       };
       pair_screen: {
         Args: { workspace: string; code: string; name?: string | null; mutation?: string | null };
+        Returns: unknown;
+      };
+      preview_restore: {
+        Args: { dataset: string; before_import: string; after?: number };
+        Returns: unknown;
+      };
+      preview_retention: {
+        Args: { dataset: string; keep_days: number; by_column?: string | null; after?: number };
         Returns: unknown;
       };
       publish_results: {

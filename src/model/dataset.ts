@@ -2,20 +2,24 @@ import type { Column, ColumnDraft, ColumnId } from './column.ts';
 import type { RowChange, RowId } from './row.ts';
 import type { Change } from './stream.ts';
 
+export type FormerName = Pick<Column, 'id' | 'name'>;
+
 export interface Dataset {
   id: string;
   workspace_id: string;
   name: string;
   columns: Column[];
+  /** The names that columns had before they were renamed or deleted, the latest first. */
+  former_names: FormerName[];
   key_columns: ColumnId[];
   /** How often data is expected, if anyone has said. */
   cadence_seconds: number | null;
-  /** Retention: the newest rows, and those from the last days by a column or by when written. */
+  /** Retention: the newest rows and those of the last days, both by a column or by when written. */
   keep_rows: number | null;
   keep_days: number | null;
   keep_days_column: ColumnId | null;
   row_count: number;
-  /** How many imports have committed. */
+  /** How many imports have changed it. */
   generation: number;
   created_at: string;
   /** When anyone or anything last wrote to its rows, changed or not. */

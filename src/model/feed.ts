@@ -1,4 +1,5 @@
 import type { Column, ColumnDraft, ColumnId } from './column.ts';
+import type { FormerName } from './dataset.ts';
 import { IMPORT_MODES, type ImportCounts } from './import.ts';
 
 export const FEED_PATH = '/functions/v1/ingest';
@@ -11,6 +12,7 @@ export interface FeedTarget {
   name: string;
   /** The stored ones. */
   columns: Column[];
+  former_names: FormerName[];
   key_columns: ColumnId[];
   is_empty: boolean;
   time_zone: string;

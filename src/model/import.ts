@@ -1,10 +1,9 @@
-import type { Column } from './column.ts';
+import type { Column, ColumnId } from './column.ts';
+import type { Dataset } from './dataset.ts';
+import type { Cell, Cells, RowId } from './row.ts';
 
 export const IMPORT_MODES = ['append', 'merge', 'mirror', 'replace'] as const;
 export type ImportMode = (typeof IMPORT_MODES)[number];
-
-/** How many of a dataset's latest imports can be undone; `private.generations_kept()` in SQL. */
-export const GENERATIONS_KEPT = 6;
 
 export interface ImportCounts {
   added: number;
@@ -14,7 +13,9 @@ export interface ImportCounts {
   rows: number;
 }
 
-export interface Import extends Omit<ImportCounts, 'rows'> {
+export type RowCounts = Omit<ImportCounts, 'rows'>;
+
+export interface Import extends RowCounts {
   id: string;
   workspace_id: string;
   dataset_id: string;
@@ -27,11 +28,47 @@ export interface Import extends Omit<ImportCounts, 'rows'> {
   settings: unknown;
   actor_id: string | null;
   actor_name: string;
-  generation: number;
+  is_from_feed: boolean;
+  /** Null if it changed nothing. */
+  generation: number | null;
+  /** Whether the dataset can still be returned to how it was just before. */
+  is_restorable: boolean;
   row_count: number | null;
   started_at: string;
   ended_at: string | null;
 }
+
+/** What a preview rested on. The database refuses an import that would do more than it showed. */
+export interface Shown extends Pick<
+  Dataset,
+  'updated_at' | 'generation' | 'columns' | 'key_columns'
+> {
+  /** Rows with greater ids came later, and stay. */
+  last_id: RowId;
+  counts?: RowCounts;
+}
+
+/** The status of that refusal. */
+export const PREVIEW_OUTDATED = 412;
+
+export interface CellDifference {
+  /** The row as the dataset has it. */
+  row: Cells;
+  column: ColumnId;
+  /** Absent when the whole row goes. */
+  after?: Cell;
+}
+
+/** What a restore would do, to the columns and to some or all of the rows. */
+export interface RestorePreview extends RowCounts, Pick<Dataset, 'columns' | 'key_columns'> {
+  /** How many cells would lose what someone typed, and the first few. */
+  typed: number;
+  examples: CellDifference[];
+  shown: Shown;
+}
+
+/** An answer about one stretch of a dataset's rows. Ask again after `next` until that is null. */
+export type Stretch<Answer> = Answer & { next: RowId | null };
 
 export interface Batch {
   /** JSON text: each row's cells by column id, on a line of its own. */
@@ -41,7 +78,7 @@ export interface Batch {
 }
 
 export type BeginAnswer =
-  { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' };
+  { status: 'running'; columns: Column[] } | { status: 'waiting' | 'clearing' | 'keying' };
 
 /** An `early` batch overtook the one before it, and was not stored. */
 export type BatchAnswer = { status: 'written' | 'early' };

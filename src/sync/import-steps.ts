@@ -1,6 +1,6 @@
 import type { ColumnChange } from '../model/dataset.ts';
 import { newId } from '../model/id.ts';
-import type { ImportMode } from '../model/import.ts';
+import type { ImportMode, Shown } from '../model/import.ts';
 import type { ImportSteps } from './run-import.ts';
 import type { Transport } from './transport.ts';
 
@@ -13,9 +13,10 @@ export interface ImportPlan {
   source: string;
   /** Columns that are not listed stay as they are. */
   columns?: ColumnChange[];
-  /** By name. Only `rewrite`, `replace` and an import into an empty dataset may change the key. */
+  /** By name. It commits with the import. An append cannot change that of a dataset with rows. */
   key_columns?: string[];
   settings?: object;
+  shown?: Shown;
 }
 
 export function importSteps(transport: Transport, { id, ...plan }: ImportPlan): ImportSteps {
@@ -27,10 +28,15 @@ export function importSteps(transport: Transport, { id, ...plan }: ImportPlan): 
 }
 
 /** Returns a dataset to how it was just before one of its imports. */
-export function restoreSteps(transport: Transport, dataset: string, before: string): ImportSteps {
+export function restoreSteps(
+  transport: Transport,
+  dataset: string,
+  before: string,
+  shown?: Shown,
+): ImportSteps {
   const ids = { dataset, import: newId() };
   return {
-    begin: () => transport.call('begin_restore', { ...ids, before_import: before }),
+    begin: () => transport.call('begin_restore', { ...ids, before_import: before, shown }),
     ...laterSteps(transport, ids),
   };
 }

@@ -56,7 +56,7 @@ async function begin(steps: ImportSteps, { onProgress, signal }: ImportOptions):
   for (;;) {
     const answer = await withRetries(() => steps.begin(), { signal });
     if (answer.status === 'running') return answer.columns;
-    onProgress?.({ phase: 'waiting', progress: 0 });
+    onProgress?.({ phase: answer.status === 'keying' ? 'writing' : 'waiting', progress: 0 });
     if (answer.status === 'waiting') await sleep(WAIT_FOR_LEASE_MS);
   }
 }

@@ -78,6 +78,17 @@ test('reads standard input, with the key from the environment', async () => {
   expect((await send()).stderr).toMatch(/no column "Shelf".*--new-columns/);
   await send('--new-columns');
   expect(await feed.rows()).toEqual([['pens', 1, 'top']]);
+
+  const changes = [
+    { id: 'c1', name: 'Article' },
+    { id: 'c3', removed: true },
+  ];
+  await call(team.owner, 'change_columns', { dataset: feed.dataset, changes });
+  expect(await send('--new-columns')).toMatchObject({
+    stdout: expect.stringContaining('0 added, 0 changed'),
+    stderr: expect.stringContaining('"Shelf" was deleted from the dataset'),
+  });
+  expect((await feed.described()).columns.map(({ name }) => name)).toEqual(['Article', 'Count']);
 });
 
 test('names what is wrong, and stores nothing', async () => {

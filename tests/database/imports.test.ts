@@ -1,73 +1,25 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { GENERATIONS_KEPT } from '../../src/model/import.ts';
-import { importSteps, restoreSteps } from '../../src/sync/import-steps.ts';
+import { afterAll, describe, expect, test } from 'vitest';
+import { importSteps } from '../../src/sync/import-steps.ts';
 import { runImport } from '../../src/sync/run-import.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
-import { startServer, type TestServer } from '../support/server.ts';
-import {
-  call,
-  cellsOf,
-  foundTeam,
-  importRows,
-  maintain,
-  storedRows,
-  type Team,
-} from '../support/team.ts';
+import { startServer } from '../support/server.ts';
+import { COLUMNS, STOCK, stockroom } from '../support/stock.ts';
+import { call, cellsOf, maintain } from '../support/team.ts';
 
-let server: TestServer;
-let team: Team;
-
-beforeAll(async () => {
-  server = await startServer();
-  team = await foundTeam(server);
-});
+const server = await startServer();
 afterAll(() => server.stop());
-
-const COLUMNS = { Item: 'text', Count: 'number', Note: 'text' };
-const STOCK = [
-  ['pens', 1, 'blue'],
-  ['ink', 2],
-  ['clips', 3],
-];
-const stock = (key = ['Item']) => team.createDataset('Stock', COLUMNS, { key, rows: STOCK });
-const load = (dataset: string, mode: string, rows: unknown[][], plan = {}) =>
-  importRows(team.owner, dataset, mode, rows, plan);
-const edit = (dataset: string, args: object) =>
-  call(team.owner, 'edit_records', { dataset, ...args });
-const described = async (dataset: string) =>
-  (await team.owner.from('datasets').select().eq('id', dataset).maybeSingle()).data;
-
-/** Rows as `[id, …cells]`, having checked that the dataset's count agrees. */
-async function contents(dataset: string) {
-  const rows = await storedRows(server, dataset);
-  expect((await described(dataset)).row_count).toBe(rows.length);
-  return rows.map(([id, cells]) => [id, ...Object.values(cells)]);
-}
-
-/** An import that has sent one batch and has yet to finish. */
-async function staged(dataset: string, mode, rows: unknown[][], plan = {}) {
-  const steps = importSteps(supabaseTransport(team.owner), {
-    dataset,
-    mode,
-    source: 'x.csv',
-    ...plan,
-  });
-  await steps.begin();
-  await steps.writeBatch(0, JSON.stringify(rows.map(cellsOf)));
-  return steps;
-}
-
-async function restoreBefore(dataset: string, generation: number) {
-  const { data } = await team.owner
-    .from('imports')
-    .select('id')
-    .match({ dataset_id: dataset, generation, status: 'committed' })
-    .single();
-  return runImport(restoreSteps(supabaseTransport(team.owner), dataset, data!.id), {});
-}
-
-const versionsOf = async (dataset: string) =>
-  (await server.sql('select from private.record_versions where dataset_id = $1', [dataset])).length;
+const {
+  team,
+  stock,
+  load,
+  edit,
+  described,
+  contents,
+  staged,
+  versionsOf,
+  changeColumns,
+  restoreBefore,
+} = await stockroom(server);
 
 test('rows keep the file’s order when a batch overtakes the one before it', async () => {
   const dataset = await team.createDataset('Stock', COLUMNS);
@@ -344,44 +296,78 @@ describe('rewrites', () => {
   });
 });
 
-describe('restoring', () => {
-  test('returns to the moment before an import, edits and columns included, and can be undone', async () => {
-    const dataset = await stock();
-    await edit(dataset, { rows: [{ id: 2, c2: 22 }] });
-    const before = [await contents(dataset), (await described(dataset)).columns];
+describe('a key that an import brings', () => {
+  const BY_ITEM = { key_columns: ['Item'] };
+  const FILE = [
+    ['ink', 20],
+    ['clips', 3],
+    ['tape', 4],
+  ];
 
-    const columns = [
-      { id: 'c2', name: 'Amount', type: 'text' },
-      { name: 'Shelf', type: 'text' },
-    ];
-    await load(
-      dataset,
-      'replace',
-      [
-        ['ink', 'two', null, 'top'],
-        ['tape', 'four'],
-      ],
-      { columns },
-    );
-    await edit(dataset, { rows: [{ id: 2, c3: 'later' }] });
-    const after = [await contents(dataset), (await described(dataset)).columns];
+  test.each([
+    ['merge', { added: 1, changed: 1, removed: 0 }, [[1, 'pens', 1, 'blue']]],
+    ['mirror', { added: 1, changed: 1, removed: 1 }, []],
+  ])('commits with a %s, and is restored with it', async (mode, counts, kept) => {
+    const dataset = await stock([]);
+    const before = await contents(dataset);
+    expect(await load(dataset, mode, FILE, BY_ITEM)).toMatchObject(counts);
+    expect(await contents(dataset)).toEqual([
+      ...kept,
+      [2, 'ink', 20],
+      [3, 'clips', 3],
+      [4, 'tape', 4],
+    ]);
+    expect(await described(dataset)).toMatchObject({ key_columns: ['c1'], generation: 2 });
+    await expect(edit(dataset, { rows: [{ c1: 'clips' }] })).rejects.toThrow('already has the key');
 
-    await restoreBefore(dataset, 2);
-    expect([await contents(dataset), (await described(dataset)).columns]).toEqual(before);
-    await restoreBefore(dataset, 3);
-    expect([await contents(dataset), (await described(dataset)).columns]).toEqual(after);
+    expect(await restoreBefore(dataset, 2)).toMatchObject({ changed: 1, removed: 1 });
+    expect([await contents(dataset), (await described(dataset)).key_columns]).toEqual([before, []]);
   });
 
-  test('reaches as far back as is kept, and older versions are cleaned up', async () => {
-    const dataset = await team.createDataset('Counter', COLUMNS, { key: ['Item'] });
-    const imports = GENERATIONS_KEPT + 3;
-    for (let count = 1; count <= imports; count++) await load(dataset, 'merge', [['pens', count]]);
+  test('goes with an import that is cancelled', async () => {
+    const dataset = await stock(['Count']);
+    await (await staged(dataset, 'merge', FILE, BY_ITEM)).cancel();
     await maintain(server);
-    expect(await versionsOf(dataset)).toBe(GENERATIONS_KEPT + 1);
-
-    const oldest = imports - GENERATIONS_KEPT + 1;
-    await expect(restoreBefore(dataset, oldest - 1)).rejects.toThrow('no longer kept');
-    await restoreBefore(dataset, oldest);
-    expect(await contents(dataset)).toEqual([[1, 'pens', oldest - 1]]);
+    expect([(await described(dataset)).key_columns, await versionsOf(dataset)]).toEqual([
+      ['c2'],
+      3,
+    ]);
   });
+
+  test('must be unique in the dataset, and across batches', async () => {
+    const dataset = await stock([]);
+    const steps = await staged(dataset, 'merge', [['tape']], BY_ITEM);
+    await expect(steps.writeBatch(1, '[{"c1":"tape","c2":1}]')).rejects.toThrow('same key (Item)');
+    await edit(dataset, { rows: [{ c1: 'ink' }] });
+    await expect(steps.finish(1)).rejects.toThrow('same key (Item)');
+    await steps.cancel();
+    await expect(load(dataset, 'merge', FILE, BY_ITEM)).rejects.toThrow('same key (Item)');
+  });
+
+  test('is given to what is written meanwhile', async () => {
+    const dataset = await stock([]);
+    const steps = await staged(dataset, 'merge', FILE, BY_ITEM);
+    const rows = [{ id: 1, c1: 'quills' }, { c1: 'tape', c3: 'mine' }, { c1: 'glue' }];
+    await edit(dataset, { rows, remove: [3] });
+    expect(await steps.finish(1)).toMatchObject({ added: 0, changed: 1, removed: 0 });
+    expect(
+      await load(dataset, 'merge', [
+        ['quills', 7],
+        ['glue', 8],
+      ]),
+    ).toMatchObject({ added: 0 });
+    expect(await contents(dataset)).toEqual([
+      [1, 'quills', 7, 'blue'],
+      [2, 'ink', 20],
+      [5, 'tape', 4, 'mine'],
+      [6, 'glue', 8],
+    ]);
+  });
+});
+
+test('losing the cells of a deleted column is no change', async () => {
+  const dataset = await stock();
+  await changeColumns(dataset, { id: 'c3', removed: true });
+  const file = STOCK.map((row) => row.slice(0, 2));
+  expect(await load(dataset, 'replace', file)).toMatchObject({ changed: 0 });
 });

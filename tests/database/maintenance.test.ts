@@ -31,16 +31,16 @@ test('clean-up comes to an end although a feed writes between its steps', async 
 });
 
 test('old rows expire beyond the first stretch of a dataset', async () => {
-  const dataset = await numbers(10_002);
+  const dataset = await numbers(20_002);
   await server.sql(
     `update private.record_versions set written_at = '2001-01-01'
-     where dataset_id = $1 and record_id in (1, 10002)`,
+     where dataset_id = $1 and record_id in (1, 20002)`,
     [dataset],
   );
   await call(team.owner, 'set_retention', { dataset, keep_days: 7 });
   await maintain(server);
   const ids = (await storedRows(server, dataset)).map(([id]) => id);
-  expect([ids.length, ids[0], ids.at(-1)]).toEqual([10_000, 2, 10_001]);
+  expect([ids.length, ids[0], ids.at(-1)]).toEqual([20_000, 2, 20_001]);
 });
 
 test('a chore that fails is named, and holds up no other', async () => {

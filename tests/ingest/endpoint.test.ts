@@ -110,6 +110,28 @@ describe('rows', () => {
     },
   );
 
+  test.each(['merge', 'mirror'])(
+    'a %s follows a renamed column, and does not bring back a deleted one',
+    async (mode) => {
+      const feed = await stock();
+      const changes = [
+        { id: 'c1', name: 'Article' },
+        { id: 'c2', name: 'Left' },
+        { id: 'c3', removed: true },
+      ];
+      await call(team.owner, 'change_columns', { dataset: feed.dataset, changes });
+      const row = { Item: 'ink', Count: 9, Note: 'red' };
+      expect((await feed.post(row, `mode=${mode}&match=Item&new_columns=true`)).body).toMatchObject(
+        {
+          changed: 1,
+          notices: [expect.stringContaining('"Note" was deleted from the dataset')],
+        },
+      );
+      expect((await feed.described()).columns.map(({ name }) => name)).toEqual(['Article', 'Left']);
+      expect((await feed.rows()).at(-1)).toEqual(['ink', 9]);
+    },
+  );
+
   test('no rows says that the feed is alive, and empties a dataset only when that is meant', async () => {
     const feed = await stock();
     const before = (await feed.described()).updated_at;

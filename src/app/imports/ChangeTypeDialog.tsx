@@ -42,9 +42,10 @@ function OpenDialog({ dataset, column, onOpenChange }: ChangeTypeProps): ReactNo
   const close = (): void => onOpenChange(false);
 
   function save(): void {
+    if (!answer) return;
     close();
     track(`Converting ${column.name}`, 'writing', (tracker) =>
-      changeType(dataset, { column, type, format: answer?.format, context }, tracker),
+      changeType(dataset, { column, type, context, shown: answer }, tracker),
     ).catch(showErrorToast);
   }
 

@@ -3,7 +3,7 @@ import { Download, History, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount } from '../../model/format.ts';
-import { GENERATIONS_KEPT, type Import } from '../../model/import.ts';
+import type { Import } from '../../model/import.ts';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -14,8 +14,8 @@ import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { downloadFile } from '../files/file-actions.ts';
 import { filesAtom } from '../files/library-atoms.ts';
 import styles from './HistoryPanel.module.css';
-import { importsAtom } from './import-atoms.ts';
-import { restoreBefore } from './rewrite.ts';
+import { importsAtom, titleOf } from './import-atoms.ts';
+import { askToRestore } from './restore/restore.ts';
 import { describeCounts } from './run.ts';
 
 const VERBS: Record<Import['mode'], string> = {
@@ -42,7 +42,14 @@ export interface DatasetPanelProps {
 export function HistoryPanel({ dataset, open, onOpenChange }: DatasetPanelProps): ReactNode {
   const imports = [...useAtomValue(importsAtom).values()]
     .filter(({ dataset_id }) => dataset_id === dataset.id)
+    .filter(({ is_from_feed, generation }) => !is_from_feed || generation !== null)
     .sort((a, b) => Date.parse(b.started_at) - Date.parse(a.started_at));
+  const [showsAll, setShowsAll] = useState(false);
+  // A busy feed would otherwise bury what people did.
+  const notable = imports.filter(
+    (it) => !it.is_from_feed || it.is_restorable || it.status !== 'committed',
+  );
+  const folded = showsAll ? 0 : imports.length - notable.length;
   if (!open) return null;
 
   return (
@@ -53,35 +60,39 @@ export function HistoryPanel({ dataset, open, onOpenChange }: DatasetPanelProps)
         </EmptyState>
       ) : (
         <ol className={styles.list}>
-          {imports.map((entry) => (
+          {(showsAll ? imports : notable).map((entry) => (
             <Entry key={entry.id} entry={entry} dataset={dataset} />
           ))}
         </ol>
+      )}
+      {folded > 0 && (
+        <Button size="sm" variant="ghost" onClick={() => setShowsAll(true)}>
+          Show {formatCount(folded, 'older import')} by feeds
+        </Button>
       )}
     </SidePanel>
   );
 }
 
 function Entry({ entry, dataset }: { entry: Import; dataset: Dataset }): ReactNode {
-  const { mode, source, generation } = entry;
+  const { mode, generation } = entry;
   const canEdit = useAtomValue(canEditAtom);
   const original = [...useAtomValue(filesAtom).values()].find((it) => it.import_id === entry.id);
   const [isRestoring, setRestoring] = useState(false);
   const status = STATUSES[entry.status];
-  const isKept = !status && generation > dataset.generation - GENERATIONS_KEPT;
   const verb = generation === 1 && mode === 'append' ? 'Imported' : VERBS[mode];
   const isLatest = generation === dataset.generation;
 
   async function restore(): Promise<void> {
     setRestoring(true);
-    await restoreBefore(dataset, entry.id);
+    await askToRestore(dataset, entry.id);
     setRestoring(false);
   }
 
   return (
     <li className={styles.entry} data-latest={(isLatest && !status) || undefined}>
       <Row justify="space-between">
-        <strong>{mode === 'restore' ? `Back to before ${source}` : source}</strong>
+        <strong>{titleOf(entry)}</strong>
         {status && <Badge tone={status.tone}>{status.label}</Badge>}
       </Row>
       <p className="muted">
@@ -94,7 +105,7 @@ function Entry({ entry, dataset }: { entry: Import; dataset: Dataset }): ReactNo
         </p>
       )}
       <Row wrap className={styles.actions}>
-        {canEdit && isKept && (
+        {canEdit && entry.is_restorable && (
           <Button size="sm" icon={Undo2} busy={isRestoring} onClick={() => void restore()}>
             {mode === 'restore' && isLatest ? 'Undo restore' : 'Restore to before this'}
           </Button>

@@ -1,4 +1,4 @@
-import { useAtomValue } from 'jotai';
+import { useAtom, useAtomValue } from 'jotai';
 import { FileUp } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useDropzone } from 'react-dropzone';
@@ -13,6 +13,8 @@ import { store } from '../state/store.ts';
 import { dropReviews, isDataFile, mayAddFiles, receiveFiles, reviewAtom } from './arrivals.ts';
 import styles from './ImportLayer.module.css';
 import { PreviewDialog } from './preview/PreviewDialog.tsx';
+import { restoreRequestAtom } from './restore/restore.ts';
+import { RestoreDialog } from './restore/RestoreDialog.tsx';
 import { SampleControl } from './sample/SampleControl.tsx';
 import { usePageDatasets } from './use-page-datasets.ts';
 import { usePaste } from './use-paste.ts';
@@ -21,6 +23,7 @@ import { usePaste } from './use-paste.ts';
 export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
   const workspaceId = useAtomValue(workspaceIdAtom);
   const current = useAtomValue(reviewAtom);
+  const [restoreRequest, setRestoreRequest] = useAtom(restoreRequestAtom);
   const nearby = usePageDatasets();
   const [isInLibrary] = useRoute('/files');
 
@@ -43,6 +46,7 @@ export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
   usePaste(receive);
   useEffect(() => shareFileInput(inputRef.current), [inputRef]);
   useEffect(() => dropReviews, [workspaceId]);
+  useEffect(() => () => setRestoreRequest(undefined), [workspaceId, setRestoreRequest]);
 
   return (
     <div {...getRootProps({ className: styles.layer })}>
@@ -50,6 +54,9 @@ export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
       <input {...getInputProps({ hidden: true, 'aria-label': 'Files to add' })} />
       {isDragGlobal && <DropHint isInLibrary={isInLibrary} isNearData={nearby.length > 0} />}
       {current && <PreviewDialog key={current.id} review={current.review} />}
+      {restoreRequest && (
+        <RestoreDialog request={restoreRequest} onClose={() => setRestoreRequest(undefined)} />
+      )}
       <div className={styles.corner}>
         <TransferTray key={workspaceId} workspaceId={workspaceId} />
         <SampleControl nearby={nearby} />

@@ -12,7 +12,7 @@ import { importsAtom } from './import-atoms.ts';
 import { Review } from './review/review.ts';
 import type { Landing } from './review/states.ts';
 import type { ReviewWorkspace } from './review/work.ts';
-import { fetchHandEdits, sendStoredRows } from './stored-rows.ts';
+import { sendRowsToCompare } from './stored-rows.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 
 /** These cannot be read, but they were meant as data, so they are told why. */
@@ -28,7 +28,7 @@ const openWorkspace: ReviewWorkspace = {
   datasets: () => store.get(datasetsAtom),
   imports: () => [...store.get(importsAtom).values()],
   timeZone: () => client.calendar.peek().timeZone,
-  sendRows: async (worker, id) => sendStoredRows(worker, id, await fetchHandEdits(id)),
+  sendRows: sendRowsToCompare,
 };
 
 interface Waiting {

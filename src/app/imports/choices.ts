@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { LOOKS_LIKE_UPDATE, matchColumns } from '../../formats/match.ts';
+import type { KeySuggestion } from '../../formats/keys.ts';
 import { nameKey } from '../../formats/names.ts';
 import { readOptionsSchema, withColumn, type ReadOptions } from '../../formats/options.ts';
+import type { Rename } from '../../formats/renames.ts';
 import type { TableColumn } from '../../formats/types.ts';
 import type { Column, ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
@@ -22,10 +24,16 @@ export interface Choices {
   datasetId?: string;
   mode: ImportMode;
   key: ColumnId[];
+  /** Columns that may be the key, but would overwrite rows if they are not. */
+  possibleKey: ColumnId[];
   /** The dataset's columns that the file lacks and that are to go. */
   removed: ColumnId[];
   /** The file's columns that were matched by a guess. */
   guessed: string[];
+  /** Matches that the person has yet to accept or turn down. Until then the file's column is new. */
+  possibleRenames: { source: string; column: ColumnId }[];
+  /** The file's columns that were left out because someone had deleted them from the dataset. */
+  deleted: string[];
   blanksMisfits: boolean;
 }
 
@@ -35,8 +43,11 @@ export function freshChoices(name: string): Choices {
     name,
     mode: 'append',
     key: [],
+    possibleKey: [],
     removed: [],
     guessed: [],
+    possibleRenames: [],
+    deleted: [],
     blanksMisfits: false,
   };
 }
@@ -54,7 +65,7 @@ export type Settings = z.infer<typeof settingsSchema>;
 export function lastSettings(imports: Iterable<Import>, datasetId: string): Settings | undefined {
   return [...imports]
     .filter(({ dataset_id, status }) => dataset_id === datasetId && status === 'committed')
-    .sort((a, b) => b.generation - a.generation)
+    .sort((a, b) => Date.parse(b.ended_at ?? '') - Date.parse(a.ended_at ?? ''))
     .map(({ settings }) => settingsSchema.safeParse(settings).data)
     .find((settings) => settings !== undefined);
 }
@@ -102,6 +113,7 @@ export function likeliestDataset(
     const { resemblance, same } = matchColumns(
       asLastTime(wanted, dataset, settings),
       dataset.columns,
+      dataset.former_names,
     );
     const isNearby = nearby.includes(dataset.id);
     // Guessed renames alone would make any two files of one shape alike.
@@ -113,25 +125,40 @@ export function likeliestDataset(
   return scored.sort((a, b) => b.score - a.score)[0]?.dataset;
 }
 
-export function likeliestMode(key: ColumnId[], settings?: Settings): ImportMode {
-  return settings?.mode ?? (key.length > 0 ? 'merge' : 'replace');
+/** How to update a dataset. A key that is not evident is never used unasked. */
+export function likeliestUpdate(
+  dataset: Dataset,
+  { names, overlaps, isEvident }: KeySuggestion,
+  settings?: Settings,
+): Pick<Choices, 'mode' | 'key' | 'possibleKey'> {
+  const ids = names.flatMap((name) => columnNamed(dataset, name)?.id ?? []);
+  const usual = ids.length === 0 ? 'replace' : isEvident || overlaps ? 'merge' : 'append';
+  return {
+    mode: settings?.mode ?? usual,
+    key: isEvident ? ids : [],
+    possibleKey: overlaps ? ids : [],
+  };
 }
 
-/** Pairs the columns: as last time, then by name, then by a guess. */
+/** Pairs the columns: as last time, then by name, then by the names that the dataset's used to have. */
 export function matchToDataset(
   options: ReadOptions,
   file: TableColumn[],
   dataset: Dataset,
   settings?: Settings,
-): Pick<Choices, 'options' | 'guessed'> {
+): Pick<Choices, 'options' | 'deleted'> {
   // An export of the dataset has its computed columns too.
   const isComputed = ({ name }: TableColumn): boolean =>
     dataset.columns.some((it) => it.formula !== undefined && it.name === name);
   const wanted = file.filter((column) => !isComputed(column));
-  const { same, renamed } = matchColumns(asLastTime(wanted, dataset, settings), dataset.columns);
+  const { same, deleted } = matchColumns(
+    asLastTime(wanted, dataset, settings),
+    dataset.columns,
+    dataset.former_names,
+  );
   const changes = [
-    ...file.filter(isComputed).map(({ source }) => ({ source, omit: true })),
-    ...[...same, ...renamed].map((pair) => ({
+    ...[...file.filter(isComputed), ...deleted].map(({ source }) => ({ source, omit: true })),
+    ...same.map((pair) => ({
       source: pair.file.source,
       name: pair.dataset.name,
       // A conversion that was agreed to last time stands, while the column still has that type.
@@ -140,8 +167,48 @@ export function matchToDataset(
   ];
   return {
     options: changes.reduce(withColumn, options),
-    guessed: renamed.map((pair) => pair.file.source),
+    deleted: deleted.map(({ source }) => source),
   };
+}
+
+/** Makes the renames that are sure, and keeps the others to ask about. */
+export function withRenames(
+  options: ReadOptions,
+  file: TableColumn[],
+  dataset: Dataset,
+  renames: Rename[],
+): Pick<Choices, 'options' | 'guessed' | 'possibleRenames'> {
+  const pairs = renames.flatMap((rename) => {
+    const source = file.find(({ name }) => name === rename.file)?.source;
+    const target = columnNamed(dataset, rename.dataset);
+    return source !== undefined && target ? { source, target, isSure: rename.isSure } : [];
+  });
+  const sure = pairs.filter(({ isSure }) => isSure);
+  return {
+    options: sure.reduce((chosen, pair) => withTarget(chosen, file, dataset, pair), options),
+    guessed: sure.map(({ source }) => source),
+    possibleRenames: pairs
+      .filter(({ isSure }) => !isSure)
+      .map(({ source, target }) => ({ source, column: target.id })),
+  };
+}
+
+/** The possible renames that no other choice has settled. */
+export function openRenames(
+  { possibleRenames, removed }: Choices,
+  file: TableColumn[],
+  dataset: Dataset,
+): { source: string; target: Column }[] {
+  return possibleRenames.flatMap(({ source, column }) => {
+    const isNew = file.some((it) => it.source === source && !columnNamed(dataset, it.name));
+    const target = missingColumns(dataset, file).find(({ id }) => id === column);
+    return isNew && target && !removed.includes(column) ? { source, target } : [];
+  });
+}
+
+/** The options for next time. A deleted column may have been made again by then. */
+export function lastingOptions({ options, deleted }: Choices): ReadOptions {
+  return deleted.map((source) => ({ source, omit: undefined })).reduce(withColumn, options);
 }
 
 /** Sends a file's column into one of the dataset's, or into a new one. */

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import { forNextFile } from '../../formats/options.ts';
 import type { TableColumn } from '../../formats/index.ts';
 import type { Column, ColumnDraft } from '../../model/column.ts';
@@ -15,9 +16,16 @@ import { store } from '../state/store.ts';
 import { queueReview } from './arrivals.ts';
 import { wishesByRealIds } from './board/wishes.ts';
 import { cacheSentRows } from './cache-sent-rows.ts';
-import { columnNamed, isPresentKey, keyOf, missingColumns, type Settings } from './choices.ts';
+import {
+  columnNamed,
+  isPresentKey,
+  keyOf,
+  lastingOptions,
+  missingColumns,
+  type Settings,
+} from './choices.ts';
+import { askToRestore } from './restore/restore.ts';
 import type { Review } from './review/review.ts';
-import { changeKey, restoreBefore } from './rewrite.ts';
 import {
   describeCounts,
   importNewDataset,
@@ -71,12 +79,9 @@ function create(review: Review, workspace: string, tracker: Tracker): Promise<Im
 }
 
 async function update(review: Review, dataset: Dataset, tracker: Tracker): Promise<Imported> {
-  const { choices } = review.state;
-  const { mode, options, removed } = choices;
+  const { choices, comparison } = review.state;
+  const { mode, removed } = choices;
   const file = fileColumns(review);
-  const key = keyOf(choices, dataset);
-  if (!isPresentKey(key, dataset)) await changeKey(dataset, key, tracker);
-
   const columns: ColumnChange[] = [
     ...file.filter(({ name }) => !columnNamed(dataset, name)).map(draftOf),
     ...missingColumns(dataset, file)
@@ -87,8 +92,16 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
     const column = columnNamed(dataset, name)?.id;
     return column ? [{ source, column }] : [];
   });
-  const settings: Settings = { options: forNextFile(options), matches, mode };
-  const plan = { dataset: dataset.id, mode, source: review.file.name, columns, settings };
+  const settings: Settings = { options: forNextFile(lastingOptions(choices)), matches, mode };
+  const plan = {
+    dataset: dataset.id,
+    mode,
+    source: review.file.name,
+    columns,
+    settings,
+    key_columns: keyOf(choices, dataset).map(({ name }) => name),
+    shown: comparison?.shown,
+  };
   return runPlan(plan, batchesFrom(review, mode), tracker);
 }
 
@@ -122,9 +135,15 @@ export async function importFile(review: Review): Promise<void> {
     if (!done) return;
     const { importId, counts } = done;
     if (dataset) {
+      const isChange =
+        counts.added + counts.changed + counts.removed > 0 ||
+        !dequal(done.columns, dataset.columns) ||
+        !isPresentKey(keyOf(review.state.choices, dataset), dataset);
       showToast(`Updated “${dataset.name}”`, {
         description: describeCounts(counts),
-        action: { label: 'Undo', onClick: () => void restoreBefore(dataset, importId) },
+        action: isChange
+          ? { label: 'Undo', onClick: () => void askToRestore(dataset, importId) }
+          : undefined,
       });
     } else {
       const { isWanted } = store.get(review.boardAtom);

@@ -2,14 +2,13 @@ import type { CellContext } from '../../formats/index.ts';
 import { TYPE_LABELS, type Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { newId } from '../../model/id.ts';
-import type { Batch, Import } from '../../model/import.ts';
-import { importSteps, restoreSteps, type ImportPlan } from '../../sync/import-steps.ts';
-import { runImport } from '../../sync/run-import.ts';
-import { showErrorToast, showToast } from '../../ui/toast.ts';
-import { track, type Tracker } from '../files/transfers.ts';
+import type { Batch } from '../../model/import.ts';
+import { importSteps, type ImportPlan } from '../../sync/import-steps.ts';
+import type { Tracker } from '../files/transfers.ts';
 import { client } from '../state/client.ts';
 import { sendStoredRows } from './stored-rows.ts';
-import { describeCounts, runPlan } from './run.ts';
+import { runPlan } from './run.ts';
+import type { RetypingReport } from './worker/import-host.ts';
 import { ImportWorker } from './worker/import-worker.ts';
 
 /** A third of an import's lease. */
@@ -25,14 +24,17 @@ export async function changeKey(dataset: Dataset, key: Column[], tracker: Tracke
   await runPlan({ dataset: dataset.id, mode: 'rewrite', source, key_columns }, undefined, tracker);
 }
 
+interface TypeChange {
+  column: Column;
+  type: Column['type'];
+  context: CellContext;
+  /** What the person agreed to. */
+  shown: RetypingReport;
+}
+
 export async function changeType(
   dataset: Dataset,
-  {
-    column,
-    type,
-    format,
-    context,
-  }: Pick<Column, 'type' | 'format'> & { column: Column; context: CellContext },
+  { column, type, context, shown }: TypeChange,
   tracker: Tracker,
 ): Promise<void> {
   const worker = new ImportWorker();
@@ -41,7 +43,7 @@ export async function changeType(
     id: newId(),
     mode: 'rewrite',
     source: `${column.name} changed to ${TYPE_LABELS[type].toLowerCase()}`,
-    columns: [{ id: column.id, type, format: format ?? null }],
+    columns: [{ id: column.id, type, format: shown.format ?? null }],
   };
 
   // The rows are read after the import has begun: the database carries over any later edit.
@@ -50,7 +52,14 @@ export async function changeType(
     const renewal = setInterval(() => void steps.begin().catch(() => {}), RENEW_LEASE_MS);
     try {
       await sendStoredRows(worker, dataset.id);
-      await worker.ask((host) => host.planRetyping(column, type, context));
+      const { misfits, lossy, question } = await worker.ask((host) =>
+        host.planRetyping(column, type, context),
+      );
+      if (question || misfits.count > shown.misfits.count || lossy.count > shown.lossy.count) {
+        throw new Error(
+          `“${column.name}” has gained values that would not convert, so its type stays. Change it again to see which.`,
+        );
+      }
     } finally {
       clearInterval(renewal);
     }
@@ -59,17 +68,4 @@ export async function changeType(
 
   tracker.signal.addEventListener('abort', () => worker.end());
   await runPlan(plan, converted, tracker).finally(() => worker.end());
-}
-
-/** Returns a dataset to how it was just before an import. It says how that went. */
-export async function restoreBefore(dataset: Dataset, importId: Import['id']): Promise<void> {
-  const steps = restoreSteps(client.host.transport, dataset.id, importId);
-  try {
-    const counts = await track(`Restoring ${dataset.name}`, 'writing', ({ signal, report }) =>
-      runImport(steps, { signal, onProgress: report }),
-    );
-    if (counts) showToast(`Restored “${dataset.name}”`, { description: describeCounts(counts) });
-  } catch (error) {
-    showErrorToast(error);
-  }
 }

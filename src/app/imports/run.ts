@@ -3,7 +3,7 @@ import type { NewWidget } from '../../model/board.ts';
 import type { Column, ColumnDraft } from '../../model/column.ts';
 import { formatNumber } from '../../model/format.ts';
 import { newId } from '../../model/id.ts';
-import type { ImportCounts } from '../../model/import.ts';
+import type { ImportCounts, RowCounts } from '../../model/import.ts';
 import { importSteps, type ImportPlan } from '../../sync/import-steps.ts';
 import { runImport, type ImportOptions } from '../../sync/run-import.ts';
 import { showToast } from '../../ui/toast.ts';
@@ -69,7 +69,7 @@ export function leadToDataset(datasetId: string, name: string, startedAt: string
   leadTo(`/datasets/${datasetId}`, 'Open it', name, startedAt);
 }
 
-export function describeCounts(counts: Omit<ImportCounts, 'rows'>): string {
+export function describeCounts(counts: RowCounts): string {
   const parts = (['added', 'changed', 'removed'] as const)
     .filter((kind) => counts[kind] > 0)
     .map((kind) => `${formatNumber(counts[kind])} ${kind}`);

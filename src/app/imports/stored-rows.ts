@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import { buffersOf } from '../../engine/dataset-engine.ts';
+import type { Dataset } from '../../model/dataset.ts';
 import type { Cells, RowId } from '../../model/row.ts';
 import { supabase } from '../backend/supabase.ts';
 import { client } from '../state/client.ts';
@@ -8,7 +9,7 @@ import type { ImportWorker } from './worker/import-worker.ts';
 /** Hosted Supabase returns no more than this from one request. */
 const REST_PAGE_ROWS = 1000;
 
-export async function fetchHandEdits(datasetId: string): Promise<Map<RowId, Cells>> {
+async function fetchHandEdits(datasetId: string): Promise<Map<RowId, Cells>> {
   const edits = new Map<RowId, Cells>();
   for (let after = 0; ;) {
     const { data, error } = await supabase
@@ -35,4 +36,12 @@ export async function sendStoredRows(
   await worker.ask((host) =>
     host.setStoredRows(transfer(snapshot, buffersOf(snapshot)), handEdits),
   );
+}
+
+/** The same with their hand edits. Resolves with the dataset as it was before either was read. */
+export async function sendRowsToCompare(worker: ImportWorker, id: string): Promise<Dataset> {
+  const [dataset] = await client.select('datasets', { id });
+  if (!dataset) throw new Error('That dataset has been deleted.');
+  await sendStoredRows(worker, id, await fetchHandEdits(id));
+  return dataset;
 }

@@ -42,12 +42,13 @@ export async function sendFile(
   }
   for (const { message, option } of table.notices)
     say(withFlagHint(message, option), process.stderr);
+  for (const omission of file.omissions) say(omission, process.stderr);
 
   const steps = client.importSteps({
     mode,
     source,
     new_columns: newColumns,
-    key_columns: keyNames,
+    key_columns: file.keyNames,
   });
   const counts = await whileInterruptible((signal) =>
     runImport(steps, {

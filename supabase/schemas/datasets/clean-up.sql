@@ -16,19 +16,29 @@ create function private.clear_dropped_datasets() returns boolean language plpgsq
 declare
   dropped uuid := (select id from private.dropped_datasets limit 1);
 begin
-  delete from private.record_versions
-  where ctid = any (array(select ctid from private.record_versions where dataset_id = dropped limit 20000));
+  delete from private.record_versions where ctid = any (array(
+    select unnest((array_agg(ctid))[:private.step_length(array_agg(private.weight_of(cells_json)))])
+    from (
+      select ctid, cells_json from private.record_versions where dataset_id = dropped limit private.step_rows()
+    ) as versions
+  ));
   if not found then
     delete from private.dropped_datasets where id = dropped;
   end if;
   return dropped is not null;
 end $$;
 
+-- Busy feeds always leave something to list, so only a full step means more.
 create function private.list_updated_datasets() returns boolean language plpgsql set search_path = '' as $$
+declare
+  ids uuid[];
+  step integer;
 begin
-  perform private.list_dataset(id)
+  select array_agg(id), private.step_length(array_agg(private.weight_of(columns::text))) into ids, step
   from (
-    select id from private.datasets where updated_at > listed_at limit 100 for no key update skip locked
+    select id, columns from private.datasets where updated_at > listed_at
+    order by listed_at limit 100 for no key update skip locked
   ) as updated;
-  return false;
+  perform private.list_dataset(id) from unnest(ids[:step]) as id;
+  return coalesce(step < cardinality(ids), false);
 end $$;

@@ -91,6 +91,21 @@ return array(
   where earlier.is_computed <> later.is_computed or (earlier.type <> later.type and not later.is_computed)
 );
 
+-- The names that stored columns have had, as [{id, name}] with the latest first, once a dataset has changed
+-- to `columns`. Files and feeds go on using them, and must not bring a renamed or deleted column back.
+create function private.former_names(dataset private.datasets, columns jsonb)
+returns jsonb language sql immutable set search_path = '' as $$
+  select to_jsonb(array(
+    select jsonb_build_object('id', id, 'name', name)
+    from (
+      select distinct on (name) id, name, place from private.column_list(dataset.columns || dataset.former_names)
+      where not is_computed order by name, place
+    ) as known
+    where name not in (select name from private.column_list(former_names.columns))
+    order by place limit 500
+  ));
+$$;
+
 create function private.key_column_ids(columns jsonb, names text[])
 returns text[] language plpgsql set search_path = '' as $$
 begin

@@ -6,7 +6,7 @@ create table private.datasets (
   key_columns text[] not null default '{}',
   -- How often data is expected; boards say so when it is late.
   cadence_seconds integer check (cadence_seconds > 0),
-  -- Retention: the newest rows by id, and rows from the last days by a column or by when written.
+  -- Retention: the newest rows and those of the last days, both by a column or by when written.
   keep_rows integer check (keep_rows > 0),
   keep_days integer check (keep_days > 0),
   keep_days_column text,
@@ -30,6 +30,10 @@ create table private.datasets (
   -- When a script or a further file last brought data. Null while the dataset is kept by hand, and
   -- only then do edits count towards its cadence.
   delivered_at timestamptz,
+  -- False from a change of retention until every record has its private.date_of.
+  is_ranked boolean not null default true,
+  -- See private.former_names.
+  former_names jsonb not null default '[]',
   unique (workspace_id, id)
 );
 
@@ -41,7 +45,7 @@ create view public.datasets with (security_invoker) as
 select
   id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
   keep_rows, keep_days, keep_days_column, row_count, generation,
-  created_at, updated_at, refused_at, seq, topic, delivered_at
+  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names
 from private.datasets
 join private.streams using (id)
 where not is_draft;
@@ -164,7 +168,8 @@ begin
   if not array(select id from private.column_list(planned)) @> dataset.key_columns then
     perform private.refuse(409, 'That column is part of the key. Change the key first.');
   end if;
-  update private.datasets set columns = planned where id = dataset.id;
+  update private.datasets set columns = planned, former_names = private.former_names(dataset, planned)
+  where id = dataset.id;
   return private.publish_dataset(dataset.id, '{}', mutation) || jsonb_build_object('columns', planned);
 end $$;
 

@@ -123,10 +123,11 @@ begin
     dataset, array(select record_id from unnest(writes) where is_changed and not is_new)
   );
   perform private.check_keys_free(dataset, writes);
-  insert into private.record_versions (dataset_id, record_id, born, died, key, cells_json, hand_edits)
+  insert into private.record_versions (dataset_id, record_id, born, died, key, cells_json, hand_edits, dated)
   select
     dataset.id, record_id, dataset.generation, died,
-    private.key_of(cells, dataset.key_columns), cells::text, hand_edits
+    private.key_of(cells, dataset.key_columns), cells::text, hand_edits,
+    private.date_of(dataset, cells::text, now())
   from unnest(writes) where is_changed;
   if dataset.import_id is not null then
     perform private.note_overlaps(dataset, writes);

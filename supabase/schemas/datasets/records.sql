@@ -15,13 +15,18 @@ create table private.record_versions (
   cells_json text not null,
   -- What people typed, so that an import can warn before it overwrites that.
   hand_edits jsonb,
-  written_at timestamptz not null default now(),
+  -- By the clock, so that it can be compared with the dataset's `updated_at`.
+  written_at timestamptz not null default clock_timestamp(),
+  -- See private.date_of.
+  dated text collate "C",
   primary key (dataset_id, record_id, born)
 );
 create unique index records_by_key on private.record_versions (uuid_send(dataset_id), key, born)
 where key is not null;
-create index record_versions_dataset_id_died_idx
-on private.record_versions (dataset_id, died) where died is not null;
+create index record_versions_dataset_id_died_born_idx
+on private.record_versions (dataset_id, died, born) where died is not null;
+create index records_by_age on private.record_versions (dataset_id, dated, written_at, record_id)
+where dated is not null and died is null;
 create index record_versions_dataset_id_record_id_idx
 on private.record_versions (dataset_id, record_id) where hand_edits is not null;
 
@@ -30,7 +35,8 @@ alter table private.record_versions
   alter dataset_id set statistics 10, alter record_id set statistics 10,
   alter born set statistics 10, alter died set statistics 10,
   alter key set statistics 10, alter cells_json set statistics 0,
-  alter hand_edits set statistics 10, alter written_at set statistics 0;
+  alter hand_edits set statistics 10, alter written_at set statistics 0,
+  alter dated set statistics 10;
 alter index private.records_by_key alter 1 set statistics 10;
 
 alter table private.record_versions enable row level security;
@@ -85,6 +91,22 @@ begin atomic
     where dataset_id = dataset and record_id = wanted offset 0
   ) as version;
 end;
+
+-- The last id of the step's worth of records that follows `after`, or null if that is all the rest.
+-- Only the versions in one or two `generations` are read, each at the cost of `extra` more bytes.
+create function private.stretch_end(
+  dataset uuid, generations integer[], after bigint, extra integer default 0
+) returns bigint language sql stable set search_path = '' as $$
+  select record_id from (
+    select record_id, sum(case
+      when private.lives_in(generations[1], born, died)
+        or private.lives_in(coalesce(generations[2], -1), born, died)
+      then private.weight_of(cells_json) + extra else 50
+    end) over (order by record_id rows unbounded preceding)
+    from private.record_versions where dataset_id = dataset and record_id > after
+  ) as walked (record_id, weight)
+  where weight >= private.step_weight() limit 1;
+$$;
 
 create view public.records with (security_invoker) as
 select

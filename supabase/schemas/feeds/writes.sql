@@ -16,6 +16,7 @@ begin
     select jsonb_build_object(
       'name', datasets.name,
       'columns', jsonb_path_query_array(columns, '$[*] ? (!exists(@.formula))'),
+      'former_names', former_names,
       'key_columns', key_columns,
       'is_empty', row_count = 0,
       'time_zone', time_zone,
@@ -69,12 +70,7 @@ begin
   if mode = 'delete' then
     return private.write_records(dataset, '[]', matched, by_hand => false);
   end if;
-  return private.write_records(
-    dataset,
-    rows,
-    private.surplus_records(dataset, jsonb_array_length(rows) - cardinality(matched), spared => matched),
-    by_hand => false
-  );
+  return private.write_within_limit(dataset, rows, matched);
 end $$;
 
 -- Appends, merges or deletes at once. No rows at all says only that the feed is alive.

@@ -53,10 +53,12 @@ grant execute on function public.withdraw_mutation to authenticated;
 -- A busy feed always leaves something to remove, so only a full step means more.
 create function private.prune_mutations() returns boolean language plpgsql set search_path = '' as $$
 declare
-  pruned integer;
+  ids uuid[];
+  step integer;
 begin
-  delete from private.mutations
-  where id = any (array(select id from private.mutations where expires_at < now() limit 20000));
-  get diagnostics pruned = row_count;
-  return pruned = 20000;
+  select array_agg(id), private.step_length(array_agg(private.weight_of('') + coalesce(pg_column_size(answer), 0)))
+  into ids, step
+  from (select id, answer from private.mutations where expires_at < now() limit private.step_rows()) as expired;
+  delete from private.mutations where id = any (ids[:step]);
+  return coalesce(step < cardinality(ids), false) or step = private.step_rows();
 end $$;

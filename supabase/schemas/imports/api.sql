@@ -36,7 +36,8 @@ create function public.begin_import(
   source text,
   columns jsonb default '[]',
   key_columns text[] default null,
-  settings jsonb default null
+  settings jsonb default null,
+  shown jsonb default null
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   target private.datasets := private.edit_dataset(dataset);
@@ -46,30 +47,7 @@ begin
     perform private.refuse(413, 'The import''s settings are too large to remember.');
   end if;
   plan.settings := settings;
-  return private.begin_import(target, private.signed_by_caller(plan));
-end $$;
-
--- Begins an import that returns the dataset to how it was just before an earlier one.
-create function public.begin_restore(dataset uuid, import uuid, before_import uuid)
-returns jsonb language plpgsql security definer set search_path = '' as $$
-declare
-  target private.datasets := private.edit_dataset(dataset);
-  undone private.imports;
-  plan private.imports;
-begin
-  select * into undone from private.imports
-  where id = before_import and dataset_id = dataset and status = 'committed'
-    and generation > target.generation - private.generations_kept();
-  if not found then
-    perform private.refuse(410, 'The data from before that import is no longer kept.');
-  end if;
-
-  plan.id := import;
-  plan.mode := 'restore';
-  plan.source := undone.source;
-  plan.restores_generation := undone.generation - 1;
-  plan.columns := undone.columns_before;
-  plan.key_columns := undone.key_columns_before;
+  plan.shown := shown;
   return private.begin_import(target, private.signed_by_caller(plan));
 end $$;
 
@@ -99,6 +77,5 @@ returns void language sql security definer set search_path = ''
 return private.cancel_import(private.edit_dataset(dataset), import);
 
 grant execute on function
-  public.begin_import, public.begin_restore, public.write_import_batch,
-  public.finish_import, public.cancel_import
+  public.begin_import, public.write_import_batch, public.finish_import, public.cancel_import
 to authenticated;

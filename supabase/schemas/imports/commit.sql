@@ -86,36 +86,62 @@ returns boolean language sql immutable set search_path = '' as $$
   select import.mode not in ('rewrite', 'restore') and (import.generation > 1 or import.feed_key_id is not null);
 $$;
 
-create function private.commit_import(import private.imports)
+create function private.changes_anything(import private.imports, dataset private.datasets)
+returns boolean language sql stable set search_path = '' as $$
+  select dataset.is_draft
+    or (import.columns, import.key_columns) <> (import.columns_before, import.key_columns_before)
+    or exists (select from private.import_steps where import_id = import.id and record_ids <> '{}');
+$$;
+
+-- A column that a restore takes away was not deleted by anyone: the next file may bring it again.
+create function private.former_names_after(dataset private.datasets, import private.imports)
+returns jsonb language sql immutable set search_path = '' as $$
+  select to_jsonb(array(
+    select former from jsonb_array_elements(private.former_names(dataset, import.columns)) as former
+    where import.mode <> 'restore' or former ->> 'id' not in (
+      select id from private.column_list(dataset.columns) except select id from private.column_list(import.columns)
+    )
+  ));
+$$;
+
+-- An import that changes nothing makes no generation, and so uses up no restore point.
+create function private.commit_import(dataset private.datasets, import private.imports)
 returns private.imports language plpgsql set search_path = '' as $$
 declare
-  dataset private.datasets;
+  is_change boolean := private.changes_anything(import, dataset);
   settled bigint[];
+  expired uuid[] := '{}';
 begin
   update private.datasets set
-    generation = import.generation,
+    generation = case when is_change then import.generation else generation end,
     columns = import.columns,
+    former_names = private.former_names_after(dataset, import),
     key_columns = import.key_columns,
     row_count = row_count + import.added - import.removed,
     import_id = null,
     is_draft = false,
     updated_at = clock_timestamp(),
     delivered_at = case when private.is_delivery(import) then now() else delivered_at end
-  where id = import.dataset_id
+  where id = dataset.id
   returning * into dataset;
   perform private.check_row_limit(dataset.row_count);
 
-  settled := private.settle_overlaps(dataset, import);
-  perform private.publish_dataset(dataset.id, private.import_change(import, settled));
-
+  delete from private.import_steps where import_id = import.id and kind = 'keys';
+  settled := array(select unnest(record_ids) from private.import_steps where import_id = import.id and kind = 'overlaps');
+  perform private.publish_dataset(dataset.id, case when is_change then private.import_change(import, settled) else '{}' end);
   delete from private.import_steps where import_id = import.id;
+
+  if is_change then
+    expired := private.keep_restore_point(import);
+  end if;
   update private.imports set
     status = 'committed',
-    ended_at = now(),
-    row_count = (select datasets.row_count from private.datasets where id = dataset.id)
+    generation = case when is_change then generation end,
+    ended_at = dataset.updated_at,
+    row_count = dataset.row_count
   where id = import.id
   returning * into import;
-  perform private.list_import(import);
+  perform private.announce(import.workspace_id, private.entities('imports', variadic import.id || expired));
   return import;
 end $$;
 
@@ -133,7 +159,13 @@ begin
     ))
     from private.import_steps as step where step.import_id = import.id and number >= 0
     having count(*) is distinct from batches;
+    if import.keyed_to is not null then
+      perform private.refuse(409, 'The import has not finished beginning.');
+    end if;
 
+    if private.stage_deferred(import) then
+      return '{"status": "running", "progress": 0}';
+    end if;
     if import.mode not in ('append', 'merge') and import.swept_to is not null then
       import := private.sweep(import);
       if import.swept_to is not null then
@@ -142,11 +174,17 @@ begin
         );
       end if;
     end if;
-    import := private.commit_import(import);
+    perform private.check_counts_shown(import);
+    if not private.settle_overlaps(import) then
+      return '{"status": "running", "progress": 1}';
+    end if;
+    import := private.commit_import(dataset, private.resume_import(dataset, import_id));
   end if;
 
   return jsonb_build_object(
     'status', 'committed',
     'added', import.added, 'changed', import.changed, 'removed', import.removed, 'rows', import.row_count
   );
+exception when unique_violation then
+  perform private.refuse_repeated_key(import);
 end $$;

@@ -24,7 +24,8 @@ create table private.imports (
   actor_name text not null,
   -- Set instead of the actor when a script imports.
   feed_key_id uuid,
-  generation integer not null,
+  -- Null once it has committed without changing anything, and so has made none.
+  generation integer,
   restores_generation integer,
   columns jsonb not null,
   key_columns text[] not null,
@@ -41,17 +42,25 @@ create table private.imports (
   started_at timestamptz not null default now(),
   lease_ends_at timestamptz not null default now() + interval '45 seconds',
   ended_at timestamptz,
+  -- How far beginning has given the older records a new key; null if there is no more to do.
+  keyed_to bigint,
+  -- What its preview rested on; see previews.sql.
+  shown jsonb,
+  -- The generation before it, which is `expired` until its versions have been removed.
+  restore_point text check (restore_point in ('kept', 'expired')),
   foreign key (workspace_id, dataset_id) references private.datasets (workspace_id, id) on delete cascade
 );
 create index imports_workspace_id_dataset_id_started_at_idx
 on private.imports (workspace_id, dataset_id, started_at);
 
 -- The records that each step touched, by which it can be undone. A batch is the step of its own
--- number, which makes it safe to repeat; sweeps count down from -1.
+-- number, which makes it safe to repeat; the other steps count down from -1.
 create table private.import_steps (
   import_id uuid references private.imports on delete cascade,
   number integer,
   record_ids bigint[] not null,
+  -- Only `rows` are in the import's counts, and clients do not hold `keys`.
+  kind text not null default 'rows' check (kind in ('rows', 'keys', 'overlaps')),
   primary key (import_id, number)
 );
 -- Compressing these would take a tenth of a batch's time, for rows that go at the commit.
@@ -70,14 +79,11 @@ alter table private.imports enable row level security;
 create policy "Members see their workspace's imports" on private.imports
 for select to authenticated using (private.role_in(workspace_id) is not null);
 
--- The last five imports can be restored, and then that restore undone.
-create function private.generations_kept() returns integer language sql immutable set search_path = ''
-return 6;
-
 create view public.imports with (security_invoker) as
 select
   id, workspace_id, dataset_id, mode::text, status, source, settings, actor_id, actor_name, generation,
-  added, changed, removed, row_count, started_at, ended_at
+  added, changed, removed, row_count, started_at, ended_at,
+  restore_point is not distinct from 'kept' as is_restorable, feed_key_id is not null as is_from_feed
 from private.imports;
 
 grant select on private.imports, public.imports to authenticated;
@@ -130,17 +136,13 @@ begin
   end if;
 end $$;
 
--- Removes the versions that an import has written of some records, and returns how many there were.
+-- Removes the versions that an import has written of some records.
 create function private.unstage_records(dataset private.datasets, ids bigint[])
-returns integer language plpgsql set search_path = '' as $$
-declare
-  unstaged integer;
+returns void language plpgsql set search_path = '' as $$
 begin
   delete from private.record_versions where ctid = any (array(
     select address from private.versions_of(dataset.id, ids) where born > dataset.generation
   ));
-  get diagnostics unstaged = row_count;
-  return unstaged;
 end $$;
 
 -- Undoes one step of the stopped import that holds the dataset. Returns whether the dataset is free.
@@ -163,7 +165,6 @@ begin
   if exists (select from private.import_steps where import_id = dataset.import_id) then
     return false;
   end if;
-  delete from private.import_overlaps where import_id = dataset.import_id;
   update private.datasets set import_id = null where id = dataset.id;
   return true;
 end $$;
@@ -173,6 +174,12 @@ create function private.keeps_key(import private.imports)
 returns boolean language sql immutable set search_path = '' as $$
   select import.key_columns = import.key_columns_before
     and not import.key_columns && private.retyped_columns(import.columns_before, import.columns);
+$$;
+
+-- Whether it matches rows by a key that the present records must first be given.
+create function private.brings_key(import private.imports)
+returns boolean language sql immutable set search_path = '' as $$
+  select import.mode in ('merge', 'mirror') and not private.keeps_key(import);
 $$;
 
 create function private.check_import_plan(import private.imports, dataset private.datasets)
@@ -187,7 +194,8 @@ begin
     ));
   end if;
   if import.mode in ('append', 'merge', 'mirror') and dataset.row_count > 0 and (
-    not private.keeps_key(import) or private.retyped_columns(import.columns_before, import.columns) <> '{}'
+    import.mode = 'append' and not private.keeps_key(import)
+    or private.retyped_columns(import.columns_before, import.columns) <> '{}'
   ) then
     perform private.refuse(409, format(
       'The key or a column''s type differs from that of "%s". Change it there first, or replace the data.',
@@ -196,38 +204,53 @@ begin
   end if;
 end $$;
 
--- Starts an import, given its id, mode, source, actor, columns and key. Answers {status: "running",
--- columns}, or "waiting" (for another import) or "clearing" (a stopped one), and then the caller
--- asks again. The caller holds the dataset's lock.
-create function private.begin_import(dataset private.datasets, import private.imports)
-returns jsonb language plpgsql set search_path = '' as $$
+create function private.open_import(dataset private.datasets, import private.imports)
+returns private.imports language plpgsql set search_path = '' as $$
 begin
-  if exists (select from private.imports where id = import.id and dataset_id = dataset.id) then
-    return jsonb_build_object(
-      'status', 'running', 'columns', (private.resume_import(dataset, import.id)).columns
-    );
-  end if;
-  if private.is_importing(dataset) then
-    return '{"status": "waiting"}';
-  end if;
-  if dataset.import_id is not null and not private.clear_stopped_import(dataset) then
-    return '{"status": "clearing"}';
-  end if;
-
   insert into private.imports (
     id, workspace_id, dataset_id, mode, source, settings, actor_id, actor_name, feed_key_id, generation,
-    restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before
+    restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before, shown
   ) values (
     import.id, dataset.workspace_id, dataset.id, import.mode, left(import.source, 300), import.settings,
     import.actor_id, import.actor_name, import.feed_key_id, dataset.generation + 1,
     import.restores_generation, import.columns, import.key_columns,
-    dataset.columns, dataset.key_columns, dataset.last_record_id
+    dataset.columns, dataset.key_columns, dataset.last_record_id, private.checked_preview(dataset, import.shown)
   ) returning * into import;
   perform private.check_import_plan(import, dataset);
 
+  update private.imports set
+    last_record_id_before = private.spare_unseen_records(dataset, import),
+    keyed_to = case when private.brings_key(import) then 0 end
+  where id = import.id
+  returning * into import;
   update private.datasets set import_id = import.id where id = dataset.id;
   perform private.list_import(import);
-  return jsonb_build_object('status', 'running', 'columns', import.columns);
+  return import;
+end $$;
+
+-- Starts an import, given its id, mode, source, actor, columns and key. Answers {status: "running",
+-- columns}, or "waiting" (for another import), "clearing" (a stopped one) or "keying" (the present
+-- records), and then the caller asks again. The caller holds the dataset's lock.
+create function private.begin_import(dataset private.datasets, import private.imports)
+returns jsonb language plpgsql set search_path = '' as $$
+begin
+  if exists (select from private.imports where id = import.id and dataset_id = dataset.id) then
+    import := private.resume_import(dataset, import.id);
+  elsif private.is_importing(dataset) then
+    return '{"status": "waiting"}';
+  elsif dataset.import_id is not null and not private.clear_stopped_import(dataset) then
+    return '{"status": "clearing"}';
+  else
+    import := private.open_import(dataset, import);
+  end if;
+
+  if import.keyed_to is not null then
+    import := private.give_keys(import);
+  end if;
+  return case
+    when import.keyed_to is null then jsonb_build_object('status', 'running', 'columns', import.columns)
+    else '{"status": "keying"}'
+  end;
 end $$;
 
 -- Renews the lease of an import that is running, or returns one that has committed.

@@ -1,5 +1,34 @@
--- After its batches an import may have to visit the records that none of them matched: to remove
--- them, to give them the new key and types, or to put back what they were.
+-- An import may have to visit the records that were there when it began, a stretch at a time:
+-- before its batches to give them its key, and afterwards to remove those that no row matched, to
+-- convert them, or to put back what they were.
+
+-- Stages the next stretch of records under the import's key, so that its rows can match them. The
+-- key thus commits, and is restored, with the import.
+create function private.give_keys(import private.imports)
+returns private.imports language plpgsql set search_path = ''
+set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+  up_to bigint := least(
+    private.stretch_end(import.dataset_id, array[import.generation - 1], import.keyed_to),
+    import.last_record_id_before
+  );
+begin
+  perform private.add_step(import, private.stage_versions(import, array(
+    select (
+      record_id, private.key_of(cells, import.key_columns), cells_json, hand_edits, written_at
+    )::private.staged_record
+    from private.records_in(import.dataset_id, import.generation - 1)
+    cross join lateral (select cells_json::jsonb offset 0) as parsed (cells)
+    where record_id > import.keyed_to and record_id <= up_to
+  )), 'keys');
+
+  update private.imports set keyed_to = nullif(up_to, last_record_id_before)
+  where id = import.id
+  returning * into import;
+  return import;
+exception when unique_violation then
+  perform private.refuse_repeated_key(import);
+end $$;
 
 create function private.unmatched_records(import private.imports, up_to bigint)
 returns setof private.record_versions language sql stable as $$
@@ -12,74 +41,85 @@ $$;
 
 create function private.sweep_removals(import private.imports, up_to bigint)
 returns bigint[] language sql volatile set search_path = '' as $$
-  select private.stage_versions(
+  select private.stage_changes(
     import, '{}', array(select record_id from private.unmatched_records(import, up_to))
   );
 $$;
 
+-- The columns that an import gives another type, as it leaves them.
+create function private.columns_retyped_by(import private.imports)
+returns jsonb language sql immutable set search_path = '' as $$
+  select to_jsonb(array(
+    select item from jsonb_array_elements(import.columns) as item
+    where item ->> 'id' in (select unnest(private.retyped_columns(import.columns_before, import.columns)))
+  ));
+$$;
+
+-- Converting a cell in SQL takes as long as rewriting this many bytes.
+create function private.conversion_weight(retyped jsonb) returns integer language sql immutable set search_path = ''
+return 500 * jsonb_array_length(retyped);
+
 create function private.sweep_rewrites(import private.imports, up_to bigint)
 returns bigint[] language plpgsql set search_path = '' as $$
 declare
-  retyped text[] := private.retyped_columns(import.columns_before, import.columns);
+  retyped jsonb := private.columns_retyped_by(import);
+  ids text[] := array(select id from private.column_list(retyped));
   rekeyed boolean := not private.keeps_key(import);
 begin
-  return private.stage_versions(import, array(
+  return private.stage_changes(import, array(
     select (
-      record_id, private.key_of(conformed, import.key_columns), conformed, hand_edits
+      record_id, private.key_of(conformed, import.key_columns), conformed, hand_edits, written_at
     )::private.staged_record
-    from private.unmatched_records(import, up_to), cast(cells_json as jsonb) as cells, jsonb_strip_nulls(
-      case when cells ?| retyped then private.conform_cells(cells, import.columns) else cells end
+    from private.unmatched_records(import, up_to)
+    cross join lateral (select cells_json::jsonb offset 0) as parsed (cells)
+    cross join lateral jsonb_strip_nulls(
+      case when cells ?| ids then cells - ids || private.conform_cells(cells, retyped) else cells end
     ) as conformed
-    where rekeyed or cells ?| retyped
-  ), '{}');
+    where rekeyed or cells ?| ids
+  ));
 end $$;
 
 create function private.sweep_restores(import private.imports, up_to bigint)
 returns bigint[] language plpgsql set search_path = '' as $$
 declare
   successors private.staged_record[];
+  rekeyed private.staged_record[];
   removals bigint[];
+  returned bigint;
 begin
-  with wanted as (
-    select * from private.records_in(import.dataset_id, import.restores_generation)
-    where record_id > import.swept_to and record_id <= up_to
-  )
   select
-    array_agg((record_id, wanted.key, wanted.cells_json, wanted.hand_edits)::private.staged_record)
-      filter (where wanted.cells_json is not null),
-    array_agg(record_id) filter (where wanted.cells_json is null)
-  into successors, removals
-  from wanted
-  full join private.unmatched_records(import, up_to) as present using (record_id)
-  where wanted.born is distinct from present.born
-    and (wanted.key, wanted.cells_json::jsonb) is distinct from (present.key, present.cells_json::jsonb);
-  return private.stage_versions(import, coalesce(successors, '{}'), coalesce(removals, '{}'));
+    array_agg(version) filter (where in_cells and (past).born is not null),
+    array_agg(version) filter (where not in_cells),
+    array_agg(record_id) filter (where (past).born is null),
+    count(*) filter (where (present).born is null)
+  into successors, rekeyed, removals, returned
+  from private.differences(
+    import.dataset_id, import.restores_generation, import.generation - 1, import.swept_to, up_to
+  )
+  cross join lateral (
+    select (record_id, (past).key, (past).cells_json, (past).hand_edits, (past).written_at)::private.staged_record
+  ) as restored (version);
+
+  perform private.add_step(import, private.stage_versions(import, coalesce(rekeyed, '{}')), 'keys');
+  return private.stage_changes(import, coalesce(successors, '{}'), coalesce(removals, '{}'), returned);
 end $$;
 
--- Walks the next stretch of the records that were there when the import began.
+-- Does the next stretch of what is left after the batches.
 create function private.sweep(import private.imports)
 returns private.imports language plpgsql set search_path = '' as $$
 declare
-  up_to bigint;
-  touched bigint[];
+  up_to bigint := least(import.last_record_id_before, private.stretch_end(
+    import.dataset_id, array[import.generation - 1, import.restores_generation], import.swept_to,
+    case when import.mode = 'rewrite' then private.conversion_weight(private.columns_retyped_by(import)) else 0 end
+  ));
 begin
-  select record_id into up_to from private.record_versions
-  where dataset_id = import.dataset_id and record_id > import.swept_to
-  order by record_id offset 20000 limit 1;
-  up_to := least(up_to, import.last_record_id_before);
-
-  touched := case import.mode
+  perform private.add_step(import, case import.mode
     when 'rewrite' then private.sweep_rewrites(import, up_to)
     when 'restore' then private.sweep_restores(import, up_to)
     else private.sweep_removals(import, up_to)
-  end;
-  insert into private.import_steps
-  select import.id, least(min(number), 0) - 1, touched from private.import_steps where import_id = import.id;
-
+  end);
   update private.imports set swept_to = nullif(up_to, last_record_id_before)
   where id = import.id
   returning * into import;
   return import;
-exception when unique_violation then
-  perform private.refuse_repeated_key(import);
 end $$;

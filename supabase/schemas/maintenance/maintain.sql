@@ -15,7 +15,7 @@ set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
   chores constant regproc[] := '{
     private.clear_stopped_imports,
-    private.clear_import_matches,
+    private.clear_import_notes,
     private.clear_dropped_datasets,
     private.prune_generations,
     private.prune_import_history,

@@ -12,16 +12,18 @@ $$;
 -- A busy feed always leaves something to remove, so only a full step means more.
 create function private.prune_changes() returns boolean language plpgsql set search_path = '' as $$
 declare
-  pruned integer;
+  addresses tid[];
+  step integer;
 begin
   -- Not at once, since a request that found a hold in force may still be renewing it.
   delete from private.holds where ends_at < now() - interval '10 seconds';
 
-  delete from private.changes where ctid = any (array(
-    select oldest.ctid
+  select array_agg(ctid), private.step_length(array_agg(private.weight_of('') + bytes)) into addresses, step
+  from (
+    select oldest.ctid, bytes
     from private.streams
     cross join lateral (
-      select ctid, private.is_outdated(changes, streams) from private.changes
+      select ctid, pg_column_size(change) as bytes, private.is_outdated(changes, streams) from private.changes
       where stream_id = streams.id order by seq limit 5000
     ) as oldest
     where oldest.is_outdated and (
@@ -30,7 +32,7 @@ begin
       where stream_id = streams.id order by seq limit 1
     )
     limit 5000
-  ));
-  get diagnostics pruned = row_count;
-  return pruned = 5000;
+  ) as outdated;
+  delete from private.changes where ctid = any (addresses[:step]);
+  return coalesce(step < cardinality(addresses), false) or step = 5000;
 end $$;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import {
   datasetNameFor,
+  lastingOptions,
   likeliestDataset,
   matchToDataset,
   withTarget,
@@ -37,15 +38,22 @@ test('a file is offered to the dataset that it resembles, or to one nearby', asy
 test('a column goes where it went last time, under whatever name that has now', async () => {
   const dataset = datasetOf('sales', ['Turnover', 'Shop']);
   const settings = { options: {}, matches: [{ source: 'amt', column: 'c1' }] };
-  const { options, guessed } = matchToDataset(
-    {},
-    (await fileOf('Shop,amt')).columns,
-    dataset,
-    settings,
-  );
+  const { options } = matchToDataset({}, (await fileOf('Shop,amt')).columns, dataset, settings);
 
   expect(await namesAfter('Shop,amt', options)).toEqual(['Shop', 'Turnover']);
-  expect(guessed).toEqual([]);
+});
+
+test('a column follows its rename, and stays out once deleted, until it is made again', async () => {
+  const former_names = [
+    { id: 'c2', name: 'Ship' },
+    { id: 'c3', name: 'Fax' },
+  ];
+  const dataset = { ...datasetOf('sales', ['Shop', 'Postage']), former_names };
+  const matched = matchToDataset({}, (await fileOf('Shop,Ship,Fax')).columns, dataset);
+
+  expect(await namesAfter('Shop,Ship,Fax', matched.options)).toEqual(['Shop', 'Postage']);
+  expect(matched.deleted).toEqual(['Fax']);
+  expect(await namesAfter('Shop,Ship,Fax', lastingOptions(matched))).toContain('Fax');
 });
 
 test('an export’s computed column is left out on its way back', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { obstacleTo } from '../../../src/app/imports/preview/obstacles.ts';
 import { Review } from '../../../src/app/imports/review/review.ts';
 import { firstState, isBusy, nextState } from '../../../src/app/imports/review/states.ts';
 import { ImportHost } from '../../../src/app/imports/worker/import-host.ts';
@@ -81,11 +82,14 @@ function reviewOf(text) {
   );
   // The new row takes the first one's place in memory, but is still the last.
   engine.apply({ remove: [1], put: [[4, { c1: 'c', c2: 3 }]] });
-  const datasets = new Map([['stock', { id: 'stock', generation: 1, columns, key_columns: [] }]]);
+  const datasets = new Map([
+    ['stock', { id: 'stock', updated_at: '2026-03-01', generation: 1, columns, key_columns: [] }],
+  ]);
   const host = new ImportHost();
   const sendRows = vi.fn(async () => {
     const snapshot = engine.snapshot();
     host.setStoredRows(structuredClone(snapshot, { transfer: buffersOf(snapshot) }));
+    return datasets.get('stock');
   });
   const review = new Review(
     new File([text], 'stock.csv'),
@@ -139,13 +143,32 @@ test('only the effect of the person’s own options is reported', async () => {
   expect(table.effect).toBeUndefined();
 });
 
-test('someone else’s import is compared afresh', async () => {
-  const { review, settled, engine, datasets } = reviewOf(UPDATE);
+test('what others write meanwhile is compared afresh, without holding the review up', async () => {
+  const { review, settled, engine, datasets, sendRows } = reviewOf(UPDATE);
   await settled();
+  await review.checkRows('2026-03-01');
+  expect(sendRows).toHaveBeenCalledOnce();
+
   engine.apply({ put: [[5, { c1: 'd', c2: 1 }]] });
-  datasets.set('stock', { ...datasets.get('stock'), generation: 2 });
-  review.checkDataset();
-  expect((await settled()).comparison.diff).toMatchObject({ added: { count: 0 }, unchanged: 1 });
+  datasets.set('stock', { ...datasets.get('stock'), updated_at: '2026-03-02' });
+  const checking = review.checkRows('2026-03-02');
+  expect(review.state.step).toBe('reviewed');
+  await checking;
+  expect(review.state.comparison).toMatchObject({
+    isRevised: true,
+    diff: { unchanged: 1 },
+    shown: { updated_at: '2026-03-02', last_id: 5, counts: { added: 0, changed: 1, removed: 0 } },
+  });
+});
+
+test('a rename that the values leave open holds the import back', async () => {
+  const { review, settled } = reviewOf('Code,Price\na,5\nb,7\n');
+  const state = await settled();
+  expect(state.choices).toMatchObject({
+    guessed: [],
+    possibleRenames: [{ source: 'Price', column: 'c2' }],
+  });
+  expect(obstacleTo(state, review.dataset)).toBe('Answer the question above first.');
 });
 
 test('rows that fail to load say so, and can be tried again', async () => {

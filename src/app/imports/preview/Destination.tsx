@@ -7,7 +7,7 @@ import { SegmentedControl } from '../../../ui/SegmentedControl.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
-import { storedColumns, type Choices } from '../choices.ts';
+import { isPresentKey, keyOf, storedColumns, type Choices } from '../choices.ts';
 import { KeyPicker } from '../KeyPicker.tsx';
 import type { Review } from '../review/review.ts';
 import styles from './Preview.module.css';
@@ -66,7 +66,7 @@ function ModeAndKey({
   dataset,
 }: DestinationProps & { dataset: Dataset }): ReactNode {
   const { mode, key } = choices;
-  const isNewKey = key.length > 0 && dataset.key_columns.length === 0;
+  const isNewKey = key.length > 0 && !isPresentKey(keyOf(choices, dataset), dataset);
   return (
     <>
       <FieldGroup label="How" hint={MODES[mode].hint}>
@@ -80,7 +80,7 @@ function ModeAndKey({
       {(mode === 'merge' || mode === 'mirror') && (
         <FieldGroup
           label="Match rows by"
-          hint={isNewKey && 'This becomes the dataset’s key, even if the import is then cancelled.'}
+          hint={isNewKey && 'This becomes the dataset’s key, for later files and feeds too.'}
         >
           <KeyPicker
             columns={storedColumns(dataset)}

@@ -46,7 +46,13 @@ export function MissingColumn({ review, choices, dataset, column }: MissingColum
   );
 }
 
-function Breakage({ datasetId, columnId }: { datasetId: string; columnId: string }): ReactNode {
+export function Breakage({
+  datasetId,
+  columnId,
+}: {
+  datasetId: string;
+  columnId: string;
+}): ReactNode {
   const uses = useWidgetsUsing(datasetId, columnId).data?.map(describeUse);
   if (!uses) return 'Removing it breaks any widget that uses it.';
   if (uses.length === 0) return 'No widget uses it.';

@@ -2,7 +2,7 @@ import type { TableColumn } from '../../../formats/index.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { formatCount } from '../../../model/format.ts';
 import { LIMITS } from '../../../model/limits.ts';
-import { keyOf } from '../choices.ts';
+import { keyOf, openRenames } from '../choices.ts';
 import type { ReviewState } from '../review/states.ts';
 
 /** Columns with values that the dataset's types have no place for. */
@@ -20,6 +20,7 @@ function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefi
   );
 
   if (computed) return `“${computed.name}” is a computed column. Leave the file's out.`;
+  if (openRenames(choices, columns, dataset).length > 0) return 'Answer the question above first.';
   if (absent) return `The key needs a column for “${absent.name}”.`;
   if (key.length === 0 && (choices.mode === 'merge' || choices.mode === 'mirror')) {
     return 'Choose the columns that identify a row.';

@@ -28,7 +28,8 @@ export class Review {
   readonly #workspace: ReviewWorkspace;
   readonly #work: ReviewWork;
   readonly #inTurn = pLimit(1);
-  #datasetSeen: Pick<Dataset, 'generation' | 'columns'> | undefined;
+  #datasetSeen: Pick<Dataset, 'columns' | 'key_columns'> | undefined;
+  #isComparingAgain = false;
 
   constructor(file: File, landing: Landing, worker: ImportWorker, workspace: ReviewWorkspace) {
     this.file = file;
@@ -51,6 +52,7 @@ export class Review {
 
   send(event: ReviewEvent): void {
     const before = this.state;
+    if (event.type === 'datasetChanged' || event.type === 'importFailed') this.#work.forgetRows();
     store.set(this.stateAtom, nextState(before, event));
     if (this.state.serial !== before.serial) this.#startWork();
   }
@@ -67,13 +69,34 @@ export class Review {
     this.choose({ options: withColumn(this.state.choices.options, options) });
   }
 
-  /** Call it when the dataset may have changed. Someone's import or column change counts. */
+  /** Call it when the dataset's columns or key may have changed. */
   checkDataset(): void {
     const { dataset } = this;
-    const seen = dataset && { generation: dataset.generation, columns: dataset.columns };
+    const seen = dataset && { columns: dataset.columns, key_columns: dataset.key_columns };
     if (!seen || dequal(seen, this.#datasetSeen)) return;
     this.#datasetSeen = seen;
     this.send({ type: 'datasetChanged' });
+  }
+
+  /** Brings the comparison on show up to date, if the dataset's rows were written after it. */
+  async checkRows(updatedAt: string): Promise<void> {
+    const { state, dataset } = this;
+    if (state.step !== 'reviewed' || !state.comparison || !dataset || this.#isComparingAgain)
+      return;
+    if (Date.parse(updatedAt) <= Date.parse(state.comparison.shown.updated_at)) return;
+
+    const isWanted = (): boolean => this.state.serial === state.serial;
+    this.#isComparingAgain = true;
+    await this.#inTurn(async () => {
+      if (!isWanted()) return;
+      this.#work.forgetRows();
+      // If this fails the last one stays, and the database holds the import to that.
+      const comparison = await this.#work
+        .compare(state.table, state.choices, dataset)
+        .catch(() => {});
+      if (comparison && isWanted()) this.send({ type: 'comparedAgain', comparison });
+    });
+    this.#isComparingAgain = false;
   }
 
   #startWork(): void {

@@ -1,4 +1,6 @@
+import { dequal } from 'dequal';
 import type { FormatFault, KeyReport } from '../../../formats/index.ts';
+import type { Shown } from '../../../model/import.ts';
 import { freshChoices, type Choices } from '../choices.ts';
 import type { Diff } from '../worker/diff.ts';
 import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
@@ -12,6 +14,10 @@ export interface Landing {
 export interface Comparison {
   keyReport: KeyReport;
   diff: Diff;
+  /** What the database is to hold the import to. */
+  shown: Shown;
+  /** Whether other people's work has changed it while it was on show. */
+  isRevised?: boolean;
 }
 
 interface Findings {
@@ -42,7 +48,7 @@ type RestingStep =
   /** The last table that could be read stays, so that its options can be chosen again. */
   | ({ step: 'unreadable' } & Showing<'fault', 'table'>)
   | ({ step: 'failed' } & Showing<'error', 'table' | 'fault'>)
-  | ({ step: 'importing' } & Showing<'table'>);
+  | ({ step: 'importing' } & Showing<'table', 'comparison'>);
 
 /** What lasts from step to step. */
 interface Context {
@@ -65,7 +71,8 @@ interface Context {
  * ```
  *
  * Another destination leads back to `matching`. Any other choice, a change to the dataset and a
- * failed import lead back to `reading`. Work that throws ends in `failed`.
+ * failed import lead back to `reading`. Work that throws ends in `failed`. Changes to the dataset's
+ * rows alone are compared without leaving `reviewed`, or a busy feed would let no file in.
  */
 export type ReviewState = Context & (BusyStep | RestingStep);
 export type BusyState = Context & BusyStep;
@@ -81,6 +88,7 @@ export type ReviewEvent =
   | { type: 'matched'; choices: Partial<Choices>; isRemembered: boolean }
   | { type: 'read'; outcome: ReadOutcome }
   | { type: 'compared'; comparison: Comparison | undefined }
+  | { type: 'comparedAgain'; comparison: Comparison }
   | { type: 'workFailed'; error: string }
   // What happens elsewhere.
   | { type: 'datasetChanged' }
@@ -121,6 +129,10 @@ function leadsToReading({ step }: ReviewState): boolean {
   return step === 'opening' || step === 'matching';
 }
 
+function effectOf({ shown, diff }: Comparison): unknown {
+  return [shown.counts, diff.handEdits];
+}
+
 /** An event that means nothing in the present step leaves the state as it is. */
 export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
   if (state.step === 'importing') {
@@ -142,7 +154,7 @@ export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
       return { ...state, choices: { ...choices, name: event.name } };
     case 'submitted':
       if (state.step !== 'reviewed') return state;
-      return enter(state, { step: 'importing', table: state.table });
+      return enter(state, { step: 'importing', table: state.table, comparison });
 
     case 'progressed':
       return { ...state, progress: event.progress };
@@ -162,6 +174,12 @@ export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
     case 'compared':
       if (state.step !== 'comparing') return state;
       return enter(state, { step: 'reviewed', table: state.table, comparison: event.comparison });
+    case 'comparedAgain': {
+      if (state.step !== 'reviewed' || !comparison) return state;
+      const isRevised =
+        comparison.isRevised || !dequal(effectOf(comparison), effectOf(event.comparison));
+      return { ...state, comparison: { ...event.comparison, isRevised } };
+    }
     case 'workFailed': {
       // The choices for one dataset must never be applied to another.
       const kept = state.step === 'matching' ? onlyDestination(choices) : choices;

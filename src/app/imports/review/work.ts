@@ -1,7 +1,6 @@
 import { proxy } from 'comlink';
 import { dequal } from 'dequal';
-import type { OnProgress, ReadOptions } from '../../../formats/index.ts';
-import type { ColumnId } from '../../../model/column.ts';
+import type { KeySuggestion, OnProgress, ReadOptions } from '../../../formats/index.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import type { Import } from '../../../model/import.ts';
 import {
@@ -9,11 +8,13 @@ import {
   keyOf,
   lastSettings,
   likeliestDataset,
-  likeliestMode,
+  likeliestUpdate,
   matchToDataset,
   storedColumns,
+  withRenames,
   type Choices,
 } from '../choices.ts';
+import { countsOf } from '../worker/diff.ts';
 import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
 import type { ImportWorker } from '../worker/import-worker.ts';
 import type { BusyState, Comparison, Landing, ReviewEvent } from './states.ts';
@@ -23,9 +24,11 @@ export interface ReviewWorkspace {
   datasets(): ReadonlyMap<string, Dataset>;
   imports(): Import[];
   timeZone(): string;
-  /** Gives the worker a dataset's rows and its hand edits. */
-  sendRows(worker: ImportWorker, datasetId: string): Promise<void>;
+  /** Gives the worker a dataset's rows and its hand edits, which are no older than the answer. */
+  sendRows(worker: ImportWorker, datasetId: string): Promise<Moment>;
 }
+
+type Moment = Pick<Dataset, 'updated_at' | 'generation'>;
 
 /** The work that each busy step waits for. It remembers what the worker has, to spare it repeats. */
 export class ReviewWork {
@@ -34,7 +37,7 @@ export class ReviewWork {
   readonly #workspace: ReviewWorkspace;
   readonly #onProgress: OnProgress;
   #lastRead: { options: ReadOptions; outcome: ReadOutcome } | undefined;
-  #sentRows: Pick<Dataset, 'id' | 'generation'> | undefined;
+  #sentRows: { id: string; moment: Moment } | undefined;
 
   constructor(
     file: Blob,
@@ -60,10 +63,30 @@ export class ReviewWork {
       case 'reading':
         return { type: 'read', outcome: await this.#read(choices.options, dataset) };
       case 'comparing': {
-        const comparison = dataset && (await this.#compare(state.table, choices, dataset));
+        const comparison = dataset && (await this.compare(state.table, choices, dataset));
         return { type: 'compared', comparison };
       }
     }
+  }
+
+  /** The dataset has changed, so the next comparison needs its rows again. */
+  forgetRows(): void {
+    this.#sentRows = undefined;
+  }
+
+  async compare(table: TablePreview, choices: Choices, dataset: Dataset): Promise<Comparison> {
+    const { updated_at, generation } = await this.#sendRows(dataset);
+    const key = keyOf(choices, dataset);
+    const ids = draftIds(table.columns, dataset);
+    const after = new Set([...storedColumns(dataset).map(({ id }) => id), ...ids]);
+    const plan = { mode: choices.mode, key: key.map(({ id }) => id), columns: [...after] };
+    const keyReport = await this.#worker.ask((host) => host.checkKey(key.map(({ name }) => name)));
+    const diff = await this.#worker.ask((host) => host.diff(ids, plan));
+
+    const { columns, key_columns } = dataset;
+    const counts = countsOf(diff);
+    const shown = { updated_at, generation, columns, key_columns, last_id: diff.lastId, counts };
+    return { keyReport, diff, shown };
   }
 
   async #destinationFor({ nearby, chosen }: Landing): Promise<Dataset | undefined> {
@@ -89,27 +112,30 @@ export class ReviewWork {
     if (!dataset || !table) return { choices: {}, isRemembered };
 
     const matched = matchToDataset(options, table.columns, dataset, settings);
-    const key = (await this.#tryOut(matched.options, dataset)) ? await this.#keyFor(dataset) : [];
-    return { choices: { ...matched, key, mode: likeliestMode(key, settings) }, isRemembered };
+    const named = await this.#tryOut(matched.options, dataset);
+    if (!named) return { choices: matched, isRemembered };
+
+    await this.#sendRows(dataset);
+    let key = await this.#keyFor(dataset);
+    const renames = await this.#worker.ask((host) =>
+      host.guessRenames(storedColumns(dataset), key.isEvident ? key.names : []),
+    );
+    const renamed = withRenames(matched.options, named.columns, dataset, renames);
+    // The key may be among the columns that were renamed.
+    if (renamed.guessed.length > 0 && (await this.#tryOut(renamed.options, dataset))) {
+      key = await this.#keyFor(dataset);
+    }
+    const update = likeliestUpdate(dataset, key, settings);
+    return { choices: { ...matched, ...renamed, ...update }, isRemembered };
   }
 
-  async #keyFor(dataset: Dataset): Promise<ColumnId[]> {
-    if (dataset.key_columns.length > 0) return dataset.key_columns;
-    await this.#sendRows(dataset);
-    const key = await this.#worker.ask((host) => host.suggestSharedKey(storedColumns(dataset)));
-    return key.map(({ id }) => id);
-  }
-
-  async #compare(table: TablePreview, choices: Choices, dataset: Dataset): Promise<Comparison> {
-    await this.#sendRows(dataset);
-    const key = keyOf(choices, dataset);
-    const ids = draftIds(table.columns, dataset);
-    const columns = new Set([...storedColumns(dataset).map(({ id }) => id), ...ids]);
-    const plan = { mode: choices.mode, key: key.map(({ id }) => id), columns: [...columns] };
-    return {
-      keyReport: await this.#worker.ask((host) => host.checkKey(key.map(({ name }) => name))),
-      diff: await this.#worker.ask((host) => host.diff(ids, plan)),
-    };
+  async #keyFor(dataset: Dataset): Promise<KeySuggestion> {
+    const columns = storedColumns(dataset);
+    const names = columns
+      .filter(({ id }) => dataset.key_columns.includes(id))
+      .map(({ name }) => name);
+    if (names.length > 0) return { names, overlaps: false, isEvident: true };
+    return this.#worker.ask((host) => host.suggestSharedKey(columns));
   }
 
   async #read(chosen: ReadOptions, dataset?: Dataset): Promise<ReadOutcome> {
@@ -134,9 +160,10 @@ export class ReviewWork {
     return table;
   }
 
-  async #sendRows({ id, generation }: Dataset): Promise<void> {
-    if (dequal({ id, generation }, this.#sentRows)) return;
-    await this.#workspace.sendRows(this.#worker, id);
-    this.#sentRows = { id, generation };
+  async #sendRows({ id }: Dataset): Promise<Moment> {
+    if (this.#sentRows?.id === id) return this.#sentRows.moment;
+    const moment = await this.#workspace.sendRows(this.#worker, id);
+    this.#sentRows = { id, moment };
+    return moment;
   }
 }

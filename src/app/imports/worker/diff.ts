@@ -1,6 +1,6 @@
 import type { ColumnId } from '../../../model/column.ts';
-import type { ImportMode } from '../../../model/import.ts';
-import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
+import type { CellDifference, ImportMode, RowCounts } from '../../../model/import.ts';
+import type { Cells, Row, RowId } from '../../../model/row.ts';
 import type { SnapshotRows } from './snapshot-rows.ts';
 
 const MAX_EXAMPLES = 3;
@@ -8,14 +8,6 @@ const MAX_EXAMPLES = 3;
 export interface Tally<Example> {
   count: number;
   examples: Example[];
-}
-
-export interface CellDifference {
-  /** The row as the dataset has it. */
-  row: Cells;
-  column: ColumnId;
-  /** Absent when the whole row goes. */
-  after?: Cell;
 }
 
 /** What an import would do, by the same rules as the database. */
@@ -31,6 +23,8 @@ export interface Diff {
   handEdits: Tally<CellDifference>;
   /** The dataset's own rows that repeat a key, which it therefore cannot take. */
   repeatedKeys: Tally<Cells>;
+  /** The greatest id among the rows that were compared. */
+  lastId: RowId;
   rowsBefore: number;
   rowsAfter: number;
 }
@@ -41,6 +35,10 @@ export interface DiffPlan {
   key: ColumnId[];
   /** The stored columns that the dataset will have. */
   columns: ColumnId[];
+}
+
+export function countsOf({ added, changed, removed }: Diff): RowCounts {
+  return { added: added.count, changed: changed.count, removed: removed.count };
 }
 
 function note<Example>(tally: Tally<Example>, example: Example): void {
@@ -85,6 +83,7 @@ export function diffRows(
     repeatedKeys: { count: 0, examples: [] },
     unchanged: 0,
     kept: 0,
+    lastId: stored.lastId,
     rowsBefore: stored.count,
     rowsAfter: 0,
   };

@@ -6,6 +6,7 @@ import {
   checkKey,
   compareReadings,
   FormatError,
+  guessRenames,
   planRetyping,
   readTable,
   suggestKey,
@@ -14,9 +15,11 @@ import {
   type CellContext,
   type Effect,
   type KeyReport,
+  type KeySuggestion,
   type OnProgress,
   type ReadOptions,
   type FormatFault,
+  type Rename,
   type Retyping,
   type Table,
   type TableSummary,
@@ -76,11 +79,14 @@ export class ImportHost {
     return { table: { ...summaryOf(table), firstRows, effect } };
   }
 
-  suggestSharedKey(datasetColumns: Column[]): Column[] {
+  suggestSharedKey(datasetColumns: Column[]): KeySuggestion {
     const file = this.#read();
     const shared = datasetColumns.filter(({ name }) => file.columns.some((it) => it.name === name));
-    const names = suggestSharedKey(file, this.#stored().inColumns(shared));
-    return shared.filter(({ name }) => names.includes(name));
+    return suggestSharedKey(file, this.#stored().inColumns(shared));
+  }
+
+  guessRenames(datasetColumns: Column[], key: string[]): Rename[] {
+    return guessRenames(this.#read(), this.#stored().inColumns(datasetColumns), key);
   }
 
   checkKey(names: string[]): KeyReport {

@@ -1,7 +1,7 @@
 import { DatasetEngine, type EngineSnapshot } from '../../../engine/dataset-engine.ts';
 import type { ReadableRows } from '../../../formats/keys.ts';
 import type { Column } from '../../../model/column.ts';
-import type { Row } from '../../../model/row.ts';
+import type { Row, RowId } from '../../../model/row.ts';
 
 /** A dataset's stored cells as they stood at one moment, by position in the unsorted grid. */
 export class SnapshotRows {
@@ -15,6 +15,10 @@ export class SnapshotRows {
 
   get count(): number {
     return this.#ids.length;
+  }
+
+  get lastId(): RowId {
+    return this.#ids.at(-1) ?? 0;
   }
 
   at(position: number): Row {
