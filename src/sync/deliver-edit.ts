@@ -4,6 +4,7 @@ import { deliverTyping } from './deliver-typing.ts';
 import { joinOutcomes, splitEdit } from './edit-parts.ts';
 import type { CallEdit, Edit, EditAnswer, Outcome } from './edit.ts';
 import { Refusal, UnknownFunction } from './errors.ts';
+import { unlessWithdrawn } from './stall.ts';
 import type { Transport } from './transport.ts';
 
 type EditOfRows = Exclude<Edit, CallEdit>;
@@ -48,8 +49,7 @@ async function deliverCall(transport: Transport, edit: Edit & CallEdit): Promise
   // The arguments were checked against the function when the edit was made.
   const args = { ...edit.args, mutation: edit.id } as never;
   if (edit.call === 'replace_text') return deliverTyping(transport, args, edit.caret);
-  const answer = await transport.call(edit.call, args);
-  return (answer ?? {}) as EditAnswer;
+  return unlessWithdrawn(await transport.call(edit.call, args)) as EditAnswer;
 }
 
 async function deliverRows(transport: Transport, edit: EditOfRows): Promise<Outcome> {
@@ -66,7 +66,7 @@ async function deliverRows(transport: Transport, edit: EditOfRows): Promise<Outc
       throw failure instanceof UnknownFunction ? error : failure;
     });
   });
-  return outcomeOf(edit, answer);
+  return outcomeOf(edit, unlessWithdrawn(answer));
 }
 
 /** Either function may give a salvaged edit's answer, since a repeat gets the first. */

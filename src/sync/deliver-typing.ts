@@ -1,5 +1,6 @@
 import type { ArgsOf } from '../model/api.ts';
 import { mergeTyping, type Merge } from '../model/text-merge.ts';
+import { unlessWithdrawn } from './stall.ts';
 import type { Transport } from './transport.ts';
 
 const lastMerges = new WeakMap<Transport, Merge>();
@@ -14,11 +15,9 @@ export async function deliverTyping(
   let present = last?.typed === args.before ? last.text : args.before;
   for (;;) {
     const merge = mergeTyping({ ...args, caret }, present, last);
-    const answer = await transport.call('replace_text', {
-      ...args,
-      before: present,
-      after: merge.text,
-    });
+    const answer = unlessWithdrawn(
+      await transport.call('replace_text', { ...args, before: present, after: merge.text }),
+    );
     if (answer.present === undefined) {
       lastMerges.set(transport, merge);
       return answer;

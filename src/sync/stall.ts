@@ -1,6 +1,6 @@
 import { newId } from '../model/id.ts';
 import type { Edit, Outcome } from './edit.ts';
-import { UnknownFunction } from './errors.ts';
+import { Refusal, UnknownFunction } from './errors.ts';
 import type { Transport } from './transport.ts';
 
 const STUCK_AFTER_TRIES = 2;
@@ -18,6 +18,15 @@ export function blocks(stuck: Edit, blockage: Blockage | undefined, later: Edit)
 
 function callOf(edit: Edit): string {
   return 'call' in edit ? edit.call : 'edit_records';
+}
+
+/**
+ * A withdrawn edit is answered with nothing. It is sent again if the answer to withdrawing it was
+ * lost, or by a tab that had not heard.
+ */
+export function unlessWithdrawn<Answer>(answer: Answer): Answer {
+  if (answer === null) throw new Refusal(410, GAVE_UP);
+  return answer;
 }
 
 /** Tells an edit that cannot get through from an outage, in which every edit waits without end. */

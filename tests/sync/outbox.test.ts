@@ -158,6 +158,47 @@ test('an edit that keeps failing lets other datasets by, and comes back in the e
   expect(await stored(dataset)).toEqual(STOCK.with(1, ['ink', 20]));
 });
 
+test.each(['update_workspace', 'edit_widgets', 'replace_text', 'edit_records'])(
+  'a call of %s that was given up comes back, even if the answer to that is lost',
+  async (failing) => {
+    const { workspace } = team;
+    const widget = crypto.randomUUID();
+    const widgets = [{ id: widget, kind: 'text' }];
+    const { id: board } = await call(team.owner, 'create_board', { workspace, name: 'A', widgets });
+    const patches = [{ id: widget, set: { title: 'Note' } }];
+    const edit = {
+      update_workspace: { stream: workspace, call: failing, args: { workspace, name: 'Dock' } },
+      edit_widgets: { stream: board, call: failing, args: { board, patches } },
+      replace_text: {
+        stream: board,
+        call: failing,
+        args: { board, widget, before: '', after: 'a' },
+      },
+      edit_records: { stream: await stock(), rows: { remove: [1] } },
+    }[failing];
+
+    const browser = openBrowser();
+    let triesSinceWithdrawn = 0;
+    let isWithdrawn = false;
+    browser.send = async (name, args) => {
+      browser.skew += 60_000;
+      if (name === failing && !isWithdrawn) throw new Unavailable('Timed out', { status: 500 });
+      if (name === failing) triesSinceWithdrawn++;
+      const answer = await real.call(name, args);
+      if (name !== 'withdraw_mutation' || !browser.kept.has(args.mutation)) return answer;
+      isWithdrawn = true;
+      throw new Unavailable('The answer was lost.');
+    };
+    const tab = browser.openTab();
+    const hurrying = setInterval(() => tab.client.outbox.retryNow(), 10);
+    onTestFinished(() => clearInterval(hurrying));
+
+    expect(await tab.client.edit(edit as never)).toBeUndefined();
+    expect(tab.refusals).toEqual(['The server kept failing to save it.']);
+    expect([triesSinceWithdrawn, browser.kept.size]).toEqual([1, 0]);
+  },
+);
+
 test('no edit is given up in an outage, however long', async () => {
   const dataset = await stock();
   const browser = openBrowser();
