@@ -15,7 +15,7 @@ import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { useStable } from '../../ui/use-stable.ts';
 import type { OpenPanel } from './panel.ts';
 import { addRow, deleteRows, redo, undo } from './grid/editing.ts';
-import { absenceOf, heightOf } from './grid/selection.ts';
+import { cellAbsenceOf, heightOf } from './grid/selection.ts';
 import type { Grid } from './grid/use-grid.ts';
 import styles from './Toolbar.module.css';
 
@@ -28,7 +28,7 @@ export function EditButtons({ grid, open }: { grid: Grid; open: OpenPanel }): Re
       canUndo={grid.canUndo}
       canRedo={grid.canRedo}
       selectedRows={heightOf(grid.range)}
-      hasRows={grid.sheet.rowCount > 0 && !absenceOf(grid.selection.anchor, grid.layout)}
+      hasRows={grid.sheet.rowCount > 0 && !cellAbsenceOf(grid.selection.anchor, grid.layout)}
       hasColumns={grid.sheet.columns.length > 0}
       run={run}
       open={open}

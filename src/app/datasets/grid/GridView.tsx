@@ -15,7 +15,7 @@ import styles from './Grid.module.css';
 import { GridRow, type Visitor } from './GridRow.tsx';
 import { chordOf, handleGridKey } from './keys.ts';
 import { boxHeight } from './scaled-scroll.ts';
-import { absenceOf } from './selection.ts';
+import { cellAbsenceOf } from './selection.ts';
 import { useArrivals } from './use-arrivals.ts';
 import { useClipboard } from './use-clipboard.ts';
 import type { Grid } from './use-grid.ts';
@@ -53,8 +53,8 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
   const start = Math.max(viewport.first - OVERSCAN_ROWS, 0);
   const end = Math.min(viewport.first + viewport.count + OVERSCAN_ROWS, sheet.rowCount);
   const indexes = Array.from({ length: Math.max(end - start, 0) }, (_, step) => start + step);
-  // The row that has taken the place of a selected one that is gone must not look selected.
-  const hasSelection = !absenceOf(anchor, grid.layout);
+  // What has taken the place of a selected row or column that is gone must not look selected.
+  const hasSelection = !cellAbsenceOf(anchor, grid.layout);
   const isActiveDrawn =
     hasSelection &&
     indexes.includes(anchor.row) &&
@@ -119,7 +119,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
                   width={size}
                   sorted={header.column.getIsSorted()}
                   isKey={dataset.key_columns.includes(column.id)}
-                  isSelected={index >= range.left && index <= range.right}
+                  isSelected={hasSelection && index >= range.left && index <= range.right}
                   problem={formula?.ok === false ? formula.problem.message : undefined}
                   isMenuOpen={openMenu === column.id}
                   onMenuChange={setOpenMenu}

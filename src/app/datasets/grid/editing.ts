@@ -5,7 +5,15 @@ import { newDraftRowId } from '../../../sync/edit.ts';
 import { errorMessage } from '../../../ui/error-message.ts';
 import { showErrorToast, showToast, showUndoToast } from '../../../ui/toast.ts';
 import type { Reversal } from './edit-history.ts';
-import { absenceOf, heightOf, pinAt, rangeOf, type Pin } from './selection.ts';
+import {
+  absenceOf,
+  cellAbsenceOf,
+  heightOf,
+  pinAt,
+  rangeOf,
+  type Absence,
+  type Pin,
+} from './selection.ts';
 import { checkEditSize, clearStep, deleteStep, isStored, patchStep } from './steps.ts';
 import type { Draft } from './use-cursor.ts';
 import type { Grid } from './use-grid.ts';
@@ -20,14 +28,18 @@ export function mayEdit({ readOnlyReason }: Grid): boolean {
   return !readOnlyReason;
 }
 
-const ABSENCES = {
+const ABSENCES: Record<Absence, string> = {
+  'column-deleted': 'The selected column no longer exists. Select another.',
   deleted: 'The selected row no longer exists. Select another.',
   filtered: 'The selected row no longer matches this view. Select another.',
 };
 
 /** Says why not, if not. */
 export function isOnRow({ selection, layout }: Grid): boolean {
-  const absence = absenceOf(selection.anchor, layout);
+  return isPresent(absenceOf(selection.anchor, layout));
+}
+
+function isPresent(absence: Absence | undefined): boolean {
   if (absence) showToast(ABSENCES[absence], HINT);
   return !absence;
 }
@@ -35,7 +47,7 @@ export function isOnRow({ selection, layout }: Grid): boolean {
 /** The rows of a range at the selection. Throws if they are no longer the ones that were chosen. */
 export async function selectedRows(grid: Grid, range = grid.range): Promise<Row[]> {
   const { anchor, focus } = grid.selection;
-  const absence = absenceOf(anchor, grid.layout);
+  const absence = cellAbsenceOf(anchor, grid.layout);
   if (absence) throw new Error(ABSENCES[absence]);
   const rows = await fetchRows(grid.sheet, range);
   // The worker, which finds the rows outside the window, may be ahead of what is drawn.
@@ -59,7 +71,7 @@ export function startEditing(grid: Grid, typed?: string): void {
   const pin = grid.selection.anchor;
   const column = grid.sheet.columns[pin.column];
   if (!column || grid.sheet.rowCount === 0 || !mayEdit(grid)) return;
-  if (typed === undefined && !isOnRow(grid)) return;
+  if (typed === undefined && !isPresent(cellAbsenceOf(pin, grid.layout))) return;
   if (!isStored(column)) {
     showToast(`“${column.name}” is computed. Edit its formula from the column’s menu.`, HINT);
     return;

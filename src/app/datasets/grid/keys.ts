@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react';
 import { addRow, clearCells, deleteRows, isOnRow, redo, startEditing, undo } from './editing.ts';
-import { absenceOf, spotAfterKey } from './selection.ts';
+import { absenceOf, hasLostColumn, spotAfterKey } from './selection.ts';
 import type { Grid } from './use-grid.ts';
 
 type Command = (grid: Grid) => void;
@@ -52,8 +52,9 @@ function navigate(event: KeyboardEvent, grid: Grid): boolean {
   const spot = spotAfterKey(from, key, { toEdge, pageRows: grid.pageRows() });
   if (!spot || event.altKey) return false;
   if (spot.row === from.row && !isOnRow(grid)) return true;
-  // The row below one that is gone has moved up into its place.
+  // The row or column after one that is gone has moved into its place.
   if (key === 'ArrowDown' && absenceOf(anchor, grid.layout)) spot.row -= 1;
+  if (key === 'ArrowRight' && hasLostColumn(anchor, grid.layout)) spot.column -= 1;
   if (key.startsWith('Page')) grid.scrollByRows(spot.row - from.row);
   grid.moveTo(spot, { extend: shiftKey });
   return true;

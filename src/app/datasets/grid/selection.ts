@@ -38,6 +38,8 @@ export interface Range {
   right: number;
 }
 
+export type Absence = 'filtered' | 'deleted' | 'column-deleted';
+
 /** What is known of where rows and columns stand. */
 export interface Layout {
   rowCount: number;
@@ -90,9 +92,18 @@ export function absenceOf({ rowId }: Pin, layout: Layout): 'filtered' | 'deleted
   return typeof place === 'string' ? place : undefined;
 }
 
+export function hasLostColumn({ columnId }: Pin, layout: Layout): boolean {
+  return columnId !== undefined && !layout.columnIds.includes(columnId);
+}
+
+/** Why a pin's cell is not in the view, if it is known not to be. */
+export function cellAbsenceOf(pin: Pin, layout: Layout): Absence | undefined {
+  return absenceOf(pin, layout) ?? (hasLostColumn(pin, layout) ? 'column-deleted' : undefined);
+}
+
 /**
- * The same, within the grid's edges. A pin takes the column that stands in place of its own, but
- * never another row by surprise: the next key would change or delete that.
+ * Tracks a pin within the grid's edges. It never takes another row or column by surprise: the next
+ * key would change or delete that.
  */
 function settlePin(pin: Pin, layout: Layout): Pin {
   const tracked = trackPin(pin, layout);
@@ -102,7 +113,8 @@ function settlePin(pin: Pin, layout: Layout): Pin {
     tracked.rowId === undefined || (isAbsent && (pin.movesOn || layout.rowCount === 0));
   if (isFree) return keepingIdentity(pin, fresh);
   const row = isAbsent ? fresh.row : tracked.row;
-  return keepingIdentity(pin, { ...tracked, ...fresh, row, rowId: tracked.rowId });
+  const { columnId } = hasLostColumn(tracked, layout) ? tracked : fresh;
+  return keepingIdentity(pin, { ...tracked, ...fresh, row, rowId: tracked.rowId, columnId });
 }
 
 /** Returns the same object if nothing moved. */
@@ -111,7 +123,7 @@ export function settleSelection(selection: Selection, layout: Layout): Selection
   const anchor = settlePin(selection.anchor, layout);
   let focus = settlePin(selection.focus, layout);
   // Without a corner, nothing says where the range ended.
-  const hasLostCorner = absenceOf(anchor, layout) ?? absenceOf(focus, layout);
+  const hasLostCorner = cellAbsenceOf(anchor, layout) ?? cellAbsenceOf(focus, layout);
   if (hasLostCorner) focus = keepingIdentity(selection.focus, anchor);
   const isStill = anchor === selection.anchor && focus === selection.focus;
   if (isStill && rowCount === selection.rowCount) return selection;

@@ -6,7 +6,7 @@ import { newDraftRowId } from '../../../sync/edit.ts';
 import { copyText } from '../../../ui/copy-text.ts';
 import { showToast } from '../../../ui/toast.ts';
 import { attempt, clearCells, mayEdit, selectedRows } from './editing.ts';
-import { absenceOf, heightOf, pinAt } from './selection.ts';
+import { cellAbsenceOf, heightOf, pinAt } from './selection.ts';
 import { checkEditSize, pasteRange, pasteStep } from './steps.ts';
 import type { Grid } from './use-grid.ts';
 import { peekRows } from './use-sheet.ts';
@@ -23,7 +23,7 @@ function textOf(rows: Row[], { sheet, range, context }: Grid): string {
 function copy(grid: Grid, clipboard: DataTransfer, onCopied?: () => void): void {
   const { sheet, range } = grid;
   const atHand = peekRows(sheet, range);
-  if (atHand && !absenceOf(grid.selection.anchor, grid.layout)) {
+  if (atHand && !cellAbsenceOf(grid.selection.anchor, grid.layout)) {
     clipboard.setData('text/plain', textOf(atHand, grid));
     onCopied?.();
     return;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import {
   absenceOf,
+  cellAbsenceOf,
   pinAt,
   rangeOf,
   settleSelection,
@@ -74,6 +75,17 @@ test('when its row goes, the selection takes no other, unless it deleted the row
   const deleting = { anchor: pin, focus: pin, rowCount: 5 };
   const { anchor } = settleSelection(settleSelection(deleting, layout), without30);
   expect(anchor).toEqual({ row: 2, rowId: 40, column: 1, columnId: 'c2' });
+});
+
+test('when its column goes, the selection takes no other', () => {
+  const withoutC2 = layoutOf([10, 20, 30, 40, 50], ['c1', 'c3']);
+  const settled = settleSelection(selectionOf(0, 4), withoutC2);
+  expect(cellAbsenceOf(settled.anchor, withoutC2)).toBe('column-deleted');
+  expect(settleSelection(settled, withoutC2)).toBe(settled);
+
+  const withC4 = layoutOf([10, 20, 30, 40, 50], ['c1', 'c2', 'c4']);
+  const range = rangeOf(settleSelection(selectionOf(0, 4), withC4));
+  expect(range).toMatchObject({ left: 1, right: 1 });
 });
 
 test('a range that loses a corner takes in no neighbour', () => {
