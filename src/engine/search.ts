@@ -1,8 +1,8 @@
 import type { Column } from '../model/column.ts';
 import { formatCell, formatTime } from '../model/format.ts';
+import { searchable } from '../model/searchable.ts';
 import { floorTo } from '../model/timeline.ts';
 import { DAY, MINUTE, Zone } from '../model/zone.ts';
-import { fold } from './order/text-order.ts';
 import type { Scope } from './scope.ts';
 import { everything, some, type Selector } from './selector.ts';
 import type { Vector } from './store/vector.ts';
@@ -19,13 +19,9 @@ const SAMPLES = {
   datetime: MONTHS_AND_HOURS,
 };
 
-/** Without case and accents, and with the space that a keyboard has for those that Intl writes. */
-function searchable(text: string): string {
-  return fold(text).replace(/[\u00a0\u202f]/g, ' ');
-}
-
 /** Keeps the rows in which some cell holds the text, as the grid shows it or as it is stored. */
-export function searchSelector(text: string | undefined, scope: Scope): Selector {
+export function searchSelector(typed: string | undefined, scope: Scope): Selector {
+  const text = typed?.trim();
   if (!text) return everything;
   const needle = searchable(text);
   const columns = scope.allVectors().map(([id, vector]) => ({

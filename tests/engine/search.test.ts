@@ -22,6 +22,7 @@ test.each([
   ['Yes', [1]],
   ['cafe', [1, 2]],
   ['CAFÉ', [1, 2]],
+  [' cafe ', [1, 2]],
   ['Mar 29, 2026, 12:15 AM', [2]],
   ['Mar 28', []],
   ['$794.08', [1]],
@@ -32,6 +33,19 @@ test.each([
     { id: 'f', name: 'F', type: 'number', formula: '[amount] * 2' },
   ]);
   expect(idsOf(engine.query(rowsQuery({ search }), BERLIN))).toEqual(ids);
+});
+
+test.each([
+  ['strasse', 'Straße'],
+  ['Straße', 'STRASSE'],
+  ['soren', 'Søren'],
+  ['lodz', 'Łódź'],
+  ['izmir', 'İzmir'],
+  ["o'brien", 'O’Brien'],
+  ['O’Brien', "O'Brien"],
+])('%s finds %s', (search, region) => {
+  const engine = engineWith([{ region: 'North' }, { region }]);
+  expect(idsOf(engine.query(rowsQuery({ search }), BERLIN))).toEqual([2]);
 });
 
 test('a search follows a change of format', () => {

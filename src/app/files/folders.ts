@@ -1,4 +1,5 @@
 import type { StoredFile } from '../../model/file.ts';
+import { searchable } from '../../model/searchable.ts';
 
 export interface Folder {
   path: string;
@@ -76,14 +77,6 @@ export function whereFolderWent(
   const isNew = to !== '' && filesUnder(before.values(), to).length === 0;
   const isWhole = files.every((file) => after.get(file.id)?.folder === afterMoving(file, from, to));
   return isNew && isWhole ? joinPath(to, path.slice(from.length)) : undefined;
-}
-
-/** Ignores case and accents, and how an operating system chose to spell the latter. */
-function searchable(text: string): string {
-  return text
-    .normalize('NFKD')
-    .replaceAll(/[\u0300-\u036f]/g, '')
-    .toLowerCase();
 }
 
 export function searchFiles(files: StoredFile[], search: string): StoredFile[] {

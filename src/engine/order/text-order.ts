@@ -12,7 +12,7 @@ export function lowerAscii(byte: number): number {
 }
 
 /** Without case and accents. */
-export function fold(text: string): string {
+function fold(text: string): string {
   return text
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
