@@ -61,6 +61,22 @@ test('a link follows its board, all widgets in one step, and is sent only those 
   await expect.poll(visitor.figures).toEqual({ Total: 51 });
 });
 
+test('a date range is named only over a board that it narrows', async () => {
+  const view = { range: { kind: 'this', unit: 'month' }, filters: [] };
+  const { dataset, share } = await sales();
+  expect((await visiting(share({ view }))).scope()).toEqual(['This month']);
+
+  const { board } = await createBoardOf(team, {
+    Staff: { kind: 'number', dataset_id: await team.createDataset('Staff', { Name: 'text' }) },
+    Year: {
+      kind: 'number',
+      dataset_id: dataset,
+      config: { range: { kind: 'this', unit: 'year' } },
+    },
+  });
+  expect((await visiting(share({ board, view }))).scope()).toEqual([]);
+});
+
 test('a burst of writes is published in fewer steps, and leaves no log', async () => {
   const { edit, share } = await sales();
   const link = await share();

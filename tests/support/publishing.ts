@@ -55,6 +55,7 @@ export function visitLink(server: TestServer, token: string) {
     /** Each set of figures that has been on show. */
     seen,
     status: () => live().status,
+    scope: () => Object.values(live().boards ?? {})[0]?.head.scope,
     widgets: () => widgetsOf(live()),
     figures: () => figuresOf(live()),
     isStale: async () => (await tab.client.catchUp(), Object.keys(live().stale).length > 0),

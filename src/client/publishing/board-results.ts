@@ -5,7 +5,7 @@ import {
   type BoardView,
   type Widget,
 } from '../../model/board.ts';
-import type { Column } from '../../model/column.ts';
+import { isTemporal, type Column } from '../../model/column.ts';
 import {
   MAX_PUBLISHED_ROWS,
   type Audience,
@@ -164,5 +164,11 @@ function describeScope(
     if (widgets.every((widget) => narrowingOf(client, [condition], widget).isPartial)) return [];
     return [kind === 'share' ? 'Filtered' : describeFilter(condition.filter, columns, timeZone)];
   });
-  return [...new Set([...(range ? [describeRange(range, timeZone)] : []), ...words])];
+  const isDated = range && widgets.some((widget) => followsBoardRange(client, widget));
+  return [...new Set([...(isDated ? [describeRange(range, timeZone)] : []), ...words])];
+}
+
+function followsBoardRange(client: Client, { dataset_id, config }: Widget): boolean {
+  const columns = columnsOf(client, dataset_id) ?? [];
+  return !config.range && columns.some(({ type }) => isTemporal(type));
 }
