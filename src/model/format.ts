@@ -45,6 +45,9 @@ function precision(value: number, format: NumberFormat): Intl.NumberFormatOption
   if (style === 'bare') return { useGrouping: false, maximumSignificantDigits: 21 };
   if (compact && size >= 1000) return { notation: 'compact', maximumSignificantDigits: 3 };
   if (compact && style !== 'percent') {
+    // Nobody writes $19.7.
+    const hasCents = style === 'currency' && size >= 0.1 && size < 100 && !Number.isInteger(size);
+    if (hasCents) return { minimumFractionDigits: 2, maximumFractionDigits: 2 };
     return size >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
   }
   if (decimals !== undefined) {

@@ -69,6 +69,14 @@ test.each([
   expect(text).toBe(`0 0% ${caption}`);
 });
 
+test.each([
+  [{ goal: 0, direction: 'lower' }, '3 Over the limit Goal: 0'],
+  [{ goal: -5 }, '3 Goal reached Goal: -5'],
+])('no share is given of %o', async (goal, text) => {
+  const config = { measure: amount, ...goal };
+  expect(await textOf('progress', config, deals('date', [[null, 3]]))).toBe(text);
+});
+
 test('a goal that is nearly reached does not read 100%', async () => {
   const config = { measure: amount, goal: 11_540 };
   expect(await textOf('progress', config, deals('date', [[null, 11_505]]))).toBe(

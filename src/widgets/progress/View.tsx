@@ -36,7 +36,9 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
     { ...config, pace: isPaced(config, config.measure) },
     result.period,
   );
-  const fraction = goal ? divide(value, goal) : 0;
+  // Nothing is a share of a goal such as "no incidents", so its bar is empty or full.
+  const hasShare = goal !== undefined && goal > 0;
+  const fraction = hasShare ? divide(value, goal) : Number(value > (goal ?? Infinity));
   const pace = verdict?.pace;
   const later = amountDatedLater(results);
   const outlook = pace && `Heading for ${formatShort(pace.projected, display)}`;
@@ -62,15 +64,10 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
           {pace && <div className={styles.marker} style={{ left: percentOfTrack(pace.elapsed) }} />}
         </div>
         <p className={styles.details}>
-          <span>
-            {goal === undefined ? (
-              'No goal is set'
-            ) : (
-              <>
-                <b>{formatShare(fraction)}</b> of {exact(goal)}
-                {later && ` · ${formatShort(later, display)} dated later`}
-              </>
-            )}
+          <span className="truncate">
+            {hasShare && <b>{formatShare(fraction)}</b>}
+            {goal === undefined ? 'No goal is set' : `${hasShare ? ' of' : 'Goal:'} ${exact(goal)}`}
+            {later && ` · ${formatShort(later, display)} dated later`}
           </span>
           <span className="truncate">
             {outlook ?? (range && describeRange(range, calendar.timeZone))}
