@@ -20,7 +20,6 @@ import { StreamFollower, type FollowerOptions } from '../sync/stream-follower.ts
 import type { Slice } from '../sync/transport.ts';
 import { ConnectionMonitor, type Connection } from './connection.ts';
 import { dropCachedDatasets } from './datasets/cache.ts';
-import { LiveDataset } from './datasets/live-dataset.ts';
 import { BOARD_VIEWS, followEntities, SCREEN_VIEWS, WORKSPACE_VIEWS } from './entity-streams.ts';
 import type { Host } from './host.ts';
 import { followResults, type LiveResults } from './publishing/follow-results.ts';
@@ -48,8 +47,8 @@ type NewEdit<Name extends FunctionName, Args> = { stream: string } & (
 );
 
 /**
- * One user's live view of a backend. Workspaces, boards, screens and datasets are signals, each
- * followed for as long as something watches it.
+ * One user's live view of a backend. Workspaces, boards and screens are signals, each
+ * followed for as long as something watches it. So are datasets, through `liveDataset`.
  */
 export class Client {
   readonly host: Host;
@@ -69,7 +68,6 @@ export class Client {
       this.host.transport.call('read_board_results', { board, after }),
     ),
   );
-  readonly dataset = byId((id): LiveDataset => new LiveDataset(this, id));
 
   readonly #calendar = signal<Calendar>({ timeZone: 'UTC', weekStart: 1 });
   readonly #monitor: ConnectionMonitor;

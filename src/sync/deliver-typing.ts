@@ -1,5 +1,5 @@
 import type { ArgsOf } from '../model/api.ts';
-import { mergeTyping, type Merge } from '../model/text-merge.ts';
+import type { Merge } from '../model/text-merge.ts';
 import { unlessWithdrawn } from './stall.ts';
 import type { Transport } from './transport.ts';
 
@@ -11,6 +11,8 @@ export async function deliverTyping(
   args: ArgsOf<'replace_text'>,
   caret = args.after.length,
 ): Promise<{ seq?: number }> {
+  // Screens and links type nothing, and are spared the download.
+  const { mergeTyping } = await import('../model/text-merge.ts');
   const last = lastMerges.get(transport);
   let present = last?.typed === args.before ? last.text : args.before;
   for (;;) {

@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals-core';
 import { expose, wrap } from 'comlink';
 import { Client } from '../../src/client/client.ts';
+import { liveDataset } from '../../src/client/datasets/live-dataset.ts';
 import { WorkerDataset } from '../../src/client/datasets/worker-dataset.ts';
 import type { Edit } from '../../src/sync/edit.ts';
 import type { Transport } from '../../src/sync/transport.ts';
@@ -62,7 +63,7 @@ export function openTab(transport: Transport, kept = new Map<string, Edit>(), no
   }
 
   function watchDataset(id: string, onRows = (_rows) => {}) {
-    const live = client.dataset(id);
+    const live = liveDataset(client, id);
     const state = watch(live.state);
     const answer = watch(
       live.answer(signal({ all: ALL_ROWS })),

@@ -1,4 +1,5 @@
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { liveDataset } from '../../src/client/datasets/live-dataset.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { startServer } from '../support/server.ts';
 import { openTab } from '../support/tabs.ts';
@@ -91,7 +92,7 @@ test('a copy that is behind says since when, and so does the connection', async 
   let letThrough;
   const slowLine = new Promise((resolve) => (letThrough = resolve));
   const grid = follow(dataset, async ({ spans }) => spans && slowLine);
-  const state = () => grid.client.dataset(dataset).state.peek();
+  const state = () => liveDataset(grid.client, dataset).state.peek();
   await eventually(grid.status).toBe('live');
 
   const importedAt = Date.now();

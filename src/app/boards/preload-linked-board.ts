@@ -1,3 +1,4 @@
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
 import { isWidgetKind } from '../../widgets/specs.ts';
 import { preloadView } from '../../widgets/views.ts';
 import { client } from '../state/client.ts';
@@ -30,7 +31,7 @@ async function preload(id: string): Promise<void> {
   );
   const widgets = await selecting.finally(() => watching.forEach((letLinger) => letLinger()));
 
-  for (const { dataset_id } of widgets) if (dataset_id) client.dataset(dataset_id).preload();
+  for (const { dataset_id } of widgets) if (dataset_id) liveDataset(client, dataset_id).preload();
   const kinds = widgets.map(({ kind }) => kind).filter(isWidgetKind);
   await Promise.all(kinds.map(preloadView));
 }

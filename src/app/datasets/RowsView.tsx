@@ -2,7 +2,7 @@ import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Filter } from '../../model/filter.ts';
-import { liveDatasetAtom } from '../state/atoms.ts';
+import { liveDatasetAtom } from '../state/live-datasets.ts';
 import styles from './Dataset.module.css';
 import { DatasetGone, LoadingRows, NoMatch } from './DatasetStates.tsx';
 import { GridView } from './grid/GridView.tsx';

@@ -1,9 +1,10 @@
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
 import type { ColumnChange, Dataset } from '../../model/dataset.ts';
 import { client } from '../state/client.ts';
 
 /** The actions below wait for this, so that nothing old flashes back when they end. */
 export function caughtUp(datasetId: string): Promise<void> {
-  return client.dataset(datasetId).catchUp();
+  return liveDataset(client, datasetId).catchUp();
 }
 
 export async function updateDataset(

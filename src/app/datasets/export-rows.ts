@@ -1,4 +1,5 @@
 import { proxy, wrap } from 'comlink';
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
 import { FORMATS } from '../../formats/list.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatNumber } from '../../model/format.ts';
@@ -39,7 +40,7 @@ export async function exportRows(
   worker.addEventListener('error', () => fail('The export could not start. Try again.'));
   try {
     showProgress(0);
-    const snapshot = await client.dataset(dataset.id).shownSnapshot();
+    const snapshot = await liveDataset(client, dataset.id).shownSnapshot();
     const job = { ...order, name: dataset.name, snapshot, clock: client.readClock() };
     download(await wrap<WriteExport>(worker)(job, proxy(showProgress)), fileName);
     end();

@@ -1,3 +1,4 @@
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
 import type { LoadValues } from '../../widgets/contract.ts';
 import { client } from '../state/client.ts';
 
@@ -5,7 +6,7 @@ const VALUES_OFFERED = 50;
 
 export function valueLoader(datasetId: string): LoadValues {
   return async (column, search) => {
-    const result = await client.dataset(datasetId).query({
+    const result = await liveDataset(client, datasetId).query({
       kind: 'summary',
       measures: [{ op: 'count' }],
       groupBy: [{ column, top: VALUES_OFFERED }],

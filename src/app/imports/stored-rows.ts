@@ -1,4 +1,5 @@
 import { transfer } from 'comlink';
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
 import { buffersOf } from '../../engine/dataset-engine.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Cells, RowId } from '../../model/row.ts';
@@ -32,7 +33,7 @@ export async function sendStoredRows(
   datasetId: string,
   handEdits?: Map<RowId, Cells>,
 ): Promise<void> {
-  const snapshot = await client.dataset(datasetId).snapshot();
+  const snapshot = await liveDataset(client, datasetId).snapshot();
   await worker.ask((host) =>
     host.setStoredRows(transfer(snapshot, buffersOf(snapshot)), handEdits),
   );

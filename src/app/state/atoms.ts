@@ -1,14 +1,12 @@
 // The client's signals as atoms. Mounting an atom watches its signal, which starts following it.
 import type { ReadonlySignal } from '@preact/signals-core';
 import { atom, type Atom } from 'jotai';
-import type { DatasetState } from '../../client/datasets/live-dataset.ts';
 import type {
   BOARD_VIEWS,
   LiveEntities,
   SCREEN_VIEWS,
   WORKSPACE_VIEWS,
 } from '../../client/entity-streams.ts';
-import type { Column } from '../../model/column.ts';
 import { client } from './client.ts';
 
 const atoms = new WeakMap<ReadonlySignal, Atom<unknown>>();
@@ -32,20 +30,12 @@ function bind<Value>(source: ReadonlySignal<Value>): Atom<Value> {
   return atom((get) => (get(changesAtom), source.peek()));
 }
 
-const NO_DATASET = atom(null);
-
 export const workspaceStreamAtom = (id: string): Atom<LiveEntities<typeof WORKSPACE_VIEWS>> =>
   atomOf(client.workspace(id));
 export const boardStreamAtom = (id: string): Atom<LiveEntities<typeof BOARD_VIEWS>> =>
   atomOf(client.board(id));
 export const screenStreamAtom = (id: string): Atom<LiveEntities<typeof SCREEN_VIEWS>> =>
   atomOf(client.screen(id));
-export const liveDatasetAtom = (id: string): Atom<DatasetState> => atomOf(client.dataset(id).state);
-
-/** Undefined while the dataset loads, and null if there is none. */
-export function columnsAtom(datasetId: string | null): Atom<Column[] | null | undefined> {
-  return datasetId ? atomOf(client.dataset(datasetId).columns) : NO_DATASET;
-}
 
 export const calendarAtom = atomOf(client.calendar);
 export const connectionAtom = atomOf(client.connection);

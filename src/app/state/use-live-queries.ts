@@ -2,6 +2,7 @@ import { signal, type ReadonlySignal } from '@preact/signals-core';
 import { dequal } from 'dequal';
 import { useAtomValue } from 'jotai';
 import { useLayoutEffect, useMemo, useState } from 'react';
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
 import type { Queries } from '../../client/datasets/worker-dataset.ts';
 import type { Answer } from '../../client/datasets/worker-link.ts';
 import { atomOf } from './atoms.ts';
@@ -20,6 +21,6 @@ export function useAsSignal<Value>(value: Value): ReadonlySignal<Value> {
 /** Keeps some named queries answered, as `LiveDataset.answer` does. They are compared by value. */
 export function useLiveQueries(datasetId: string, queries: Queries): Answer | undefined {
   const asked = useAsSignal(queries);
-  const answer = useMemo(() => client.dataset(datasetId).answer(asked), [datasetId, asked]);
+  const answer = useMemo(() => liveDataset(client, datasetId).answer(asked), [datasetId, asked]);
   return useAtomValue(atomOf(answer));
 }

@@ -7,6 +7,7 @@ import { describeRange } from '../../widgets/labels/describe-filter.ts';
 import { dateColumnOf, rowSelectionSchema } from '../../widgets/questions/row-selection.ts';
 import { readWidget, type ReadWidget, type WidgetProblem } from '../../widgets/read-widget.ts';
 import type { Client } from '../client.ts';
+import { liveDataset } from '../datasets/live-dataset.ts';
 import { computedByValue } from '../signals.ts';
 import { narrowingFor, type Narrowing } from './narrowing.ts';
 
@@ -77,7 +78,7 @@ export function answerWidget(
   const askedOf = computed(() => (Object.keys(queries.value).length > 0 ? datasetId.value : null));
   // One for each dataset, so that an answer about another is never shown.
   const answerSignal = computed(() =>
-    askedOf.value ? client.dataset(askedOf.value).answer(queries) : undefined,
+    askedOf.value ? liveDataset(client, askedOf.value).answer(queries) : undefined,
   );
 
   return computed((): WidgetState | undefined => {
@@ -118,7 +119,7 @@ export function rangeNote(
 
 /** Undefined while the dataset loads, and null if there is none. */
 export function columnsOf(client: Client, datasetId: string | null): Column[] | null | undefined {
-  return datasetId ? client.dataset(datasetId).columns.value : null;
+  return datasetId ? liveDataset(client, datasetId).columns.value : null;
 }
 
 /** Undefined until every dataset that a filter names has loaded: a total must not show unfiltered. */

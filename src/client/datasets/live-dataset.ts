@@ -10,7 +10,7 @@ import type { Cells, Row, RowId } from '../../model/row.ts';
 import type { SeedProgress } from '../../sync/dataset-replica.ts';
 import type { StreamStatus } from '../../sync/stream-follower.ts';
 import type { Client } from '../client.ts';
-import { onDemand } from '../signals.ts';
+import { byId, onDemand } from '../signals.ts';
 import type { Queries, WorkerDataset } from './worker-dataset.ts';
 import { WorkerLink, type Answer } from './worker-link.ts';
 
@@ -28,6 +28,15 @@ export interface DatasetState {
   progress?: SeedProgress;
   /** The stream's present topic, after which its room is named. */
   topic?: string;
+}
+
+const datasetsOf = new WeakMap<Client, (id: string) => LiveDataset>();
+
+/** Not a member of `Client`, so that a page which is sent its results loads none of this. */
+export function liveDataset(client: Client, id: string): LiveDataset {
+  const datasets = datasetsOf.get(client) ?? byId((it) => new LiveDataset(client, it));
+  datasetsOf.set(client, datasets);
+  return datasets(id);
 }
 
 /** A dataset as the main thread sees it. Its rows are loaded while anything here is in use. */

@@ -18,6 +18,7 @@ import { conjuncts, narrowedView, narrowingFor, type Narrowing } from '../boards
 import { columnsOf } from '../boards/widget-state.ts';
 import type { Client } from '../client.ts';
 import { describeLateness } from '../datasets/lateness.ts';
+import { liveDataset } from '../datasets/live-dataset.ts';
 import { byId, computedByValue, onDemand } from '../signals.ts';
 import { BEYOND_FILTER, publishedWidget, type AnsweredWidget } from './published-widget.ts';
 
@@ -61,7 +62,7 @@ export function boardResults(
 
   const lateness = byId((datasetId) =>
     computedByValue(() => {
-      const { dataset } = client.dataset(datasetId).state.value;
+      const { dataset } = liveDataset(client, datasetId).state.value;
       const text = dataset && describeLateness(dataset, now.value);
       return text ? { dataset: dataset.name, text } : undefined;
     }),
@@ -109,7 +110,7 @@ export function boardResults(
     const datasets = [
       ...widgets.value.flatMap(({ dataset_id }) => dataset_id ?? []),
       ...live.view.value.filters.map(({ dataset }) => dataset),
-    ].map((id) => [id, client.dataset(id).state.value] as const);
+    ].map((id) => [id, liveDataset(client, id).state.value] as const);
     const { seq } = client.board(boardId).value;
     const isLoading = datasets.some(([, { status, dataset }]) => !dataset && status !== 'gone');
     if (!live.board.value || seq === undefined || isLoading) return undefined;

@@ -7,7 +7,7 @@ import type { Column } from '../../../model/column.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { showErrorToast } from '../../../ui/toast.ts';
-import { columnsAtom } from '../../state/atoms.ts';
+import { columnsAtom } from '../../state/live-datasets.ts';
 import { useBoard } from '../board-context.ts';
 import type { BoardEditor } from './board-editor.ts';
 import { DatasetSelect } from './DatasetSelect.tsx';

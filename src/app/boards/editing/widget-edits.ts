@@ -4,6 +4,7 @@ import {
   isAutomaticTitle,
   widgetTitle,
 } from '../../../client/boards/widget-title.ts';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
 import type { Column } from '../../../model/column.ts';
 import { newId } from '../../../model/id.ts';
@@ -29,9 +30,11 @@ const SAMPLE_ROWS = 300;
 
 async function loadSample(datasetId: string | null): Promise<DatasetSample> {
   if (!datasetId) return { columns: [], sample: [] };
-  const result = await client
-    .dataset(datasetId)
-    .query({ kind: 'rows', offset: 0, limit: SAMPLE_ROWS });
+  const result = await liveDataset(client, datasetId).query({
+    kind: 'rows',
+    offset: 0,
+    limit: SAMPLE_ROWS,
+  });
   const columns = store.get(datasetsAtom).get(datasetId)?.columns ?? [];
   return { columns, sample: result.kind === 'rows' ? result.rows : [] };
 }

@@ -9,7 +9,8 @@ import { Dialog } from '../../../ui/Dialog.tsx';
 import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
 import { widgetFilter } from '../../../widgets/questions/row-selection.ts';
 import { RowsView } from '../../datasets/RowsView.tsx';
-import { calendarAtom, columnsAtom } from '../../state/atoms.ts';
+import { calendarAtom } from '../../state/atoms.ts';
+import { columnsAtom } from '../../state/live-datasets.ts';
 
 export interface Drill {
   title: string;

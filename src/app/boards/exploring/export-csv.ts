@@ -1,4 +1,5 @@
 import type { Drawing } from '../../../client/boards/widget-state.ts';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import { exportBlob } from '../../../formats/export.ts';
 import type { Cell } from '../../../model/row.ts';
 import { download } from '../../../ui/download.ts';
@@ -18,7 +19,7 @@ async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell
   if (main?.kind !== 'rows') return yield exportOf(drawing).rows;
 
   for (let offset = 0; ; offset += BATCH_ROWS) {
-    const page = await client.dataset(datasetId).query({ ...main, offset, limit: BATCH_ROWS });
+    const page = await liveDataset(client, datasetId).query({ ...main, offset, limit: BATCH_ROWS });
     if (page.kind === 'problem') throw new Error(page.message);
     yield exportOf(drawing, { main: page }).rows;
     if (offset + BATCH_ROWS >= page.rowCount) return;

@@ -21,7 +21,8 @@ import { useLateness } from '../../feeds/use-lateness.ts';
 import { useFileUrl } from '../../files/use-file-url.ts';
 import { publishedBody } from '../../published/PublishedWidgetView.tsx';
 import { describeMoment } from '../../published/times.ts';
-import { atomOf, calendarAtom, columnsAtom, liveDatasetAtom } from '../../state/atoms.ts';
+import { atomOf, calendarAtom } from '../../state/atoms.ts';
+import { columnsAtom, liveDatasetAtom } from '../../state/live-datasets.ts';
 import { serverNow } from '../../state/server-clock.ts';
 import { LateBadge, WidgetFrame, type WidgetBody } from './WidgetFrame.tsx';
 

@@ -1,5 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, useState, type ReactNode } from 'react';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import type { Column } from '../../../model/column.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { formatCell } from '../../../model/format.ts';
@@ -36,8 +37,7 @@ export function FormulaPreview({
     const result = withInferredTypes([...others, column]).at(-1)!;
     const shown = [...inputs, { ...result, name: 'Result' }];
     // The worker answers in order, so the last answer is the right one.
-    void client
-      .dataset(id)
+    void liveDataset(client, id)
       .previewColumns([...others, column], ROWS_SHOWN)
       .then((rows) => setPreview({ shown, rows }));
   }, [id, columns, column]);

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import { newDraftRowId } from '../../../sync/edit.ts';
 import { client } from '../../state/client.ts';
 import { EditHistory, type HistoryState } from './edit-history.ts';
@@ -21,7 +22,7 @@ export function useHistory(datasetId: string): Edits {
           ownWrites.note(step);
           return (await client.edit({ stream: datasetId, rows: editOf(step) })) !== undefined;
         },
-        readRows: (ids) => client.dataset(datasetId).readRows(ids),
+        readRows: (ids) => liveDataset(client, datasetId).readRows(ids),
         realId: (id) => client.outbox.realId(id),
         newRowId: newDraftRowId,
         timeZone: () => client.calendar.peek().timeZone,

@@ -1,5 +1,6 @@
 import { dequal } from 'dequal';
 import { useMemo } from 'react';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import type { LocatingResult, RowPlace } from '../../../client/datasets/worker-dataset.ts';
 import type { Column } from '../../../model/column.ts';
 import type { HeldRow, RowsQuery } from '../../../model/query.ts';
@@ -120,9 +121,11 @@ export async function fetchRows(sheet: Sheet, range: Range): Promise<Row[]> {
   const atHand = peekRows(sheet, range);
   if (atHand) return atHand;
   const window = { held: sheet.held, offset: range.top, limit: heightOf(range) };
-  const result = await client
-    .dataset(sheet.datasetId)
-    .query({ kind: 'rows', ...sheet.view, ...window });
+  const result = await liveDataset(client, sheet.datasetId).query({
+    kind: 'rows',
+    ...sheet.view,
+    ...window,
+  });
   if (result.kind === 'problem') throw new Error(result.message);
   return result.rows;
 }

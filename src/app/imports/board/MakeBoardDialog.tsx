@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
 import type { Row } from '../../../model/row.ts';
@@ -20,7 +21,7 @@ import { BoardFields } from './BoardFields.tsx';
 async function sampleOf({ id, row_count, columns }: Dataset): Promise<Row[]> {
   const pages = await Promise.all(
     samplePages(row_count, columns.length).map((page) =>
-      client.dataset(id).query({ kind: 'rows', ...page }),
+      liveDataset(client, id).query({ kind: 'rows', ...page }),
     ),
   );
   return pages.flatMap((page) => (page.kind === 'rows' ? page.rows : []));

@@ -10,7 +10,7 @@ import { DatasetSheet } from '../../datasets/DatasetSheet.tsx';
 import { DatasetGone, LoadingRows } from '../../datasets/DatasetStates.tsx';
 import type { Panel } from '../../datasets/panel.ts';
 import { useRoom } from '../../presence/use-room.ts';
-import { liveDatasetAtom } from '../../state/atoms.ts';
+import { liveDatasetAtom } from '../../state/live-datasets.ts';
 import styles from './DatasetPage.module.css';
 import { PageActions } from './PageActions.tsx';
 import { Panels } from './Panels.tsx';
