@@ -1,4 +1,3 @@
-import './no-eval.ts';
 import '../ui/theme.css';
 import './shell/boot.css';
 import { Provider } from 'jotai';

@@ -1,11 +1,11 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { COLUMN_TYPES, numberFormatSchema, type ColumnDraft } from '../model/column.ts';
 
 /** How an export describes a column, so that text such as `123` comes back as text. */
 export const declaredColumnSchema = z.object({
   name: z.string(),
   type: z.enum(COLUMN_TYPES),
-  format: numberFormatSchema.optional(),
+  format: z.optional(numberFormatSchema),
 });
 
 export function declarationOf({ name, type, format }: ColumnDraft): string {
@@ -13,7 +13,7 @@ export function declarationOf({ name, type, format }: ColumnDraft): string {
 }
 
 /** Undefined unless the text is JSON that fits the schema. */
-export function parseDeclaration<T>(text: string, schema: z.ZodType<T>): T | undefined {
+export function parseDeclaration<T>(text: string, schema: z.ZodMiniType<T>): T | undefined {
   try {
     return schema.safeParse(JSON.parse(text)).data;
   } catch {

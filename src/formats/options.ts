@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { COLUMN_TYPES } from '../model/column.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
@@ -38,65 +38,68 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 const columnOptionsSchema = z.object({
   /** The column's name in the file, so that the setting survives a change of order. */
   source: z.string(),
-  name: z.string().optional(),
+  name: z.optional(z.string()),
   /** Converts anyway: a value that does not fit becomes blank. */
-  type: z.enum(COLUMN_TYPES).optional(),
-  omit: z.boolean().optional(),
+  type: z.optional(z.enum(COLUMN_TYPES)),
+  omit: z.optional(z.boolean()),
 });
 export type ColumnOptions = z.infer<typeof columnOptionsSchema>;
 
 /** `sheet` names one of several stacked sheets or files. `row` is as in `SavedRow`. */
-const placeSchema = z.object({ sheet: z.string().optional(), row: z.int().min(1) });
+const placeSchema = z.object({ sheet: z.optional(z.string()), row: z.int().check(z.gte(1)) });
 
 /** With no `row`, it applies to the one row that has the label. */
-const rowChoiceSchema = placeSchema
-  .partial()
-  .extend({ label: z.string().optional(), keep: z.boolean() });
+const rowChoiceSchema = z.extend(z.partial(placeSchema), {
+  label: z.optional(z.string()),
+  keep: z.boolean(),
+});
 export type RowChoice = z.infer<typeof rowChoiceSchema>;
 
-const correctionSchema = placeSchema.extend({
-  position: z.int().min(0).max(LIMITS.columns),
+const correctionSchema = z.extend(placeSchema, {
+  position: z.int().check(z.gte(0), z.lte(LIMITS.columns)),
   value: z.string(),
 });
 export type Correction = z.infer<typeof correctionSchema>;
 
 /** Whatever is left out is detected. Plain JSON, which `forNextFile` makes fit to remember. */
 export const readOptionsSchema = z.object({
-  format: z.enum(FORMAT_IDS).optional(),
+  format: z.optional(z.enum(FORMAT_IDS)),
   /** A workbook's sheet, or the path of a list inside a JSON object. */
-  sheet: z.string().optional(),
+  sheet: z.optional(z.string()),
   /** The line that holds the column names, counted from 1. */
-  headerRow: z.union([z.int().min(1), z.literal('none')]).optional(),
-  encoding: z.enum(ENCODINGS).optional(),
-  separator: z.enum(SEPARATORS).optional(),
+  headerRow: z.optional(z.union([z.int().check(z.gte(1)), z.literal('none')])),
+  encoding: z.optional(z.enum(ENCODINGS)),
+  separator: z.optional(z.enum(SEPARATORS)),
   /** For columns whose own values do not settle it. */
-  numberStyle: z.enum(NUMBER_STYLES).optional(),
+  numberStyle: z.optional(z.enum(NUMBER_STYLES)),
   /** For columns whose own values do not settle it. */
-  dateOrder: z.enum(DATE_ORDERS).optional(),
+  dateOrder: z.optional(z.enum(DATE_ORDERS)),
   /** For times with no offset; UTC unless given. */
-  timeZone: z
-    .string()
-    .refine(isKnownZone, {
-      error: ({ input }) => `${unknownZoneMessage(String(input))} Use a name such as Europe/Paris`,
-    })
-    .optional(),
-  keepTotals: z.boolean().optional(),
-  keepFootnotes: z.boolean().optional(),
+  timeZone: z.optional(
+    z.string().check(
+      z.refine(isKnownZone, {
+        error: ({ input }) =>
+          `${unknownZoneMessage(String(input))} Use a name such as Europe/Paris`,
+      }),
+    ),
+  ),
+  keepTotals: z.optional(z.boolean()),
+  keepFootnotes: z.optional(z.boolean()),
   /** Turns the columns that are named for periods into `Period` and `Value`. */
-  unpivot: z.boolean().optional(),
+  unpivot: z.optional(z.boolean()),
   /** Of the first bare month or quarter. `title` takes it from the title, sheet or file name. */
-  year: z.union([z.int().min(1000).max(9998), z.literal('title')]).optional(),
+  year: z.optional(z.union([z.int().check(z.gte(1000), z.lte(9998)), z.literal('title')])),
   /** The columns, by their names in the file, in which a blank takes the value above it. */
-  fillDown: z.array(z.string()).optional(),
+  fillDown: z.optional(z.array(z.string())),
   /** Sheets to stack into one table. `all` takes the visible ones that are alike. */
-  sheets: z.union([z.literal('all'), z.array(z.string()).min(1)]).optional(),
+  sheets: z.optional(z.union([z.literal('all'), z.array(z.string()).check(z.minLength(1))])),
   /** Names the column that says which sheet or file a stacked row is from. */
-  stackColumn: z.string().optional(),
-  rows: z.array(rowChoiceSchema).optional(),
-  corrections: z.array(correctionSchema).optional(),
-  columns: z.array(columnOptionsSchema).optional(),
+  stackColumn: z.optional(z.string()),
+  rows: z.optional(z.array(rowChoiceSchema)),
+  corrections: z.optional(z.array(correctionSchema)),
+  columns: z.optional(z.array(columnOptionsSchema)),
   /** A dataset's columns. One that the file also has, by name, is read as that type. */
-  known: z.array(z.object({ name: z.string(), type: z.enum(COLUMN_TYPES) })).optional(),
+  known: z.optional(z.array(z.object({ name: z.string(), type: z.enum(COLUMN_TYPES) }))),
 });
 export type ReadOptions = z.infer<typeof readOptionsSchema>;
 

@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { formatCount } from '../model/format.ts';
 import { encode } from './encoding.ts';
 import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
@@ -18,10 +19,10 @@ const PARSER_OPTIONS = ['format', 'sheet', 'encoding', 'separator'] as const;
 const PARSER_SHARE = 0.8;
 
 function checkOptions(options: ReadOptions): ReadOptions {
-  const result = readOptionsSchema.safeParse(options);
+  const result = readOptionsSchema.safeParse(options, { error: z.locales.en().localeError });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  const option = readOptionsSchema.keyof().safeParse(issue?.path[0]).data;
+  const option = z.keyof(readOptionsSchema).safeParse(issue?.path[0]).data;
   const problem = `The option ${option} is not valid.`;
   throw new FormatError({ code: 'bad-option', problem, advice: `${issue?.message}.`, option });
 }

@@ -14,7 +14,7 @@ const planSchema = z.object({
     z.object({
       name: z.string(),
       type: z.enum(COLUMN_TYPES),
-      format: numberFormatSchema.optional(),
+      format: z.optional(numberFormatSchema),
     }),
   ),
   key_columns: z.array(z.string()).optional(),

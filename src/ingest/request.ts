@@ -54,8 +54,8 @@ export function feedKeyOf(request: Request): string {
   return key;
 }
 
-export function parseWith<Value>(schema: z.ZodType<Value>, input: unknown): Value {
-  const { data, error } = schema.safeParse(input);
+export function parseWith<Value>(schema: z.core.$ZodType<Value>, input: unknown): Value {
+  const { data, error } = z.safeParse(schema, input);
   if (!error) return data;
   const [issue] = error.issues;
   throw new FeedError(400, `"${parameterName(issue?.path.join('.') ?? '')}": ${issue?.message}.`);

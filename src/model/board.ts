@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { dateRangeSchema, filterSchema } from './filter.ts';
 
 export const MAX_TITLE_LENGTH = 200;
@@ -75,13 +75,13 @@ export const boardFilterSchema = z.object({
   dataset: z.uuid(),
   filter: filterSchema,
   /** The widget in which a mark was picked. It shows the pick instead of being narrowed by it. */
-  widget: z.uuid().optional(),
+  widget: z.optional(z.uuid()),
 });
 export type BoardFilter = z.infer<typeof boardFilterSchema>;
 
 /** What narrows a whole board: a person's own choice, the board's default, or a screen's. */
 export const boardViewSchema = z.object({
-  range: dateRangeSchema.optional(),
-  filters: z.array(boardFilterSchema).default([]),
+  range: z.optional(dateRangeSchema),
+  filters: z._default(z.array(boardFilterSchema), []),
 });
 export type BoardView = z.infer<typeof boardViewSchema>;

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 
 export const COLUMN_TYPES = ['text', 'number', 'boolean', 'date', 'datetime'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
@@ -15,9 +15,9 @@ export const numberFormatSchema = z.object({
   /** `duration` reads the value as seconds; `bare` has no grouping, for years and codes. */
   style: z.enum(['plain', 'bare', 'currency', 'percent', 'duration']),
   /** The sign to show, such as `$` or `CHF`. */
-  currency: z.string().max(8).optional(),
-  decimals: z.int().min(0).max(10).optional(),
-  compact: z.boolean().optional(),
+  currency: z.optional(z.string().check(z.maxLength(8))),
+  decimals: z.optional(z.int().check(z.gte(0), z.lte(10))),
+  compact: z.optional(z.boolean()),
 });
 export type NumberFormat = z.infer<typeof numberFormatSchema>;
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { TIME_UNITS } from './calendar.ts';
 import type { ColumnId } from './column.ts';
 import type { Cell } from './row.ts';
@@ -12,7 +12,7 @@ export const dateRangeSchema = z.discriminatedUnion('kind', [
   /** The whole unit before that: yesterday, last month. */
   z.object({ kind: z.literal('previous'), unit }),
   /** The current unit and the `count - 1` before it. */
-  z.object({ kind: z.literal('last'), count: z.int().min(1).max(10_000), unit }),
+  z.object({ kind: z.literal('last'), count: z.int().check(z.gte(1), z.lte(10_000)), unit }),
   /** Calendar days, both included. */
   z.object({ kind: z.literal('between'), from: z.iso.date(), to: z.iso.date() }),
   /** The unit that starts at this cell: the rows behind one mark of a chart. */
@@ -48,14 +48,14 @@ export type Filter = Condition | { all: Filter[] } | { any: Filter[] };
 
 const column = z.string();
 
-const conditionSchema: z.ZodType<Condition> = z.union([
+const conditionSchema: z.ZodMiniType<Condition> = z.union([
   z.object({ column, op: z.enum(COMPARISONS), value: cell }),
   z.object({ column, op: z.enum(['in', 'not-in']), values: z.array(cell) }),
   z.object({ column, op: z.enum(['blank', 'not-blank']) }),
   z.object({ column, op: z.literal('within'), range: dateRangeSchema }),
 ]);
 
-const nestedSchema: z.ZodType<Filter> = z.lazy(() =>
+const nestedSchema: z.ZodMiniType<Filter> = z.lazy(() =>
   z.union([
     conditionSchema,
     z.object({ all: z.array(nestedSchema) }),
@@ -77,9 +77,13 @@ function nestsWithin(depth: number, filter: unknown): boolean {
     .every((members) => depth > 0 && members.every((member) => nestsWithin(depth - 1, member)));
 }
 
-export const filterSchema: z.ZodType<Filter> = z
-  .custom((filter) => nestsWithin(MAX_DEPTH, filter), `A filter can be ${MAX_DEPTH} deep at most.`)
-  .pipe(nestedSchema);
+export const filterSchema: z.ZodMiniType<Filter> = z.pipe(
+  z.custom(
+    (filter) => nestsWithin(MAX_DEPTH, filter),
+    `A filter can be ${MAX_DEPTH} deep at most.`,
+  ),
+  nestedSchema,
+);
 
 export function allOf(...filters: (Filter | undefined)[]): Filter {
   return { all: filters.filter((filter) => filter !== undefined) };

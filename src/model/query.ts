@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { TIME_UNITS } from './calendar.ts';
 import type { ColumnId } from './column.ts';
 import { dateRangeSchema, filterSchema, type Filter } from './filter.ts';
@@ -14,9 +14,13 @@ export const measureSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('count') }),
   z.object({ op: z.enum(['distinct', 'sum', 'mean', 'min', 'max', 'median']), column }),
   /** Interpolated, like PostgreSQL's `percentile_cont`. */
-  z.object({ op: z.literal('percentile'), column, percent: z.number().min(0).max(100) }),
+  z.object({
+    op: z.literal('percentile'),
+    column,
+    percent: z.number().check(z.gte(0), z.lte(100)),
+  }),
   /** The value in the row with the greatest `by`; ties, and no `by`, go to the newest row. */
-  z.object({ op: z.literal('latest'), column, by: column.optional() }),
+  z.object({ op: z.literal('latest'), column, by: z.optional(column) }),
   /** The fraction of rows that meet a condition. */
   z.object({ op: z.literal('share'), where: filterSchema }),
   /** One column's sum over another's. */
@@ -27,11 +31,11 @@ export type Measure = z.infer<typeof measureSchema>;
 export const groupingSchema = z.object({
   column,
   /** For dates and times. `auto` takes the finest unit that gives a readable number of marks. */
-  unit: z.enum([...TIME_UNITS, 'auto']).optional(),
+  unit: z.optional(z.enum([...TIME_UNITS, 'auto'])),
   /** Keeps the groups with the greatest first measure (the least, if ordered by it ascending). */
-  top: z.int().min(1).max(1000).optional(),
+  top: z.optional(z.int().check(z.gte(1), z.lte(1000))),
   /** Measures the groups that `top` left out as one more, named "Other". */
-  other: z.boolean().optional(),
+  other: z.optional(z.boolean()),
 });
 export type Grouping = z.infer<typeof groupingSchema>;
 

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import type { Calendar } from '../model/calendar.ts';
 import type { Column, ColumnDraft, ColumnId } from '../model/column.ts';
 import type { DateRange, Filter } from '../model/filter.ts';
@@ -70,7 +70,7 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   groupsByCategory?: true;
   size: Size;
   minSize: Size;
-  schema: z.ZodType<Config>;
+  schema: z.ZodMiniType<Config>;
   /** Stored as `config.version`. */
   version: number;
   /** Runs on every read of an older config, which may since have been patched with newer keys. */

@@ -1,14 +1,16 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { COLUMN_TYPES, type Column, type ColumnId } from '../model/column.ts';
 
-const columnsSchema = z
-  .array(z.object({ id: z.string(), name: z.string(), type: z.enum(COLUMN_TYPES) }))
-  .catch([]);
+const columnsSchema = z.catch(
+  z.array(z.object({ id: z.string(), name: z.string(), type: z.enum(COLUMN_TYPES) })),
+  [],
+);
 
 /** What the database adds to a widget's settings as columns change: see `former-columns.sql`. */
-const formerColumnsSchema = z
-  .object({ lostColumns: columnsSchema, titleColumns: columnsSchema })
-  .catch({ lostColumns: [], titleColumns: [] });
+const formerColumnsSchema = z.catch(
+  z.object({ lostColumns: columnsSchema, titleColumns: columnsSchema }),
+  { lostColumns: [], titleColumns: [] },
+);
 
 export function formerColumnsOf(config: unknown): z.infer<typeof formerColumnsSchema> {
   return formerColumnsSchema.parse(config);

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Column, ColumnId } from '../model/column.ts';
 import type { ConfigPatch, StoredWidget, WidgetConfig, WidgetSpec } from './contract.ts';
 import { describeLoss, formerColumnsOf } from './former-columns.ts';
@@ -32,7 +32,7 @@ export interface ReadWidget {
 export type CheckedWidget =
   { widget: ReadWidget; problem?: undefined } | { widget?: ReadWidget; problem: WidgetProblem };
 
-const storedConfigSchema = z.looseObject({ version: z.int().catch(1) }).catch({ version: 1 });
+const storedConfigSchema = z.catch(z.looseObject({ version: z.catch(z.int(), 1) }), { version: 1 });
 
 function clearing(keys: readonly string[]): ConfigPatch {
   return Object.fromEntries(keys.map((key) => [key, null]));

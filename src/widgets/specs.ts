@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import type { Column } from '../model/column.ts';
 import type { Row } from '../model/row.ts';
 import { areaSpec } from './area/spec.ts';

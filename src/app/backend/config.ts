@@ -1,13 +1,16 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { withRetries } from '../../sync/retry.ts';
 
 const configSchema = z.object({
-  supabaseUrl: z.string().transform((url) => new URL(url, location.origin).href.replace(/\/$/, '')),
+  supabaseUrl: z.pipe(
+    z.string(),
+    z.transform((url) => new URL(url, location.origin).href.replace(/\/$/, '')),
+  ),
   supabaseKey: z.string(),
   /** Changes when a new version of the app is served. */
-  release: z.string().optional(),
+  release: z.optional(z.string()),
   /** `console` when emailed links are only printed on the server. */
-  mail: z.string().optional(),
+  mail: z.optional(z.string()),
 });
 const releaseSchema = z.object({ release: z.string() });
 export type Config = z.infer<typeof configSchema>;

@@ -1,4 +1,3 @@
-import '../no-eval.ts';
 import '../polyfills.ts';
 import { expose } from 'comlink';
 import { WorkerDataset } from '../../client/datasets/worker-dataset.ts';

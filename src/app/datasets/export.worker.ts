@@ -1,4 +1,3 @@
-import '../no-eval.ts';
 import { expose } from 'comlink';
 import { DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.ts';
 import { exportBlob } from '../../formats/export.ts';

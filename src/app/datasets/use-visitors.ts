@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, useMemo } from 'react';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { RowId } from '../../model/row.ts';
 import { personColour } from '../../ui/colour-slot.ts';
 import { peerSignal } from '../presence/peer-signal.ts';

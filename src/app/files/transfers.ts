@@ -1,5 +1,5 @@
 import { atom } from 'jotai';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { newId } from '../../model/id.ts';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { store } from '../state/store.ts';
@@ -13,10 +13,10 @@ const ENDED = ['done', 'cancelled', 'failed', 'interrupted'] as const;
 
 /** An import or an upload, as the whole workspace sees it. */
 export const transferSchema = z.object({
-  id: z.string().max(40),
-  name: z.string().max(200),
+  id: z.string().check(z.maxLength(40)),
+  name: z.string().check(z.maxLength(200)),
   phase: z.enum([...PREPARING, ...RUNNING, ...ENDED]),
-  progress: z.number().min(0).max(1),
+  progress: z.number().check(z.gte(0), z.lte(1)),
 });
 export type Transfer = z.infer<typeof transferSchema>;
 export type Phase = Transfer['phase'];

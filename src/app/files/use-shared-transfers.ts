@@ -1,12 +1,12 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, useMemo, useState } from 'react';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { peerSignal } from '../presence/peer-signal.ts';
 import { store } from '../state/store.ts';
 import { isRunning, ownTransfersAtom, transferSchema, type Transfer } from './transfers.ts';
 
 const MAX_SHARED = 20;
-const transfers = peerSignal('transfers', z.array(transferSchema).max(MAX_SHARED));
+const transfers = peerSignal('transfers', z.array(transferSchema).check(z.maxLength(MAX_SHARED)));
 
 export interface PeerTransfer extends Transfer {
   person: { id: string; name: string };

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { LOOKS_LIKE_UPDATE, matchColumns } from '../../formats/match.ts';
 import type { KeySuggestion } from '../../formats/keys.ts';
 import { nameKey } from '../../formats/names.ts';
@@ -57,7 +57,7 @@ const settingsSchema = z.object({
   /** Where each of the file's columns went; by id, which survives a rename. */
   matches: z.array(z.object({ source: z.string(), column: z.string() })),
   /** Absent for a first file, which had no choice. */
-  mode: z.enum(IMPORT_MODES).optional(),
+  mode: z.optional(z.enum(IMPORT_MODES)),
 });
 /** What `imports.settings` remembers for the next file. */
 export type Settings = z.infer<typeof settingsSchema>;

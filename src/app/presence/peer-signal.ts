@@ -1,6 +1,6 @@
 import { atom, type Atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import { peersAtom, type Peer } from './peers.ts';
 import { roomOf } from './room.ts';
 
@@ -17,7 +17,7 @@ export interface PeerSignal<Value> {
 }
 
 /** Declares something that tabs show each other, such as a cursor. Call it outside any component. */
-export function peerSignal<Value>(name: string, schema: z.ZodType<Value>): PeerSignal<Value> {
+export function peerSignal<Value>(name: string, schema: z.ZodMiniType<Value>): PeerSignal<Value> {
   function valuesAtom(streamId: string): Atom<PeerValue<Value>[]> {
     const heardAtom = atom((get) => get(roomOf(streamId).heardAtom).get(name));
     return atom((get) => {

@@ -1,7 +1,7 @@
 import type { RealtimeChannel } from '@supabase/supabase-js';
 import { dequal } from 'dequal';
 import { atom } from 'jotai';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { onceAFrame } from '../../client/throttle.ts';
 import { newId } from '../../model/id.ts';
 import { keepChannel } from '../../sync/keep-channel.ts';

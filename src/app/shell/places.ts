@@ -1,6 +1,6 @@
 import { atom, type Atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { liveWorkspaceAtom } from '../accounts/workspace-atoms.ts';
 import { peerSignal } from '../presence/peer-signal.ts';
 
@@ -12,7 +12,7 @@ const PAGE_NAMES = new Map([
 ]);
 
 /** The path that each tab in a workspace has open. */
-export const places = peerSignal('place', z.string().regex(/^\/(\w[\w/-]{0,99})?$/));
+export const places = peerSignal('place', z.string().check(z.regex(/^\/(\w[\w/-]{0,99})?$/)));
 
 /** What is at a path in the open workspace, if anything is. */
 export const placeNameAtom: (path: string) => Atom<string | undefined> = atomFamily(

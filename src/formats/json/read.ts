@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
 import { decode, readText } from '../encoding.ts';
 import { noSuchSheet, quote } from '../errors.ts';

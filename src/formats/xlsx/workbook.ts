@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { isKnownZone } from '../../model/zone.ts';
 import { declaredColumnSchema, parseDeclaration } from '../declaration.ts';
 import { FormatError, quote } from '../errors.ts';

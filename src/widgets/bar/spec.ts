@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { WidgetSpec } from '../contract.ts';
 import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import { rankSchema } from '../questions/grouping.ts';
@@ -6,7 +6,10 @@ import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec } from '../questions/series-spec.ts';
 import { plotExport } from '../results/plot-export.ts';
 
-const schema = seriesSchema.extend({ ...rankSchema.shape, horizontal: z.boolean().default(false) });
+const schema = z.extend(seriesSchema, {
+  ...rankSchema.shape,
+  horizontal: z._default(z.boolean(), false),
+});
 export type BarConfig = z.infer<typeof schema>;
 
 export const barSpec: WidgetSpec<BarConfig> = {

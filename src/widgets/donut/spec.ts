@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { WidgetSpec } from '../contract.ts';
 import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import {
@@ -19,7 +19,7 @@ const schema = z.object({
   ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...groupSchema.shape,
-  top: topSchema.default(6),
+  top: z._default(topSchema, 6),
 });
 export type DonutConfig = z.infer<typeof schema>;
 

@@ -1,9 +1,9 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { WidgetSpec } from '../contract.ts';
 
 const schema = z.object({
-  fit: z.enum(['contain', 'cover']).default('contain'),
-  description: z.string().default(''),
+  fit: z._default(z.enum(['contain', 'cover']), 'contain'),
+  description: z._default(z.string(), ''),
 });
 export type ImageConfig = z.infer<typeof schema>;
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { allOf, type Filter } from '../../model/filter.ts';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
@@ -13,8 +13,8 @@ const schema = z.object({
   ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
-  groupBy: z.string().optional(),
-  top: topSchema.default(10),
+  groupBy: z.optional(z.string()),
+  top: z._default(topSchema, 10),
 });
 export type LeaderboardConfig = z.infer<typeof schema>;
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { columnRoles } from '../starter/column-roles.ts';
@@ -17,9 +17,9 @@ const schema = z.object({
   ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
-  sparkline: z.boolean().default(false),
+  sparkline: z._default(z.boolean(), false),
   /** With the period before, whenever the widget or its board has a date range. */
-  compare: z.boolean().default(false),
+  compare: z._default(z.boolean(), false),
 });
 export type NumberConfig = z.infer<typeof schema>;
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { WidgetSpec } from '../contract.ts';

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { TIME_UNITS } from '../../model/calendar.ts';
 import { isTemporal, numberFormatSchema, type Column, type ColumnId } from '../../model/column.ts';
 import { measureSchema, type Measure, type SummaryQuery } from '../../model/query.ts';
@@ -8,27 +8,29 @@ import { COUNT, nameMeasure } from './measure.ts';
 export const MAX_MEASURES = 8;
 
 export const oneMeasureSchema = z.object({
-  measure: measureSchema.default(COUNT),
-  format: numberFormatSchema.optional(),
+  measure: z._default(measureSchema, COUNT),
+  format: z.optional(numberFormatSchema),
 });
 
 export const measuresSchema = z.object({
-  measures: z.array(measureSchema).min(1).max(MAX_MEASURES).default([COUNT]),
-  format: numberFormatSchema.optional(),
+  measures: z._default(z.array(measureSchema).check(z.minLength(1), z.maxLength(MAX_MEASURES)), [
+    COUNT,
+  ]),
+  format: z.optional(numberFormatSchema),
 });
 
 export const groupSchema = z.object({
-  groupBy: z.string().optional(),
-  unit: z.enum([...TIME_UNITS, 'auto']).default('auto'),
+  groupBy: z.optional(z.string()),
+  unit: z._default(z.enum([...TIME_UNITS, 'auto']), 'auto'),
 });
 export type Grouped = z.infer<typeof groupSchema>;
 
-export const topSchema = z.int().min(1).max(1000);
+export const topSchema = z.int().check(z.gte(1), z.lte(1000));
 
 export const rankSchema = z.object({
-  top: topSchema.optional(),
-  other: z.boolean().default(true),
-  order: z.enum(['largest', 'smallest', 'label']).default('largest'),
+  top: z.optional(topSchema),
+  other: z._default(z.boolean(), true),
+  order: z._default(z.enum(['largest', 'smallest', 'label']), 'largest'),
 });
 export type Ranked = z.infer<typeof rankSchema>;
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { isTemporal, type Column, type ColumnId } from '../../model/column.ts';
 import {
   allOf,
@@ -13,9 +13,9 @@ import { measureColumns } from './measure.ts';
 
 /** The keys with which every data widget chooses its rows. */
 export const rowSelectionSchema = z.object({
-  filter: filterSchema.optional(),
-  range: dateRangeSchema.optional(),
-  dateColumn: z.string().optional(),
+  filter: z.optional(filterSchema),
+  range: z.optional(dateRangeSchema),
+  dateColumn: z.optional(z.string()),
 });
 export type RowSelection = z.infer<typeof rowSelectionSchema>;
 

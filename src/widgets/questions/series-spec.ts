@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Measure, SummaryQuery } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { goalSchema, isPaced } from '../results/goal.ts';
@@ -25,11 +25,11 @@ export const seriesSchema = z.object({
   ...measuresSchema.shape,
   ...groupSchema.shape,
   ...goalSchema.shape,
-  splitBy: z.string().optional(),
-  stacked: z.boolean().default(false),
-  cumulative: z.boolean().default(false),
+  splitBy: z.optional(z.string()),
+  stacked: z._default(z.boolean(), false),
+  cumulative: z._default(z.boolean(), false),
   /** How to draw a period that has nothing to measure. */
-  gaps: z.enum(['gap', 'zero', 'connect']).default('gap'),
+  gaps: z._default(z.enum(['gap', 'zero', 'connect']), 'gap'),
 });
 export type SeriesConfig = z.infer<typeof seriesSchema>;
 

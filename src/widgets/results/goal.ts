@@ -1,10 +1,10 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { divide, multiply, subtract } from '../../model/decimal.ts';
 import type { Measure } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import { isAdditive } from '../questions/measure.ts';
 
-export const directionSchema = z.enum(['higher', 'lower']).default('higher');
+export const directionSchema = z._default(z.enum(['higher', 'lower']), 'higher');
 /** Which way is better. */
 export type Direction = z.infer<typeof directionSchema>;
 
@@ -12,16 +12,16 @@ export type Status = 'good' | 'warning' | 'bad' | 'neutral';
 
 export const thresholdsSchema = z.object({
   direction: directionSchema,
-  goodAt: z.number().optional(),
-  badAt: z.number().optional(),
+  goodAt: z.optional(z.number()),
+  badAt: z.optional(z.number()),
 });
 export type Thresholds = z.infer<typeof thresholdsSchema>;
 
 export const goalSchema = z.object({
   direction: directionSchema,
-  goal: z.number().optional(),
+  goal: z.optional(z.number()),
   /** Spreads the goal evenly over the period, instead of holding it flat. */
-  pace: z.boolean().default(false),
+  pace: z._default(z.boolean(), false),
 });
 export type Goal = z.infer<typeof goalSchema>;
 

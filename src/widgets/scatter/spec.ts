@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { columnRoles } from '../starter/column-roles.ts';
@@ -6,8 +6,8 @@ import { asTitle, columnName, findColumn } from '../labels/columns.ts';
 import { paletteQuery } from '../questions/grouping.ts';
 import { columnsUsed, rowSelectionSchema, widgetFilter } from '../questions/row-selection.ts';
 
-const column = z.string().optional();
-const schema = rowSelectionSchema.extend({ x: column, y: column, splitBy: column });
+const column = z.optional(z.string());
+const schema = z.extend(rowSelectionSchema, { x: column, y: column, splitBy: column });
 export type ScatterConfig = z.infer<typeof schema>;
 
 export const scatterSpec: WidgetSpec<ScatterConfig> = {

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Status } from '../results/goal.ts';
@@ -9,7 +9,7 @@ export const highlightSchema = z.object({
   field: z.string(),
   op: z.enum(['gte', 'gt', 'lte', 'lt', 'is', 'is-not', 'contains']),
   /** Null while the rule is being written, when it matches nothing. */
-  value: z.union([z.string(), z.number(), z.boolean()]).nullish(),
+  value: z.nullish(z.union([z.string(), z.number(), z.boolean()])),
   status: z.enum(['good', 'warning', 'bad']),
 });
 export type Highlight = z.infer<typeof highlightSchema>;

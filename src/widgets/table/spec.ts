@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Column, ColumnId } from '../../model/column.ts';
 import { sortSchema } from '../../model/query.ts';
 import type { Cell, Row } from '../../model/row.ts';
@@ -34,10 +34,10 @@ const schema = z.object({
   ...groupSchema.shape,
   ...rankSchema.shape,
   measures: measuresSchema.shape.measures,
-  totals: z.boolean().default(true),
-  columns: z.array(z.string()).optional(),
-  sort: sortSchema.optional(),
-  highlights: z.array(highlightSchema).default([]),
+  totals: z._default(z.boolean(), true),
+  columns: z.optional(z.array(z.string())),
+  sort: z.optional(sortSchema),
+  highlights: z._default(z.array(highlightSchema), []),
 });
 export type TableConfig = z.infer<typeof schema>;
 

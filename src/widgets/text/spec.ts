@@ -1,11 +1,11 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { WidgetSpec } from '../contract.ts';
 
 const schema = z.object({
   /** Unbounded here, since two people's typing can add up to more than either may type. */
-  markdown: z.string().default(''),
-  align: z.enum(['start', 'center']).default('start'),
-  large: z.boolean().default(false),
+  markdown: z._default(z.string(), ''),
+  align: z._default(z.enum(['start', 'center']), 'start'),
+  large: z._default(z.boolean(), false),
 });
 export type TextConfig = z.infer<typeof schema>;
 

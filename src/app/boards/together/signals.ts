@@ -1,11 +1,11 @@
 import { useEffect } from 'react';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { peerSignal } from '../../presence/peer-signal.ts';
 
 /** Boards differ in width from one window to the next, but not in height: `x` is a share, `y` pixels. */
 export const cursors = peerSignal(
   'cursor',
-  z.object({ x: z.number().min(0).max(1), y: z.number().min(0) }),
+  z.object({ x: z.number().check(z.gte(0), z.lte(1)), y: z.number().check(z.gte(0)) }),
 );
 
 /** The id of the widget that a tab is configuring, moving or resizing. */

@@ -1,4 +1,3 @@
-import '../../no-eval.ts';
 import { expose } from 'comlink';
 import { ImportHost } from './import-host.ts';
 
