@@ -266,5 +266,5 @@ test('every kind of widget rotates in ready, fills any screen, and fits the down
   let bytes = 0;
   for (const script of scripts) bytes += gzipSync(await (await fetch(script)).arrayBuffer()).length;
   expect([...scripts].join()).not.toContain('.worker');
-  expect(bytes).toBeLessThan(400_000);
+  expect(bytes).toBeLessThan(350_000);
 });
