@@ -1,5 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, type ReactNode } from 'react';
+import { liveDataset } from '../../../client/datasets/live-dataset.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { formatCount, formatNumber } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -103,7 +104,7 @@ export function UpdateSummary(props: SummaryProps): ReactNode {
 /** Keeps the comparison up to date with what colleagues and feeds write while it is on show. */
 function useLiveComparison(review: Review, datasetId: string): void {
   useEffect(() => {
-    const { state } = client.dataset(datasetId);
+    const { state } = liveDataset(client, datasetId);
     const release = state.subscribe(() => {});
     const timer = setInterval(() => {
       const updatedAt = state.peek().dataset?.updated_at;
