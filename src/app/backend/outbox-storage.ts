@@ -15,6 +15,20 @@ let lastOrder = 0;
 // Without IndexedDB an edit is still sent; it just cannot outlive the page.
 const warn = (error: unknown): void => console.warn('Edits cannot be kept across a reload.', error);
 
+/** Edits that only this page has. The parts of a large paste take seconds to be written. */
+const unkept = new Set<string>();
+const askBeforeLeaving = (event: BeforeUnloadEvent): void => event.preventDefault();
+
+function markUnkept({ id }: Edit): void {
+  unkept.add(id);
+  addEventListener('beforeunload', askBeforeLeaving);
+}
+
+function markSafe({ id }: Edit): void {
+  unkept.delete(id);
+  if (unkept.size === 0) removeEventListener('beforeunload', askBeforeLeaving);
+}
+
 /** All of a user's tabs share it. What release 0.1.0 left here must go on being read. */
 export function outboxStorage(userId: string): OutboxStorage {
   return {
@@ -28,9 +42,11 @@ export function outboxStorage(userId: string): OutboxStorage {
     save(edit) {
       const order = (lastOrder = Math.max(lastOrder + 1, Date.now()));
       const keep = (old?: KeptEdit): KeptEdit => ({ userId, order: old?.order ?? order, edit });
-      update(edit.id, keep, keptEdits).catch(warn);
+      markUnkept(edit);
+      update(edit.id, keep, keptEdits).then(() => markSafe(edit), warn);
     },
     remove(edit) {
+      markSafe(edit);
       del(edit.id, keptEdits).catch(warn);
     },
     join(onMessage) {
