@@ -89,7 +89,7 @@ testWithServices(
 
     await page.getByRole('link', { name: 'Back to signing in' }).click();
     await press(page, 'Continue with GitHub');
-    await expect(page.getByText('cancelled or did not work')).toBeVisible();
+    await expect(page.getByText('Signing in was cancelled')).toBeVisible();
     provider.signInAs({ id: 1, name: 'Ada', email: ADA });
     await press(page, 'Continue with Google');
     await expect(connectionOf(page)).toHaveText('Live');

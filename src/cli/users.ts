@@ -55,7 +55,9 @@ usersCommand
   .action(async (email: string, { passwordStdin }: Options) => {
     const password = passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, '') : null;
     await onData(async (call) => {
-      await call('createUser', email, password);
+      const hasPasswords = await call('createUser', email, password);
+      if (!hasPasswords)
+        return `Created ${email}. Passwords are off, so it signs in by a provider.`;
       return password === null ? recovery(call, email) : `Created ${email}.`;
     }, true);
   });

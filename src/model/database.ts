@@ -251,6 +251,7 @@ export interface Database {
           created_at: string;
           allows_sharing: boolean;
           requires_second_factor: boolean;
+          joining_domains: string[];
         };
         Relationships: [];
       };
@@ -476,6 +477,10 @@ export interface Database {
         Args: Record<string, never>;
         Returns: boolean;
       };
+      join_by_domain: {
+        Args: Record<string, never>;
+        Returns: null;
+      };
       log_feed_refusal: {
         Args: { key: string; mode: string; status: number; message: string };
         Returns: null;
@@ -642,6 +647,10 @@ export interface Database {
         };
         Returns: unknown;
       };
+      set_joining_domains: {
+        Args: { workspace: string; domains: readonly string[]; mutation?: string | null };
+        Returns: unknown;
+      };
       set_member_role: {
         Args: { member: string; role: string; mutation?: string | null };
         Returns: unknown;
@@ -748,6 +757,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'revoke_file_link',
   'revoke_screen',
   'salvage_edit',
+  'set_joining_domains',
   'set_member_role',
   'set_retention',
   'update_board',

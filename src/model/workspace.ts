@@ -9,6 +9,8 @@ export interface Workspace {
   created_at: string;
   allows_sharing: boolean;
   requires_second_factor: boolean;
+  /** Whoever the company's provider has verified at one of these joins as a viewer. */
+  joining_domains: string[];
 }
 
 export interface Member {

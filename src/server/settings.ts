@@ -20,6 +20,17 @@ const settingsSchema = z.object({
     .optional(),
   MAIL_FROM: z.string().optional(),
   CONFIRM_EMAIL: z.stringbool('must be true or false').default(false),
+  PASSWORDS: z.stringbool('must be true or false').default(true),
+  OPEN_SIGN_UP: z.stringbool('must be true or false').default(true),
+  OIDC_ISSUER: webAddress
+    .regex(
+      /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/,
+      'must start with https://, unless it is on this machine',
+    )
+    .optional(),
+  OIDC_CLIENT_ID: z.string().optional(),
+  OIDC_CLIENT_SECRET: z.string().optional(),
+  OIDC_NAME: z.string().optional(),
   GITHUB_CLIENT_ID: z.string().optional(),
   GITHUB_CLIENT_SECRET: z.string().optional(),
   GITHUB_OAUTH_URL: webAddress.optional(),
@@ -57,6 +68,17 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     if (Boolean(settings[id]) !== Boolean(settings[secret])) {
       throw new OperatorError(`Set both ${id} and ${secret}, or neither.`);
     }
+  }
+  const company = [settings.OIDC_ISSUER, settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET];
+  if (company.some(Boolean) && !company.every(Boolean)) {
+    throw new OperatorError(
+      'Set all of OIDC_ISSUER, OIDC_CLIENT_ID and OIDC_CLIENT_SECRET, or none.',
+    );
+  }
+  const hasProvider =
+    settings.OIDC_ISSUER ?? settings.GITHUB_CLIENT_ID ?? settings.GOOGLE_CLIENT_ID;
+  if (!settings.PASSWORDS && !hasProvider) {
+    throw new OperatorError('With PASSWORDS=false nobody could sign in. Set up a provider first.');
   }
   return settings;
 }

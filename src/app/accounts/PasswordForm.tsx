@@ -13,10 +13,17 @@ interface PasswordFormProps {
   email: string;
   /** Without this, the form asks for the current password or an emailed code. */
   isRecovering?: boolean;
+  /** There is no current password to ask for. */
+  isFirst?: boolean;
   onSaved: () => void;
 }
 
-export function PasswordForm({ email, isRecovering, onSaved }: PasswordFormProps): ReactNode {
+export function PasswordForm({
+  email,
+  isRecovering,
+  isFirst,
+  onSaved,
+}: PasswordFormProps): ReactNode {
   const [hasCode, setHasCode] = useState(false);
   const proof = isRecovering ? undefined : hasCode ? 'code' : 'password';
 
@@ -34,11 +41,22 @@ export function PasswordForm({ email, isRecovering, onSaved }: PasswordFormProps
       if (isProblem(error, 'reauthentication_needed')) endRecovery();
       throw error;
     }
-    showToast('Your password is changed.');
+    showToast(isFirst ? 'Your password is set.' : 'Your password is changed.');
     onSaved();
     endRecovery();
   }
 
+  if (isFirst && !hasCode) {
+    return (
+      <Stack gap={4}>
+        <p className="muted">First confirm that it is you, with a code sent to {email}.</p>
+        <MailNote />
+        <Button variant="primary" size="lg" onClick={sendCode}>
+          Send the code
+        </Button>
+      </Stack>
+    );
+  }
   return (
     <Stack>
       <Form submitLabel="Save password" onSubmit={save}>

@@ -9,8 +9,9 @@ import { showToast } from '../../ui/toast.ts';
 import { supabase } from '../backend/supabase.ts';
 import { connectionAtom } from '../state/atoms.ts';
 import { client } from '../state/client.ts';
-import { userIdAtom } from '../state/session.ts';
+import { userAtom, userIdAtom } from '../state/session.ts';
 import { store } from '../state/store.ts';
+import { isCompanyProvider } from './identities/offered-ways.ts';
 import { renewOrForgetLogin } from './sign-out.ts';
 import { liveWorkspaceAtom, workspaceAtom, workspaceIdAtom } from './workspace-atoms.ts';
 
@@ -66,13 +67,21 @@ export function refreshAccount(): Promise<void> {
   return oneAtATime(() => withRetries(loadAccount, { patienceMs: Infinity, mayPass: () => true }));
 }
 
+async function fetchAccount(): Promise<[Permissions, Workspace[]]> {
+  const once = { patienceMs: 0 };
+  if (store.get(userAtom)?.identities?.some(({ provider }) => isCompanyProvider(provider))) {
+    await client.request('join_by_domain', {}, once);
+  }
+  return Promise.all([
+    client.request('read_account', {}, once),
+    client.select('workspaces', {}, once),
+  ]);
+}
+
 async function loadAccount(): Promise<void> {
   const userId = store.get(userIdAtom);
   if (!userId) return;
-  const [permissions, workspaces] = await Promise.all([
-    client.request('read_account', {}, { patienceMs: 0 }),
-    client.select('workspaces', {}, { patienceMs: 0 }),
-  ]).catch(async (error: unknown) => {
+  const [permissions, workspaces] = await fetchAccount().catch(async (error: unknown) => {
     if (isLoginRefused(error)) await renewOrForgetLogin();
     throw error;
   });

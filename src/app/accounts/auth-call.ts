@@ -8,6 +8,7 @@ const PATIENCE_MS = 12_000;
 
 const SESSION_ENDED = 'Your session has ended. Sign in again to carry on.';
 const BAD_CODE = 'That code or link is wrong, used or expired. Check it, or ask for a new one.';
+const TELL = 'Tell the administrator.';
 const TAKEN = 'This address already has an account. Sign in to it, or reset its password.';
 
 const MESSAGES: Record<string, string> = {
@@ -19,7 +20,30 @@ const MESSAGES: Record<string, string> = {
   email_address_invalid: 'That is not an email address. Check it for typing errors.',
   email_not_confirmed: 'Confirm your email address first.',
   provider_email_needs_verification:
-    'That provider has not verified your address. Verify it there, or use your password.',
+    'That provider has not verified your address. Verify it there, or sign in another way and link it in your account.',
+  email_provider_disabled: 'Passwords and emailed links are turned off here. Sign in another way.',
+  bad_oauth_callback:
+    'Signing in was cancelled, or the provider did not let you in. Try again, or use another way.',
+  bad_oauth_state:
+    'That sign-in was not begun here, was already used or took too long. Start again.',
+  provider_unreachable: 'The sign-in provider is not answering. Try again in a few minutes.',
+  provider_refused_client: `The provider does not accept this server’s client id and secret. ${TELL}`,
+  wrong_issuer: `The answer came from an issuer other than the one that this server trusts. ${TELL}`,
+  wrong_audience: `The provider’s answer was meant for another application. ${TELL}`,
+  wrong_nonce: 'The provider’s answer belongs to another sign-in. Start again.',
+  id_token_expired:
+    'The provider’s answer had expired. If that happens again, ask the administrator to check the server’s clock.',
+  bad_id_token: `The answer does not carry the provider’s signature. ${TELL}`,
+  sso_provider_not_found:
+    'No single sign-on is set up for that address’s domain. Check it, or use another way.',
+  saml_provider_disabled: 'This server has no single sign-on by address. Use another way.',
+  identity_needs_linking:
+    'An account already has your address. Sign in with its password, or reset that, and link the provider in Settings → Your account.',
+  identity_already_exists: 'That sign-in belongs to another account here. Unlink it there first.',
+  single_identity_not_deletable: 'That is your only way to sign in. Add another first.',
+  email_conflict_identity_not_deletable:
+    'That would leave your account without a verified address of its own. Keep it, or add another way first.',
+  manual_linking_disabled: `Linking is turned off on this server. ${TELL}`,
   user_banned: 'This account is disabled. Ask the administrator to enable it.',
   signup_disabled: 'This server takes no new accounts. Ask the administrator for one.',
   otp_disabled: 'No account has this address. Check it, or create an account.',
@@ -65,6 +89,11 @@ export function messageOfCode(code: string | null | undefined): string | undefin
   return code && Object.hasOwn(MESSAGES, code) ? MESSAGES[code] : undefined;
 }
 
+/** The embedded server answers these with 502, and supabase-js then keeps only the message. */
+function isProvidersFault({ message }: AuthError): boolean {
+  return message.startsWith('The provider ');
+}
+
 function explain(error: AuthError): string {
   if (error.name === 'AuthSessionMissingError') return SESSION_ENDED;
   if (error.status === 429) {
@@ -72,6 +101,7 @@ function explain(error: AuthError): string {
     return /\d/.test(error.message) ? error.message : 'Too many attempts. Wait a few minutes.';
   }
   if (!isAuthRetryableFetchError(error)) return messageOfCode(error.code) ?? error.message;
+  if (isProvidersFault(error)) return `${error.message}. Try again later.`;
   return error.status
     ? `The server is not answering properly (${error.status}). Try again in a minute.`
     : 'The server cannot be reached. Check your connection and try again.';
@@ -90,6 +120,6 @@ export function callAuth<Answer extends { error: AuthError | null }>(
   return withRetries(attempt, {
     patienceMs: PATIENCE_MS,
     signal,
-    mayPass: ({ cause }) => isAuthRetryableFetchError(cause),
+    mayPass: ({ cause }) => isAuthRetryableFetchError(cause) && !isProvidersFault(cause),
   });
 }

@@ -9,7 +9,7 @@ import { callAuth } from './auth-call.ts';
 export function usePresentUser(): User | undefined {
   const session = useAtomValue(sessionAtom);
   const { data } = useQuery({
-    queryKey: ['user', session?.access_token],
+    queryKey: ['user', session?.access_token, session?.user.updated_at],
     queryFn: ({ signal }) => callAuth(() => supabase.auth.getUser(), signal),
   });
   return data?.data.user ?? session?.user;

@@ -68,7 +68,7 @@ function Routes(): ReactNode {
     <Switch>
       <Route path="/invite/:token">{({ token }) => <InvitationPage token={token} />}</Route>
       {!user && <Route component={SignedOutRoutes} />}
-      <Route path={/^\/(sign-up|sign-in|sign-in\/link)\/?$/} component={ToNextPage} />
+      <Route path={/^\/(sign-up|sign-in|sign-in\/link|sign-in\/sso)\/?$/} component={ToNextPage} />
       <Route path={/^\/(recover|new-password)\/?$/} component={NewPasswordPage} />
       <Route path="/second-factor" component={FactorRequiredPage} />
       <Route component={OpenWorkspace} />

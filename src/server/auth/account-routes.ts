@@ -2,15 +2,27 @@
 import { Hono, type Context as HonoContext } from 'hono';
 import type { Context } from '../backend/context.ts';
 import type { Session } from '../database/database.ts';
-import { assertPassed, type Caller, callerOf, sessionHolderOf } from './callers.ts';
+import {
+  assertJustSignedIn,
+  assertPassed,
+  type Caller,
+  callerOf,
+  sessionHolderOf,
+} from './callers.ts';
+import { assertPasswordsOn, assertSignUpOpen } from './closed-ways.ts';
 import { hashOfCode, mailCode, spendCode } from './mailed-codes.ts';
 import { hashPassword, hasPassword } from './passwords.ts';
 import { invalid, Refusal } from './refusal.ts';
 import { askerOf, type AuthEnv, checkedEmail, type Fields } from './requests.ts';
 import { endSession, shutOut } from './sessions.ts';
-import { assertAddressFree, describeUser, type Metadata, updateUser, type User } from './users.ts';
-
-const JUST_SIGNED_IN_MS = 15 * 60 * 1000;
+import {
+  assertAddressFree,
+  describeUser,
+  type Metadata,
+  saveEmailIdentity,
+  updateUser,
+  type User,
+} from './users.ts';
 
 /** A browser that was left signed in must not be enough to take the account for good. */
 async function requireProof(tx: Session, caller: Caller, nonce: Fields['nonce']): Promise<void> {
@@ -19,8 +31,7 @@ async function requireProof(tx: Session, caller: Caller, nonce: Fields['nonce'])
     if (await spendCode(tx, 'reauthentication', hash)) return;
     throw new Refusal(422, 'reauthentication_not_valid', 'Nonce has expired or is invalid');
   }
-  if (Date.now() - caller.signedInAt < JUST_SIGNED_IN_MS) return;
-  throw new Refusal(400, 'reauthentication_needed', 'Sign in again, or give an emailed code');
+  assertJustSignedIn(caller, 'Sign in again, or give an emailed code');
 }
 
 /** A null removes its key. */
@@ -36,6 +47,8 @@ async function changeUser(context: Context, c: HonoContext<AuthEnv>): Promise<ob
   const hash = password == null ? undefined : await hashPassword(password, settings);
   const isSamePassword = password != null && (await hasPassword(before, password));
   const newEmail = email && email !== before.email ? checkedEmail(email) : undefined;
+  if (hash || newEmail) assertPasswordsOn(settings);
+  if (newEmail && before.is_anonymous) assertSignUpOpen(settings);
 
   return database.transaction(async (tx) => {
     const caller = await callerOf(context, tx, c.req);
@@ -49,6 +62,7 @@ async function changeUser(context: Context, c: HonoContext<AuthEnv>): Promise<ob
     if (hash) {
       await updateUser(tx, user, { encrypted_password: hash });
       user = await shutOut(tx, user, caller.sessionId);
+      if (user.email) user = await saveEmailIdentity(tx, user);
     }
     if (newEmail) {
       await assertAddressFree(tx, newEmail);
@@ -68,6 +82,7 @@ export function accountRoutes(context: Context): Hono<AuthEnv> {
     })
     .put('/user', async (c) => c.json(await changeUser(context, c)))
     .get('/reauthenticate', async (c) => {
+      assertPasswordsOn(context.settings);
       await database.transaction(async (tx) => {
         const { user } = await callerOf(context, tx, c.req);
         if (!user.email) throw invalid('Reauthentication requires an email address');

@@ -19,7 +19,8 @@ export interface Account {
 
 export interface UserOperations {
   listUsers(): Promise<Account[]>;
-  createUser(email: string, password: string | null): Promise<void>;
+  /** Resolves to whether the account can sign in with a password on this server. */
+  createUser(email: string, password: string | null): Promise<boolean>;
   setDisabled(email: string, isDisabled: boolean): Promise<void>;
   /** Resolves to whether the account had one. */
   resetSecondFactor(email: string): Promise<boolean>;
@@ -61,6 +62,7 @@ export function userOperations(context: Context): UserOperations {
       const values = { email: email.toLowerCase(), encrypted_password, email_confirmed_at: now() };
       const user = await database.transaction((tx) => createEmailUser(tx, values));
       if (!user) throw new OperatorError(`${email} already has an account.`);
+      return settings.PASSWORDS;
     },
 
     async setDisabled(email, isDisabled) {
@@ -95,6 +97,9 @@ export function userOperations(context: Context): UserOperations {
     },
 
     async recoverUser(email) {
+      if (!settings.PASSWORDS) {
+        throw new OperatorError('PASSWORDS is false, so a link for choosing one would not work.');
+      }
       const user = await userWith(database, email);
       const asker = { returnTo: siteUrl };
       const { code, link } = await issueCode(context, database, user, 'recovery', asker);

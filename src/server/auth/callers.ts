@@ -8,6 +8,8 @@ import { Refusal } from './refusal.ts';
 import { levelOf } from './sessions.ts';
 import { findUser, type User } from './users.ts';
 
+const JUST_SIGNED_IN_MS = 15 * 60 * 1000;
+
 export interface Caller {
   user: User;
   sessionId: string;
@@ -42,6 +44,11 @@ export async function sessionHolderOf(
 
 export function assertPassed({ owesFactor }: Caller): void {
   if (owesFactor) throw new Refusal(403, 'insufficient_aal', 'Pass the second factor first');
+}
+
+export function assertJustSignedIn({ signedInAt }: Caller, advice = 'Sign in again first'): void {
+  if (Date.now() - signedInAt < JUST_SIGNED_IN_MS) return;
+  throw new Refusal(400, 'reauthentication_needed', advice);
 }
 
 export async function callerOf(...args: Parameters<typeof sessionHolderOf>): Promise<Caller> {

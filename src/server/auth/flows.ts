@@ -3,18 +3,21 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { Context } from '../backend/context.ts';
 import type { Session } from '../database/database.ts';
 import { isSameSecret } from '../tokens.ts';
+import { completeLink } from './pending-links.ts';
 import { Refusal } from './refusal.ts';
 import type { Asker, Fields } from './requests.ts';
 import { assertEnabled, startSession, type Tokens } from './sessions.ts';
 import { findUser, type User } from './users.ts';
 
-export const FLOW_LIFETIME = `interval '5 minutes'`;
+const FLOW_LIFETIME = `interval '5 minutes'`;
 
 export interface Flow extends Asker {
   /** The kind of link, or the provider. */
   type: string;
   /** The provider's own access token, which the client is given too. */
   providerToken?: string;
+  /** The pending link that it ends in, if it is not a sign-in. */
+  link?: string | null;
 }
 
 /** Where to send the browser: with a code for the client that has the verifier, or with a session. */
@@ -22,7 +25,7 @@ export async function finishFlow(
   context: Context,
   tx: Session,
   user: User,
-  { returnTo, type, challenge, method, providerToken }: Flow,
+  { returnTo, type, challenge, method, providerToken, link }: Flow,
 ): Promise<string> {
   assertEnabled(user);
   const url = new URL(returnTo);
@@ -30,9 +33,9 @@ export async function finishFlow(
     const code = randomUUID();
     await tx.query(
       `insert into auth.flow_state (id, user_id, auth_code, authentication_method, provider_type,
-         code_challenge, code_challenge_method, provider_access_token)
-       values (gen_random_uuid(), $1, $2, $3, $3, $4, $5, $6)`,
-      [user.id, code, type, challenge, method ?? 'plain', providerToken ?? null],
+         code_challenge, code_challenge_method, provider_access_token, linking_target_id)
+       values (gen_random_uuid(), $1, $2, $3, $3, $4, $5, $6, $7)`,
+      [user.id, code, type, challenge, method ?? 'plain', providerToken ?? null, link ?? null],
     );
     url.searchParams.set('code', code);
     return url.href;
@@ -66,6 +69,8 @@ interface Finished {
   code_challenge: string;
   code_challenge_method: string;
   provider_access_token: string | null;
+  provider_type: string;
+  linking_target_id: string | null;
   is_fresh: boolean;
 }
 
@@ -90,7 +95,10 @@ export function exchangeCode(
     if (!isSameSecret(proof, flow.code_challenge)) {
       throw new Refusal(400, 'bad_code_verifier', 'The verifier does not match the challenge');
     }
-    const tokens = await startSession(context, tx, user);
+    const { linking_target_id: id, provider_type: provider } = flow;
+    const tokens = await (id
+      ? completeLink(context, tx, user, { id, provider })
+      : startSession(context, tx, user));
     return { ...tokens, provider_token: flow.provider_access_token ?? undefined };
   });
 }

@@ -3,6 +3,7 @@ import { Hono, type Context as HonoContext } from 'hono';
 import type { Context } from '../backend/context.ts';
 import type { Session } from '../database/database.ts';
 import type { MailKind } from '../mail/messages.ts';
+import { assertPasswordsOn, assertSignUpOpen } from './closed-ways.ts';
 import { finishFlow, orFailedFlow } from './flows.ts';
 import { hashOfCode, mailCode, NO_CODES, spendCode, unseal } from './mailed-codes.ts';
 import { invalid, Refusal } from './refusal.ts';
@@ -50,7 +51,13 @@ function kindsFor(type: string | null | undefined): MailKind[] {
   return kinds;
 }
 
-async function redeem(tx: Session, kinds: MailKind[], hash: string | undefined): Promise<User> {
+async function redeem(
+  { settings }: Context,
+  tx: Session,
+  kinds: MailKind[],
+  hash: string | undefined,
+): Promise<User> {
+  assertPasswordsOn(settings);
   for (const kind of kinds) {
     const user = await spendCode(tx, kind, hash);
     if (user) return acceptProof(tx, user, kind);
@@ -59,7 +66,7 @@ async function redeem(tx: Session, kinds: MailKind[], hash: string | undefined):
 }
 
 export function mailRoutes(context: Context): Hono<AuthEnv> {
-  const { database, secrets } = context;
+  const { database, secrets, settings } = context;
 
   /** Mails the account that `recipient` gives, if it gives one, and does not say whether it did. */
   async function send(
@@ -67,6 +74,7 @@ export function mailRoutes(context: Context): Hono<AuthEnv> {
     kind: MailKind,
     recipient: (tx: Session, user: User | undefined, email: string) => Promise<User | undefined>,
   ): Promise<Response> {
+    assertPasswordsOn(settings);
     const email = checkedEmail(c.var.body.email);
     await database.transaction(async (tx) => {
       const user = await recipient(tx, await findUser(tx, 'email', email), email);
@@ -83,6 +91,7 @@ export function mailRoutes(context: Context): Hono<AuthEnv> {
         if (user) return user;
         if (create_user === false)
           throw new Refusal(422, 'otp_disabled', 'Signups not allowed for otp');
+        assertSignUpOpen(settings);
         return createEmailUser(tx, { email, raw_user_meta_data: data ?? {} });
       }),
     )
@@ -103,7 +112,7 @@ export function mailRoutes(context: Context): Hono<AuthEnv> {
         : hashOfCode(email ?? '', token ?? '');
       return c.json(
         await database.transaction(async (tx) =>
-          startSession(context, tx, await redeem(tx, kinds, hash)),
+          startSession(context, tx, await redeem(context, tx, kinds, hash)),
         ),
       );
     })
@@ -112,7 +121,7 @@ export function mailRoutes(context: Context): Hono<AuthEnv> {
       const [kinds, link] = [kindsFor(type), unseal(token, secrets)];
       const flow = { ...link, type, returnTo: returnAddress(c, context) };
       const finishing = database.transaction(async (tx) =>
-        finishFlow(context, tx, await redeem(tx, kinds, link?.hash), flow),
+        finishFlow(context, tx, await redeem(context, tx, kinds, link?.hash), flow),
       );
       return c.redirect(await orFailedFlow(flow.returnTo, finishing), 303);
     });

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
 import type { Context } from '../backend/context.ts';
+import { assertPasswordsOn, assertSignUpOpen } from './closed-ways.ts';
 import { exchangeCode } from './flows.ts';
 import { mailCode } from './mailed-codes.ts';
 import { hashPassword, hasPassword } from './passwords.ts';
@@ -28,6 +29,8 @@ function madeUpUser(email: string, data: object): object {
 
 async function signUp(context: Context, body: Fields, asker: Asker): Promise<object> {
   const { database, settings } = context;
+  assertPasswordsOn(settings);
+  assertSignUpOpen(settings);
   if (!body.password) throw invalid('Signup requires a valid password');
   const email = checkedEmail(body.email);
   const values = {
@@ -55,6 +58,7 @@ async function signUp(context: Context, body: Fields, asker: Asker): Promise<obj
 }
 
 async function signIn(context: Context, { email, password }: Fields): Promise<Tokens> {
+  assertPasswordsOn(context.settings);
   if (!email) throw invalid('Missing email');
   const wrong = new Refusal(400, 'invalid_credentials', 'Invalid login credentials');
   const checked = await findUser(context.database, 'email', email);

@@ -1,24 +1,43 @@
 /** The services that can vouch for a person, by OAuth 2's authorization code flow. */
-import { createRemoteJWKSet, jwtVerify } from 'jose';
+import { createRemoteJWKSet } from 'jose';
 import { z } from 'zod';
+import { COMPANY_PROVIDER } from '../../model/sign-in.ts';
 import type { Settings } from '../settings.ts';
+import { companyProvider } from './company-provider.ts';
+import { checkIdToken, type GivenToken } from './id-tokens.ts';
 
 const TIMEOUT_MS = 10_000;
 
 export interface Profile {
   /** The provider's id for the person. */
   sub: string;
+  /** Whose id that is, where the operator can put another provider under the same name. */
+  issuer?: string;
   name?: string | null;
   avatarUrl?: string | null;
   /** The addresses that the provider has verified, the main one first. None unless that one is. */
   emails: string[];
-  accessToken: string;
+  /** Only ever shown. */
+  unverifiedEmail?: string;
+  accessToken?: string;
+}
+
+/** What ties a provider's answer to the request for it. */
+export interface FlowSecrets {
+  verifier: string;
+  nonce: string;
 }
 
 export interface Provider {
   /** Where the person signs in. `query` has `redirect_uri`, `state` and any hints. */
-  authorizeUrl(query: Record<string, string>, moreScopes: string[]): string;
-  profileFor(code: string, redirectUri: string): Promise<Profile>;
+  authorizeUrl(
+    query: Record<string, string>,
+    moreScopes: string[],
+    flow: FlowSecrets,
+  ): Promise<string>;
+  /** `answer` is the address that the provider sent the browser back to. */
+  profileFor(answer: URL, flow: FlowSecrets): Promise<Profile>;
+  profileOfToken?: (given: GivenToken) => Promise<Profile>;
 }
 
 const grantSchema = z.object({ access_token: z.string(), id_token: z.string().optional() });
@@ -29,7 +48,7 @@ interface Endpoints {
   authorize: string;
   token: string;
   scopes: string[];
-  profileOf(grant: z.infer<typeof grantSchema>): Promise<Omit<Profile, 'accessToken'>>;
+  profileOf(grant: z.infer<typeof grantSchema>): Promise<Profile>;
 }
 
 async function fetchJson(url: string, headers: object, body?: URLSearchParams): Promise<unknown> {
@@ -46,12 +65,13 @@ async function fetchJson(url: string, headers: object, body?: URLSearchParams): 
 function oauthProvider(endpoints: Endpoints): Provider {
   const { clientId: client_id, secret: client_secret } = endpoints;
   return {
-    authorizeUrl(query, moreScopes) {
+    async authorizeUrl(query, moreScopes) {
       const scope = [...endpoints.scopes, ...moreScopes].join(' ');
       const search = new URLSearchParams({ ...query, client_id, scope, response_type: 'code' });
       return `${endpoints.authorize}?${search.toString()}`;
     },
-    async profileFor(code, redirect_uri) {
+    async profileFor({ origin, pathname, searchParams }) {
+      const [code, redirect_uri] = [searchParams.get('code') ?? '', origin + pathname];
       const form = { client_id, client_secret, code, redirect_uri };
       const body = new URLSearchParams({ ...form, grant_type: 'authorization_code' });
       const grant = grantSchema.parse(await fetchJson(endpoints.token, {}, body));
@@ -100,19 +120,22 @@ function google(clientId: string, secret: string, elsewhere?: string): Provider 
   const at = (host: string, path: string): URL => new URL(path, elsewhere ?? `https://${host}`);
   const keys = createRemoteJWKSet(at('www.googleapis.com', '/oauth2/v3/certs'));
   const issuer = ['https://accounts.google.com', 'accounts.google.com'];
-  return oauthProvider({
+  async function profileOfToken(given: GivenToken): Promise<Profile> {
+    const claims = googleClaims.parse(
+      await checkIdToken(given, keys, { issuer, audience: clientId }),
+    );
+    const emails = claims.email_verified ? [claims.email] : [];
+    return { sub: claims.sub, name: claims.name, avatarUrl: claims.picture, emails };
+  }
+  const flow = oauthProvider({
     clientId,
     secret,
     authorize: at('accounts.google.com', '/o/oauth2/v2/auth').href,
     token: at('oauth2.googleapis.com', '/token').href,
     scopes: ['openid', 'email', 'profile'],
-    async profileOf({ id_token = '' }) {
-      const { payload } = await jwtVerify(id_token, keys, { issuer, audience: clientId });
-      const claims = googleClaims.parse(payload);
-      const emails = claims.email_verified ? [claims.email] : [];
-      return { sub: claims.sub, name: claims.name, avatarUrl: claims.picture, emails };
-    },
+    profileOf: ({ id_token = '' }) => profileOfToken({ token: id_token }),
   });
+  return { ...flow, profileOfToken };
 }
 
 /** Every provider by its name in supabase-js, with no entry's value unless it is configured. */
@@ -121,7 +144,12 @@ export function providersOf(settings: Settings): Map<string, Provider | undefine
     const [id, secret] = [settings[`${prefix}_CLIENT_ID`], settings[`${prefix}_CLIENT_SECRET`]];
     return id && secret ? create(id, secret, settings[`${prefix}_OAUTH_URL`]) : undefined;
   };
+  const { OIDC_ISSUER: issuer, OIDC_CLIENT_ID = '', OIDC_CLIENT_SECRET = '' } = settings;
   return new Map([
+    [
+      COMPANY_PROVIDER,
+      issuer ? companyProvider(issuer, OIDC_CLIENT_ID, OIDC_CLIENT_SECRET) : undefined,
+    ],
     ['github', configured('GITHUB', github)],
     ['google', configured('GOOGLE', google)],
   ]);

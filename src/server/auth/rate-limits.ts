@@ -28,10 +28,14 @@ const RULES = {
 
 function ruleFor(request: HonoRequest, body: Fields): keyof typeof RULES | undefined {
   const route = request.path.replace('/auth/v1/', '');
-  if (route === 'token') return request.query('grant_type') === 'password' ? 'password' : undefined;
+  if (route === 'token') {
+    return ['password', 'id_token'].includes(request.query('grant_type') ?? '')
+      ? 'password'
+      : undefined;
+  }
   if (route === 'verify' || (route === 'user' && body.nonce)) return 'code';
   if (/^factors\/.*\/verify$/s.test(route)) return 'factor';
-  if (route === 'signup' || route === 'authorize') return 'signUp';
+  if (route === 'signup' || route.endsWith('authorize')) return 'signUp';
   if (route === 'user') return body.email ? 'mail' : undefined;
   return ['otp', 'recover', 'resend', 'reauthenticate'].includes(route) ? 'mail' : undefined;
 }

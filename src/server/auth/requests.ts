@@ -40,6 +40,10 @@ const bodySchema = z.object({
     .toLowerCase()
     .pipe(z.enum(['s256', 'plain']))
     .nullish(),
+  provider: text,
+  id_token: text,
+  access_token: text,
+  link_identity: z.boolean().nullish(),
   factor_type: text,
   friendly_name: label,
   issuer: label,

@@ -53,17 +53,18 @@ export function authRoutes(context: Context): Hono<AuthEnv> {
         external: {
           ...Object.fromEntries(offered),
           anonymous_users: true,
-          email: true,
+          email: settings.PASSWORDS,
           phone: false,
         },
-        disable_signup: false,
+        disable_signup: !settings.OPEN_SIGN_UP,
         mailer_autoconfirm: !settings.CONFIRM_EMAIL,
         saml_enabled: false,
+        embedded: { company_name: settings.OIDC_NAME },
       }),
     )
+    .route('/', providerRoutes(context, providers))
     .route('/', passwordRoutes(context))
     .route('/', mailRoutes(context))
     .route('/', accountRoutes(context))
-    .route('/', factorRoutes(context))
-    .route('/', providerRoutes(context, providers));
+    .route('/', factorRoutes(context));
 }

@@ -102,6 +102,16 @@ export async function raiseSession(
   factorId: string,
 ): Promise<Tokens> {
   await tx.query('update auth.sessions set factor_id = $2 where id = $1', [id, factorId]);
+  return renewSession(context, tx, user, id);
+}
+
+/** New tokens for a session whose account has changed. */
+export async function renewSession(
+  context: Context,
+  tx: Session,
+  user: User,
+  id: string,
+): Promise<Tokens> {
   await tx.query('delete from auth.refresh_tokens where session_id = $1', [id]);
   const token = await addRefreshToken(tx, user, id, null);
   return issueTokens(context, tx, user, { session_id: id, token });
@@ -170,6 +180,7 @@ export async function shutOut(tx: Session, user: User, keptSession?: string): Pr
 export async function pruneSignIns(session: Session): Promise<void> {
   await session.script(`
     delete from auth.flow_state where created_at < now() - interval '1 day';
+    delete from auth.pending_links where created_at < now() - interval '1 day';
     delete from auth.audit_log_entries where created_at < now() - interval '30 days';
     delete from auth.refresh_tokens as spent
     where revoked and updated_at < now() - interval '30 days' and not exists (

@@ -82,14 +82,26 @@ const SAVE_IDENTITY = `
   on conflict (provider, provider_id) do update
   set identity_data = excluded.identity_data, last_sign_in_at = now(), updated_at = now()`;
 
-/** `claims` is what the provider says of the person, and `sub` is its id for them. */
+/** What a provider says of a person. `sub` is its id for them. */
+export type IdentityClaims = Metadata & { sub: string; iss?: string; email?: string | null };
+
+/** Two issuers may use one id for different people. */
+export function providerIdOf({ iss, sub }: IdentityClaims): string {
+  return iss ? `${iss} ${sub}` : sub;
+}
+
 export async function saveIdentity(
   session: Session,
   user: User,
   provider: string,
-  claims: Metadata & { sub: string },
+  claims: IdentityClaims,
 ): Promise<User> {
-  await session.query(SAVE_IDENTITY, [user.id, provider, claims.sub, claims]);
+  await session.query(SAVE_IDENTITY, [user.id, provider, providerIdOf(claims), claims]);
+  return noteProviders(session, user);
+}
+
+/** Brings the account's list of providers into line with its identities. */
+export async function noteProviders(session: Session, user: User): Promise<User> {
   const providers = [...new Set((await identitiesOf(session, user)).map((it) => it.provider))];
   const raw_app_meta_data = { ...user.raw_app_meta_data, provider: providers[0], providers };
   return updateUser(session, user, { raw_app_meta_data });
@@ -113,8 +125,15 @@ export async function createEmailUser(
   return user && saveEmailIdentity(session, user);
 }
 
-async function identitiesOf(session: Session, user: User): Promise<{ provider: string }[]> {
-  const { rows } = await session.query<{ provider: string }>(
+export interface Identity {
+  identity_id: string;
+  provider: string;
+  email: string | null;
+  identity_data: IdentityClaims;
+}
+
+export async function identitiesOf(session: Session, user: User): Promise<Identity[]> {
+  const { rows } = await session.query<Identity>(
     `select id as identity_id, provider_id as id, user_id, identity_data, provider, email,
        coalesce(last_sign_in_at, created_at) as last_sign_in_at, created_at, updated_at
      from auth.identities where user_id = $1 order by created_at`,

@@ -70,6 +70,14 @@ create table if not exists auth.mfa_challenges (
   created_at timestamptz not null default now()
 );
 
+-- Ours alone: an identity on its way to being linked, and what its provider has said so far.
+create table if not exists auth.pending_links (
+  id uuid primary key,
+  session_id uuid not null references auth.sessions on delete cascade,
+  claims jsonb,
+  created_at timestamptz not null default now()
+);
+
 -- Realtime
 
 -- Unlogged, because delivery is never guaranteed and a crash may as well empty the table.

@@ -25,6 +25,7 @@ returns void language plpgsql set search_path = '' as $$
 begin
   insert into private.departures (workspace_id, user_id, email_hash)
   values (workspace, person.id, private.hash_secret(lower(person.email)));
+  perform private.spend_addresses(workspace, person.id);
   update private.invitations set revoked_at = now()
   where workspace_id = workspace and created_by = person.id and revoked_at is null;
 end $$;

@@ -16,7 +16,8 @@ create table private.workspaces (
   week_start integer not null default 1 check (week_start between 1 and 7),
   created_at timestamptz not null default now(),
   allows_sharing boolean not null default true,
-  requires_second_factor boolean not null default false
+  requires_second_factor boolean not null default false,
+  joining_domains text[] not null default '{}'
 );
 
 create table private.members (
@@ -89,7 +90,8 @@ for select to authenticated using (
 );
 
 create view public.workspaces with (security_invoker) as
-select id, name, time_zone, week_start, created_at, allows_sharing, requires_second_factor from private.workspaces;
+select id, name, time_zone, week_start, created_at, allows_sharing, requires_second_factor, joining_domains
+from private.workspaces;
 
 create view public.members with (security_invoker) as
 select members.id, workspace_id, user_id, role::text, name, email, joined_at

@@ -5,6 +5,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { supabase } from '../../backend/supabase.ts';
 import { callAuth, isProblem } from '../auth-call.ts';
 import { EmailField, Form, PasswordField, type Entered } from '../Form.tsx';
+import { useOfferedWays } from '../identities/offered-ways.ts';
 import { ConfirmEmail } from './ConfirmEmail.tsx';
 import { EntryPage } from './EntryPage.tsx';
 import { nextPage, withNext } from './next-page.ts';
@@ -12,6 +13,8 @@ import { OtherWays } from './OtherWays.tsx';
 
 export function SignInPage(): ReactNode {
   const [unconfirmed, setUnconfirmed] = useState<string>();
+  const ways = useOfferedWays();
+  if (!ways) return null;
 
   async function signIn(entered: Entered, signal: AbortSignal): Promise<void> {
     const credentials = { email: entered('email'), password: entered('password') };
@@ -23,7 +26,7 @@ export function SignInPage(): ReactNode {
     }
   }
 
-  const footer = (
+  const footer = ways.hasPasswords && ways.isSignUpOpen && (
     <>
       New here? <Link href={withNext('/sign-up')}>Create an account</Link>
     </>
@@ -35,13 +38,20 @@ export function SignInPage(): ReactNode {
       </EntryPage>
     );
   }
+  if (!ways.hasPasswords) {
+    return (
+      <EntryPage title="Sign in">
+        <OtherWays isAlone ways={ways} next={nextPage()} />
+      </EntryPage>
+    );
+  }
   return (
     <EntryPage title="Welcome back" footer={footer}>
       <Form submitLabel="Sign in" onSubmit={signIn}>
         <EmailField />
         <PasswordField hint={<Link href={withNext('/recover')}>Forgot your password?</Link>} />
       </Form>
-      <OtherWays next={nextPage()}>
+      <OtherWays ways={ways} next={nextPage()}>
         <Button asChild icon={Mail}>
           <Link href={withNext('/sign-in/link')}>Get a link or code instead</Link>
         </Button>

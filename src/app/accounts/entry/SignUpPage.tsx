@@ -1,9 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import { Notice } from '../../../ui/Notice.tsx';
 import { supabase } from '../../backend/supabase.ts';
 import { browserTimeZone } from '../account.ts';
-import { callAuth } from '../auth-call.ts';
+import { callAuth, messageOfCode } from '../auth-call.ts';
 import { EmailField, Form, InputField, NewPasswordField, type Entered } from '../Form.tsx';
+import { useOfferedWays } from '../identities/offered-ways.ts';
 import { ConfirmEmail } from './ConfirmEmail.tsx';
 import { EntryPage } from './EntryPage.tsx';
 import { nextPage, returnAddress, withNext } from './next-page.ts';
@@ -22,6 +24,8 @@ export function SignUpPage({
   next = nextPage(),
 }: SignUpPageProps): ReactNode {
   const [unconfirmed, setUnconfirmed] = useState<string>();
+  const ways = useOfferedWays();
+  if (!ways) return null;
 
   async function signUp(entered: Entered, signal: AbortSignal): Promise<void> {
     const email = entered('email');
@@ -50,6 +54,15 @@ export function SignUpPage({
       </EntryPage>
     );
   }
+  if (!ways.hasPasswords || !ways.isSignUpOpen) {
+    const hasCompany = ways.providers.some(({ isCompany }) => isCompany);
+    return (
+      <EntryPage title={title} description={description} footer={ways.hasPasswords && footer}>
+        {!ways.isSignUpOpen && !hasCompany && <Notice>{messageOfCode('signup_disabled')}</Notice>}
+        <OtherWays isAlone ways={ways} next={next} />
+      </EntryPage>
+    );
+  }
   return (
     <EntryPage title={title} description={description} footer={footer}>
       <Form submitLabel="Create account" onSubmit={signUp}>
@@ -63,7 +76,7 @@ export function SignUpPage({
         <EmailField />
         <NewPasswordField label="Password" />
       </Form>
-      <OtherWays next={next} />
+      <OtherWays ways={ways} next={next} />
     </EntryPage>
   );
 }

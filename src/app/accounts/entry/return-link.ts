@@ -30,6 +30,8 @@ export async function openReturnLink(): Promise<string | undefined> {
   for (const name of ANSWER_PARAMETERS) url.searchParams.delete(name);
   url.hash = '';
   if (answer.get('type') === 'recovery') url.pathname = '/new-password';
+  // Auth does not know where a sign-in with a wrong state began, and that page says what went wrong.
+  if (answer.has('error') && url.pathname === '/') url.pathname = '/sign-in';
   history.replaceState(null, '', url);
 
   try {

@@ -4,19 +4,28 @@ import { useEffect, type ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { showErrorToast } from '../../../ui/toast.ts';
 import { client } from '../../state/client.ts';
+import { useOfferedWays } from '../identities/offered-ways.ts';
 import { signInReasonAtom } from '../sign-out.ts';
 import { EmailLinkPage, RecoverPage } from './EmailLinkPages.tsx';
 import { nextPage, withNext } from './next-page.ts';
 import { SignInPage } from './SignInPage.tsx';
 import { SignUpPage } from './SignUpPage.tsx';
+import { SsoPage } from './SsoPage.tsx';
 
 export function SignedOutRoutes(): ReactNode {
+  const ways = useOfferedWays();
   return (
     <Switch>
       <Route path="/sign-up">
         <SignUpPage />
       </Route>
       <Route path="/sign-in" component={SignInPage} />
+      <Route path="/sign-in/sso" component={SsoPage} />
+      {ways?.hasPasswords === false && (
+        <Route path={/^\/(sign-in\/link|recover)\/?$/}>
+          {() => <Redirect replace to={withNext('/sign-in')} />}
+        </Route>
+      )}
       <Route path="/sign-in/link" component={EmailLinkPage} />
       <Route path="/recover" component={RecoverPage} />
       <Route path="/new-password">{() => <Redirect replace to={withNext('/recover')} />}</Route>

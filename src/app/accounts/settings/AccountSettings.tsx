@@ -6,17 +6,20 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { supabase } from '../../backend/supabase.ts';
 import { userAtom } from '../../state/session.ts';
 import { callAuth } from '../auth-call.ts';
+import { IdentitySettings } from '../identities/IdentitySettings.tsx';
+import { useOfferedWays } from '../identities/offered-ways.ts';
 import { FactorSettings } from '../second-factor/FactorSettings.tsx';
 import { signOutEverywhere } from '../sign-out.ts';
 import { ownMemberAtom } from '../workspace-atoms.ts';
-import { EmailDialog, PasswordDialog } from './CredentialDialogs.tsx';
+import { EmailDialog } from './CredentialDialogs.tsx';
 import { NameInput } from './NameInput.tsx';
 import { Setting, SettingGroup } from './Setting.tsx';
 
 export function AccountSettings(): ReactNode {
   const user = useAtomValue(userAtom);
   const member = useAtomValue(ownMemberAtom);
-  const [dialog, setDialog] = useState<'email' | 'password' | 'sign out'>();
+  const ways = useOfferedWays();
+  const [dialog, setDialog] = useState<'email' | 'sign out'>();
   const [savingName, setSavingName] = useState<string>();
   const close = (): void => setDialog(undefined);
   // A member's row is live. Someone in no workspace has only what their session says.
@@ -41,18 +44,15 @@ export function AccountSettings(): ReactNode {
       </SettingGroup>
       <SettingGroup title="Signing in">
         <Setting title="Email" description={me.email}>
-          <Button onClick={() => setDialog('email')}>Change email</Button>
+          {ways?.hasPasswords && <Button onClick={() => setDialog('email')}>Change email</Button>}
         </Setting>
-        <Setting title="Password" description="Changing it signs your other devices out.">
-          <Button onClick={() => setDialog('password')}>Change password</Button>
-        </Setting>
+        {ways && <IdentitySettings email={me.email} ways={ways} />}
         <Setting title="Devices" description="Lost one, or left yourself signed in somewhere?">
           <Button onClick={() => setDialog('sign out')}>Sign out everywhere…</Button>
         </Setting>
       </SettingGroup>
       <FactorSettings />
       {dialog === 'email' && <EmailDialog email={me.email} onClose={close} />}
-      {dialog === 'password' && <PasswordDialog email={me.email} onClose={close} />}
       <ConfirmDialog
         open={dialog === 'sign out'}
         title="Sign out on every device?"

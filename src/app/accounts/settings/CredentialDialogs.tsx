@@ -15,10 +15,14 @@ interface Props {
   onClose: () => void;
 }
 
-export function PasswordDialog({ email, onClose }: Props): ReactNode {
+export function PasswordDialog({
+  email,
+  isFirst,
+  onClose,
+}: Props & { isFirst: boolean }): ReactNode {
   return (
-    <Dialog size="sm" title="Change your password" onClose={onClose}>
-      <PasswordForm email={email} onSaved={onClose} />
+    <Dialog size="sm" title={isFirst ? 'Set a password' : 'Change your password'} onClose={onClose}>
+      <PasswordForm email={email} isFirst={isFirst} onSaved={onClose} />
     </Dialog>
   );
 }

@@ -14,6 +14,7 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { RunnerSetting } from '../../sharing/RunnerStatus.tsx';
 import { client } from '../../state/client.ts';
 import { accountAtom, refreshAccount } from '../account.ts';
+import { JoiningDomains } from '../identities/JoiningDomains.tsx';
 import { FactorRequirement } from '../second-factor/FactorRequirement.tsx';
 import { isOwnerAtom, ownMemberAtom, workspaceAtom } from '../workspace-atoms.ts';
 import { NameInput } from './NameInput.tsx';
@@ -78,6 +79,7 @@ export function WorkspaceSettings(): ReactNode {
       </SettingGroup>
       <SettingGroup title="Access">
         <FactorRequirement workspace={workspace} />
+        <JoiningDomains workspace={workspace} />
       </SettingGroup>
       <RunnerSetting />
       <InstallationSettings />
