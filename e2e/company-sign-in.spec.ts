@@ -1,6 +1,8 @@
 import type { Page } from '@playwright/test';
 import { codeOf } from '../tests/support/authenticator.ts';
 import { startCompanyProvider } from '../tests/support/company-provider.ts';
+import { printedMail } from '../tests/support/mail.ts';
+import { call } from '../tests/support/team.ts';
 import { connectionOf, heading, press, signIn, signOut } from './support/accounts.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -17,8 +19,6 @@ const withAcme = test.extend<{ acme: Acme }>({
   serverOptions: ({ acme }, provide) => provide({ env: acme.env }),
 });
 test.use({ hasRunner: false });
-const shot = (page: Page, name: string) =>
-  page.screenshot({ path: `/tmp/signin-shots/c-${name}.png`, animations: 'disabled' }); // SHOT
 
 async function allow(page: Page, employee: string) {
   await page.getByLabel('Employee').fill(employee);
@@ -31,13 +31,13 @@ withAcme(
     test.slow();
     acme.register(server.url);
     const ben = await newBrowser();
+    const { token: invitation } = await call(team.owner, 'create_invitation', { workspace: team.workspace });
 
     await test.step('each thing that goes wrong is named', async () => {
       await ben.goto('/');
       await press(ben, 'Continue with Acme');
       await press(ben, 'Cancel');
       await expect(ben.getByText('Signing in was cancelled')).toBeVisible();
-      await shot(ben, 'cancel'); // SHOT
 
       acme.faults.claims = { aud: 'another' };
       await press(ben, 'Continue with Acme');
@@ -66,17 +66,25 @@ withAcme(
       await ada.getByLabel('Domains').fill('acme');
       await press(ada, 'Save');
       await expect(ada.getByRole('alert')).toContainText('"acme" is not a domain');
-      await shot(ada, 'domains'); // SHOT
       await ada.getByLabel('Domains').fill('@Acme.example, acme.test');
       await press(ada, 'Save');
       await expect(ada.getByText('at acme.example or acme.test joins')).toBeVisible();
-      await shot(ada, 'workspace'); // SHOT
       await expect(connectionOf(ben)).toHaveText('Live');
       await ben.goto('/settings/account');
       await expect(ben.getByRole('button', { name: 'Unlink Acme' })).toBeDisabled();
-      await shot(ben, 'only'); // SHOT
-      await press(ben, 'Set a password'); // SHOT
-      await shot(ben, 'first'); // SHOT
+    });
+
+    await test.step('he sets a password by a mailed code, and removes it', async () => {
+      await press(ben, 'Set a password');
+      await press(ben, 'Send the code');
+      const mailed = () => printedMail(server.output(), 'ben@acme.example')[0]?.code;
+      await expect.poll(mailed).toBeTruthy();
+      await ben.getByLabel('Code').fill(mailed());
+      await ben.getByLabel('New password').fill('one of his own');
+      await press(ben, 'Save password');
+      await press(ben, 'Remove password');
+      await ben.getByRole('button', { name: 'Remove', exact: true }).click();
+      await expect(ben.getByRole('button', { name: 'Unlink Acme' })).toBeDisabled();
     });
 
     await test.step('she links it, soon after signing in, and unlinks it', async () => {
@@ -85,18 +93,12 @@ withAcme(
       );
       await ada.getByRole('tab', { name: 'Your account' }).click();
       await press(ada, 'Link Acme');
-      await expect(ada.getByText('Nothing has changed')).toBeVisible(); // SHOT
-      await shot(ada, 'stale'); // SHOT
       await press(ada, 'Sign in again');
       await signIn(ada, team.owner.email);
       await press(ada, 'Link Acme');
       await allow(ada, 'Ada');
       await expect(ada.getByText('Linked as ada@acme.example.')).toBeVisible();
       await expectAccessible(ada);
-      await shot(ada, 'linked'); // SHOT
-      await press(ada, 'Remove password'); // SHOT
-      await shot(ada, 'remove'); // SHOT
-      await press(ada, 'Cancel'); // SHOT
       await press(ada, 'Unlink Acme');
       await ada.getByRole('button', { name: 'Unlink', exact: true }).click();
       await ada.getByRole('button', { name: 'Link Acme', exact: true }).click();
@@ -117,12 +119,21 @@ withAcme(
       await ada.goto('/settings/account');
       await expect(heading(ada, 'Sign in')).toBeVisible();
       await expect(ada.getByLabel('Password')).toBeHidden();
-      await shot(ada, 'alone'); // SHOT
       await press(ada, 'Continue with Acme');
       await ada.getByLabel('Code from the app').fill(codeOf(secret, 1));
       await press(ada, 'Continue');
       await expect(ada.getByRole('button', { name: 'Unlink Acme' })).toBeDisabled();
-      await shot(ada, 'nopass'); // SHOT
+    });
+
+    await test.step('an invitation outlasts the way through the provider', async () => {
+      const cy = await newBrowser();
+      acme.staff.set('Cy', { email: 'cy@contractor.example', email_verified: true });
+      await cy.goto(`/invite/${invitation}`);
+      await expect(heading(cy, 'Join My workspace')).toBeVisible();
+      await cy.screenshot({ path: '/tmp/signin-shots/invite.png' }); // SHOT
+      await press(cy, 'Continue with Acme');
+      await allow(cy, 'Cy');
+      await expect(connectionOf(cy)).toHaveText('Live');
     });
   },
 );
@@ -153,13 +164,10 @@ test('Supabase’s providers are shown only when it has them, and are asked as i
       : route.fulfill({ status: 404, json: { error_code: 'sso_provider_not_found', msg: 'No' } }),
   );
   await page.goto('/sign-in');
-  await expect(heading(page, 'Welcome back')).toBeVisible(); // SHOT
-  await shot(page, 'supabase'); // SHOT
   await page.getByRole('link', { name: 'Continue with single sign-on' }).click();
   await page.getByLabel('Work email').fill('ada@other.example');
   await press(page, 'Continue');
   await expect(page.getByRole('alert')).toContainText('No single sign-on is set up');
-  await shot(page, 'sso'); // SHOT
   await page.getByLabel('Work email').fill('Ada@Acme.example');
   await press(page, 'Continue');
   await expect(page).toHaveURL(/authorize\?saml/);

@@ -45,6 +45,14 @@ export function IdentitySettings({ email, ways }: { email: string; ways: Offered
   const isLast = (identity: UserIdentity): boolean =>
     !othersThan(identity).some(({ provider }) => isOffered(provider, ways));
 
+  function addressChange(identity: UserIdentity): string | undefined {
+    const addresses = othersThan(identity)
+      .filter((it) => it.provider === 'email' || it.identity_data?.email_verified === true)
+      .map(addressOf);
+    const isChanged = addresses.length > 0 && !addresses.includes(email);
+    return isChanged ? ` Your address changes to ${addresses[0]}.` : undefined;
+  }
+
   function askIfStale(error: unknown): void {
     if (!isProblem(error, 'reauthentication_needed')) throw error;
     setStale(true);
@@ -56,7 +64,7 @@ export function IdentitySettings({ email, ways }: { email: string; ways: Offered
     const notes = [
       address ? `Linked as ${address}.` : 'Linked.',
       !isOffered(identity.provider, ways) && 'This server no longer offers it.',
-      isLast(identity) && 'Add another way to sign in before you unlink it.',
+      isLast(identity) && 'It stays, as your last way to sign in.',
     ];
     return (
       <Setting
@@ -126,8 +134,7 @@ export function IdentitySettings({ email, ways }: { email: string; ways: Offered
         >
           Your other devices are signed out.
           {unwanted.provider === 'email' && ' An emailed link still signs you in.'}
-          {!othersThan(unwanted).some((it) => addressOf(it) === email) &&
-            ` Your address changes from ${email} to that of a way that you keep.`}
+          {addressChange(unwanted)}
         </ConfirmDialog>
       )}
       <ConfirmDialog

@@ -60,20 +60,11 @@ async function loadWays(): Promise<OfferedWays> {
   };
 }
 
-const USUAL_WAYS: OfferedWays = {
-  providers: [],
-  hasPasswords: true,
-  isSignUpOpen: true,
-  hasSso: false,
-  canRemovePassword: false,
-};
-
-/** Nothing at first. If the backend cannot say, the usual ones, whose forms then say what is wrong. */
+/** Nothing until the backend has said. */
 export function useOfferedWays(): OfferedWays | undefined {
   return useQuery({
     queryKey: ['offered ways'],
-    queryFn: () =>
-      withRetries(loadWays, { patienceMs: 3000, mayPass: () => true }).catch(() => USUAL_WAYS),
+    queryFn: ({ signal }) => withRetries(loadWays, { patienceMs: Infinity, mayPass: () => true, signal }),
     gcTime: Infinity,
   }).data;
 }
