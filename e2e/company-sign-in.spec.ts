@@ -2,7 +2,6 @@ import type { Page } from '@playwright/test';
 import { codeOf } from '../tests/support/authenticator.ts';
 import { startCompanyProvider } from '../tests/support/company-provider.ts';
 import { printedMail } from '../tests/support/mail.ts';
-import { call } from '../tests/support/team.ts';
 import { connectionOf, heading, press, signIn, signOut } from './support/accounts.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -31,7 +30,9 @@ withAcme(
     test.slow();
     acme.register(server.url);
     const ben = await newBrowser();
-    const { token: invitation } = await call(team.owner, 'create_invitation', { workspace: team.workspace });
+    const { data: invitation } = await team.owner.rpc('create_invitation', {
+      workspace: team.workspace,
+    });
 
     await test.step('each thing that goes wrong is named', async () => {
       await ben.goto('/');
@@ -128,9 +129,8 @@ withAcme(
     await test.step('an invitation outlasts the way through the provider', async () => {
       const cy = await newBrowser();
       acme.staff.set('Cy', { email: 'cy@contractor.example', email_verified: true });
-      await cy.goto(`/invite/${invitation}`);
+      await cy.goto(`/invite/${invitation.token}`);
       await expect(heading(cy, 'Join My workspace')).toBeVisible();
-      await cy.screenshot({ path: '/tmp/signin-shots/invite.png' }); // SHOT
       await press(cy, 'Continue with Acme');
       await allow(cy, 'Cy');
       await expect(connectionOf(cy)).toHaveText('Live');

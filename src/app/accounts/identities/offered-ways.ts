@@ -64,7 +64,8 @@ async function loadWays(): Promise<OfferedWays> {
 export function useOfferedWays(): OfferedWays | undefined {
   return useQuery({
     queryKey: ['offered ways'],
-    queryFn: ({ signal }) => withRetries(loadWays, { patienceMs: Infinity, mayPass: () => true, signal }),
+    queryFn: ({ signal }) =>
+      withRetries(loadWays, { patienceMs: Infinity, mayPass: () => true, signal }),
     gcTime: Infinity,
   }).data;
 }
