@@ -1,7 +1,7 @@
 /** The ways of signing in that the backend has turned on. */
 import type { Provider as ProviderId } from '@supabase/supabase-js';
 import { useQuery } from '@tanstack/react-query';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { COMPANY_PROVIDER } from '../../../model/sign-in.ts';
 import { withRetries } from '../../../sync/retry.ts';
 import { config } from '../../backend/config.ts';
@@ -35,9 +35,9 @@ export interface OfferedWays {
 
 const settingsSchema = z.object({
   external: z.record(z.string(), z.unknown()),
-  disable_signup: z.boolean().optional(),
-  saml_enabled: z.boolean().optional(),
-  embedded: z.object({ company_name: z.string().optional() }).optional(),
+  disable_signup: z.optional(z.boolean()),
+  saml_enabled: z.optional(z.boolean()),
+  embedded: z.optional(z.object({ company_name: z.optional(z.string()) })),
 });
 
 /** supabase-js has no call for Auth's settings. */
