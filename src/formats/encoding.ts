@@ -1,9 +1,10 @@
-import { FormatError } from './errors.ts';
+import { chardet } from 'jschardet';
+import { decode, encode, startsWith } from './bytes.ts';
+import { FormatError, quote } from './errors.ts';
 import type { ParsedFile } from './grid.ts';
 import { ENCODINGS, type Encoding } from './options.ts';
 
 const CHUNK_BYTES = 1 << 20;
-const SAMPLE_BYTES = 1 << 16;
 const LINE_FEED = 0x0a;
 const END_OF_FILE_MARK = 0x1a;
 
@@ -13,53 +14,49 @@ export interface Text extends Pick<ParsedFile, 'notices' | 'questions'> {
   encoding: Encoding;
 }
 
-export function startsWith(bytes: Uint8Array, ...signature: number[]): boolean {
-  return signature.every((byte, index) => bytes[index] === byte);
-}
-
-export function decode(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
-}
-
-export function encode(text: string): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(text);
-}
-
-export function sampleOf(bytes: Uint8Array): string {
-  return decode(bytes.subarray(0, SAMPLE_BYTES));
-}
-
 // Streaming also avoids a shortcut in Node 20 that reads Windows-1252 as Latin-1.
-function* decodeChunks(bytes: Uint8Array, encoding: Encoding, fatal = false): Generator<string> {
-  const decoder = new TextDecoder(encoding, { fatal });
+function* decodeChunks(bytes: Uint8Array, encoding: Encoding): Generator<string> {
+  const decoder = new TextDecoder(encoding);
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
     yield decoder.decode(bytes.subarray(start, start + CHUNK_BYTES), { stream: true });
   }
   yield decoder.decode();
 }
 
-function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    const chunks = decodeChunks(bytes, 'utf-8', true);
-    while (!chunks.next().done);
-    return true;
-  } catch {
-    return false;
-  }
+/**
+ * What the detector may answer, by its names. Windows-1250 and 1251 can only be chosen: with them it
+ * reads `£` as `Ł`, and many a lone `é` as `й`.
+ */
+const DETECTED: Record<string, Encoding> = {
+  ascii: 'utf-8',
+  'utf-8': 'utf-8',
+  'utf-8-sig': 'utf-8',
+  'utf-16': 'utf-16le',
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+  cp1252: 'windows-1252',
+  cp932: 'shift_jis',
+  gb18030: 'gb18030',
+  big5hkscs: 'big5',
+  cp949: 'euc-kr',
+};
+
+/** Where the last stretch of plain ASCII begins, which says nothing and is slow to examine. */
+function asciiFrom(bytes: Uint8Array): number {
+  let end = bytes.length;
+  while (end > 0 && bytes[end - 1]! < 0x80) end--;
+  return end;
 }
 
-function detectEncoding(bytes: Uint8Array): Encoding {
-  if (startsWith(bytes, 0xff, 0xfe)) return 'utf-16le';
-  if (startsWith(bytes, 0xfe, 0xff)) return 'utf-16be';
-
-  // With no mark, UTF-16 shows in the zero half of each ASCII character.
-  const sample = bytes.subarray(0, 4096);
-  const zeros = (parity: number): number =>
-    sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (odd > even * 4 + sample.length / 16) return 'utf-16le';
-  if (even > odd * 4 + sample.length / 16) return 'utf-16be';
-  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+/** Undefined if the detector takes the file for something other than text. */
+function detectEncoding(bytes: Uint8Array): Encoding | undefined {
+  const { encoding } = chardet.detect(bytes, {
+    maxBytes: asciiFrom(bytes) + CHUNK_BYTES,
+    includeEncodings: Object.keys(DETECTED),
+    compatNames: false,
+  });
+  // It has one name for both byte orders.
+  return encoding === 'utf-16' && bytes[0] === 0xfe ? 'utf-16be' : DETECTED[encoding ?? ''];
 }
 
 function toUtf8(bytes: Uint8Array, encoding: Encoding): Uint8Array {
@@ -81,21 +78,32 @@ function withoutPadding(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(start, last + 1);
 }
 
-/** Western words never have four accented letters in a row, nor UTF-8's pairs such as `Ã©`. */
-const NOT_WESTERN =
-  /[À-ÿ]{4}|[ÂÃ][¡-¿]|â€|^ï»¿|\p{L}[³¹¿]\p{L}|[\u0081\u008d\u008f\u0090\u009d]|(?:[ƒ‚].){3}/u;
+/** No Western word has four accented letters in a row, or UTF-8's pairs such as `Ã©`. */
+const GARBLED = /[À-ÿ]{4}|[ÂÃ][¡-¿]|â€|\p{L}[³¹¿]\p{L}|[\u0080-\u009f\ufffd]/u;
+const WORD = /[\p{L}\d.]{0,20}[^\0-\x7f][^\s,;|"]{0,20}/u;
 
-/** Any bytes are valid Windows-1252, so falling back to it is a guess. */
-function doubtsAbout(bytes: Uint8Array): Pick<Text, 'notices' | 'questions'> {
-  for (const chunk of decodeChunks(bytes, 'utf-8')) {
-    if (!NOT_WESTERN.test(chunk)) continue;
+/** Shows a word that the encoding affects, and asks if that is plainly not what was written. */
+function doubtsAbout(bytes: Uint8Array, encoding: Encoding): Pick<Text, 'notices' | 'questions'> {
+  if (asciiFrom(bytes) === 0) return {};
+  const first = bytes.findIndex((byte) => byte > 0x7f);
+  const start = Math.max(first - 20, 0);
+  const text = decode(bytes.subarray(start, start + CHUNK_BYTES)).replace(/\ufffd$/, '');
+  const garbled = (encoding === 'utf-8' ? /\ufffd/ : GARBLED).exec(text);
+  // A file may also hold that very character, from some earlier loss.
+  if (
+    encoding === 'utf-8' &&
+    (!garbled || encode(text).length <= Math.min(bytes.length - start, CHUNK_BYTES))
+  )
+    return {};
+  const word = quote(WORD.exec(text.slice(Math.max((garbled?.index ?? 0) - 8, 0)))?.[0] ?? '');
+  if (garbled) {
     const choices = ENCODINGS.filter((name) => !name.startsWith('utf-16'))
-      .toSorted((a, b) => Number(a === 'utf-8') - Number(b === 'utf-8'))
+      .toSorted((a, b) => Number(b === encoding) - Number(a === encoding))
       .map((value) => ({ value, label: value }));
-    const message = 'The encoding is ambiguous: not UTF-8, and garbled as Windows-1252.';
+    const message = `The encoding is ambiguous: read as ${encoding}, the file has ${word}.`;
     return { questions: [{ option: 'encoding', message, choices }] };
   }
-  const message = 'The file is not UTF-8, so it was read as Windows-1252.';
+  const message = `The file is not UTF-8, so it was read as ${encoding.replace(/^w/, 'W')}, which gives ${word}.`;
   return { notices: [{ code: 'encoding', message, option: 'encoding' }] };
 }
 
@@ -108,7 +116,8 @@ function withoutFence(bytes: Uint8Array): Uint8Array {
 }
 
 export function readText(file: Uint8Array, chosen?: Encoding): Text {
-  const encoding = chosen ?? detectEncoding(file);
+  const named = chosen ?? detectEncoding(file);
+  const encoding = named ?? 'utf-8';
   const bytes = withoutFence(withoutPadding(toUtf8(file, encoding)));
   const zero = bytes.indexOf(0);
   if (zero >= 0) {
@@ -122,6 +131,6 @@ export function readText(file: Uint8Array, chosen?: Encoding): Text {
       line,
     });
   }
-  const guessed = !chosen && encoding === 'windows-1252';
-  return { bytes, encoding, ...(guessed && doubtsAbout(bytes)) };
+  const guessed = !chosen && (!named?.startsWith('utf-') || startsWith(file, 0xef, 0xbb, 0xbf));
+  return { bytes, encoding, ...(guessed && doubtsAbout(bytes, encoding)) };
 }

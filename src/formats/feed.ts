@@ -35,7 +35,7 @@ export async function readFeedFile(
   const known = target.columns.map(({ name, type }) => ({ name, type }));
   const asSent = await readTable(bytes, { timeZone: target.time_zone, ...read, known });
   const { table: current, omissions } = await withPresentColumns(asSent, target);
-  const table = await withScriptNumbers(current);
+  const table = await withRoomForTimes(await withScriptNumbers(current));
   assertOptionsApply(table);
   const { same } = matchColumns(table.columns, target.columns);
   const unknown = table.columns.filter((column) => !same.some(({ file }) => file === column));
@@ -103,6 +103,21 @@ async function withScriptNumbers(table: Table): Promise<Table> {
   const isOpen = table.questions.some(({ option }) => option === 'numberStyle');
   const isSettled = isOpen && table.detected.separator !== 'semicolon';
   return isSettled ? table.reread({ ...table.options, numberStyle: 'point' }) : table;
+}
+
+const DAYS_THAT_SHOW_DATES = 7;
+const SAMPLED_ROWS = 5000;
+
+/** An hourly feed that starts at midnight must not make a column that refuses the next hour. */
+async function withRoomForTimes(table: Table): Promise<Table> {
+  let { options } = table;
+  for (const [position, { source, atMidnight }] of table.columns.entries()) {
+    if (!atMidnight) continue;
+    const days = new Set(table.rows(0, SAMPLED_ROWS).map((row) => row[position]));
+    if (days.size < DAYS_THAT_SHOW_DATES)
+      options = withColumn(options, { source, type: 'datetime' });
+  }
+  return options === table.options ? table : table.reread(options);
 }
 
 /** Adds the row to a misfit's fault, since all of a JSON list may be on one line. */

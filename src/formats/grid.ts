@@ -40,6 +40,8 @@ export interface ParsedFile {
   names?: string[];
   /** Whether a cell that is not there differs from a blank one. */
   sparse?: boolean;
+  /** Whether a dataset's columns could change what is parsed. */
+  dependsOnKnown?: boolean;
   /** How a workbook shows each column's numbers. */
   formats?: (NumberFormat | undefined)[];
   /** The currency and percent signs that it shows in each column. */

@@ -16,7 +16,7 @@ export interface Format {
   mediaType: string;
   extensions: [string, ...string[]];
   /** Whether a file's content is in this format. A file that no format claims is read as CSV. */
-  claims?: (bytes: Uint8Array, options: ReadOptions) => boolean;
+  claims?: (bytes: Uint8Array) => boolean;
   loadReader: () => Promise<Reader>;
   loadWriter?: () => Promise<{ write: (content: ExportContent) => Chunks }>;
 }
@@ -47,7 +47,7 @@ export const FORMATS: Record<FormatId, Format> = {
     label: 'JSON',
     mediaType: 'application/json',
     extensions: ['.json'],
-    claims: (bytes, { encoding }) => isJson(bytes, encoding),
+    claims: isJson,
     loadReader: () => import('./json/read.ts'),
     loadWriter: () => import('./json/write.ts'),
   },

@@ -8,7 +8,6 @@ import type { TableSummary } from './types.ts';
 export const FORMAT_IDS = ['csv', 'tsv', 'xlsx', 'json', 'ndjson'] as const;
 export type FormatId = (typeof FORMAT_IDS)[number];
 
-/** The first four are detected; the others can only be chosen. */
 export const ENCODINGS = [
   'utf-8',
   'utf-16le',

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { formatCount } from '../model/format.ts';
-import { encode } from './encoding.ts';
+import { encode } from './bytes.ts';
 import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
 import type { ParsedFile } from './grid.ts';
 import { FORMATS } from './list.ts';
@@ -36,7 +36,7 @@ async function parse(
   refuseForeignFile(bytes);
   const format = options.format
     ? FORMATS[options.format]
-    : (Object.values(FORMATS).find(({ claims }) => claims?.(bytes, options)) ?? FORMATS.csv);
+    : (Object.values(FORMATS).find(({ claims }) => claims?.(bytes)) ?? FORMATS.csv);
   const parsed = await (await format.loadReader()).read(bytes, options, onProgress);
   if (!parsed.names && !parsed.grid.row(0)) throw emptyFile();
   return parsed;
@@ -105,11 +105,8 @@ async function open(
     const parseWith = async (asked: ReadOptions): Promise<ParsedFile> => {
       const key = parseKey(at, asked);
       const last = earlier?.parses.get(key);
-      // Which part of a JSON object is the table depends on the dataset's columns.
       const isStale =
-        last?.detected.format === 'json' &&
-        last.detected.sheets.length > 0 &&
-        JSON.stringify(earlier?.known) !== JSON.stringify(options.known);
+        last?.dependsOnKnown && JSON.stringify(earlier?.known) !== JSON.stringify(options.known);
       const parsed =
         last && !isStale ? last : await parse(bytes, asked, (it) => reportShare(it * PARSER_SHARE));
       parses.set(key, parsed);
@@ -168,7 +165,8 @@ export function summaryOf(table: Table): TableSummary {
  * For callers with nobody to ask: throws at an open question, or at the first value that does not
  * fit its dataset's column.
  */
-export function assertSettled({ questions, columns }: TableSummary): void {
+export function assertSettled(table: Table): void {
+  const { questions, columns } = table;
   const [question] = questions;
   if (question) {
     const { message, choices, ...where } = question;
@@ -183,10 +181,13 @@ export function assertSettled({ questions, columns }: TableSummary): void {
   const [first] = misfits.sort((a, b) => a.line - b.line);
   if (!first) return;
   const { column, line, value } = first;
+  const sheet =
+    table.saved.length > 1 &&
+    table.misfits().find((it) => it.line === line && it.value === value)?.sheet;
   const more = column.misfits.count - 1;
   throw new FormatError({
     code: 'misfit',
-    problem: `${quote(value)} in column ${quote(column.name)} on line ${line} is not ${TYPE_NOUNS[column.type]}.`,
+    problem: `${quote(value)} in column ${quote(column.name)} on line ${line}${sheet ? ` of ${quote(sheet)}` : ''} is not ${TYPE_NOUNS[column.type]}.`,
     advice: `Correct it${more > 0 ? ` and ${formatCount(more, 'other value')}` : ''}, or change the column's type.`,
     line,
     column: column.name,

@@ -1,6 +1,5 @@
-import { readText, sampleOf, startsWith } from './encoding.ts';
+import { sampleOf, startsWith } from './bytes.ts';
 import { FormatError } from './errors.ts';
-import type { Encoding } from './options.ts';
 
 const SAVE_AS = 'Open it in a spreadsheet program and save it as XLSX or CSV.';
 
@@ -26,6 +25,11 @@ export function encrypted(): FormatError {
   });
 }
 
+/** A file's first ASCII characters, which are the same in every encoding but for UTF-16's zeros. */
+function asciiStart(bytes: Uint8Array): string {
+  return sampleOf(bytes.subarray(0, 4096)).replaceAll(/[\0\ufeff\ufffd]/g, '');
+}
+
 /** Names the kinds of file that people mistake for a table. */
 export function refuseForeignFile(bytes: Uint8Array): void {
   if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) throw compoundFileError(bytes);
@@ -33,7 +37,7 @@ export function refuseForeignFile(bytes: Uint8Array): void {
   if (startsWith(bytes, 0x89, 0x50, 0x4e, 0x47) || startsWith(bytes, 0xff, 0xd8, 0xff)) {
     throw unsupported('an image', 'Export the data as CSV or XLSX instead.');
   }
-  const start = sampleOf(bytes.subarray(0, 512)).replaceAll(/[\0\ufffd]/g, '');
+  const start = asciiStart(bytes);
   if (start.startsWith('%PDF-'))
     throw unsupported('a PDF', 'Export the data as CSV or XLSX instead.');
   if (/^\s*<(?:\?xml|!doctype|!--|html|head|meta|table|body|svg)/i.test(start)) {
@@ -51,6 +55,6 @@ const JSON_START = new RegExp(
   String.raw`^${COMMENTS}(?:\{${COMMENTS}(?:["'}]|\w+\s*:|$)|\[${COMMENTS}(?:[[{"]|\]\s*$|$|(?:-?[\d.]+|true|false|null)\s*(?:,|\]\s*$)))`,
 );
 
-export function isJson(bytes: Uint8Array, encoding?: Encoding): boolean {
-  return JSON_START.test(sampleOf(readText(bytes.subarray(0, 4096), encoding).bytes));
+export function isJson(bytes: Uint8Array): boolean {
+  return JSON_START.test(asciiStart(bytes).replace(/^```\w*/, ''));
 }

@@ -38,6 +38,8 @@ export interface TableColumn extends ColumnDraft, Conversion {
   typedBy: 'values' | 'option' | 'dataset';
   omitted: boolean;
   blanks: number;
+  /** Set on dates that are written as times at midnight. */
+  atMidnight?: boolean;
   /** What choosing each type would do. */
   conversions: Record<ColumnType, Conversion>;
   /**

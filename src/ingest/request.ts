@@ -112,7 +112,7 @@ export function parametersOf(request: Request): Parameters {
 }
 
 /** Holds no more than the limit, whatever Content-Length claims. */
-export async function bodyOf(request: Request): Promise<Uint8Array> {
+export async function bodyOf(request: Request): Promise<Uint8Array<ArrayBuffer>> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   // Reading on past the limit lets a sender that is still writing see the answer, not a reset.

@@ -10,6 +10,7 @@ import { LIMITS } from '../model/limits.ts';
 import { runImport } from '../sync/run-import.ts';
 import type { DirectWrite, FeedDatabase } from './feed-database.ts';
 import { FeedError, tooLarge } from './feed-error.ts';
+import { withoutForm } from './form.ts';
 import { bodyOf, parametersOf, type Parameters } from './request.ts';
 
 const WAIT_FOR_IMPORT_MS = 30_000;
@@ -25,6 +26,7 @@ const LOSSES = new Set<Notice['code']>([
   'uncalculated',
   'mixed-units',
   'guess',
+  'encoding',
 ]);
 
 /** The counts, and what the reader left out if it left out anything. */
@@ -39,7 +41,7 @@ export async function takeRows(request: Request, database: FeedDatabase): Promis
   const parameters = parametersOf(request);
   const isKeyed = target.key_columns.length > 0 || parameters.keyNames !== undefined;
   const mode = parameters.mode ?? (isKeyed ? 'merge' : 'append');
-  const file = await readRows(body, target, mode, parameters);
+  const file = await readRows(await withoutForm(body, request), target, mode, parameters);
   const keyNames = file?.keyNames ?? parameters.keyNames;
 
   const counts =

@@ -33,11 +33,31 @@ const counts = (added: number, changed: number, removed: number, rows: number) =
 });
 
 describe('rows', () => {
+  test('a first time at midnight leaves room for the next hour', async () => {
+    const feed = await feedOn({});
+    await feed.post('{"at": "2026-03-01 00:00:00"}');
+    expect((await feed.post('{"at": "2026-03-01 01:00:00"}')).body).toEqual(counts(1, 0, 0, 2));
+  });
+
+  test('a sheet is reshaped as the parameters say', async () => {
+    const feed = await feedOn({});
+    const sheet = 'Team,Item,Jan,Feb\nOps,Rent,5,\n,Fuel,x,7\n,Tea,1,1\n';
+    expect((await feed.post(sheet, 'unpivot=true')).body.message).toMatch(/\(\?year\)$/);
+    await feed.post(sheet, 'unpivot=true&year=2026&fill_down=Team&correct=C3=6&leave_out=Tea');
+    expect(await feed.rows()).toEqual([
+      ['Ops', 'Rent', '2026-01-01', 5],
+      ['Ops', 'Fuel', '2026-01-01', 6],
+      ['Ops', 'Fuel', '2026-02-01', 7],
+    ]);
+  });
+
   test.each([
     ['an object', '{"Item": "007", "Count": 21.125}'],
     ['an array', '[{"count": "21.125", "item": "007"}]'],
     ['NDJSON', '{"Item": "007", "Count": 21.125}\n\n{"Item": "ink"}\n'],
     ['CSV', 'Count,Item\r\n21.125,007\r\n'],
+    ['a form', 'Item=007&Count=21%2E125'],
+    ['a form around JSON', `payload=${encodeURIComponent('{"Item":"007","Count":21.125}')}`],
   ])('%s is read by the columns’ types, and merges only the columns it names', async (_, body) => {
     const feed = await stock();
     expect((await feed.post(body, 'mode=merge')).body).toEqual(counts(0, 1, 0, 2));

@@ -1,5 +1,6 @@
 import { formatBytes } from '../../model/format.ts';
-import { decode, readText, sampleOf } from '../encoding.ts';
+import { decode, sampleOf } from '../bytes.ts';
+import { readText } from '../encoding.ts';
 import { FormatError } from '../errors.ts';
 import { Grid, isFilled, type Block, type ParsedFile } from '../grid.ts';
 import { SEPARATORS, type ReadOptions } from '../options.ts';

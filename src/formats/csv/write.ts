@@ -1,5 +1,5 @@
 import type { Cell } from '../../model/row.ts';
-import { encode } from '../encoding.ts';
+import { encode } from '../bytes.ts';
 import type { Chunks, ExportContent } from '../types.ts';
 import { localTimeText } from '../values/zone.ts';
 import { quoteCell } from './split.ts';

@@ -4,7 +4,7 @@ import { FormatError, tooManyColumns } from '../errors.ts';
 import type { RawCell } from '../grid.ts';
 
 /** A wrapper's own keys become no columns, so a record may have more, but not without end. */
-const MOST_VALUES = LIMITS.columns * 1000;
+const MOST_VALUES = LIMITS.rows;
 
 /** Where a stretch of the text starts. */
 export interface Place {
@@ -23,6 +23,8 @@ export interface List extends Place {
 export interface JsonRecord extends Place {
   kind: 'object' | 'array' | 'value';
   keys: string[];
+  /** The keys in their parts. Only the first value of a file has them, as it may be a wrapper. */
+  paths?: string[][];
   values: (RawCell | List)[];
   end: number;
   /** Whether it is an item of an outer list. */
@@ -66,6 +68,7 @@ class RecordReader {
   /** The path of each open object in the record, and of the value that comes next. */
   readonly #prefixes: string[] = [];
   #key = '';
+  readonly #path: string[] = [];
   #skipped?: { list: List; depth: number };
 
   constructor(text: string, onRecord: (record: JsonRecord) => void) {
@@ -88,7 +91,9 @@ class RecordReader {
     onObjectEnd: (offset) => this.#close(offset),
     onArrayEnd: (offset) => this.#close(offset),
     onObjectProperty: (key) => {
-      if (!this.#skipped) this.#key = (this.#prefixes.at(-1) ?? '') + key;
+      if (this.#skipped) return;
+      this.#key = (this.#prefixes.at(-1) ?? '') + key;
+      if (this.#record?.paths) this.#path.splice(this.#prefixes.length - 1, Infinity, key);
     },
     onLiteralValue: (value: RawCell, offset, length, line) => {
       const inexact = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
@@ -125,6 +130,7 @@ class RecordReader {
         line,
         end: offset,
         keys: [],
+        paths: this.#origin.offset === 0 && !this.#listed ? [] : undefined,
         values: [],
         listed: this.#listed,
       };
@@ -172,6 +178,7 @@ class RecordReader {
   #add(value: RawCell | List): void {
     if (!this.#record) return;
     this.#record.keys.push(this.#key);
+    this.#record.paths?.push([...this.#path]);
     if (this.#record.values.push(value) > MOST_VALUES) throw tooManyColumns(this.#record.line);
   }
 }
@@ -186,4 +193,23 @@ export function readRecords(
   let count = 0;
   for (let next: Place | undefined = from; next; next = reader.read(next)) count++;
   return count;
+}
+
+export function readList(text: string, list: List, onRecord: (record: JsonRecord) => void): void {
+  readRecords(text.slice(0, list.end), list, onRecord);
+}
+
+/** Parses no further than it must. */
+export function firstRecord(text: string, list: List): JsonRecord | undefined {
+  let first: JsonRecord | undefined;
+  const enough = new Error();
+  try {
+    readList(text, list, (record) => {
+      first = record;
+      throw enough;
+    });
+  } catch (error) {
+    if (error !== enough) throw error;
+  }
+  return first;
 }

@@ -30,12 +30,23 @@ function mixedRecords(line: number): FormatError {
 export class Rows {
   readonly builder = new GridBuilder();
   readonly positions = new Map<string, number>();
+  hasNulls = false;
   readonly #text: string;
   readonly #onProgress?: OnProgress;
   readonly #filled: boolean[] = [];
   #kind?: JsonRecord['kind'];
 
-  constructor(text: string, onProgress?: OnProgress) {
+  /** For each object that a dataset has flattened, the keys that a null in its place stands for. */
+  readonly #flattened = new Map<string, string[]>();
+
+  constructor(text: string, known: string[], onProgress?: OnProgress) {
+    for (const name of known) {
+      for (const { index } of name.matchAll(/\./g)) {
+        const parent = name.slice(0, index);
+        if (!this.#flattened.get(parent)?.push(name)) this.#flattened.set(parent, [name]);
+      }
+    }
+    for (const name of known) this.#flattened.get(name)?.push(name);
     this.#text = text;
     this.#onProgress = onProgress;
   }
@@ -45,6 +56,12 @@ export class Rows {
     if ((this.#kind ??= kind) !== kind) throw mixedRecords(line);
     const row: RawRow = [];
     for (const [index, value] of values.entries()) {
+      this.hasNulls ||= value === '';
+      const cleared = value === '' && kind === 'object' && this.#flattened.get(keys[index] ?? '');
+      if (cleared) {
+        for (const key of cleared) row[this.positionOf(key, line)] ??= '';
+        continue;
+      }
       let position = kind === 'array' ? index : this.positionOf(keys[index] ?? '', line);
       // A key that comes twice in one record keeps both values, as a repeated header would.
       for (let copy = 2; row[position] !== undefined; copy++) {

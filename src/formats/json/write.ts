@@ -1,6 +1,6 @@
 import type { Cell } from '../../model/row.ts';
 import { declarationOf } from '../declaration.ts';
-import { encode } from '../encoding.ts';
+import { encode } from '../bytes.ts';
 import type { Chunks, ExportContent } from '../types.ts';
 
 /** `{"columns": […], "rows": [{…}]}`: rows alone could not say that `"2024-03-09"` is text. */

@@ -3,6 +3,7 @@ import { quote } from '../errors.ts';
 import { derivedGrid, isFilled, textOf, type RawCell } from '../grid.ts';
 import { positionsIn, sourcesOf, type Frame } from '../table/frame.ts';
 import { bodyOf } from '../table/scan.ts';
+import type { Sheet } from '../table/sheet.ts';
 import type { Notice, Reshaping } from '../types.ts';
 import { Shape } from '../values/shape.ts';
 
@@ -17,7 +18,7 @@ function headsGroups(cells: string[]): boolean {
 }
 
 /** The columns of labels that have blanks under a value. */
-export function fillDownOffers(frame: Frame): Reshaping['fillDown'] {
+function columnOffers(frame: Frame): Reshaping['fillDown'] {
   // A program that leaves out a key or exports a blank means it.
   if (frame.sparse ?? frame.declared) return [];
   const sources = sourcesOf(frame);
@@ -42,6 +43,13 @@ export function fillDownOffers(frame: Frame): Reshaping['fillDown'] {
     offers.push({ source: sources[position]!, blanks, evident });
   }
   return offers;
+}
+
+export function fillDownOffers({ frame, sections }: Sheet): Reshaping['fillDown'] {
+  const ofSections = sections
+    ? [{ source: sections.source, blanks: sections.names.size, evident: true }]
+    : [];
+  return [...ofSections, ...columnOffers(frame)];
 }
 
 export function fillDown(frame: Frame, names: string[] = []): Frame {
@@ -81,5 +89,31 @@ export function fillDown(frame: Frame, names: string[] = []): Frame {
     grid: filled,
     notices: [...frame.notices, ...notices],
     placeOf: (at, position) => frame.placeOf(rows[at]!, position),
+  };
+}
+
+/** Turns the headings of a sheet's sections into a first column, if the options ask for it. */
+export function withSections({ frame, sections, chosen }: Sheet): Frame {
+  if (!sections?.isColumn) return frame;
+  const rows = frame.rows.filter((index) => !sections.headings.has(index) || chosen.get(index));
+  const grid = derivedGrid(
+    rows.length,
+    (at) => frame.grid.line(rows[at]!),
+    (at) => [sections.names.get(rows[at]!), ...(frame.grid.row(rows[at]!) ?? [])],
+  );
+  const message = `The headings of the sections became the column ${quote(sections.source)}.`;
+  const positions = positionsIn(frame);
+  return {
+    ...frame,
+    ...bodyOf(grid, 0),
+    grid,
+    headings: [
+      sections.source,
+      ...sourcesOf(frame).map((name, at) => (positions.includes(at) ? name : '')),
+    ],
+    formats: [undefined, ...(frame.formats ?? [])],
+    units: [undefined, ...(frame.units ?? [])],
+    notices: [...frame.notices, { code: 'reshaped', message }],
+    placeOf: (at, position) => frame.placeOf(rows[at]!, Math.max(position - 1, 0)),
   };
 }

@@ -4,7 +4,7 @@ import type { ReadOptions } from '../options.ts';
 import type { Frame } from '../table/frame.ts';
 import type { Sheet } from '../table/sheet.ts';
 import type { Reshaping } from '../types.ts';
-import { fillDown, fillDownOffers } from './fill-down.ts';
+import { fillDown, fillDownOffers, withSections } from './fill-down.ts';
 import { alike, stack, type Layer } from './stack.ts';
 import { periodOffer, unpivot } from './unpivot.ts';
 
@@ -17,7 +17,7 @@ function titlesOf({ grid, header, parsed, fileName = '' }: Sheet): string[] {
 function offersOf(sheets: Sheet[], options: ReadOptions): Reshaping {
   const periods = sheets.map((sheet) => periodOffer(sheet.frame, titlesOf(sheet), options));
   const offers = new Map<string, Reshaping['fillDown'][number]>();
-  for (const offer of sheets.flatMap(({ frame }) => fillDownOffers(frame))) {
+  for (const offer of sheets.flatMap(fillDownOffers)) {
     const { blanks = 0, evident = true } = offers.get(offer.source) ?? {};
     offers.set(offer.source, {
       ...offer,
@@ -35,7 +35,10 @@ export function reshape(
   stackColumn?: string,
 ): { frame: Frame; sheets: [Sheet, ...Sheet[]]; reshaping: Reshaping } {
   const layers = given.map((sheet): Layer & { sheet: Sheet } => {
-    const filled = fillDown(sheet.frame, options.fillDown);
+    const filled = fillDown(
+      withSections(sheet),
+      options.fillDown?.filter((it) => it !== sheet.sections?.source),
+    );
     const frame = options.unpivot ? unpivot(filled, titlesOf(sheet), options) : filled;
     return { sheet, name: sheet.name ?? '', frame };
   });

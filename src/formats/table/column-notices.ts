@@ -6,6 +6,7 @@ import { parseDate } from '../values/date.ts';
 import { readValue, TYPE_NOUNS } from '../values/read-value.ts';
 import { Shape } from '../values/shape.ts';
 import type { ColumnPlan } from './columns.ts';
+import { isUnsettledDuration } from './durations.ts';
 import { holdsVersions } from './identifiers.ts';
 import { numberIn } from './sums.ts';
 
@@ -44,6 +45,11 @@ function* guessesIn({ column, profile, spelling }: ColumnPlan): Generator<string
   if (column.type === 'text' && column.typedBy === 'values') {
     if (holdsVersions(column.name, profile))
       yield `Column ${quote(column.name)} is text, so that values such as 2.1 and 2.10 stay distinct.`;
+    const [clock] = isUnsettledDuration(column.name, profile)
+      ? examples((it) => it & Shape.shortClock)
+      : [];
+    if (clock)
+      yield `${place(clock)} is text, since it could be hours or minutes. For hours, make the column a number; for minutes, add "min" to its name.`;
     const [first] = examples((it) => it === 0);
     const [, time = '', zone] = /^(.*:.*) \(?([A-Z]{3,4})\)?$/.exec(first?.value ?? '') ?? [];
     if (first && parseDate(time))

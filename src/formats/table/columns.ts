@@ -2,6 +2,7 @@ import type { ColumnDraft, ColumnType, NumberFormat } from '../../model/column.t
 import { nameKey, uniqueNames } from '../names.ts';
 import type { NumberStyle, ReadOptions } from '../options.ts';
 import type { Conversion, Question, TableColumn } from '../types.ts';
+import { Shape } from '../values/shape.ts';
 import { durationsIn } from './durations.ts';
 import { sourcesOf, type Frame } from './frame.ts';
 import { holdsCodes, holdsVersions } from './identifiers.ts';
@@ -89,7 +90,7 @@ export function planColumns(frame: Frame, options: ReadOptions): ColumnPlan[] {
     const known = named(options.known, name, names);
     const inWorkbook = frame.formats?.[position];
     const expectsNumbers = (known?.type ?? chosen) === 'number' || inWorkbook?.style === 'duration';
-    const durations = durationsIn(name, profile, expectsNumbers);
+    const durations = durationsIn(name, profile, expectsNumbers, chosen === 'number');
     const spelling = { ...spellingOf(profile, preferences), durations };
     const declared = frame.declared?.columns.find((it) => it.name === headings[position]);
     // An export may have been edited since, so its word counts only while its values fit.
@@ -119,6 +120,8 @@ export function planColumns(frame: Frame, options: ReadOptions): ColumnPlan[] {
       ...conversionTo(type, profile, spelling, byDataset),
       conversions: conversionsOf(profile, spelling),
       ...(nearly && { nearly }),
+      ...(inferred?.type === 'date' &&
+        profile.where((shape) => shape & Shape.midnight).count > 0 && { atMidnight: true }),
     };
     return [
       {

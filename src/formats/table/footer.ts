@@ -7,7 +7,7 @@ export const FOOTER_ROWS = 40;
 
 /** Lines that no table has as a row. */
 const PLAIN_NOTE =
-  /^(?:(?:data )?(?:sources?|notes?|footnotes?|quelle|fuente|fonte|bron|hinweis|stand)\s*:|(?:report )?(?:generated|exported|printed|downloaded|created|last updated|data from)(?:(?: \w+)?:|.*\d[-/.:]\d|.*\b\d{4}\b)|end of (?:report|file|data)\W*$|copyright (?:©|\(c\)|\d{4})|©|page \d+ of \d|\(?\d+ rows?\b|[*†‡¹²³]+ ?\S+ \S+ \S)/i;
+  /^(?:(?:data )?(?:sources?|notes?|footnotes?|quelle|fuente|fonte|bron|hinweis|stand)\s*:|(?:report )?(?:generated|exported|printed|downloaded|created|last updated|data from)(?:(?: \w+)?:|(?: (?:on|at|by|from)\b.*)? (?:\d+[-/.:]\d|(?:\d\d? \w+|\w+ \d\d?,?) \d{4})| (?:on|at|by|from) .*\b\d{4}\b)|end of (?:report|file|data)\W*$|copyright (?:©|\(c\)|\d{4})|©|page \d+ of \d|\(?\d+ rows?(?: \w+ed| in set.*)?\W*$|[*†‡¹²³]+ ?\S+ \S+ \S)/i;
 /** These could begin an item too, so they count only after a gap. */
 const NOTE_START =
   /^(?:(?:generated|exported|printed|downloaded|created) (?:by|on|at|from|with) |confidential|[*†‡¹²³]|# |\(\d\) |\[\d\] |\d\) )/i;

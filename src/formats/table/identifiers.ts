@@ -2,7 +2,7 @@ import { Shape } from '../values/shape.ts';
 import type { Profile } from './profile.ts';
 
 const CODE_NAME =
-  /(?:^|[\s_.-])(?:id|no\.?|nr\.?|code|zip|sku|plz|cap|cep|fips|ean|upc|isbn|iban|pin|ref|reference|phone|telephone|mobile ?phone|tel\.?|fax)$|(?:post(?:al)?|zip|bar) ?code|postleitzahl|c[oó]d(?:e|igo) postal|nummer$|(?:account|acct|order|invoice|customer|client|employee|member|ticket|serial|phone|card|part|policy|tracking|reference|po)[\s_.-]*(?:number|num|no\.?|#)$/i;
+  /(?:^|[\s_.-])(?:id|no\.?|nr\.?|code|zip|sku|plz|cap|cep|fips|ean|upc|isbn|iban|pin|ref|reference|phone|telephone|mobile ?phone|tel\.?|fax)$|(?:post(?:al)?|zip|bar) ?code|\b(?:zip|postcode)\b|postleitzahl|c[oó]d(?:e|igo) postal|nummer$|(?:account|acct|order|invoice|customer|client|employee|member|ticket|serial|phone|card|part|policy|tracking|reference|po)[\s_.-]*(?:number|num|no\.?|#)$/i;
 /** These may also head an amount or a count. */
 const THING_NAME = /^(?:account|acct|konto|compte|cuenta|order|invoice|customer|ticket|#)$/i;
 

@@ -41,6 +41,10 @@ export function nextTableTest(grid: Grid, header: Header): (index: number) => bo
     const hasValues = texts.some((text) => text !== '' && isValue(kindOf(shapeOf(text))));
     if (isRepeat || hasValues || next.filter(isFilled).length < 2) return false;
 
+    // A name of the first table's heads another column, as when a lookup table follows.
+    if (texts.some((text, at) => text !== '' && names.includes(text) && names[at] !== text))
+      return true;
+
     const typed = above < SAMPLED_ROWS ? typedColumns(sample.slice(0, above)) : typedInSample;
     const isName = (at: number): boolean => {
       const text = texts[at] ?? '';

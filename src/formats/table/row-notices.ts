@@ -68,8 +68,8 @@ export function* rowNotices(
   }
   const [doubtful] = totals.doubtful;
   if (doubtful !== undefined) {
-    const message = `Kept ${linesOf(grid, totals.doubtful)}, starting ${startOf(grid, doubtful)}. It looks like a total, but the columns' sums do not prove it; if it is one, it is counted twice.`;
-    yield { code: 'totals-row', message };
+    const message = `Kept ${linesOf(grid, totals.doubtful)}, starting ${startOf(grid, doubtful)}. It may be a total, but that is not certain; if it is one, it is counted twice.`;
+    yield { code: 'totals-row', message, option: 'rows' };
   }
   const [note] = notes;
   if (note !== undefined) {

@@ -4,10 +4,10 @@ import { labelOf, rowsLabelled } from './choices.ts';
 import { range } from './row-notices.ts';
 import type { Sheet } from './sheet.ts';
 
-function fateOf({ header, scan, chosen }: Sheet, index: number): Fate {
+function fateOf({ header, scan, chosen, sections }: Sheet, index: number): Fate {
   if (chosen.get(index)) return 'data';
   const { bodyStart, row = bodyStart, top = row } = header;
-  if (index < top) return 'title';
+  if (index < top || (sections?.isColumn && sections.headings.has(index))) return 'title';
   if (index < bodyStart) return index <= row ? 'header' : 'subheader';
   if (scan.rest && index >= scan.rest.index) return 'other-table';
   if (scan.totals.rows.includes(index)) return 'total';

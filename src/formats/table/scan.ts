@@ -73,7 +73,7 @@ export function scanGrid(
   { keepTotals, keepFootnotes, numberStyle }: ScanOptions,
   onProgress?: OnProgress,
 ): Scan {
-  const none: Totals = { rows: [], doubtful: [] };
+  const none: Totals = { rows: [], doubtful: [], heads: [] };
   // A program wrote these, with nothing in them but data.
   if (names ?? declared) {
     const body = bodyOf(grid, header.bodyStart, onProgress);
@@ -111,13 +111,13 @@ export function scanGrid(
   const notes = findNotes(grid, header, last);
   for (const { index, row } of waiting) if (!notes.includes(index)) addRow(body, grid, index, row);
 
-  const { rows, doubtful } = keepTotals ? none : findTotals(grid, body, numberStyle);
+  const { rows, doubtful, heads } = keepTotals ? none : findTotals(grid, body, numberStyle);
   const totals = new Set(rows);
   const putBack = keepFootnotes ? notes : [];
   const isFinal = totals.size + putBack.length === 0;
   return {
     ...(isFinal ? body : bodyOf(grid, [...body.rows.filter((it) => !totals.has(it)), ...putBack])),
-    totals: { rows: [...rows, ...declaredTotals], doubtful },
+    totals: { rows: [...rows, ...declaredTotals], doubtful, heads },
     notes: keepFootnotes ? [] : notes,
     repeatedHeaders,
     rest,

@@ -1,10 +1,12 @@
 import { LIMITS } from '../../model/limits.ts';
 import { checkCell, tooManyColumns } from '../errors.ts';
 import { textOf, type Grid, type ParsedFile } from '../grid.ts';
+import { uniqueNames } from '../names.ts';
 import type { ReadOptions } from '../options.ts';
 import type { OnProgress } from '../types.ts';
 import { chooseRows, corrected, rowNumber } from './choices.ts';
 import type { Frame } from './frame.ts';
+import { findSections, withHeadsLabels, type Sections } from './groups.ts';
 import { findHeader, type Header } from './header.ts';
 import { headerNotices, rowNotices } from './row-notices.ts';
 import { bodyOf, scanGrid, type Scan, type ScanOptions } from './scan.ts';
@@ -25,6 +27,8 @@ export interface Sheet extends NamedSheet {
   scan: Scan;
   /** The rows that the options leave out or put back, by index, and whether each is kept. */
   chosen: Map<number, boolean>;
+  /** The sections that its rows are in, and whether they were made a column. */
+  sections?: Sections & { source: string; isColumn: boolean };
   frame: Frame;
 }
 
@@ -70,11 +74,19 @@ export function readSheet(named: NamedSheet, options: ReadOptions, onProgress?: 
 
   const choices = options.rows?.filter((it) => it.sheet === undefined || it.sheet === name) ?? [];
   const { chosen, rows, notices } = chooseRows(parsed, header, scan.rows, choices);
-  const { profiles } = rows === scan.rows ? scan : bodyOf(grid, rows);
+  const found = (parsed.names ?? parsed.declared) ? undefined : findSections(grid, scan);
+  const source = uniqueNames([...headings, 'Section']).at(-1) ?? '';
+  const sections = found && {
+    ...found,
+    source,
+    isColumn: options.fillDown?.includes(source) ?? false,
+  };
+  const labelled = withHeadsLabels(grid, scan);
+  const { profiles } = rows === scan.rows && labelled === grid ? scan : bodyOf(labelled, rows);
   const isUnchosen = (index: number): boolean => !chosen.has(index);
   const detectedHeader = !parsed.names && options.headerRow === undefined;
   const frame: Frame = {
-    grid,
+    grid: labelled,
     rows,
     profiles,
     headings,
@@ -96,5 +108,5 @@ export function readSheet(named: NamedSheet, options: ReadOptions, onProgress?: 
       position,
     }),
   };
-  return { ...named, grid, header, scan, chosen, frame };
+  return { ...named, grid, header, scan, chosen, sections, frame };
 }

@@ -37,6 +37,8 @@ export interface Mark {
 /** How many of a row's numbers bear out that it sums a group, and how many deny it. */
 export interface Verdict {
   rows: number;
+  /** Its numbers other than zero. */
+  figures: number;
   sums: number;
   /** Sums of several numbers other than zero, which a mere repeat of a row cannot be. */
   longSums: number;
@@ -76,11 +78,19 @@ export class Sums {
 
   /** Compares a row with the rows that were added since a mark. */
   judge(row: RawRow, since: Mark): Verdict {
-    const verdict = { rows: this.#rows - since.rows, sums: 0, longSums: 0, means: 0, denials: 0 };
+    const verdict = {
+      rows: this.#rows - since.rows,
+      figures: 0,
+      sums: 0,
+      longSums: 0,
+      means: 0,
+      denials: 0,
+    };
     for (const [at, { position, style, least, most, ...now }] of this.#columns.entries()) {
       const cell = row[position];
       const value = numberIn(cell, style);
       if (value === undefined) continue;
+      if (value !== 0) verdict.figures++;
       const before = since.columns[at]!;
       const [sum, count] = [now.sum - before.sum, now.count - before.count];
       if (holds(cell, style, sum, count)) {

@@ -3,12 +3,15 @@ import type { NumberStyle } from '../options.ts';
 import { Shape } from '../values/shape.ts';
 import { followsGap } from './header.ts';
 import {
+  ALL_LABEL,
   BALANCE_LABEL,
   besidesTotal,
+  CLOSING_LABEL,
   hasTotalWord,
   isSummaryLabel,
   MEAN_LABEL,
 } from '../values/labels.ts';
+import { groupHeads } from './pivot.ts';
 import type { Body } from './scan.ts';
 import { holds, numberIn, Sums, type Mark, type NumberColumn, type Verdict } from './sums.ts';
 import { sharedNumberStyle, spellingOf } from './typing.ts';
@@ -25,6 +28,8 @@ export interface Totals {
   rows: number[];
   /** Rows that look like totals, though the arithmetic does not prove it. */
   doubtful: number[];
+  /** Those of `rows` that stand above what they sum. */
+  heads: number[];
 }
 
 interface Layout {
@@ -36,8 +41,8 @@ interface Layout {
   worded: number[];
 }
 
-/** Why a row might be a total: `Total`, `North total`, `Average`, or a label that it lacks. */
-type Sign = 'total' | 'worded' | 'mean' | 'unlabelled';
+/** Why a row might be a total: `Total`, `North total`, `All`, `Average`, or a label that it lacks. */
+type Sign = 'total' | 'worded' | 'all' | 'mean' | 'unlabelled';
 
 function labelOf(row: RawRow): string {
   return textOf(row.find(isFilled));
@@ -53,6 +58,7 @@ function signOf(row: RawRow, neighbour: RawRow, { labels, worded }: Layout): Sig
     if (leads || (labels[0] !== at && !later.some((it) => isFilled(row[it])))) return 'worded';
   }
   if (MEAN_LABEL.test(labelOf(row))) return 'mean';
+  if (ALL_LABEL.test(labelOf(row))) return 'all';
   const lacks = (it: number): boolean => !isFilled(row[it]) && isFilled(neighbour[it]);
   const differs = (it: number): boolean =>
     isFilled(row[it]) && isFilled(neighbour[it]) && row[it] !== neighbour[it];
@@ -62,7 +68,7 @@ function signOf(row: RawRow, neighbour: RawRow, { labels, worded }: Layout): Sig
 function proves(sign: Sign, verdict: Verdict, namesGroup: boolean): boolean {
   const { rows, sums, longSums, means, denials } = verdict;
   if (sign === 'mean') return rows > 1 && means > 0 && denials === 0;
-  if (sign === 'unlabelled') return longSums > 0 && denials === 0;
+  if (sign === 'unlabelled' || sign === 'all') return longSums > 0 && denials === 0;
   return (sign === 'total' || namesGroup ? sums : longSums) > denials * 2;
 }
 
@@ -82,7 +88,7 @@ function isBalance(row: RawRow, [first, second]: RawRow[], { numbers }: Layout):
   return fitting.length > numbers.filter(({ position }) => isFilled(row[position])).length / 2;
 }
 
-interface Sweep extends Totals {
+interface Sweep extends Omit<Totals, 'heads'> {
   /** How many rows that might have been totals were not. */
   unproved: number;
   unlabelled: { totals: number; others: number };
@@ -158,12 +164,28 @@ function sweepWithCare(order: number[], known: Set<number>, layout: Layout): Swe
 function closingSummary(grid: Grid, rows: number[], proved: Set<number>): number[] {
   const last = rows.slice(1).slice(-SUMMARY_ROWS);
   const isSummary = (index: number): boolean =>
-    proved.has(index) || isSummaryLabel(labelOf(grid.row(index) ?? []));
+    proved.has(index) ||
+    isSummaryLabel(labelOf(grid.row(index) ?? [])) ||
+    CLOSING_LABEL.test(labelOf(grid.row(index) ?? []));
   const block = last.slice(last.findLastIndex((index) => !isSummary(index)) + 1);
   const isApart = (index: number): boolean =>
     followsGap(grid, index) && !followsGap(grid, index - 1) && index !== block.at(-1);
   const start = block.findIndex((index) => proved.has(index) || isApart(index));
   return start < 0 ? [] : block.slice(start);
+}
+
+/** A first or last row, such as a country's above its regions, that only its numbers give away. */
+function endsThatSum(rows: number[], layout: Layout): number[] {
+  if (rows.length < 4 || rows.length > HAND_KEPT_ROWS || layout.labels.length === 0) return [];
+  return [rows[0]!, rows.at(-1)!].filter((end) => {
+    const sums = new Sums(layout.numbers);
+    const start = sums.mark();
+    for (const index of rows) if (index !== end) sums.add(layout.grid.row(index) ?? []);
+    const row = layout.grid.row(end) ?? [];
+    const { longSums, denials } = sums.judge(row, start);
+    const isLarge = layout.numbers.some((it) => (numberIn(row[it.position], it.style) ?? 0) >= 100);
+    return denials === 0 && longSums > Number(!isLarge);
+  });
 }
 
 function layoutOf(grid: Grid, { rows, profiles }: Body, given?: NumberStyle): Layout {
@@ -195,7 +217,7 @@ export function findTotals(grid: Grid, body: Body, numberStyle?: NumberStyle): T
     layout.worded.some((position) => profiles[position]!.count < rows.length || position < 2) ||
     ends.some(([end = 0, next = 0]) => signOf(grid.row(end) ?? [], grid.row(next) ?? [], layout));
   if (layout.numbers.length === 0 || (rows.length > HAND_KEPT_ROWS && !hasSigns))
-    return { rows: [], doubtful: [] };
+    return { rows: [], doubtful: [], heads: [] };
 
   const below = sweepWithCare(rows, new Set(), layout);
   const mayBeAbove =
@@ -204,10 +226,17 @@ export function findTotals(grid: Grid, body: Body, numberStyle?: NumberStyle): T
   const above = mayBeAbove
     ? sweepWithCare(rows.toReversed(), new Set(below.rows), layout).rows
     : [];
-  const proved = new Set([...below.rows, ...above]);
+  const last = rows.at(-1) ?? 0;
+  const pivoted = below.doubtful.includes(last)
+    ? groupHeads(grid, rows.slice(0, -1), last, layout.numbers)
+    : [];
+  const heads = pivoted.length > 0 ? pivoted : above.toReversed();
+  const proved = new Set(pivoted.length > 0 ? [...heads, last] : [...below.rows, ...heads]);
   for (const index of closingSummary(grid, rows, proved)) proved.add(index);
+  const doubtful = [...below.doubtful, ...(proved.size === 0 ? endsThatSum(rows, layout) : [])];
   return {
     rows: [...proved].sort((a, b) => a - b),
-    doubtful: below.doubtful.filter((index) => !proved.has(index)),
+    doubtful: [...new Set(doubtful)].filter((index) => !proved.has(index)),
+    heads,
   };
 }

@@ -24,6 +24,27 @@ const ZONES = new Map(
   }).flatMap(([offset, names]) => names.split(' ').map((name) => [name, offset])),
 );
 
+const ZONES_IN_FULL: Record<string, string> = {
+  'Coordinated Universal': 'UTC',
+  'Greenwich Mean': 'UTC',
+  'British Summer': 'BST',
+  'Central European': 'CET',
+  'Central European Standard': 'CET',
+  'Central European Summer': 'CEST',
+  'Eastern Standard': 'EST',
+  'Eastern Daylight': 'EDT',
+  'Central Standard': '-06',
+  'Central Daylight': 'CDT',
+  'Mountain Standard': 'MST',
+  'Mountain Daylight': 'MDT',
+  'Pacific Standard': 'PST',
+  'Pacific Daylight': 'PDT',
+  'India Standard': '+05:30',
+  'China Standard': '+08',
+  'Japan Standard': 'JST',
+};
+const IN_FULL = /(?<=\d|[AP]M) ((?:[A-Z][a-z]+ )+)Time$/;
+
 const MORNING = String.raw`오전|午前|上午|凌晨|早上|ÖÖ|a\. m\.|vorm\.|π\.?μ\.?|dop\.|de\.|fm|SA|ص`;
 const AFTERNOON = String.raw`오후|午後|下午|中午|晚上|ÖS|p\. m\.|nachm\.|μ\.?μ\.?|odp\.|du\.|em|CH|م`;
 const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?`;
@@ -42,6 +63,7 @@ export function withPlainClock(text: string): string {
     .replace(HALF_BEFORE, (_, am?: string, clock?: string) => ` ${clock} ${am ? 'AM' : 'PM'}`)
     .replace(HALF_AFTER, (_, clock: string, am?: string) => ` ${clock} ${am ? 'AM' : 'PM'}`)
     .replace(' Uhr', '')
+    .replace(IN_FULL, (whole, name: string) => ` ${ZONES_IN_FULL[name.trim()] ?? whole}`)
     .replace(YEAR_AFTER, ' $2 $1')
     .replace(BRACKETED, ' $1')
     .replace(

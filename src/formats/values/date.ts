@@ -16,6 +16,8 @@ export interface WrittenDate {
   /** The zone that it names in place of an offset. */
   zone?: string;
   shortYear?: boolean;
+  /** Whether a time is written, if only midnight. */
+  hasClock?: boolean;
 }
 
 /** Day 0 of a workbook, for days from March 1900, after the leap day that Excel imagines. */
@@ -106,7 +108,10 @@ function parsePlainDate(text: string): WrittenDate | undefined {
   const rest = (match ? text.slice(0, match.index) : text).replace(WEEKDAY, '');
   const days = numericDays(rest) ?? namedDays(rest);
   const shortYear = !/\d{4}/.test(rest);
-  return days && clock && { days, time: clock.time, offset: clock.offset, shortYear };
+  return (
+    days &&
+    clock && { days, time: clock.time, offset: clock.offset, shortYear, hasClock: match !== null }
+  );
 }
 
 export function parseDate(written: string): WrittenDate | undefined {

@@ -3,8 +3,8 @@ export type ShortClock = 'hours' | 'minutes';
 
 export interface WrittenDuration {
   seconds: number;
-  /** `time` could be a time of day, `short` has only two parts, and `length` is beyond doubt. */
-  form: 'time' | 'short' | 'length';
+  /** `time` could be a time of day, `short` has only two parts, `letter` is like `45m`, and `length` is beyond doubt. */
+  form: 'time' | 'short' | 'length' | 'letter';
 }
 
 const CLOCK = /^(-)?(?:(\d+)(?: days?,? |d |\.))?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$/;
@@ -21,11 +21,11 @@ export function parseDuration(
 ): WrittenDuration | undefined {
   const clock = CLOCK.exec(text);
   const parts = clock ?? ISO.exec(text) ?? WORDS.exec(text);
-  if (!parts || BARE_LETTER.test(text)) return undefined;
+  if (!parts) return undefined;
   const [, minus, days = 0, hours = 0, minutes = 0, rest] = parts;
   const whole = ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60;
   const seconds = (whole + Number(rest?.replace(',', '.') ?? 0)) * (minus ? -1 : 1) + 0;
-  if (!clock) return { seconds, form: 'length' };
+  if (!clock) return { seconds, form: BARE_LETTER.test(text) ? 'letter' : 'length' };
   if (rest !== undefined)
     return { seconds, form: minus || days || seconds > 86_400 ? 'length' : 'time' };
   if (days) return undefined;

@@ -14,6 +14,12 @@ export function besidesTotal(text: string): string {
 export const MEAN_LABEL =
   /^(?:overall )?(?:average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|m[eé]dia|gemiddelde?|平均)\.?:?$/iu;
 
+export const ALL_LABEL = /^(?:all|overall|combined|alle|tous|toutes|tod[oa]s|tutti)(?: \S+){0,2}$/i;
+
+/** What a statement ends with. */
+export const CLOSING_LABEL =
+  /^(?:(?:opening|closing|starting|ending|final) )?balance:?$|^net(?: (?:profit|loss|income|result))?:?$/i;
+
 /** What is left when one total is taken from another. */
 export const BALANCE_LABEL =
   /\b(?:net|profit|loss|margin|surplus|deficit|difference|balance|remaining|saldo|gewinn|solde)\b/i;

@@ -47,6 +47,10 @@ export const Shape = {
   shortFutureYear: 1 << 19,
   /** Text with a word such as "total" in it. */
   totalWord: 1 << 20,
+  /** Has `00:00` written out. */
+  midnight: 1 << 21,
+  /** Like `45m`, which is a length of time only among others. */
+  unitLetter: 1 << 22,
 } as const;
 
 const NUMBER = Shape.point | Shape.comma;
@@ -102,6 +106,7 @@ function textShape(text: string): number {
 const DURATION_SHAPES = {
   time: Shape.duration,
   length: Shape.duration | Shape.length,
+  letter: Shape.duration | Shape.unitLetter,
   short: Shape.duration | Shape.shortClock,
 };
 
@@ -126,7 +131,7 @@ function numberShape({ point, comma, codeLike, unit }: WrittenNumber): number {
   );
 }
 
-function dateShape({ days, time, offset, zone, shortYear }: WrittenDate): number {
+function dateShape({ days, time, offset, zone, shortYear, hasClock }: WrittenDate): number {
   const { dmy, mdy, ymd } = days;
   const isFuture = shortYear && Date.parse(dmy ?? mdy ?? ymd ?? '') > Date.now();
   return (
@@ -136,6 +141,7 @@ function dateShape({ days, time, offset, zone, shortYear }: WrittenDate): number
     (ymd ? Shape.ymd : 0) |
     (dmy && mdy && dmy !== mdy ? Shape.twoDates : 0) |
     (time === 0 ? 0 : Shape.time) |
+    (time === 0 && hasClock ? Shape.midnight : 0) |
     (offset === undefined && !zone ? 0 : Shape.offset)
   );
 }

@@ -3,7 +3,7 @@ import { isTemporal, type ColumnDraft } from '../../model/column.ts';
 import { formatCount } from '../../model/format.ts';
 import type { Cell } from '../../model/row.ts';
 import { DAY } from '../../model/zone.ts';
-import { encode } from '../encoding.ts';
+import { encode } from '../bytes.ts';
 import { FormatError } from '../errors.ts';
 import type { Chunks, ExportContent } from '../types.ts';
 import { EXCEL_EPOCH } from '../values/date.ts';
