@@ -24,8 +24,8 @@ function* decodeChunks(bytes: Uint8Array, encoding: Encoding): Generator<string>
 }
 
 /**
- * What the detector may answer, by its names. Windows-1250 and 1251 can only be chosen: with them it
- * reads `£` as `Ł`, and many a lone `é` as `й`.
+ * What the detector may answer, by its names. The other encodings can only be chosen, since it takes
+ * many Western files for them: `£` for `Ł`, `é` for `й`, and `ão` for a character of Big5.
  */
 const DETECTED: Record<string, Encoding> = {
   ascii: 'utf-8',
@@ -35,9 +35,8 @@ const DETECTED: Record<string, Encoding> = {
   'utf-16-le': 'utf-16le',
   'utf-16-be': 'utf-16be',
   cp1252: 'windows-1252',
-  cp932: 'shift_jis',
+  shift_jis_2004: 'shift_jis',
   gb18030: 'gb18030',
-  big5hkscs: 'big5',
   cp949: 'euc-kr',
 };
 
@@ -79,7 +78,12 @@ function withoutPadding(bytes: Uint8Array): Uint8Array {
 }
 
 /** No Western word has four accented letters in a row, or UTF-8's pairs such as `Ã©`. */
-const GARBLED = /[À-ÿ]{4}|[ÂÃ][¡-¿]|â€|\p{L}[³¹¿]\p{L}|[\u0080-\u009f\ufffd]/u;
+const GARBLED: Partial<Record<Encoding, RegExp>> = {
+  'utf-8': /\ufffd/,
+  'windows-1252': /[À-ÿ]{4}|[ÂÃ][¡-¿]|â€|\p{L}[³¹¿]\p{L}|[\u0080-\u009f]/u,
+};
+/** A character with no meaning, or lone ones in Latin words and never two together. */
+const GARBLED_EAST_ASIAN = /[\ufffd\p{Co}]|^(?![^]*[^\0-\x7f]{2})(?=[^]*[a-z][^\0-\x7f])/u;
 const WORD = /[\p{L}\d.]{0,20}[^\0-\x7f][^\s,;|"]{0,20}/u;
 
 /** Shows a word that the encoding affects, and asks if that is plainly not what was written. */
@@ -88,7 +92,7 @@ function doubtsAbout(bytes: Uint8Array, encoding: Encoding): Pick<Text, 'notices
   const first = bytes.findIndex((byte) => byte > 0x7f);
   const start = Math.max(first - 20, 0);
   const text = decode(bytes.subarray(start, start + CHUNK_BYTES)).replace(/\ufffd$/, '');
-  const garbled = (encoding === 'utf-8' ? /\ufffd/ : GARBLED).exec(text);
+  const garbled = (GARBLED[encoding] ?? GARBLED_EAST_ASIAN).exec(text);
   // A file may also hold that very character, from some earlier loss.
   if (
     encoding === 'utf-8' &&
