@@ -49,7 +49,9 @@ function rowOf(within: JsonRecord, keys: string[], values: JsonRecord['values'])
 
 const DESCRIPTIONS = /^(?:col(?:umn)?s|column_?(?:names|headers)|fields|headers?|meta|schema)$/i;
 const NAME_KEYS = ['name', 'text', 'label', 'title', 'field', 'id', 'key'];
-const descriptionsSchema = z.array(z.union([z.string(), z.record(z.string(), z.unknown())])).check(z.minLength(1));
+const descriptionsSchema = z
+  .array(z.union([z.string(), z.record(z.string(), z.unknown())]))
+  .check(z.minLength(1));
 
 /** The names in a list such as `columns`: our own export's, bare ones, or those of descriptions. */
 function describedIn(text: string, list: List): Pick<ParsedFile, 'names' | 'declared'> | undefined {
