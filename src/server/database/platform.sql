@@ -6,13 +6,19 @@ declare
   api_role text;
 begin
   foreach api_role in array array['anon', 'authenticated', 'service_role'] loop
-    if to_regrole(api_role) is null then
-      execute format(
-        'create role %I nologin noinherit %s',
-        api_role,
-        case when api_role = 'service_role' then 'bypassrls' end
-      );
-    end if;
+    begin
+      if to_regrole(api_role) is null then
+        execute format(
+          'create role %I nologin noinherit %s',
+          api_role,
+          case when api_role = 'service_role' then 'bypassrls' end
+        );
+      end if;
+    exception when unique_violation or duplicate_object then
+      -- Roles belong to the cluster, and a server on another of its databases has just made this one.
+      -- Reading the catalog makes it known to this transaction.
+      perform from pg_roles;
+    end;
     if not pg_has_role(api_role, 'member') then
       execute format('grant %I to current_user', api_role);
     end if;

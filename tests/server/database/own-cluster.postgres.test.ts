@@ -1,6 +1,6 @@
 import path from 'node:path';
 import postgres from 'postgres';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../../support/postgres-cluster.js';
 import { eventually, expectHealthy, join, ownFolder, ownServer } from '../helpers.ts';
 
@@ -34,6 +34,20 @@ test('a login that is no superuser is told what it lacks, and then serves and ta
     (await ada.from('notes').select()).data,
   );
   expect((await moved.rpc('add_note', { body: 'next' })).data).toBe(2);
+}, 120_000);
+
+test('a server starts while one on another database is making the cluster’s roles', async () => {
+  const fresh = await startCluster();
+  const sql = postgres(fresh.url, { max: 2 });
+  onTestFinished(() => sql.end().then(() => fresh.remove()));
+  let starting!: ReturnType<typeof ownServer>;
+  await sql.begin(async (other) => {
+    await other`create role anon`;
+    starting = ownServer({ env: { DATABASE_URL: fresh.url } });
+    const waiting = () => sql`select from pg_locks where not granted`;
+    await expect.poll(waiting, { timeout: 60_000 }).toHaveLength(1);
+  });
+  await expectHealthy(await starting);
 }, 120_000);
 
 test.each(['fast', 'immediate'])(
