@@ -1,6 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { LiveBoard } from '../../src/client/boards/live-board.ts';
-import { BEYOND_FILTER } from '../../src/client/publishing/published-widget.ts';
+import { followResults } from '../../src/client/publishing/follow-results.ts';
+import { BEYOND_FILTER, LOST_FILTER } from '../../src/client/publishing/published-widget.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { createBoardOf, visitLink } from '../support/publishing.ts';
 import { seededRandom } from '../support/random.ts';
@@ -107,6 +108,44 @@ test('what a link’s filter cannot narrow is withheld, also once its column is 
     share({ view: { filters: [{ dataset, filter: { op: 'iss' } }] } }),
   );
   expect(misspelt.figures().Total).toBe(BEYOND_FILTER);
+});
+
+test('a link shows no numbers while a default filter of its board has lost its column', async () => {
+  const { dataset, board, share } = await sales();
+  const setDefault = (filters: object[]) =>
+    call(team.owner, 'update_board', { board, patch: { default_view: { filters } } });
+  await setDefault([{ dataset, filter: NORTH }]);
+  const visitor = await visiting(share());
+  expect(visitor.figures()).toEqual({ Rows: 1, Total: 10 });
+
+  await call(team.owner, 'change_columns', { dataset, changes: [{ id: 'c1', removed: true }] });
+  await expect.poll(visitor.figures).toEqual({ Rows: LOST_FILTER, Total: LOST_FILTER });
+  expect(visitor.seen).not.toContainEqual({ Rows: 2, Total: 42 });
+  await setDefault([]);
+  await expect.poll(visitor.figures).toEqual({ Rows: 2, Total: 42 });
+});
+
+test('a restored board returns to a screen that started while it was deleted', async () => {
+  const boards = [(await sales()).board, (await sales()).board];
+  const tv = await server.signInAnonymously();
+  const { code } = await call(tv, 'check_in_screen', { secret: 'a'.repeat(32) });
+  const { id: screen } = await call(team.owner, 'pair_screen', { workspace: team.workspace, code });
+  const playlist = boards.map((board) => ({ board, seconds: 30 }));
+  await call(team.owner, 'update_screen', { screen, playlist });
+  function start() {
+    const tab = openTab(supabaseTransport(tv));
+    onTestFinished(() => tab.close());
+    const read = (after?: number) => call(tv, 'read_screen_results', { after });
+    const live = tab.watch(followResults(tab.client, read));
+    return () => boards.map((board) => Object.keys(live().boards?.[board]?.widgets ?? {}).length);
+  }
+  await expect.poll(start()).toEqual([2, 2]);
+
+  await call(team.owner, 'delete_board', { board: boards[0] });
+  const widgetCounts = start();
+  await expect.poll(widgetCounts).toEqual([0, 2]);
+  await call(team.owner, 'restore_board', { board: boards[0] });
+  await expect.poll(widgetCounts).toEqual([2, 2]);
 });
 
 test('a filter that names another workspace’s dataset reads nothing of it', async () => {

@@ -20,7 +20,13 @@ import type { Client } from '../client.ts';
 import { describeLateness } from '../datasets/lateness.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
 import { byId, computedByValue, onDemand } from '../signals.ts';
-import { BEYOND_FILTER, publishedWidget, type AnsweredWidget } from './published-widget.ts';
+import {
+  BEYOND_FILTER,
+  LOST_FILTER,
+  publishedWidget,
+  type AnsweredWidget,
+  type Withheld,
+} from './published-widget.ts';
 
 const LATENESS_CHECK_MS = 5000;
 /** A view that cannot be read must not show everything. No dataset has this id, so it reaches none. */
@@ -68,6 +74,13 @@ export function boardResults(
     }),
   );
 
+  /** A filter that cannot narrow a widget would show a link's visitor everything. */
+  function whyWithheld(widget: Widget): Withheld | undefined {
+    if (audience.kind !== 'share' || !widget.dataset_id) return undefined;
+    if (narrowingOf(client, own.filters, widget).isPartial) return BEYOND_FILTER;
+    return live.view.value.filters.some((it) => isLost(client, it)) ? LOST_FILTER : undefined;
+  }
+
   function answered(widget: Widget): (AnsweredWidget & { until: number }) | undefined {
     const state = live.widget(widget.id).settled.value;
     const columns = columnsOf(client, widget.dataset_id);
@@ -75,13 +88,10 @@ export function boardResults(
     if (state.status === 'problem')
       return { widget, columns, answer: state.problem, until: Infinity };
 
-    // What a link's filter cannot narrow would show its visitor everything.
-    const isWithheld =
-      audience.kind === 'share' && narrowingOf(client, own.filters, widget).isPartial;
     return {
       widget,
       columns,
-      answer: isWithheld && widget.dataset_id ? BEYOND_FILTER : state,
+      answer: whyWithheld(widget) ?? state,
       late: widget.dataset_id ? lateness(widget.dataset_id).value : undefined,
       until: state.until,
     };
@@ -147,6 +157,12 @@ function narrowingOf(client: Client, filters: BoardFilter[], widget: Widget): Na
   return narrowingFor(filters, known(widget.dataset_id), known);
 }
 
+/** Whether its dataset, or a column that it names, has been deleted. */
+function isLost(client: Client, filter: BoardFilter): boolean {
+  const columns = columnsOf(client, filter.dataset);
+  return !columns || narrowingFor([filter], columns, () => columns).isPartial;
+}
+
 /** Names only what narrows something here. A filter's values may be secrets to a link's visitor. */
 function describeScope(
   client: Client,
@@ -160,8 +176,8 @@ function describeScope(
   );
   const words = conditions.flatMap((condition) => {
     const columns = columnsOf(client, condition.dataset);
-    const isLost = !columns || narrowingFor([condition], columns, () => columns).isPartial;
-    if (isLost) return kind === 'share' ? [] : ['A filter’s column was deleted, so it is ignored'];
+    if (!columns || isLost(client, condition))
+      return kind === 'share' ? [] : ['A filter’s column was deleted, so it is ignored'];
     if (widgets.every((widget) => narrowingOf(client, [condition], widget).isPartial)) return [];
     return [kind === 'share' ? 'Filtered' : describeFilter(condition.filter, columns, timeZone)];
   });

@@ -11,11 +11,15 @@ import { widgetTitle } from '../boards/widget-title.ts';
 
 const NEEDS_ATTENTION = 'This widget needs an editor’s attention.';
 export const BEYOND_FILTER = 'This link’s filters do not apply here, so it is left out.';
+export const LOST_FILTER = 'One of the board’s filters needs an editor’s attention.';
+
+/** Why a link leaves a widget out. */
+export type Withheld = typeof BEYOND_FILTER | typeof LOST_FILTER;
 
 export interface AnsweredWidget {
   widget: Widget;
   columns: readonly Column[] | null;
-  answer: Drawing | Problem | typeof BEYOND_FILTER;
+  answer: Drawing | Problem | Withheld;
   late?: { dataset: string; text: string };
 }
 
@@ -27,7 +31,7 @@ export function publishedWidget(
 ): PublishedWidget {
   const { id, x, y, w, h, kind, config, dataset_id } = widget;
   const frame = { id, x, y, w, h, title: widgetTitle(widget, columns) };
-  if (answer === BEYOND_FILTER) return { ...frame, problem: answer };
+  if (typeof answer === 'string') return { ...frame, problem: answer };
   // A problem's own message may quote a formula or a column that is not shown.
   if ('cause' in answer) return { ...frame, problem: NEEDS_ATTENTION };
 

@@ -37,6 +37,14 @@ export class Outlet {
         onNews();
       }),
     );
+    // A viewer who reads while a board is deleted is sent none of it, so it must return whole.
+    for (const board of job.boards) {
+      this.#unsubscribes.push(
+        client.board(board).subscribe(({ entities }) => {
+          if (!entities?.boards.has(board)) this.#sent.delete(board);
+        }),
+      );
+    }
     this.#isCaughtUp = !job.isFrozen;
     if (job.isFrozen) {
       void client.catchUp().then(() => {
