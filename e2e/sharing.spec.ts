@@ -31,8 +31,18 @@ test('an editor shares a filtered board, a visitor follows it, and revoking blan
     .locator('figcaption + div')
     .innerText();
   await expectAccessible(editor);
+
+  await test.step('a refusal is in sight on a phone', async () => {
+    const allow = (allowed: boolean) =>
+      call(team.owner, 'allow_sharing', { workspace: team.workspace, allowed });
+    await editor.setViewportSize(PHONE.viewport);
+    await allow(false);
+    await dialog.getByRole('button', { name: 'Create link' }).click();
+    await expect(dialog.getByText('An owner has turned sharing off')).toBeInViewport();
+    await allow(true);
+  });
   await dialog.getByRole('button', { name: 'Create link' }).click();
-  await expect(dialog).toContainText(/Made by Ada .* never opened/);
+  await expect(dialog).toContainText(/Seller is \w+Made by Ada .* never opened/);
 
   const visitor = await newBrowser(PHONE);
   const response = await visitor.goto(await dialog.getByLabel('Share link').inputValue());
@@ -53,9 +63,21 @@ test('an editor shares a filtered board, a visitor follows it, and revoking blan
     await expect(settings.getByRole('listitem', { name: 'For the seller' })).toContainText('Sales');
     await settings.getByRole('switch').click();
     await expect(visitor.getByText('This link has been turned off.')).toBeVisible();
+    await expect(settings.getByRole('listitem', { name: 'For the seller' })).not.toContainText(
+      'Live',
+    );
     await settings.getByRole('switch').click();
     await expect(settings.getByRole('switch')).toBeChecked();
+    // Its own check comes within 30 seconds.
+    await visitor.evaluate(() => dispatchEvent(new Event('online')));
+    await expect(figure(visitor, 'Rows')).toBeVisible();
+  });
+
+  await test.step('a page that cannot reach the server says so, and keeps trying', async () => {
+    await visitor.route('**/rpc/read_share', (route) => route.abort());
     await visitor.reload();
+    await expect(visitor.getByText('The server cannot be reached.')).toBeVisible();
+    await visitor.unrouteAll();
     await expect(figure(visitor, 'Rows')).toBeVisible();
   });
 

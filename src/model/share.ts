@@ -3,6 +3,9 @@ import type { ResultsPage } from './publication.ts';
 /** A link's pictures are kept in the database, so a larger one is left out. */
 export const MAX_SHARED_PICTURE_BYTES = 4 * 1024 * 1024;
 
+/** Of the reasons why a link is closed, the only one that may pass. */
+export const TURNED_OFF = 'This link has been turned off.';
+
 export interface Share {
   id: string;
   workspace_id: string;

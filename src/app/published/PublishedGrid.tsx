@@ -18,7 +18,7 @@ export function PublishedGrid({
 }: PublishedGridProps): ReactNode {
   const layout = resolveLayout(Object.values(widgets));
   if (layout.length === 0)
-    return <EmptyState icon={LayoutDashboard} title="There is nothing here yet" />;
+    return <EmptyState icon={LayoutDashboard} title="There is nothing to show" />;
 
   // On a phone small widgets go in pairs, and one without a partner takes the whole row.
   const paired = new Set<string>();

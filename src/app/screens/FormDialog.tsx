@@ -21,6 +21,11 @@ interface FormDialogProps {
   children: ReactNode;
 }
 
+/** The end of a long form is out of sight on a phone. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 export function FormDialog({
   title,
   size,
@@ -55,7 +60,11 @@ export function FormDialog({
     >
       <Stack gap={4}>
         {children}
-        {error && <Notice tone="error">{error}</Notice>}
+        {error && (
+          <div ref={reveal}>
+            <Notice tone="error">{error}</Notice>
+          </div>
+        )}
       </Stack>
     </Dialog>
   );

@@ -10,8 +10,10 @@ import { RelativeTime } from '../../ui/RelativeTime.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { useNow } from '../../ui/use-now.ts';
+import { workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { boardsAtom } from '../boards/board-atoms.ts';
 import { client } from '../state/client.ts';
+import { FixedFilters } from './FixedFilters.tsx';
 import { addressOf, embedCodeOf } from './links.ts';
 import styles from './sharing.module.css';
 
@@ -24,6 +26,7 @@ interface LinkListProps {
 
 export function LinkList({ links, namesBoards, onRevoked }: LinkListProps): ReactNode {
   const boards = useAtomValue(boardsAtom);
+  const isAllowed = useAtomValue(workspaceAtom)?.allows_sharing;
   const now = useNow(5000);
   const [revoking, setRevoking] = useState<Share>();
 
@@ -33,17 +36,22 @@ export function LinkList({ links, namesBoards, onRevoked }: LinkListProps): Reac
         {links.map((link) => {
           const board = boards.get(link.board_id);
           const hasExpired = link.expires_at !== null && Date.parse(link.expires_at) <= now;
+          const whyOff =
+            (hasExpired && 'Expired') ||
+            (!board && 'Off while its board is deleted') ||
+            (!isAllowed && 'Off');
           const text = link.is_embed ? embedCodeOf(link) : addressOf(link);
           return (
             <li key={link.id} aria-label={link.name}>
               <Row wrap>
                 <strong className="truncate">{link.name}</strong>
-                <Badge>{link.is_frozen ? 'Frozen' : 'Live'}</Badge>
+                {link.is_frozen && <Badge>Frozen</Badge>}
+                {!link.is_frozen && !whyOff && <Badge>Live</Badge>}
                 {link.is_embed && <Badge>Embedded</Badge>}
                 {link.widget_id && <Badge>One widget</Badge>}
-                {hasExpired && <Badge tone="warning">Expired</Badge>}
-                {!board && <Badge tone="warning">Off while its board is deleted</Badge>}
+                {whyOff && <Badge tone="warning">{whyOff}</Badge>}
               </Row>
+              <FixedFilters link={link} />
               <p className="muted">
                 {namesBoards && board && (
                   <>

@@ -18,6 +18,7 @@ import { DateRangePicker } from '../../widgets/controls/DateRangePicker.tsx';
 import { useBoard } from '../boards/board-context.ts';
 import { Chips } from '../boards/exploring/FilterBar.tsx';
 import { FilterPopover } from '../boards/exploring/FilterPopover.tsx';
+import { resolveLayout } from '../boards/layout.ts';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';
 import { filesAtom } from '../files/library-atoms.ts';
 import { useFileUrl } from '../files/use-file-url.ts';
@@ -61,7 +62,7 @@ export function NewLinkDialog({ board, onCreated, onClose }: NewLinkDialogProps)
     [board.id, view, widget],
   );
   const results = useAtomValue(atomOf(preview));
-  const subjects = [...widgets.values()].map((it) => ({
+  const subjects = resolveLayout(widgets.values()).map((it) => ({
     value: it.id,
     label: widgetTitle(it, datasets.get(it.dataset_id ?? '')?.columns),
   }));
@@ -96,13 +97,14 @@ export function NewLinkDialog({ board, onCreated, onClose }: NewLinkDialogProps)
           <Field label="Shows">
             <Select
               value={widget}
+              placeholder="A widget that was deleted"
               options={[{ value: '', label: 'The whole board' }, ...subjects]}
               onChange={setWidget}
             />
           </Field>
           <FieldGroup
             label="Fixed filters"
-            hint="They add to the board’s own. Visitors can neither read nor change them."
+            hint="They add to the board’s own. Visitors cannot change them, and are told only the dates."
           >
             <Row wrap>
               <DateRangePicker

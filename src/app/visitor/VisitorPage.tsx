@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai';
-import { Link2Off } from 'lucide-react';
+import { Link2Off, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PublishedWidget } from '../../model/publication.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -24,12 +24,19 @@ export function VisitorPage(): ReactNode {
   const now = useServerNow(60_000);
   const [board] = Object.values(boards ?? {});
   const [staleSince] = Object.values(stale);
-  if (!link && !obstacle) return null;
+  const isUnreachable = connection.status !== 'live';
+  if (!link && !obstacle && !isUnreachable) return null;
 
   return (
     <main className={styles.page} data-embed={link?.is_embed || undefined}>
       <title>{link?.name ?? 'Tallywall'}</title>
-      {!link && <EmptyState icon={Link2Off} title={obstacle} className={styles.middle} />}
+      {!link && (
+        <EmptyState
+          icon={obstacle ? Link2Off : WifiOff}
+          title={obstacle ?? 'The server cannot be reached. Trying again shortly.'}
+          className={styles.middle}
+        />
+      )}
       {link && !board && (
         <p role="status" className={styles.middle}>
           <Spinner />

@@ -2,7 +2,7 @@ import { atom } from 'jotai';
 import { atomFamily } from 'jotai-family';
 import { followResults } from '../../client/publishing/follow-results.ts';
 import type { ResultsPage } from '../../model/publication.ts';
-import type { VisitedLink } from '../../model/share.ts';
+import { TURNED_OFF, type VisitedLink } from '../../model/share.ts';
 import { Refusal, Unavailable } from '../../sync/errors.ts';
 import { visit } from '../backend/surface.ts';
 import { atomOf } from '../state/atoms.ts';
@@ -13,6 +13,7 @@ import { store } from '../state/store.ts';
 const { token = '', isEmbed = false } = visit ?? {};
 /** Timers overflow beyond 24 days. */
 const LONGEST_TIMER_MS = 60 * 60_000;
+const RECHECK_TURNED_OFF_MS = 30_000;
 
 export const linkAtom = atom<VisitedLink | undefined>(undefined);
 /** Why the link shows nothing, for good or for now. */
@@ -46,6 +47,13 @@ async function read(after?: number): Promise<ResultsPage> {
   if (lastsMs < LONGEST_TIMER_MS) expiry = setTimeout(() => client.events.emit('resume'), lastsMs);
   return page;
 }
+
+/** Nobody is there to reload an embedded page. A wrong link is left alone, as each try is a guess. */
+function recheck(): void {
+  if (store.get(obstacleAtom) === TURNED_OFF) client.events.emit('access');
+}
+setInterval(recheck, RECHECK_TURNED_OFF_MS);
+client.events.on('resume', recheck);
 
 export const resultsAtom = atomOf(followResults(client, read));
 
