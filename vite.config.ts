@@ -5,6 +5,7 @@ import { codeSplitting } from './scripts/chunks.ts';
 import { licences } from './scripts/licences.ts';
 import { BROWSERS, unlayeredCopies } from './scripts/televisions.ts';
 import { releaseFile } from './scripts/release-file.ts';
+import { leaveOutUnusedParts } from './scripts/unused-parts.ts';
 
 const fromRoot = (relative: string): string => path.resolve(import.meta.dirname, relative);
 
@@ -13,13 +14,14 @@ const bundled = licences();
 const web: UserConfig = {
   root: fromRoot('src/app'),
   publicDir: fromRoot('public'),
-  plugins: [react(), bundled.write, releaseFile()],
+  plugins: [react(), leaveOutUnusedParts, bundled.write, releaseFile()],
   worker: { format: 'es', plugins: () => [bundled.collect] },
   css: { postcss: { plugins: [unlayeredCopies] } },
   build: {
     target: BROWSERS,
     outDir: fromRoot('dist/web'),
     emptyOutDir: true,
+    modulePreload: { polyfill: false },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 800,
     // The Content-Security-Policy allows no fonts or scripts in data: addresses.

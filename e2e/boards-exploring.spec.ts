@@ -261,31 +261,36 @@ test('a broken widget offers its repair while the rest carries on', async ({
   await expect(figure(page, 'Revenue')).not.toContainText('no update');
 });
 
-test('a widget that crashes says so in its own frame', async ({ team, openAs }) => {
-  const dataset_id = await createOrders(team);
-  const board = await createBoard(team, 'Sales', [
-    { ...revenue, dataset_id },
-    { kind: 'bar', title: 'By region', dataset_id, config: { groupBy: 'c2' }, x: 3, w: 6, h: 6 },
-  ]);
-  const page = await openAs(team.owner, 'about:blank');
-  // Only a chart draws SVG text.
-  await page.addInitScript(() => {
-    const create = document.createElementNS.bind(document);
-    document.createElementNS = (space, name) => {
-      if (name === 'text' && !sessionStorage.mended) throw new Error('Out of ink');
-      return create(space, name);
-    };
+test.describe(() => {
+  // Taking over from published numbers would try the widget again by itself.
+  test.use({ hasRunner: false });
+
+  test('a widget that crashes says so in its own frame', async ({ team, openAs }) => {
+    const dataset_id = await createOrders(team);
+    const board = await createBoard(team, 'Sales', [
+      { ...revenue, dataset_id },
+      { kind: 'bar', title: 'By region', dataset_id, config: { groupBy: 'c2' }, x: 3, w: 6, h: 6 },
+    ]);
+    const page = await openAs(team.owner, 'about:blank');
+    // Only a chart draws SVG text.
+    await page.addInitScript(() => {
+      const create = document.createElementNS.bind(document);
+      document.createElementNS = (space, name) => {
+        if (name === 'text' && !sessionStorage.mended) throw new Error('Out of ink');
+        return create(space, name);
+      };
+    });
+    await page.goto(`/boards/${board}`);
+
+    const chart = figure(page, 'By region');
+    await expect(chart).toContainText('This widget could not be drawn');
+    await expect(chart).toContainText('Out of ink');
+    await expect(figure(page, 'Revenue')).toContainText('1,000');
+
+    await page.evaluate(() => sessionStorage.setItem('mended', 'yes'));
+    await chart.getByRole('button', { name: 'Try again' }).click();
+    await expect(chart).toContainText('South');
   });
-  await page.goto(`/boards/${board}`);
-
-  const chart = figure(page, 'By region');
-  await expect(chart).toContainText('This widget could not be drawn');
-  await expect(chart).toContainText('Out of ink');
-  await expect(figure(page, 'Revenue')).toContainText('1,000');
-
-  await page.evaluate(() => sessionStorage.setItem('mended', 'yes'));
-  await chart.getByRole('button', { name: 'Try again' }).click();
-  await expect(chart).toContainText('South');
 });
 
 test("today rolls over at the workspace's midnight, with no write", async ({ team, openAs }) => {

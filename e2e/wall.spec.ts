@@ -266,5 +266,6 @@ test('every kind of widget rotates in ready, fills any screen, and fits the down
   let bytes = 0;
   for (const script of scripts) bytes += gzipSync(await (await fetch(script)).arrayBuffer()).length;
   expect([...scripts].join()).not.toContain('.worker');
-  expect(bytes).toBeLessThan(350_000);
+  // The benchmark holds a screen to 300 kB. This one also reads Markdown.
+  expect(bytes).toBeLessThan(315_000);
 });

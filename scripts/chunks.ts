@@ -9,29 +9,32 @@ const ENTRY = /app.main\.tsx$/;
 /** The outbox imports the second on demand, which must not fail for want of a network. */
 const APP = /(shell.App\.tsx|model.text-merge\.ts)$/;
 const VIEWER = /(wall.Wall|visitor.VisitorPage)\.tsx$/;
+/** These start work when they are imported. */
+const VIEWERS_OWN = /app.(wall|visitor)\b/;
 const COMPUTING_WALL = /wall.computed-boards\.ts$/;
 const CHART_VIEW = /widgets.(line|area|bar|donut|scatter).View\.tsx$/;
 const PLAIN_VIEW = /widgets.(number|progress|leaderboard|table|image).View\.tsx$/;
 const TEXT_VIEW = /widgets.text.View\.tsx$/;
-const ICON = /lucide-react.dist.esm.icons./;
-const ICON_LIST = /lucide-react\.m?js$/;
+const BARREL = /(lucide-react\.m?js|recharts.es6.index\.js)$/;
 
-/** Every icon is imported through one list, so an icon's own importers are those that name it. */
-function importersOfIcon(id: string, graph: Graph): string[] {
-  const list = graph.getModuleInfo(
-    graph.getModuleInfo(id)!.importers.find((it) => ICON_LIST.test(it)) ?? '',
-  );
-  const line = list?.code?.split('\n').find((it) => it.includes(`/${path.basename(id)}`));
-  const names = line?.match(/(?<= as )\w+/g) ?? [];
-  const named = new RegExp(`\\b(${names.join('|')})\\b[^;]*lucide-react`);
-  return list?.importers.filter((it) => named.test(graph.getModuleInfo(it)?.code ?? '')) ?? [];
+/** A barrel passes on a whole library, so of its importers only those that name a module use it. */
+function importersThrough(barrel: string, id: string, graph: Graph): string[] {
+  const { code, importers } = graph.getModuleInfo(barrel)!;
+  const passedOn = new RegExp(`{([^}]*)} from ['"].*/${path.parse(id).name}(\\.m?js)?['"]`);
+  const names = code?.match(passedOn)?.[1]?.match(/\w+(?=\s*(,|$))/g);
+  if (!names) return [];
+  const named = new RegExp(`\\b(${names.join('|')})\\b[^;]*from ['"](lucide-react|recharts)`);
+  return importers.filter((it) => named.test(graph.getModuleInfo(it)?.code ?? ''));
 }
 
 /** The module, and all that import it, directly or not. Dynamic imports do not count. */
 function dependents(id: string, graph: Graph): string[] {
-  const found = new Set(ICON.test(id) ? importersOfIcon(id, graph) : [id]);
+  const found = new Set([id]);
   for (const module of found) {
-    for (const importer of graph.getModuleInfo(module)?.importers ?? []) found.add(importer);
+    for (const importer of graph.getModuleInfo(module)?.importers ?? []) {
+      const users = BARREL.test(importer) ? importersThrough(importer, module, graph) : [importer];
+      for (const user of users) found.add(user);
+    }
   }
   return [...found];
 }
@@ -48,8 +51,8 @@ function chunkOf(id: string, graph: Graph): string | null {
     if (isUsedBy(VIEWER, CHART_VIEW, PLAIN_VIEW, TEXT_VIEW)) return 'shared';
     return isUsedBy(COMPUTING_WALL) ? 'rows' : 'app';
   }
-  if (isUsedBy(VIEWER)) return null;
-  if (isUsedBy(PLAIN_VIEW)) return 'figures';
+  if (VIEWERS_OWN.test(id)) return null;
+  if (isUsedBy(VIEWER, PLAIN_VIEW)) return 'figures';
   return isUsedBy(CHART_VIEW) ? 'charts' : null;
 }
 

@@ -4,8 +4,9 @@ import type { Column, ColumnDraft, ColumnId } from '../model/column.ts';
 import type { DateRange, Filter } from '../model/filter.ts';
 import type { Query } from '../model/query.ts';
 import type { Result } from '../model/result.ts';
-import type { Cell, Row } from '../model/row.ts';
+import type { Cell } from '../model/row.ts';
 import type { Typing } from '../model/text-merge.ts';
+import type { ColumnRoles } from './starter/column-roles.ts';
 
 export const GRID_COLUMNS = 12;
 
@@ -75,8 +76,8 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   version: number;
   /** Runs on every read of an older config, which may since have been patched with newer keys. */
   migrate?(config: WidgetConfig, fromVersion: number): WidgetConfig;
-  /** The keys that differ from the schema's own defaults. A sample of rows improves the choice. */
-  defaults(columns: readonly Column[], sample: readonly Row[]): Partial<Config>;
+  /** The keys that differ from the schema's own defaults. */
+  defaults(roles: ColumnRoles): Partial<Config>;
   /** What is still to be chosen before the widget can be drawn, as a sentence. */
   unfinished?(config: Config): string | undefined;
   title(config: Config, columns: readonly Column[]): string;

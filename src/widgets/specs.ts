@@ -1,6 +1,5 @@
 import type * as z from 'zod/mini';
 import type { Column } from '../model/column.ts';
-import type { Row } from '../model/row.ts';
 import { areaSpec } from './area/spec.ts';
 import { barSpec } from './bar/spec.ts';
 import type { Size, WidgetConfig, WidgetSpec } from './contract.ts';
@@ -58,13 +57,4 @@ export function draftWidget<Kind extends WidgetKind>(
     config: { version: spec.version, ...Object.fromEntries(given) },
     ...spec.size,
   };
-}
-
-/** A widget of this kind with the choices that suit a dataset. */
-export function newWidget(
-  kind: WidgetKind,
-  columns: readonly Column[] = [],
-  sample: readonly Row[] = [],
-): WidgetDraft {
-  return draftWidget(kind, SPECS[kind].defaults(columns, sample), columns);
 }

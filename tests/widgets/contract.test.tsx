@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, test } from 'vitest';
 import { columnsUsedBy, readWidget } from '../../src/widgets/read-widget.ts';
-import { newWidget, SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
+import { SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
+import { newWidget } from '../../src/widgets/starter/new-widget.ts';
 import { preloadView, WidgetView } from '../../src/widgets/views.ts';
 import { orders, runWidget } from '../support/widgets.ts';
 

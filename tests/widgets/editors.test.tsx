@@ -5,7 +5,8 @@ import { Suspense, useState } from 'react';
 import { afterEach, describe, expect, test } from 'vitest';
 import { WidgetEditor } from '../../src/widgets/editors.ts';
 import { readWidget } from '../../src/widgets/read-widget.ts';
-import { newWidget, SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
+import { SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
+import { newWidget } from '../../src/widgets/starter/new-widget.ts';
 import { calendar, datasetOf } from '../support/widgets.ts';
 
 const [DAY, REGION, REVENUE, UNITS, SHIPPED, PAID] = ['c1', 'c2', 'c3', 'c4', 'c5', 'c6'];

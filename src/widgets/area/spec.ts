@@ -6,5 +6,5 @@ export const areaSpec: WidgetSpec<SeriesConfig> = {
   ...lineSpec,
   label: 'Area',
   description: 'Volume over time, stacked or running',
-  defaults: (columns, sample) => ({ ...lineSpec.defaults(columns, sample), stacked: true }),
+  defaults: (roles) => ({ ...lineSpec.defaults(roles), stacked: true }),
 };

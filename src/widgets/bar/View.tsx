@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import { bottomAxis, leftAxis, thinOut, valueScale } from '../chart/axis-props.tsx';
+import { GoalLine, Grid } from '../chart/Guides.tsx';
 import { paced } from '../chart/paced.tsx';
-import { goalStroke, gridStroke, plotName } from '../chart/plot-style.ts';
+import { plotName } from '../chart/plot-style.ts';
 import { PlotFrame } from '../chart/PlotFrame.tsx';
 import { PlotInteraction } from '../chart/PlotInteraction.tsx';
 import { shortenLabel, widestLabel } from '../chart/text.ts';
@@ -52,7 +53,6 @@ function needsToLieDown({
 function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
   const { plot, box, config, mode, selected, onChoose } = props;
   const { width, height, em } = box;
-  const { goal } = plot;
   const horizontal = config.horizontal || needsToLieDown(props);
   const margin = horizontal ? { top: 0, right: 3.4 * em } : { top: 1.3 * em, right: 0 };
 
@@ -66,7 +66,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
       accessibilityLayer={mode === 'app'}
       margin={{ ...margin, bottom: 0, left: 0 }}
     >
-      <CartesianGrid vertical={horizontal} horizontal={!horizontal} {...gridStroke(em)} />
+      <Grid axes={horizontal ? 'x' : 'y'} em={em} />
       {horizontal ? (
         <HorizontalAxes plot={plot} box={box} />
       ) : (
@@ -74,17 +74,14 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
       )}
       <Bars mode={mode} plot={plot} horizontal={horizontal} em={em} selected={selected} />
       {/* Recharts needs one series of its own to place the axes and the tooltip. */}
-      <Line
-        dataKey={goal?.sloping ? 'goal' : () => 0}
-        dot={false}
+      <Area
+        dataKey={() => 0}
+        stroke="none"
+        fill="none"
         activeDot={false}
         isAnimationActive={false}
-        {...goalStroke(em)}
-        opacity={goal?.sloping ? 1 : 0}
       />
-      {goal?.sloping === false && (
-        <ReferenceLine {...{ [horizontal ? 'x' : 'y']: goal.value }} {...goalStroke(em)} />
-      )}
+      <GoalLine plot={plot} em={em} horizontal={horizontal} />
       {mode === 'app' && (
         <PlotInteraction plot={plot} horizontal={horizontal} onChoose={onChoose} shape="bars" />
       )}

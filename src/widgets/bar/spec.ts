@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import type { WidgetSpec } from '../contract.ts';
-import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import { rankSchema } from '../questions/grouping.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec } from '../questions/series-spec.ts';
@@ -17,13 +16,10 @@ export const barSpec: WidgetSpec<BarConfig> = {
   label: 'Bar',
   description: 'Groups side by side',
   schema,
-  defaults(columns, sample) {
-    const roles = columnRoles(columns, sample);
-    return {
-      measures: [roles.measures[0] ?? COUNT],
-      groupBy: breakdownColumn(roles) ?? roles.times[0],
-      top: 10,
-    };
-  },
+  defaults: ({ measures, breakdown, times }) => ({
+    measures: [measures[0] ?? COUNT],
+    groupBy: breakdown ?? times[0],
+    top: 10,
+  }),
   toExport: (data) => plotExport(data, 'even'),
 };

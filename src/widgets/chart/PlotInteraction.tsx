@@ -1,16 +1,13 @@
-import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
-import {
-  Tooltip,
-  useActiveTooltipLabel,
-  usePlotArea,
-  useXAxisScale,
-  useYAxisScale,
-} from 'recharts';
+import { lazy, Suspense, useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { useActiveTooltipLabel, usePlotArea, useXAxisScale, useYAxisScale } from 'recharts';
 import type { ViewProps } from '../contract.ts';
 import { valueFormatter } from '../labels/format-value.ts';
 import type { Display } from '../questions/measure.ts';
 import { markAt, sumOf, type Plot, type Point } from '../results/plot.ts';
 import { Tip, type TipLine } from './Tip.tsx';
+
+/** A chart is still worth showing if the network goes before its tooltip has come. */
+const Tooltip = lazy(() => import('./PlotTooltip.ts').catch(() => ({ default: () => null })));
 
 /** Recharts steps through horizontal bars with the left and right arrows only. */
 const VERTICAL_KEYS: Partial<Record<string, string>> = {
@@ -117,13 +114,15 @@ export function PlotInteraction({
 
   return (
     <g ref={anchor}>
-      <Tooltip
-        isAnimationActive={false}
-        filterNull={false}
-        cursor={cursor}
-        wrapperStyle={{ zIndex: 1 }}
-        content={() => active && <Tip title={active.label} lines={tipLines(plot, active)} />}
-      />
+      <Suspense>
+        <Tooltip
+          isAnimationActive={false}
+          filterNull={false}
+          cursor={cursor}
+          wrapperStyle={{ zIndex: 1 }}
+          content={() => active && <Tip title={active.label} lines={tipLines(plot, active)} />}
+        />
+      </Suspense>
     </g>
   );
 }

@@ -1,5 +1,5 @@
 import { useId, type ReactNode } from 'react';
-import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import type { TimeUnit } from '../../model/calendar.ts';
 import type { ViewProps } from '../contract.ts';
 import { summaryOf } from '../results/groups.ts';
@@ -9,7 +9,8 @@ import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
-import { findChosen, goalStroke, gridStroke, opacities, plotName } from './plot-style.ts';
+import { ChosenLine, GoalLine, Grid } from './Guides.tsx';
+import { findChosen, opacities, plotName } from './plot-style.ts';
 import { PlotFrame } from './PlotFrame.tsx';
 import { PlotInteraction } from './PlotInteraction.tsx';
 import { widestLabel } from './text.ts';
@@ -65,7 +66,7 @@ function TrendChart({
   selected,
   onChoose,
 }: TrendProps & { plot: Plot; box: Box }): ReactNode {
-  const { points, series, stacked, goal } = plot;
+  const { points, series, stacked } = plot;
   const { width, height, em } = box;
   const gradient = useId();
   const fromZero = filled || chartedMeasures(config).every(isAdditive);
@@ -94,7 +95,7 @@ function TrendChart({
         <stop stopColor={series[0]?.colour} stopOpacity={0.26} />
         <stop offset="1" stopColor={series[0]?.colour} stopOpacity={0.02} />
       </linearGradient>
-      <CartesianGrid vertical={false} {...gridStroke(em)} />
+      <Grid axes="y" em={em} />
       <XAxis
         dataKey="at"
         type="number"
@@ -103,7 +104,7 @@ function TrendChart({
         {...bottomAxis(tickOf, box)}
       />
       <YAxis {...valueScale(axis)} {...left} />
-      {chosen && <ReferenceLine x={chosen.at} stroke="var(--text-muted)" strokeWidth={0.1 * em} />}
+      {chosen && <ChosenLine at={chosen.at} em={em} />}
       {series.map(({ colour }, index) => (
         <Area
           // By position, because Recharts stacks series in the order that they mounted.
@@ -126,16 +127,7 @@ function TrendChart({
           isAnimationActive={false}
         />
       ))}
-      {goal?.sloping && (
-        <Line
-          dataKey="goal"
-          dot={false}
-          activeDot={false}
-          isAnimationActive={false}
-          {...goalStroke(em)}
-        />
-      )}
-      {goal?.sloping === false && <ReferenceLine y={goal.value} {...goalStroke(em)} />}
+      <GoalLine plot={plot} em={em} />
       <TrendMarks plot={plot} box={box} labelled={mode === 'wall' ? labelled : []} />
       {mode === 'app' && (
         <PlotInteraction plot={plot} shape={filled ? 'areas' : 'lines'} onChoose={onChoose} />

@@ -29,30 +29,6 @@ export function opacities(
   };
 }
 
-export function goalStroke(em: number): {
-  stroke: string;
-  strokeWidth: number;
-  strokeDasharray: string;
-} {
-  return {
-    stroke: 'var(--text-faint)',
-    strokeWidth: 0.1 * em,
-    strokeDasharray: `${0.35 * em} ${0.3 * em}`,
-  };
-}
-
-export function gridStroke(em: number): {
-  stroke: string;
-  strokeWidth: number;
-  syncWithTicks: true;
-} {
-  return {
-    stroke: 'var(--chart-grid)',
-    strokeWidth: Math.max(1, Math.round(em / 14)),
-    syncWithTicks: true,
-  };
-}
-
 /** What a screen reader announces on reaching the chart. */
 export function plotName({ series, points }: Plot): string {
   const names = series.map((it) => it.label).join(', ');

@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Pie, PieChart } from 'recharts';
 import { add, divide } from '../../model/decimal.ts';
 import { formatCount } from '../../model/format.ts';
 import type { Mark } from '../../model/result.ts';
@@ -19,6 +18,7 @@ import { Fill } from '../parts/Fill.tsx';
 import { Flash } from '../parts/Flash.tsx';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
+import { Ring, type Arc } from './Ring.tsx';
 import type { DonutConfig } from './spec.ts';
 import styles from './View.module.css';
 
@@ -58,10 +58,11 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
   const whole = slices.reduce((sum, slice) => add(sum, sizeOf(slice)), 0);
   const negative = slices.filter((slice) => Number(slice.values[0]) < 0).length;
   const chosen = findSelected(slices, selected);
-  const sectors = slices.map((slice, index) => ({
-    value: sizeOf(slice),
+  const arcs = slices.map((slice, index): Arc => ({
+    share: sizeOf(slice) / (whole || 1),
     fill: slice.colour,
     opacity: chosen < 0 || chosen === index ? 1 : DIMMED,
+    onClick: (event) => onChoose?.(slice.mark, event),
   }));
 
   function draw(box: Box): ReactNode {
@@ -75,27 +76,7 @@ export const View = paced((props: ViewProps<DonutConfig>): ReactNode => {
           className={clsx(styles.ring, chart.chart, onChoose && chart.choosable)}
           style={{ fontSize: diameter / 10 }}
         >
-          <PieChart
-            width={diameter}
-            height={diameter}
-            margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
-            accessibilityLayer={false}
-            aria-hidden
-          >
-            <Pie
-              data={sectors}
-              dataKey="value"
-              innerRadius="70%"
-              outerRadius="100%"
-              startAngle={90}
-              endAngle={-270}
-              stroke="var(--surface)"
-              strokeWidth={0.14 * box.em}
-              rootTabIndex={-1}
-              isAnimationActive={false}
-              onClick={(_, index, event) => slices[index] && onChoose?.(slices[index].mark, event)}
-            />
-          </PieChart>
+          <Ring arcs={arcs} diameter={diameter} gap={0.14 * box.em} />
           <p className={styles.centre}>
             <Flash>{show(asNumber(result?.totals[0]))}</Flash>
             {diameter > 8 * box.em && (

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import type { WidgetSpec } from '../contract.ts';
-import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -32,10 +31,10 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
   minSize: { w: 3, h: 4 },
   schema,
   version: 1,
-  defaults(columns, sample) {
-    const roles = columnRoles(columns, sample);
-    return { measure: roles.measures.find(isAdditive), groupBy: breakdownColumn(roles) };
-  },
+  defaults: ({ measures, breakdown }) => ({
+    measure: measures.find(isAdditive),
+    groupBy: breakdown,
+  }),
   unfinished: needsGrouping,
   title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
   queries(config, columns, scope) {

@@ -7,7 +7,6 @@ import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/ro
 import { thresholdsSchema } from '../results/goal.ts';
 import { withoutTotals } from '../results/groups.ts';
 import { summaryExport } from '../results/summary-export.ts';
-import { breakdownColumn, columnRoles } from '../starter/column-roles.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -27,10 +26,7 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
   minSize: { w: 2, h: 3 },
   schema,
   version: 1,
-  defaults(columns, sample) {
-    const roles = columnRoles(columns, sample);
-    return { measure: roles.measures[0], groupBy: breakdownColumn(roles) };
-  },
+  defaults: ({ measures, breakdown }) => ({ measure: measures[0], groupBy: breakdown }),
   unfinished: needsGrouping,
   title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
   queries(config, columns, scope): Record<string, Query> {

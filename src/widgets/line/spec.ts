@@ -1,5 +1,4 @@
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../starter/column-roles.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec, type SeriesConfig } from '../questions/series-spec.ts';
 import { plotExport } from '../results/plot-export.ts';
@@ -9,9 +8,6 @@ export const lineSpec: WidgetSpec<SeriesConfig> = {
   label: 'Line',
   description: 'A trend over time',
   schema: seriesSchema,
-  defaults(columns, sample) {
-    const { measures, times } = columnRoles(columns, sample);
-    return { measures: [measures[0] ?? COUNT], groupBy: times[0] };
-  },
+  defaults: ({ measures, times }) => ({ measures: [measures[0] ?? COUNT], groupBy: times[0] }),
   toExport: (data) => plotExport(data, 'proportional'),
 };

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../starter/column-roles.ts';
 import { thresholdsSchema } from '../results/goal.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
 import { describeMeasure } from '../questions/measure.ts';
@@ -31,11 +30,7 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
   minSize: { w: 2, h: 2 },
   schema,
   version: 1,
-  defaults: (columns, sample) => ({
-    measure: columnRoles(columns, sample).measures[0],
-    sparkline: true,
-    compare: true,
-  }),
+  defaults: ({ measures }) => ({ measure: measures[0], sparkline: true, compare: true }),
   title: (config, columns) => describeMeasure(config.measure, columns),
   queries(config, columns, scope): Record<string, Query> {
     const selection = selectionQuery(config, columns, scope);

@@ -3,7 +3,6 @@ import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { asNumber } from '../labels/format-value.ts';
-import { columnRoles } from '../starter/column-roles.ts';
 import { goalSchema, isPaced } from '../results/goal.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
 import { isAdditive, nameMeasure } from '../questions/measure.ts';
@@ -31,10 +30,7 @@ export const progressSpec: WidgetSpec<ProgressConfig> = {
   minSize: { w: 2, h: 3 },
   schema,
   version: 1,
-  defaults: (columns, sample) => ({
-    measure: columnRoles(columns, sample).measures.find(isAdditive),
-    pace: true,
-  }),
+  defaults: ({ measures }) => ({ measure: measures.find(isAdditive), pace: true }),
   title: (config, columns) => `${nameMeasure(config.measure, columns)} goal`,
   queries: (config, columns, scope) =>
     pacedQueries(

@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { CartesianGrid, ScatterChart, XAxis, YAxis } from 'recharts';
+import { ScatterChart, XAxis, YAxis } from 'recharts';
 import { formatCount, formatNumber } from '../../model/format.ts';
 import { bottomAxis, leftAxis } from '../chart/axis-props.tsx';
 import chart from '../chart/chart.module.css';
+import { Grid } from '../chart/Guides.tsx';
 import { Legend } from '../chart/Legend.tsx';
 import { paced } from '../chart/paced.tsx';
-import { gridStroke } from '../chart/plot-style.ts';
 import type { ViewProps } from '../contract.ts';
 import { Fill } from '../parts/Fill.tsx';
 import { Measured, type Box } from '../parts/Measured.tsx';
@@ -70,7 +70,7 @@ function Chart({
       accessibilityLayer={false}
       margin={{ top: 1.9 * em, right: 0.5 * em, bottom: 1.1 * em, left: 0 }}
     >
-      <CartesianGrid {...gridStroke(em)} />
+      <Grid axes="both" em={em} />
       <XAxis
         dataKey="x"
         type="number"

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { columnRoles } from '../starter/column-roles.ts';
 import { asTitle, columnName, findColumn } from '../labels/columns.ts';
 import { paletteQuery } from '../questions/grouping.ts';
 import { columnsUsed, rowSelectionSchema, widgetFilter } from '../questions/row-selection.ts';
@@ -18,10 +17,10 @@ export const scatterSpec: WidgetSpec<ScatterConfig> = {
   minSize: { w: 3, h: 4 },
   schema,
   version: 1,
-  defaults(columns, sample) {
-    const { measures, times } = columnRoles(columns, sample);
-    return { y: measures[0]?.column, x: measures[1]?.column ?? times[0] };
-  },
+  defaults: ({ measures, times }) => ({
+    y: measures[0]?.column,
+    x: measures[1]?.column ?? times[0],
+  }),
   unfinished: ({ x, y }) => (x && y ? undefined : 'Choose a column for each axis.'),
   title: ({ x, y }, columns) =>
     x && y ? `${asTitle(columnName(columns, y))} against ${columnName(columns, x)}` : 'Scatter',

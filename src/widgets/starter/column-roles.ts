@@ -39,6 +39,8 @@ export interface ColumnRoles {
   categories: Category[];
   /** Columns that name each row, such as the country in a table of countries. */
   labels: ColumnId[];
+  /** The best column to break a measure down by. */
+  breakdown: ColumnId | undefined;
   /** Ids and codes, which tell rows apart but mean nothing to a reader. */
   codes: ColumnId[];
   /** A wide table's amounts for each year, quarter or month, the latest first. */
@@ -121,6 +123,11 @@ export function columnRoles(columns: readonly Column[], sample: readonly Row[]):
   const dates = varied.filter((it) => isTemporal(it.column.type));
   const texts = varied.filter((it) => ['text', 'boolean'].includes(it.column.type) && !isProse(it));
   const periods = periodsAmong(amounts);
+  const categories = best(texts.filter(repeats), categoryScore).map((it) => ({
+    id: it.column.id,
+    distinct: it.distinct || undefined,
+  }));
+  const labels = idsOf(texts.filter((it) => !repeats(it)));
 
   return {
     periods: idsOf(periods),
@@ -132,16 +139,9 @@ export function columnRoles(columns: readonly Column[], sample: readonly Row[]):
       ...best(dates, (it) => it.filled - (SIDE_DATE.test(it.name) ? 0.5 : 0)),
       ...calendar.filter((it) => it.distinct !== 1),
     ]),
-    categories: best(texts.filter(repeats), categoryScore).map((it) => ({
-      id: it.column.id,
-      distinct: it.distinct || undefined,
-    })),
-    labels: idsOf(texts.filter((it) => !repeats(it))),
+    categories,
+    labels,
+    breakdown: categories[0]?.id ?? labels[0],
     codes: idsOf(codes),
   };
-}
-
-/** The best column to break a measure down by. */
-export function breakdownColumn({ categories, labels }: ColumnRoles): ColumnId | undefined {
-  return categories[0]?.id ?? labels[0];
 }

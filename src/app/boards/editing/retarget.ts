@@ -5,7 +5,8 @@ import type { Row } from '../../../model/row.ts';
 import type { ConfigPatch, StoredWidget, WidgetConfig } from '../../../widgets/contract.ts';
 import { isColumnId, leftBehindId, withLostColumns } from '../../../widgets/former-columns.ts';
 import { columnsUsedBy, dateColumnUsedBy, readWidget } from '../../../widgets/read-widget.ts';
-import { newWidget, SPECS, type WidgetKind } from '../../../widgets/specs.ts';
+import { SPECS, type WidgetKind } from '../../../widgets/specs.ts';
+import { newWidget } from '../../../widgets/starter/new-widget.ts';
 
 type Configured = StoredWidget & { config: WidgetConfig };
 

@@ -1,0 +1,34 @@
+// Parts of libraries that Tallywall never calls, and that the bundler cannot prove to be unused.
+// A screen would download them all. If an upgrade needs another export of one, the build fails.
+import type { Plugin } from 'vite';
+
+const empty = (names: string): string =>
+  names.replaceAll(/\w+/g, (name) => `export function ${name}() {}`);
+
+const REPLACEMENTS: [module: RegExp, code: string][] = [
+  // Recharts finds scales by name, which keeps all of them, with their calendars.
+  [
+    /victory-vendor.es.d3-scale\.js$/,
+    `export { scaleBand, scaleLinear, scalePoint } from 'd3-scale';`,
+  ],
+  // supabase-js has analytics buckets, wallets and passkeys built in.
+  [/iceberg-js.dist.index\.mjs$/, empty('IcebergRestCatalog')],
+  [
+    /auth-js.dist.module.lib.web3.ethereum\.js$/,
+    empty('createSiweMessage fromHex getAddress toHex'),
+  ],
+  [
+    /auth-js.dist.module.lib.webauthn\.js$/,
+    empty(`
+      WebAuthnApi webAuthnAbortService browserSupportsWebAuthn createCredential getCredential
+      deserializeCredentialCreationOptions deserializeCredentialRequestOptions
+      serializeCredentialCreationResponse serializeCredentialRequestResponse
+    `),
+  ],
+];
+
+export const leaveOutUnusedParts: Plugin = {
+  name: 'leave-out-unused-parts',
+  apply: 'build',
+  load: (id) => REPLACEMENTS.find(([module]) => module.test(id))?.[1],
+};

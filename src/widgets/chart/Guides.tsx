@@ -1,0 +1,85 @@
+// Lines that a chart is read against.
+import type { ReactNode } from 'react';
+import {
+  DefaultZIndexes,
+  usePlotArea,
+  useXAxisScale,
+  useXAxisTicks,
+  useYAxisScale,
+  useYAxisTicks,
+  ZIndexLayer,
+} from 'recharts';
+import type { Plot } from '../results/plot.ts';
+
+interface GridProps {
+  em: number;
+  /** The axes whose ticks get a line. */
+  axes: 'x' | 'y' | 'both';
+}
+
+export function Grid({ em, axes }: GridProps): ReactNode {
+  const [area, xTicks, yTicks] = [usePlotArea(), useXAxisTicks(), useYAxisTicks()];
+  if (!area) return null;
+  const upright = axes === 'y' ? [] : (xTicks ?? []);
+  const level = axes === 'x' ? [] : (yTicks ?? []);
+  const lines = [
+    ...upright.map(({ coordinate }) => `M${coordinate} ${area.y}v${area.height}`),
+    ...level.map(({ coordinate }) => `M${area.x} ${coordinate}h${area.width}`),
+  ];
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.grid}>
+      <path
+        d={lines.join('')}
+        stroke="var(--chart-grid)"
+        strokeWidth={Math.max(1, Math.round(em / 14))}
+      />
+    </ZIndexLayer>
+  );
+}
+
+interface GoalLineProps {
+  plot: Plot;
+  em: number;
+  /** The points run down the chart instead of across it. */
+  horizontal?: boolean;
+}
+
+/** A goal crosses the whole plot. A pace runs through each point's share of it. */
+export function GoalLine({ plot: { goal, points }, em, horizontal }: GoalLineProps): ReactNode {
+  const [area, xScale, yScale] = [usePlotArea(), useXAxisScale(), useYAxisScale()];
+  if (!goal || !area || !xScale || !yScale) return null;
+  const [placeOf, heightOf] = horizontal ? [yScale, xScale] : [xScale, yScale];
+  const ends = horizontal ? [area.y, area.y + area.height] : [area.x, area.x + area.width];
+  const corners = goal.sloping
+    ? points
+        .filter((point) => point.goal != null)
+        .map((point) => [placeOf(point.at, { position: 'middle' }), heightOf(point.goal)])
+    : ends.map((end) => [end, heightOf(goal.value)]);
+
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.line}>
+      <polyline
+        points={corners.map((corner) => (horizontal ? corner.toReversed() : corner)).join(' ')}
+        fill="none"
+        stroke="var(--text-faint)"
+        strokeWidth={0.1 * em}
+        strokeDasharray={`${0.35 * em} ${0.3 * em}`}
+        pointerEvents="none"
+      />
+    </ZIndexLayer>
+  );
+}
+
+export function ChosenLine({ at, em }: { at: number; em: number }): ReactNode {
+  const [area, x] = [usePlotArea(), useXAxisScale()?.(at)];
+  if (!area || x === undefined) return null;
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.line}>
+      <path
+        d={`M${x} ${area.y}v${area.height}`}
+        stroke="var(--text-muted)"
+        strokeWidth={0.1 * em}
+      />
+    </ZIndexLayer>
+  );
+}
