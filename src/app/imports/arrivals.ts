@@ -9,7 +9,7 @@ import { describeFiles, uploadFiles } from '../files/upload.ts';
 import { client } from '../state/client.ts';
 import { store } from '../state/store.ts';
 import { importsAtom } from './import-atoms.ts';
-import { Review } from './review/review.ts';
+import { Review, type Files } from './review/review.ts';
 import type { Landing } from './review/states.ts';
 import type { ReviewWorkspace } from './review/work.ts';
 import { sendRowsToCompare } from './stored-rows.ts';
@@ -35,6 +35,7 @@ interface Waiting {
   id: string;
   /** Starts the file's worker. Put off until its turn, so that only one file is read at a time. */
   open: () => Review;
+  fileCount: number;
 }
 
 export const reviewAtom = atom<{ id: string; review: Review } | undefined>(undefined);
@@ -51,13 +52,31 @@ export function mayAddFiles(): boolean {
   return false;
 }
 
-export function queueReview(open: () => Review): void {
-  store.set(waitingAtom, (waiting) => [...waiting, { id: newId(), open }]);
+export function openReview(files: Files, landing: Landing): Review {
+  return new Review(files, landing, new ImportWorker(), openWorkspace);
+}
+
+export function queueReview(open: () => Review, fileCount = 1): void {
+  store.set(waitingAtom, (waiting) => [...waiting, { id: newId(), open, fileCount }]);
   if (!store.get(reviewAtom)) nextReview();
 }
 
+/** The first is previewed, where the person can choose to take the others along. */
+function queueFiles([first, ...others]: File[], landing: Landing): void {
+  if (first) queueReview(() => openReview([first, ...others], landing), others.length + 1);
+}
+
+/** Moves on from a preview, first to the files that came with its own and are not taken along. */
+export function leaveReview(review: Review): void {
+  const later = store.get(waitingAtom);
+  store.set(waitingAtom, []);
+  queueFiles(review.releaseOthers(), review.landing);
+  store.set(waitingAtom, (first) => [...first, ...later]);
+  nextReview();
+}
+
 /** Closes the preview that is open, without ending its worker, and opens the next. */
-export function nextReview(): void {
+function nextReview(): void {
   const [next, ...rest] = store.get(waitingAtom);
   store.set(waitingAtom, rest);
   store.set(reviewAtom, next && { id: next.id, review: next.open() });
@@ -80,9 +99,7 @@ export async function keepInLibrary(files: File[]): Promise<void> {
 export function receiveFiles(files: File[], landing: Landing): void {
   if (!mayAddFiles()) return;
   const isData = (file: File): boolean => landing.chosen !== undefined || isDataFile(file);
-  for (const file of files.filter(isData)) {
-    queueReview(() => new Review(file, landing, new ImportWorker(), openWorkspace));
-  }
+  queueFiles(files.filter(isData), landing);
   void keepInLibrary(files.filter((file) => !isData(file)));
 }
 

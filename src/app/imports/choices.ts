@@ -8,6 +8,7 @@ import type { TableColumn } from '../../formats/types.ts';
 import type { Column, ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { IMPORT_MODES, type Import, type ImportMode } from '../../model/import.ts';
+import { severalSchema, type Several } from './reshape/several.ts';
 
 /** On a dataset's own page or board, this much resemblance is enough. */
 const LOOKS_RELATED = 0.25;
@@ -18,6 +19,7 @@ const LOOKS_RELATED = 0.25;
  */
 export interface Choices {
   options: ReadOptions;
+  several: Several;
   /** For a new dataset. */
   name: string;
   /** The dataset to update, if any. The rest applies only then. */
@@ -40,6 +42,7 @@ export interface Choices {
 export function freshChoices(name: string): Choices {
   return {
     options: {},
+    several: {},
     name,
     mode: 'append',
     key: [],
@@ -54,6 +57,7 @@ export function freshChoices(name: string): Choices {
 
 const settingsSchema = z.object({
   options: readOptionsSchema,
+  several: z.optional(severalSchema),
   /** Where each of the file's columns went; by id, which survives a rename. */
   matches: z.array(z.object({ source: z.string(), column: z.string() })),
   /** Absent for a first file, which had no choice. */
@@ -84,10 +88,11 @@ export function draftIds(file: TableColumn[], dataset: Dataset): ColumnId[] {
 }
 
 /** `Q3_sales-report.csv` gives `Q3 sales report`. */
-export function datasetNameFor(fileName: string): string {
+export function datasetNameFor(fileName: string, sheet?: string): string {
   const stem = fileName.replace(/\.\w{1,6}$/, '');
   const name = stem.replaceAll(/_+|(?<=\p{L})-|-(?=\p{L})/gu, ' ').trim() || 'Data';
-  return (name.charAt(0).toUpperCase() + name.slice(1)).slice(0, 120);
+  const whole = name.charAt(0).toUpperCase() + name.slice(1);
+  return (sheet === undefined ? whole : `${whole.slice(0, 80)}: ${sheet}`).slice(0, 120);
 }
 
 /** The file's columns under the present names of those that they went into last time. */

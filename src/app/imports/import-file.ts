@@ -24,6 +24,7 @@ import {
   missingColumns,
   type Settings,
 } from './choices.ts';
+import { lastingSeveral } from './reshape/several.ts';
 import { askToRestore } from './restore/restore.ts';
 import type { Review } from './review/review.ts';
 import {
@@ -63,13 +64,18 @@ function batchesFrom(
 }
 
 function create(review: Review, workspace: string, tracker: Tracker): Promise<Imported> {
-  const { name, options } = review.state.choices;
+  const { choices } = review.state;
+  const { name } = choices;
   const columns = fileColumns(review);
   // A new dataset numbers its columns in order.
   const matches = columns.map(({ source }, index) => ({ source, column: `c${index + 1}` }));
-  const settings: Settings = { options: forNextFile(options), matches };
+  const settings: Settings = {
+    options: forNextFile(choices.options),
+    several: lastingSeveral(choices.several),
+    matches,
+  };
   return importNewDataset(
-    { workspace, name, columns: columns.map(draftOf), source: review.file.name, settings },
+    { workspace, name, columns: columns.map(draftOf), source: review.title, settings },
     async function* (planned) {
       await review.worker.ask((host) => host.startFirstBatches(idsIn(planned, review), planned));
       yield* review.worker.batches();
@@ -92,11 +98,16 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
     const column = columnNamed(dataset, name)?.id;
     return column ? [{ source, column }] : [];
   });
-  const settings: Settings = { options: forNextFile(lastingOptions(choices)), matches, mode };
+  const settings: Settings = {
+    options: forNextFile(lastingOptions(choices)),
+    several: lastingSeveral(choices.several),
+    matches,
+    mode,
+  };
   const plan = {
     dataset: dataset.id,
     mode,
-    source: review.file.name,
+    source: review.title,
     columns,
     settings,
     key_columns: keyOf(choices, dataset).map(({ name }) => name),
@@ -114,25 +125,25 @@ async function addStarterBoard(review: Review, workspace: string, done: Imported
   return createBoard(workspace, name, onDataset(widgets, done.datasetId));
 }
 
-/** Carries out a reviewed file. If that fails its preview comes back, with the cause. */
-export async function importFile(review: Review): Promise<void> {
-  const { file, dataset } = review;
+/** Carries out a reviewed file, and says whether it went in. If that fails its preview comes back. */
+export async function importFile(review: Review, startedAt: string): Promise<boolean> {
+  const { dataset } = review;
   const workspace = store.get(workspaceIdAtom);
-  const startedAt = location.pathname;
   review.send({ type: 'submitted' });
 
   let done: Imported | undefined;
   try {
-    done = await track(file.name, 'writing', (tracker) =>
+    done = await track(review.title, 'writing', (tracker) =>
       dataset ? update(review, dataset, tracker) : create(review, workspace, tracker),
     );
   } catch (error) {
     review.send({ type: 'importFailed', error: errorMessage(error) });
-    return queueReview(() => review);
+    queueReview(() => review);
+    return false;
   }
 
   try {
-    if (!done) return;
+    if (!done) return false;
     const { importId, counts } = done;
     if (dataset) {
       const isChange =
@@ -159,6 +170,9 @@ export async function importFile(review: Review): Promise<void> {
     });
   } finally {
     review.worker.end();
-    if (done) void uploadFiles([file], { workspace, importId: done.importId });
+    // A workbook is kept once, with the first of its sheets.
+    if (done && review.landing.follows?.sheet === undefined)
+      void uploadFiles(review.sources, { workspace, importId: done.importId });
   }
+  return true;
 }

@@ -1,4 +1,4 @@
-import { lineOf } from '../csv/write.ts';
+import { lineOf } from '../csv/line.ts';
 import { textOf } from '../grid.ts';
 import type { Misfit } from '../types.ts';
 import { TYPE_NOUNS } from '../values/read-value.ts';

@@ -92,7 +92,7 @@ function reviewOf(text) {
     return datasets.get('stock');
   });
   const review = new Review(
-    new File([text], 'stock.csv'),
+    [new File([text], 'stock.csv')],
     { nearby: [] },
     { ask: async (question) => question(host) },
     { datasets: () => datasets, imports: () => [], timeZone: () => 'UTC', sendRows },

@@ -1,8 +1,8 @@
 import { useAtom } from 'jotai';
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Checkbox } from '../../../ui/Checkbox.tsx';
-import type { Outline } from '../../../widgets/starter/outline.ts';
 import type { Review } from '../review/review.ts';
+import { useFileAnswer } from '../review/use-file-answer.ts';
 import type { TablePreview } from '../worker/import-host.ts';
 import { BoardFields } from './BoardFields.tsx';
 import styles from './BoardFields.module.css';
@@ -16,20 +16,9 @@ interface FirstBoardProps {
 /** Whether a new dataset gets a board, and of what. */
 export function FirstBoard({ review, table, name }: FirstBoardProps): ReactNode {
   const [{ isWanted, wishes }, setBoard] = useAtom(review.boardAtom);
-  const [outline, setOutline] = useState<Outline>();
-
-  useEffect(() => {
-    let isCurrent = true;
-    review.worker
-      .ask((host) => host.outlineBoard(name, wishes))
-      .then(
-        (answer) => isCurrent && setOutline(answer),
-        () => isCurrent && setOutline(undefined),
-      );
-    return () => {
-      isCurrent = false;
-    };
-  }, [review, table, name, wishes]);
+  const outline = useFileAnswer({ review, table }, [name, wishes], (host) =>
+    host.outlineBoard(name, wishes),
+  );
 
   return (
     <div role="group" aria-label="First board" className={styles.firstBoard}>

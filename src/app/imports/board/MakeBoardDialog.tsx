@@ -73,7 +73,6 @@ export function MakeBoardDialog(props: { dataset: Dataset; onClose: () => void }
     <Dialog
       title="Make a board"
       description="Its widgets are chosen around these. You can change any of them afterwards."
-      size="lg"
       onClose={close}
       onSubmit={() => submit(make)}
       footer={footer}

@@ -10,9 +10,12 @@ import { Spinner } from '../../../ui/Spinner.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { listTransfer, type Tracker } from '../../files/transfers.ts';
-import { keepInLibrary, nextReview, waitingAtom } from '../arrivals.ts';
+import { keepInLibrary, leaveReview, waitingAtom } from '../arrivals.ts';
 import { FirstBoard } from '../board/FirstBoard.tsx';
-import { importFile } from '../import-file.ts';
+import { FileViews } from '../reshape/FileViews.tsx';
+import { Offers } from '../reshape/Offers.tsx';
+import { importInOneGo } from '../reshape/one-go.ts';
+import { SeveralFields } from '../reshape/SeveralFields.tsx';
 import type { Review } from '../review/review.ts';
 import { isBusy, type ReviewState } from '../review/states.ts';
 import { ColumnTable } from './ColumnTable.tsx';
@@ -28,7 +31,10 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
   const { table, fault, choices } = state;
   const error = state.error ?? state.importError;
   const dataset = useAtomValue(datasetsAtom).get(choices.datasetId ?? '');
-  const waiting = useAtomValue(waitingAtom).length;
+  const waiting = useAtomValue(waitingAtom).reduce(
+    (sum, { fileCount }) => sum + fileCount,
+    choices.several.files ? 0 : review.files.length - 1,
+  );
   const obstacle = obstacleTo(state, dataset);
   const isReady = state.step === 'reviewed' && !obstacle;
   const mainButton = useFocusWhenReady(isReady);
@@ -37,22 +43,22 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
 
   function close(): void {
     review.worker.end();
-    nextReview();
+    leaveReview(review);
   }
   function keepAsFile(): void {
     close();
     void keepInLibrary([review.file]);
   }
   function submit(): void {
-    nextReview();
-    void importFile(review);
+    leaveReview(review);
+    void importInOneGo(review);
   }
 
   const facts = [
     table && FORMATS[table.detected.format].label,
     table && formatCount(table.rowCount, 'row'),
     table && formatCount(table.columns.length, 'column'),
-    formatBytes(review.file.size),
+    formatBytes(review.sources.reduce((sum, { size }) => sum + size, 0)),
     waiting > 0 && `${formatCount(waiting, 'more file')} after this`,
   ];
   const footer = (
@@ -80,7 +86,7 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
     <Dialog
       sticky
       size={table ? 'wide' : 'md'}
-      title={review.file.name}
+      title={review.title}
       description={facts.filter(Boolean).join(' · ')}
       onClose={close}
       footer={footer}
@@ -103,13 +109,19 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
           />
         )}
         {table && <Destination review={review} choices={choices} dataset={dataset} />}
-        {table && dataset && <UpdateSummary review={review} state={state} dataset={dataset} />}
-        {table && <ReadingNotices review={review} table={table} choices={choices} />}
-        {table && <ColumnTable review={review} table={table} choices={choices} dataset={dataset} />}
-        {(table ?? fault?.option) && <ReadingSettings review={review} state={state} />}
+        {table && <SeveralFields review={review} table={table} choices={choices} />}
         {table && !choices.datasetId && (
           <FirstBoard review={review} table={table} name={choices.name} />
         )}
+        {table && <Offers review={review} table={table} choices={choices} />}
+        {table && dataset && <UpdateSummary review={review} state={state} dataset={dataset} />}
+        {table && <ReadingNotices review={review} table={table} choices={choices} />}
+        {table && (
+          <FileViews review={review} table={table} choices={choices}>
+            <ColumnTable review={review} table={table} choices={choices} dataset={dataset} />
+          </FileViews>
+        )}
+        {(table ?? fault?.option) && <ReadingSettings review={review} state={state} />}
       </Stack>
     </Dialog>
   );

@@ -9,6 +9,7 @@ import {
 import { zoneOptions } from '../../../model/zone-names.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Select, type Option } from '../../../ui/Select.tsx';
+import { FOR_ANOTHER_SHEET } from '../reshape/several.ts';
 import type { Review } from '../review/review.ts';
 import type { ReviewState } from '../review/states.ts';
 import styles from './Preview.module.css';
@@ -77,9 +78,10 @@ export function ReadingSettings(props: { review: Review; state: ReviewState }): 
   return (
     <div role="group" aria-label="How the file is read" className={styles.settings}>
       {sheets.length > 1 &&
+        !options.sheets &&
         setting('Sheet', options.sheet ?? detected?.sheet, sheets, (sheet) => ({
+          ...FOR_ANOTHER_SHEET,
           sheet,
-          headerRow: undefined,
         }))}
       {headerRow !== undefined &&
         setting('Header row', String(headerRow), headerOptions(headerRow), (line) => ({

@@ -18,28 +18,59 @@ import {
 } from './states.ts';
 import { ReviewWork, type ReviewWorkspace } from './work.ts';
 
+export type Files = [File, ...File[]];
+
 /** One file on its way in. It feeds events to the states, and starts the work that each waits for. */
 export class Review {
   readonly file: File;
+  readonly landing: Landing;
   readonly worker: ImportWorker;
   readonly stateAtom: PrimitiveAtom<ReviewState>;
   /** For a new dataset. Apart from the state, since no choice of it changes how the file reads. */
   readonly boardAtom = atom<{ isWanted: boolean; wishes: Wishes }>({ isWanted: true, wishes: {} });
+  #files: Files;
   readonly #workspace: ReviewWorkspace;
   readonly #work: ReviewWork;
   readonly #inTurn = pLimit(1);
   #datasetSeen: Pick<Dataset, 'columns' | 'key_columns'> | undefined;
   #isComparingAgain = false;
 
-  constructor(file: File, landing: Landing, worker: ImportWorker, workspace: ReviewWorkspace) {
-    this.file = file;
+  constructor(files: Files, landing: Landing, worker: ImportWorker, workspace: ReviewWorkspace) {
+    this.file = files[0];
+    this.#files = files;
+    this.landing = landing;
     this.worker = worker;
-    this.stateAtom = atom(firstState(datasetNameFor(file.name), landing));
+    this.stateAtom = atom(
+      firstState(datasetNameFor(this.file.name, landing.follows?.sheet), landing),
+    );
     this.#workspace = workspace;
-    this.#work = new ReviewWork(file, worker, workspace, (progress) =>
+    this.#work = new ReviewWork(this, worker, workspace, (progress) =>
       this.send({ type: 'progressed', progress }),
     );
     this.#startWork();
+  }
+
+  /** Its own file, and those that came with it and have no review yet. */
+  get files(): Files {
+    return this.#files;
+  }
+
+  /** The files that the rows come from. */
+  get sources(): File[] {
+    return this.state.choices.several.files === 'stacked' ? this.#files : [this.file];
+  }
+
+  get title(): string {
+    const others = this.sources.length - 1;
+    return others > 0 ? `${this.file.name} and ${others} more` : this.file.name;
+  }
+
+  /** Gives up the other files, unless the person chose to take them along. */
+  releaseOthers(): File[] {
+    if (this.state.choices.several.files) return [];
+    const [, ...others] = this.#files;
+    this.#files = [this.file];
+    return others;
   }
 
   get state(): ReviewState {

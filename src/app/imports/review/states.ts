@@ -1,5 +1,5 @@
 import { dequal } from 'dequal';
-import type { FormatFault, KeyReport } from '../../../formats/index.ts';
+import type { FormatFault, KeyReport, ReadOptions } from '../../../formats/index.ts';
 import type { Shown } from '../../../model/import.ts';
 import { freshChoices, type Choices } from '../choices.ts';
 import type { Diff } from '../worker/diff.ts';
@@ -9,6 +9,8 @@ import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
 export interface Landing {
   nearby: string[];
   chosen?: string;
+  /** Set for a sheet or file that follows another to a dataset of its own: what to read it with. */
+  follows?: ReadOptions;
 }
 
 export interface Comparison {
@@ -86,7 +88,7 @@ export type ReviewEvent =
   // What the work finds.
   | { type: 'progressed'; progress: number }
   | { type: 'matched'; choices: Partial<Choices>; isRemembered: boolean }
-  | { type: 'read'; outcome: ReadOutcome }
+  | { type: 'read'; outcome: ReadOutcome; options?: ReadOptions }
   | { type: 'compared'; comparison: Comparison | undefined }
   | { type: 'comparedAgain'; comparison: Comparison }
   | { type: 'workFailed'; error: string }
@@ -166,9 +168,14 @@ export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
       });
     case 'read': {
       if (state.step !== 'reading') return state;
-      const { outcome } = event;
+      const { outcome, options = choices.options } = event;
       if (outcome.fault) return enter(state, { step: 'unreadable', table, fault: outcome.fault });
-      if (!choices.datasetId) return enter(state, { step: 'reviewed', table: outcome.table });
+      if (!choices.datasetId)
+        return enter(state, {
+          step: 'reviewed',
+          table: outcome.table,
+          choices: { ...choices, options },
+        });
       return enter(state, { step: 'comparing', table: outcome.table, comparison });
     }
     case 'compared':

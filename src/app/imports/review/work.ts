@@ -1,9 +1,11 @@
 import { proxy } from 'comlink';
 import { dequal } from 'dequal';
 import type { KeySuggestion, OnProgress, ReadOptions } from '../../../formats/index.ts';
+import { withEvidentReshaping } from '../../../formats/options.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import type { Import } from '../../../model/import.ts';
 import {
+  datasetNameFor,
   draftIds,
   keyOf,
   lastSettings,
@@ -13,7 +15,10 @@ import {
   storedColumns,
   withRenames,
   type Choices,
+  type Settings,
 } from '../choices.ts';
+import { reshapedFor, sharesLabels, startingChoices } from '../reshape/first-reading.ts';
+import type { Several } from '../reshape/several.ts';
 import { countsOf } from '../worker/diff.ts';
 import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
 import type { ImportWorker } from '../worker/import-worker.ts';
@@ -30,22 +35,29 @@ export interface ReviewWorkspace {
 
 type Moment = Pick<Dataset, 'updated_at' | 'generation'>;
 
+interface Arrival {
+  file: File;
+  files: File[];
+  landing: Landing;
+}
+
 /** The work that each busy step waits for. It remembers what the worker has, to spare it repeats. */
 export class ReviewWork {
-  readonly #file: Blob;
+  readonly #arrival: Arrival;
   readonly #worker: ImportWorker;
   readonly #workspace: ReviewWorkspace;
   readonly #onProgress: OnProgress;
+  #isStacked = false;
   #lastRead: { options: ReadOptions; outcome: ReadOutcome } | undefined;
   #sentRows: { id: string; moment: Moment } | undefined;
 
   constructor(
-    file: Blob,
+    arrival: Arrival,
     worker: ImportWorker,
     workspace: ReviewWorkspace,
     onProgress: OnProgress,
   ) {
-    this.#file = file;
+    this.#arrival = arrival;
     this.#worker = worker;
     this.#workspace = workspace;
     this.#onProgress = onProgress;
@@ -55,12 +67,15 @@ export class ReviewWork {
   async perform(state: BusyState): Promise<ReviewEvent> {
     const { choices } = state;
     const dataset = this.#workspace.datasets().get(choices.datasetId ?? '');
+    this.#stackFiles(choices.several);
     switch (state.step) {
       case 'opening':
         return { type: 'aimed', datasetId: (await this.#destinationFor(state.landing))?.id };
       case 'matching':
-        return { type: 'matched', ...(await this.#match(dataset)) };
+        return { type: 'matched', ...(await this.#match(dataset, choices)) };
       case 'reading':
+        if (!choices.datasetId)
+          return { type: 'read', ...(await this.#readAsNew(choices.options)) };
         return { type: 'read', outcome: await this.#read(choices.options, dataset) };
       case 'comparing': {
         const comparison = dataset && (await this.compare(state.table, choices, dataset));
@@ -89,31 +104,55 @@ export class ReviewWork {
     return { keyReport, diff, shown };
   }
 
-  async #destinationFor({ nearby, chosen }: Landing): Promise<Dataset | undefined> {
-    const { table } = await this.#read({});
-    const datasets = this.#workspace.datasets();
+  async #destinationFor({ nearby, chosen, follows }: Landing): Promise<Dataset | undefined> {
+    const { table } = await this.#read(follows ?? {});
+    const picked = this.#workspace.datasets().get(chosen ?? '');
+    if (picked) return picked;
+
     const imports = this.#workspace.imports();
-    return (
-      datasets.get(chosen ?? '') ??
-      likeliestDataset(table?.columns ?? [], [...datasets.values()], imports, nearby)
-    );
+    const last = ({ id }: Dataset): Settings | undefined => lastSettings(imports, id);
+    const ownName = datasetNameFor(this.#arrival.file.name, follows?.sheet);
+    // Sheets and files that go their separate ways are often alike, so that alone is not enough.
+    const isOwn = (it: Dataset): boolean =>
+      it.name === ownName ||
+      (follows?.sheet !== undefined && last(it)?.options.sheet === follows.sheet);
+    const leads = (it: Dataset): number => Number(Boolean(last(it)?.several?.separateSheetsBut));
+    const datasets = [...this.#workspace.datasets().values()]
+      .filter((it) => !follows || isOwn(it))
+      .toSorted((a, b) => leads(b) - leads(a));
+    const asSaved = likeliestDataset(table?.columns ?? [], datasets, imports, nearby);
+    if (asSaved || datasets.length === 0 || !table?.reshaping.periods) return asSaved;
+
+    const long = await this.#tryOut({ ...follows, unpivot: true });
+    const kin = datasets.filter((it) => long && sharesLabels(long, it, last(it)));
+    return likeliestDataset(long?.columns ?? [], kin, imports, nearby);
   }
 
   /** The choices that suit a dataset, or a new one. */
   async #match(
     dataset: Dataset | undefined,
+    before: Choices,
   ): Promise<{ choices: Partial<Choices>; isRemembered: boolean }> {
     const settings = dataset && lastSettings(this.#workspace.imports(), dataset.id);
     const isRemembered = settings !== undefined;
-    let options = settings?.options ?? {};
+    const { files, landing } = this.#arrival;
+    let { options, several } = startingChoices(before, settings, landing.follows, files.length);
+    this.#stackFiles(several);
     let table = await this.#tryOut(options);
     // Last time's sheet or separator may not suit this file.
-    if (!table && settings) table = await this.#tryOut((options = {}));
-    if (!dataset || !table) return { choices: {}, isRemembered };
+    if (!table && settings) {
+      ({ options, several } = startingChoices(before, undefined, landing.follows, files.length));
+      this.#stackFiles(several);
+      table = await this.#tryOut(options);
+    }
+    if (dataset && table?.reshaping.periods) table = await this.#tryOut(options, dataset);
+    if (dataset && table)
+      table = await this.#tryOut((options = reshapedFor(dataset, options, table)));
+    if (!dataset || !table) return { choices: { options, several }, isRemembered };
 
     const matched = matchToDataset(options, table.columns, dataset, settings);
     const named = await this.#tryOut(matched.options, dataset);
-    if (!named) return { choices: matched, isRemembered };
+    if (!named) return { choices: { ...matched, several }, isRemembered };
 
     await this.#sendRows(dataset);
     let key = await this.#keyFor(dataset);
@@ -126,7 +165,20 @@ export class ReviewWork {
       key = await this.#keyFor(dataset);
     }
     const update = likeliestUpdate(dataset, key, settings);
-    return { choices: { ...matched, ...renamed, ...update }, isRemembered };
+    return { choices: { ...matched, ...renamed, several, ...update }, isRemembered };
+  }
+
+  #stackFiles({ files }: Several): void {
+    if (this.#isStacked !== (files === 'stacked')) this.#lastRead = undefined;
+    this.#isStacked = files === 'stacked';
+  }
+
+  /** Ticks the offers that are evident, and that the person has not turned down. */
+  async #readAsNew(chosen: ReadOptions): Promise<{ outcome: ReadOutcome; options: ReadOptions }> {
+    const { table } = await this.#read(chosen);
+    const reshaped = table ? withEvidentReshaping(chosen, table) : chosen;
+    const options = reshaped !== chosen && (await this.#tryOut(reshaped)) ? reshaped : chosen;
+    return { outcome: await this.#read(options), options };
   }
 
   async #keyFor(dataset: Dataset): Promise<KeySuggestion> {
@@ -145,8 +197,9 @@ export class ReviewWork {
       known: dataset && storedColumns(dataset).map(({ name, type }) => ({ name, type })),
     };
     if (this.#lastRead && dequal(options, this.#lastRead.options)) return this.#lastRead.outcome;
+    const { file, files } = this.#arrival;
     const outcome = await this.#worker.ask<ReadOutcome>((host) =>
-      host.read(this.#file, options, proxy(this.#onProgress)),
+      host.read(this.#isStacked ? files : [file], options, proxy(this.#onProgress)),
     );
     this.#lastRead = { options, outcome };
     return outcome;

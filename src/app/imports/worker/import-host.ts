@@ -7,6 +7,7 @@ import {
   compareReadings,
   FormatError,
   guessRenames,
+  misfitsCsv,
   planRetyping,
   readTable,
   suggestKey,
@@ -16,11 +17,14 @@ import {
   type Effect,
   type KeyReport,
   type KeySuggestion,
+  type Misfit,
+  type NamedFile,
   type OnProgress,
   type ReadOptions,
   type FormatFault,
   type Rename,
   type Retyping,
+  type SavedRow,
   type Table,
   type TableSummary,
 } from '../../../formats/index.ts';
@@ -52,21 +56,28 @@ export type ReadOutcome =
 
 export type RetypingReport = Omit<Retyping, 'convert'>;
 
+async function loaded(file: File): Promise<NamedFile> {
+  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
 /** What an import's worker does: everything whose cost grows with the file or the dataset. */
 export class ImportHost {
   #table: Table | undefined;
+  #fileCount = 0;
   #rows: SnapshotRows | undefined;
   #handEdits = new Map<RowId, Cells>();
   #batches: Iterator<Batch, undefined> | undefined;
   #firstCopy: FirstCopy | undefined;
 
-  async read(file: Blob, options: ReadOptions, onProgress?: OnProgress): Promise<ReadOutcome> {
-    const before = this.#table;
+  /** Several files are stacked. Between calls they may differ only in how many are given. */
+  async read(files: File[], options: ReadOptions, onProgress?: OnProgress): Promise<ReadOutcome> {
+    const before = files.length === this.#fileCount ? this.#table : undefined;
     try {
-      checkFileSize(file.size);
+      checkFileSize(files.reduce((sum, { size }) => sum + size, 0));
       this.#table = before
         ? await before.reread(options, onProgress)
-        : await readTable(new Uint8Array(await file.arrayBuffer()), options, onProgress);
+        : await readTable(await Promise.all(files.map(loaded)), options, onProgress);
+      this.#fileCount = files.length;
     } catch (error) {
       if (error instanceof FormatError) return { fault: error.fault };
       throw error;
@@ -87,6 +98,18 @@ export class ImportHost {
 
   guessRenames(datasetColumns: Column[], key: string[]): Rename[] {
     return guessRenames(this.#read(), this.#stored().inColumns(datasetColumns), key);
+  }
+
+  savedRows(start: number, end: number, sheet?: string): SavedRow[] {
+    return this.#read().savedRows(start, end, sheet);
+  }
+
+  misfits(limit: number): Misfit[] {
+    return this.#read().misfits(limit);
+  }
+
+  misfitsCsv(): string {
+    return misfitsCsv(this.#read().misfits());
   }
 
   checkKey(names: string[]): KeyReport {
