@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { WIDGET_KINDS } from '../src/widgets/specs.ts';
 import { createBoardOf } from '../tests/support/publishing.ts';
 import { call, type Team } from '../tests/support/team.ts';
-import { figure } from './support/boards.ts';
+import { figure, openSettings } from './support/boards.ts';
 import { expect, test } from './support/fixtures.ts';
 import { pairWall, uploadPicture } from './support/wall.ts';
 
@@ -185,6 +185,15 @@ test('a member sees published numbers while the rows load, and a filter set mean
 
   await page.goBack();
   await expect(figure(page, 'Rows')).toContainText('6,000');
+
+  await test.step('a widget’s settings can be changed meanwhile', async () => {
+    const panel = await openSettings(page, 'Regions');
+    await panel.getByLabel('Calculation').selectOption('distinct');
+    await expect(figure(page, 'Regions')).not.toContainText('4,000');
+    await expect(figure(page, 'Regions').getByRole('button', { name: /North/ })).toBeVisible();
+    await panel.getByRole('button', { name: 'Close' }).click();
+  });
+
   const drawn = await figure(page, 'Rows').getByText('6,000').elementHandle();
   release();
   await page.getByRole('button', { name: 'Options for Rows' }).click();

@@ -142,7 +142,9 @@ export function NewLinkDialog({ board, onCreated, onClose }: NewLinkDialogProps)
               usePicture={usePreviewPicture}
             />
           ) : (
-            <Spinner />
+            <p className={styles.waiting}>
+              <Spinner /> The preview shows once the board’s rows have loaded.
+            </p>
           )}
         </section>
       </div>
@@ -157,7 +159,9 @@ function usePreviewPicture({ picture = '' }: PublishedWidget): string | undefine
 }
 
 function RowsWarning({ results }: { results: BoardResults | undefined }): ReactNode {
-  if (!results?.withRows.length) return null;
+  if (!results)
+    return <p className="muted">Checking whether visitors would see individual rows…</p>;
+  if (results.withRows.length === 0) return null;
   const titles = new Intl.ListFormat('en').format(results.withRows.map((title) => `“${title}”`));
   return (
     <Notice tone="warning" title="Visitors will see individual rows">

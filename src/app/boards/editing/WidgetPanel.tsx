@@ -25,6 +25,7 @@ import { AlsoEditing } from '../together/WhoIsEditing.tsx';
 import type { BoardEditor } from './board-editor.ts';
 import { DatasetSelect } from './DatasetSelect.tsx';
 import { KindSelect } from './KindSelect.tsx';
+import { listedColumnsAtom } from './listed-columns.ts';
 import { PlaceFields } from './PlaceFields.tsx';
 import { changeDataset, configureWidget, deleteWidget, duplicateWidget } from './widget-edits.ts';
 
@@ -37,7 +38,9 @@ interface WidgetPanelProps {
 export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
   const { boardId, openPanel } = useBoard();
   const { id, dataset_id: datasetId } = widget;
-  const columns = useAtomValue(columnsAtom(datasetId));
+  const loaded = useAtomValue(columnsAtom(datasetId));
+  const listed = useAtomValue(listedColumnsAtom(datasetId));
+  const columns = loaded === undefined ? listed : loaded;
   const calendar = useAtomValue(calendarAtom);
   const read = readWidget(widget, columns ?? undefined).widget;
   const needs = read?.spec.needs;

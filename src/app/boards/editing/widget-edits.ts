@@ -19,6 +19,7 @@ import { store } from '../../state/store.ts';
 import { resolveLayout, type Placed } from '../layout.ts';
 import { freePlace, minSizeOf, moveByStep, resizeByStep, type Step } from './arrange.ts';
 import type { BoardEditor, SideEffect } from './board-editor.ts';
+import { listedColumnsAtom } from './listed-columns.ts';
 import {
   configForDataset,
   configForKind,
@@ -41,7 +42,7 @@ async function loadSample(datasetId: string | null): Promise<DatasetSample> {
 }
 
 function shownColumns({ dataset_id }: Widget): readonly Column[] | undefined {
-  return columnsOf(client, dataset_id) ?? undefined;
+  return columnsOf(client, dataset_id) ?? store.get(listedColumnsAtom(dataset_id));
 }
 
 /** Resolves with the new widget's id. */
