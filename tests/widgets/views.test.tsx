@@ -1,6 +1,7 @@
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, test } from 'vitest';
 import { nameMarks } from '../../src/widgets/results/groups.ts';
+import { rowsBehindFilter } from '../../src/widgets/results/rows-behind.ts';
 import { preloadView, WidgetView } from '../../src/widgets/views.ts';
 import { calendar, clock, datasetOf, orders, runWidget } from '../support/widgets.ts';
 
@@ -42,6 +43,21 @@ describe('rows dated in the future', () => {
     expect(await textOf('progress', { ...goal, pace: true }, booked)).toBe(
       '50 Behind pace 8.3% of 600 · 800 dated later Heading for 150',
     );
+  });
+
+  test.each(['date', 'datetime'])('are not among the rows behind a pace, by %s', (type) => {
+    const days = ['2026-06-03', new Date(clock.now).toISOString().slice(0, 10), '2026-06-25'];
+    const dataset = deals(
+      type,
+      days.map((day) => [type === 'date' ? day : `${day}T06:00:00.000Z`, 1]),
+    );
+    const rowsBehind = (pace) => {
+      const filter = rowsBehindFilter(
+        runWidget({ kind: 'progress', config: { ...goal, pace } }, dataset),
+      );
+      return dataset.engine.query({ kind: 'rows', filter, offset: 0, limit: 0 }, clock).rowCount;
+    };
+    expect([true, false].map(rowsBehind)).toEqual([2, 3]);
   });
 
   test('count towards a goal that has no pace', async () => {

@@ -3,14 +3,15 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Drawing } from '../../../client/boards/widget-state.ts';
 import type { Widget } from '../../../model/board.ts';
-import { allOf, type Filter } from '../../../model/filter.ts';
+import type { Filter } from '../../../model/filter.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
-import { widgetFilter } from '../../../widgets/questions/row-selection.ts';
+import { rowsBehindFilter } from '../../../widgets/results/rows-behind.ts';
 import { RowsView } from '../../datasets/RowsView.tsx';
 import { calendarAtom } from '../../state/atoms.ts';
 import { columnsAtom } from '../../state/live-datasets.ts';
+import { store } from '../../state/store.ts';
 
 export interface Drill {
   title: string;
@@ -22,11 +23,12 @@ export interface Drill {
 export function rowsBehind(
   { dataset_id: datasetId }: Widget,
   title: string,
-  { config, columns, scope }: Drawing,
+  drawing: Drawing,
   mark?: Filter,
 ): Drill | undefined {
   if (!datasetId) return undefined;
-  return { title, datasetId, filter: allOf(mark, widgetFilter(config, columns, scope)) };
+  const calendar = store.get(calendarAtom);
+  return { title, datasetId, filter: rowsBehindFilter({ ...drawing, calendar }, mark) };
 }
 
 export function RowsDialog({ drill, onClose }: { drill: Drill; onClose: () => void }): ReactNode {
