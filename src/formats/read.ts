@@ -4,7 +4,7 @@ import { encode } from './bytes.ts';
 import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
 import type { ParsedFile } from './grid.ts';
 import { FORMATS } from './list.ts';
-import { uniqueNames } from './names.ts';
+import { nameKey, uniqueNames } from './names.ts';
 import { readOptionsSchema, type ReadOptions } from './options.ts';
 import { NO_PERIODS } from './reshape/unpivot.ts';
 import { refuseForeignFile } from './sniff.ts';
@@ -208,7 +208,7 @@ export function assertOptionsApply({ options, allColumns, reshaping }: TableSumm
   const names = allColumns.map(({ source }) => source);
   const unknown = [
     ...(options.columns ?? []).map(({ source }) => source),
-    ...(options.fillDown ?? []),
+    ...(options.fillDown ?? []).filter((it) => !names.map(nameKey).includes(nameKey(it))),
   ].find((source) => !names.includes(source) && !reshaping.periods?.columns.includes(source));
   if (unknown === undefined) return;
   throw new FormatError({

@@ -53,6 +53,11 @@ test.each([
 test.each([
   ['From,To\n1980,2040\n5,7\n9,12', 'From:number|To:number'],
   ['1980,2040\n1500,2300\n1700,1900', 'Column 1:number|Column 2:number'],
+  ['Who,,Sums\nName,Ref,Amount\nA,x,1\nB,y,5', 'Who Name:text|Who Ref:text|Sums Amount:number'],
+  [
+    '# Exported today\nItem,N\nA,1\nB,5\n\nSales\nCopyright (c) 2025\nBy the desk\nExample Ltd',
+    'Item:text|N:number',
+  ],
   ['n\n6o\n7\n1\n2\n4', 'n:text'],
   ['# exported by x\n# Ticket,Owner\nT-1,Desk\nT-2,Field', '# Ticket:text|Owner:text'],
   [

@@ -17,7 +17,9 @@ function isOneColumn(rows: string[][], delimiter: string): boolean {
   if (start === 0) return false;
   const rest = rows.slice(start);
   const split = rest.filter((row) => row.length > 1);
-  if (split.length <= rest.length / 2) return true;
+  // A few rows together may have a longer footer under them.
+  const isBlock = split.length > 2 && rest.slice(0, split.length).every((row) => row.length > 1);
+  if (split.length <= rest.length / 2 && !isBlock) return true;
   if (split.every((row) => !isText(row.join(delimiter)))) return true;
   const prose = (row: string[]): boolean =>
     row.slice(1).every((it) => it.startsWith(' ') && isText(it));

@@ -1,6 +1,7 @@
 import { formatCount } from '../../model/format.ts';
 import { quote } from '../errors.ts';
 import { derivedGrid, isFilled, textOf, type RawCell } from '../grid.ts';
+import { nameKey } from '../names.ts';
 import { positionsIn, sourcesOf, type Frame } from '../table/frame.ts';
 import { bodyOf } from '../table/scan.ts';
 import type { Sheet } from '../table/sheet.ts';
@@ -55,7 +56,9 @@ export function fillDownOffers({ frame, sections }: Sheet): Reshaping['fillDown'
 export function fillDown(frame: Frame, names: string[] = []): Frame {
   const { grid, rows } = frame;
   const columns = sourcesOf(frame).flatMap((source, position) =>
-    names.includes(source) ? { source, position, cells: [] as RawCell[], filled: 0 } : [],
+    names.map(nameKey).includes(nameKey(source))
+      ? { source, position, cells: [] as RawCell[], filled: 0 }
+      : [],
   );
   if (columns.length === 0) return frame;
   for (const index of rows) {

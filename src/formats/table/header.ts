@@ -136,7 +136,10 @@ function countKnown(texts: string[], known: ReadOptions['known'] = []): number {
 }
 
 function bodyUnder(rows: SampleRow[], index: number): SampleRow[] {
-  return rows.slice(index + 1, index + 1 + SAMPLED_ROWS);
+  const body = rows.slice(index + 1, index + 1 + SAMPLED_ROWS);
+  // A long footer would outvote a short table.
+  const end = body.findLastIndex(({ filled, prose }) => filled > 1 && !prose) + 1;
+  return end > 0 && body[end]?.afterGap ? body.slice(0, end) : body;
 }
 
 function rowAfterTitles(rows: SampleRow[]): number {

@@ -1,13 +1,11 @@
 import { isFilled, textOf, type Grid, type RawRow } from '../grid.ts';
 import { kindOf, shapeOf } from '../values/shape.ts';
 import { followsGap, type Header } from './header.ts';
-import { SUMMARY_TITLE } from '../values/labels.ts';
+import { EXCUSE, SUMMARY_TITLE } from '../values/labels.ts';
 import { isValue, sampleRow, typedColumns } from './sample.ts';
 
 const TITLE_LINES = 4;
 const SAMPLED_ROWS = 30;
-/** What people write in place of a number. */
-const EXCUSE = /^(?:tb[acd]|pending|unknown|none|absent|closed|cancell?ed|missing|\?+)$/i;
 
 function widthOf(row: RawRow | undefined): number {
   return (row ?? []).findLastIndex(isFilled) + 1;

@@ -1,4 +1,5 @@
 import type { Area } from '../grid.ts';
+import { EXCUSE } from '../values/labels.ts';
 import {
   isValue,
   looksLikeNames,
@@ -47,7 +48,17 @@ export function isStacked(
   const interlocks = above.some((at) => !lower.texts[at]) && groups.length > 0;
   const hasRepeats = new Set(below.map((at) => lower.texts[at])).size < below.length;
   const isSpread = groups.length > 1 && groups.length === above.length && above[0]! > edge;
-  return interlocks || isSpread || (hasRepeats && above.length > 1 && looksLikeNames(upper, body));
+  const typed = typedColumns(body).map(({ index }) => lower.texts[index] ?? '');
+  const namesAll =
+    typed.length > 0 && typed.every((it) => /^\p{Lu}\p{Ll}/u.test(it) && !EXCUSE.test(it));
+  const headsGroups =
+    namesAll && above.length > 1 && groups.length > 0 && !upper.kinds.some(isValue);
+  return (
+    headsGroups ||
+    interlocks ||
+    isSpread ||
+    (hasRepeats && above.length > 1 && looksLikeNames(upper, body))
+  );
 }
 
 /** The names under a group, each with the group's name in front. */

@@ -32,3 +32,6 @@ export const SUMMARY_TITLE = /^(?:\S+ )?(?:summary|totals|statistics|zusammenfas
 export function isSummaryLabel(text: string): boolean {
   return hasTotalWord(text) || MEAN_LABEL.test(text) || STATISTIC_LABEL.test(text);
 }
+
+/** What people write in place of a number. */
+export const EXCUSE = /^(?:tb[acd]|pending|unknown|none|absent|closed|cancell?ed|missing|\?+)$/i;
