@@ -1,6 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { FeedScope } from '../formats/feed-part.ts';
 import { FORMAT_NAMES } from '../formats/index.ts';
 import { IMPORT_MODES, type ImportMode } from '../model/import.ts';
+import { parsePart } from '../model/part.ts';
 import { FeedClient } from './push/feed-client.ts';
 import { describeFailure, keepSending } from './push/keep-sending.ts';
 import { sendFile, type Delivery } from './push/send-file.ts';
@@ -16,7 +18,7 @@ import {
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const LONGEST_INTERVAL_MS = 21 * 86_400_000;
 
-interface PushFlags extends ReadingFlags {
+interface PushFlags extends ReadingFlags, FeedScope {
   url: URL;
   key: string;
   mode?: ImportMode;
@@ -30,6 +32,12 @@ interface PushFlags extends ReadingFlags {
 function parseUrl(value: string): URL {
   if (isUrl(value) && URL.canParse(value)) return new URL(value);
   throw new InvalidArgumentError('Expected an address such as http://localhost:4280.');
+}
+
+function parsePartFlag(value: string): FeedScope['part'] {
+  const part = parsePart(value);
+  if (part) return part;
+  throw new InvalidArgumentError('Expected a column, then =, then the part, as in Depot=Lyon.');
 }
 
 function parseInterval(value: string): number {
@@ -50,6 +58,8 @@ async function push(
     key,
     mode,
     match,
+    part,
+    span,
     newColumns = false,
     allowEmpty = false,
     watch = false,
@@ -75,6 +85,8 @@ async function push(
       allowNewColumns: newColumns,
       allowEmpty,
       keyNames: match,
+      part,
+      span,
       read: readOptionsFrom(reading),
     };
     if (repeats) await keepSending(input, delivery, { watch, everyMs: every ?? Infinity });
@@ -92,6 +104,7 @@ when --watch or --every sends the same file again and again.
 Examples:
   tallywall push orders.csv --url http://localhost:4280 --key twk_…
   tallywall push stock.xlsx --mode mirror --watch     (with TALLYWALL_URL and TALLYWALL_KEY set)
+  tallywall push week-12.csv --mode replace --part Depot=Lyon --span Date
   ./report.sh | tallywall push - --mode replace
   tallywall push 'https://docs.google.com/spreadsheets/d/e/…/pub?output=csv' --every 5m`;
 
@@ -116,6 +129,12 @@ export const pushCommand = withReadingFlags(
       'the key to give an empty dataset; repeat it for several columns',
       repeatable(String),
     )
+    .option(
+      '--part <column=value>',
+      'touch only this part, and give it to rows that lack it',
+      parsePartFlag,
+    )
+    .option('--span <column>', "remove only rows between the file's first and last date")
     .option('--new-columns', 'add the columns that the dataset lacks')
     .option('--allow-empty', 'let a file with no rows empty the dataset')
     .option('--watch', 'send the file again whenever it is saved')

@@ -1,13 +1,15 @@
 import type { ColumnDraft, ColumnId } from '../model/column.ts';
 import type { FeedMode, FeedTarget } from '../model/feed.ts';
+import type { Confinement } from '../model/part.ts';
 import { FormatError, quote } from './errors.ts';
+import { assertInPart, confinementOf, partColumnToAdd, type FeedScope } from './feed-part.ts';
 import { checkKey } from './keys.ts';
 import { matchColumns } from './match.ts';
 import { withColumn, type ReadOptions } from './options.ts';
 import { assertOptionsApply, assertSettled, readTable } from './read.ts';
 import type { NamedFile, Table } from './types.ts';
 
-export interface FeedOptions {
+export interface FeedOptions extends FeedScope {
   mode: FeedMode;
   allowNewColumns: boolean;
   /** The key, by name, for a dataset that has none yet. */
@@ -21,6 +23,7 @@ export interface FeedFile {
   newColumns: ColumnDraft[];
   /** The key that was asked for, under its columns' present names. */
   keyNames?: string[];
+  confinement: Confinement;
   /** A sentence for each column that was left out. */
   omissions: string[];
   /** Throws at the first key that is blank or repeated. It takes a pass over the file. */
@@ -30,7 +33,7 @@ export interface FeedFile {
 export async function readFeedFile(
   bytes: Uint8Array | NamedFile[],
   target: FeedTarget,
-  { mode, allowNewColumns, keyNames, read }: FeedOptions,
+  { mode, allowNewColumns, keyNames, read, ...scope }: FeedOptions,
 ): Promise<FeedFile> {
   const known = target.columns.map(({ name, type }) => ({ name, type }));
   const asSent = await readTable(bytes, { timeZone: target.time_zone, ...read, known });
@@ -40,8 +43,12 @@ export async function readFeedFile(
   const { same } = matchColumns(table.columns, target.columns);
   const unknown = table.columns.filter((column) => !same.some(({ file }) => file === column));
 
-  const [stranger] = unknown;
-  if (stranger && mode !== 'delete' && target.columns.length > 0 && !allowNewColumns) {
+  const confinement = confinementOf(scope, target, table);
+  const { part_column: partColumn, part } = confinement;
+
+  const stranger = unknown.find(({ name }) => name !== partColumn || !target.is_empty);
+  const hasColumns = target.columns.some(({ id }) => id !== target.part_column);
+  if (stranger && mode !== 'delete' && hasColumns && !allowNewColumns) {
     throw new FormatError({
       code: 'new-column',
       problem: `${quote(target.name)} has no column ${quote(stranger.name)}.`,
@@ -50,6 +57,7 @@ export async function readFeedFile(
     });
   }
   await assertFitting(table);
+  assertInPart(table, confinement);
 
   const nameInFile = (id: ColumnId): string =>
     same.find(({ dataset }) => dataset.id === id)?.file.name ??
@@ -59,13 +67,20 @@ export async function readFeedFile(
     const sent = asSent.columns.find((it) => it.name === name);
     return table.columns.find(({ source }) => source === sent?.source)?.name ?? name;
   });
-  const key = askedKey ?? target.key_columns.map(nameInFile);
+  const rowKey = (askedKey ?? target.key_columns.map(nameInFile)).filter((it) => it !== partColumn);
+  // The part joins the key. Where one is named, the database gives it to every row.
+  const hasKey = (askedKey ?? target.key_columns).length > 0;
+  const key = hasKey && partColumn && part === undefined ? [...rowKey, partColumn] : rowKey;
 
-  const newColumns = mode === 'delete' ? [] : unknown;
+  const newColumns =
+    mode === 'delete'
+      ? []
+      : [...unknown, ...partColumnToAdd(confinement, target, { table, allowNewColumns })];
   return {
     table,
     newColumns: newColumns.map(({ name, type, format }) => ({ name, type, format })),
     keyNames: askedKey,
+    confinement,
     omissions,
     assertSoundKey: () => assertSoundKey(table, key, mode === 'delete'),
   };

@@ -3,6 +3,7 @@ import type { Column } from '../model/column.ts';
 import type { FeedImportPlan, FeedTarget } from '../model/feed.ts';
 import type { ImportCounts } from '../model/import.ts';
 import { DISK_FULL } from '../model/limits.ts';
+import type { Confinement } from '../model/part.ts';
 import type { ImportSteps } from '../sync/run-import.ts';
 import { FeedError, type Place } from './feed-error.ts';
 
@@ -18,7 +19,7 @@ export type Rpc = (
   args: Record<string, unknown>,
 ) => PromiseLike<{ data: unknown; error: RpcError | null }>;
 
-export interface DirectWrite {
+export interface DirectWrite extends Omit<Confinement, 'span'> {
   mode: 'append' | 'merge' | 'delete';
   /** A JSON list of cells by column id. */
   rows: string;

@@ -6,6 +6,7 @@ const PUSH_ADVICE = 'Send larger files with `tallywall push`.';
 const ERROR_NAMES: Record<number, string> = {
   400: 'malformed',
   401: 'bad_key',
+  403: 'wrong_part',
   404: 'not_found',
   405: 'method_not_allowed',
   409: 'conflict',

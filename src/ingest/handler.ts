@@ -18,6 +18,9 @@ const planSchema = z.object({
     }),
   ),
   key_columns: z.array(z.string()).optional(),
+  part_column: z.string().optional(),
+  part: z.string().optional(),
+  span: z.string().optional(),
 });
 
 type Work = (c: Context, database: FeedDatabase) => Promise<unknown>;
@@ -62,7 +65,9 @@ export function createIngestHandler({
     )
     .post(
       '/alive',
-      route((_, database) => database.write({ mode: 'append', rows: '[]' })),
+      route((c, database) =>
+        database.write({ mode: 'append', rows: '[]', part: c.req.query('part') }),
+      ),
     )
     .post(
       '/imports/:id/begin',

@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import type { FeedScope } from '../formats/feed-part.ts';
 import { readOptionsSchema, type FormatId, type ReadOptions } from '../formats/options.ts';
 import { fromWritten } from '../formats/written-options.ts';
 import { FEED_MODES, type FeedMode } from '../model/feed.ts';
 import { formatBytes } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
+import { parsePart } from '../model/part.ts';
 import { FeedError, parameterName, tooLarge } from './feed-error.ts';
 
 const READING_PARAMETERS = [
@@ -21,6 +23,11 @@ const flag = z.stringbool().default(false);
 
 const parametersSchema = z.object({
   mode: z.enum(FEED_MODES).optional(),
+  part: z
+    .string()
+    .refine(parsePart, 'Expected a column, then =, then the part, as in Depot=Lyon')
+    .optional(),
+  span: z.string().optional(),
   new_columns: flag,
   allow_empty: flag,
   keep_totals: flag,
@@ -40,7 +47,7 @@ const LIST_PARAMETERS = [
   'stack_sheet',
 ] as const;
 
-export interface Parameters {
+export interface Parameters extends FeedScope {
   mode?: FeedMode;
   allowNewColumns: boolean;
   allowEmpty: boolean;
@@ -88,6 +95,8 @@ export function parametersOf(request: Request): Parameters {
     query.has(name) ? query.getAll(name) : undefined;
   return {
     mode: given.mode,
+    part: parsePart(given.part ?? ''),
+    span: given.span,
     allowNewColumns: given.new_columns,
     allowEmpty: given.allow_empty,
     keyNames: list('match'),

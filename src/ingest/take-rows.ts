@@ -1,11 +1,12 @@
 import { batchesOf, cellsOf, columnIdsByName } from '../formats/batches.ts';
 import { FormatError } from '../formats/errors.ts';
+import { confinementOf, partColumnToAdd } from '../formats/feed-part.ts';
 import { readFeedFile, type FeedFile } from '../formats/feed.ts';
 import type { Notice } from '../formats/types.ts';
-import type { FeedMode, FeedTarget } from '../model/feed.ts';
+import type { FeedImportPlan, FeedMode, FeedTarget } from '../model/feed.ts';
 import { formatCount } from '../model/format.ts';
 import { newId } from '../model/id.ts';
-import type { ImportCounts } from '../model/import.ts';
+import type { ImportCounts, ImportMode } from '../model/import.ts';
 import { LIMITS } from '../model/limits.ts';
 import { runImport } from '../sync/run-import.ts';
 import type { DirectWrite, FeedDatabase } from './feed-database.ts';
@@ -29,11 +30,8 @@ const LOSSES = new Set<Notice['code']>([
   'encoding',
 ]);
 
-/** The counts, and what the reader left out if it left out anything. */
-export type FeedAnswer = ImportCounts & { notices?: string[] };
-
 /** One request's rows, all or nothing. */
-export async function takeRows(request: Request, database: FeedDatabase): Promise<FeedAnswer> {
+export async function takeRows(request: Request, database: FeedDatabase): Promise<ImportCounts> {
   const body = await bodyOf(request);
   const target = await database.describe();
   if (target.answer) return target.answer;
@@ -42,18 +40,27 @@ export async function takeRows(request: Request, database: FeedDatabase): Promis
   const isKeyed = target.key_columns.length > 0 || parameters.keyNames !== undefined;
   const mode = parameters.mode ?? (isKeyed ? 'merge' : 'append');
   const file = await readRows(await withoutForm(body, request), target, mode, parameters);
-  const keyNames = file?.keyNames ?? parameters.keyNames;
+  const { span, ...part } = file?.confinement ?? confinementOf(parameters, target);
+  const plan = { ...part, key_columns: file?.keyNames ?? parameters.keyNames };
+  // Giving a dataset its parts gives every row a new key, which takes steps too.
+  const divides = mode !== 'delete' && parameters.part && target.part_column === null;
 
   const counts =
-    mode === 'mirror' || mode === 'replace'
-      ? await importRows(database, mode, file, keyNames)
-      : await database.write({
+    mode === 'mirror' || mode === 'replace' || divides
+      ? await importRows(database, file, {
+          ...plan,
           mode,
-          ...directRows(file, target),
-          key_columns: keyNames,
-        });
+          span,
+          source: 'A request',
+          new_columns: file?.newColumns ?? partColumnToAdd(part, target, parameters),
+        })
+      : await database.write({ ...plan, mode, ...directRows(file, target) });
   const losses = file?.table.notices.filter(({ code }) => LOSSES.has(code)) ?? [];
-  const notices = [...losses.map(({ message }) => message), ...(file?.omissions ?? [])];
+  const notices = [
+    ...losses.map(({ message }) => message),
+    ...(file?.omissions ?? []),
+    ...(counts.notices ?? []),
+  ];
   return notices.length > 0 ? { ...counts, notices } : counts;
 }
 
@@ -81,7 +88,7 @@ async function readRows(
   if (mode === 'mirror' || mode === 'replace') {
     throw new FeedError(
       400,
-      `The request has no rows, so a ${mode} would empty the dataset. If that is meant, say so (?allow_empty=true).`,
+      `The request has no rows, so a ${mode} would empty ${parameters.part?.value ?? target.part ?? 'the dataset'}. If that is meant, say so (?allow_empty=true).`,
     );
   }
   if (body.length === 0) throw new FeedError(400, 'The body is empty. Send JSON, NDJSON or CSV.');
@@ -98,23 +105,16 @@ function directRows(file: FeedFile | undefined, target: FeedTarget): Omit<Direct
 /** Removing the rows that a request lacks takes steps, however small the request. */
 async function importRows(
   database: FeedDatabase,
-  mode: 'mirror' | 'replace',
   file: FeedFile | undefined,
-  keyNames: string[] | undefined,
+  plan: FeedImportPlan & { mode: ImportMode },
 ): Promise<ImportCounts> {
   const id = newId();
-  const plan = {
-    mode,
-    source: 'A request',
-    new_columns: file?.newColumns ?? [],
-    key_columns: keyNames,
-  };
   const giveUpAt = Date.now() + WAIT_FOR_IMPORT_MS;
   return runImport(
     { ...database.steps(id), begin: () => database.begin(id, plan) },
     {
       batches: (columns) =>
-        file ? batchesOf(file.table, columnIdsByName(file.table, columns), mode) : [],
+        file ? batchesOf(file.table, columnIdsByName(file.table, columns), plan.mode) : [],
       onProgress({ phase }) {
         if (phase === 'waiting' && Date.now() > giveUpAt) {
           throw new FeedError(

@@ -52,6 +52,8 @@ export interface Database {
           topic: string;
           delivered_at: string | null;
           former_names: unknown;
+          part_column: string | null;
+          parts: unknown;
         };
         Relationships: [];
       };
@@ -72,6 +74,7 @@ export interface Database {
           hint: string;
           created_at: string;
           used_at: string | null;
+          part: string | null;
         };
         Relationships: [];
       };
@@ -134,6 +137,10 @@ export interface Database {
           ended_at: string | null;
           is_restorable: boolean | null;
           is_from_feed: boolean;
+          parts: string[] | null;
+          span_column: string | null;
+          span_first: string | null;
+          span_last: string | null;
         };
         Relationships: [];
       };
@@ -286,6 +293,9 @@ export interface Database {
           source: string;
           new_columns?: Json;
           key_columns?: readonly string[] | null;
+          part_column?: string | null;
+          part?: string | null;
+          span?: string | null;
         };
         Returns: unknown;
       };
@@ -299,6 +309,9 @@ export interface Database {
           key_columns?: readonly string[] | null;
           settings?: Json | null;
           shown?: Json | null;
+          part_column?: string | null;
+          part?: string | null;
+          span?: string | null;
         };
         Returns: unknown;
       };
@@ -370,7 +383,7 @@ export interface Database {
         Returns: string;
       };
       create_feed_key: {
-        Args: { dataset: string; label?: string };
+        Args: { dataset: string; label?: string; part?: string | null };
         Returns: string;
       };
       create_file_link: {
@@ -495,6 +508,10 @@ export interface Database {
       };
       pair_screen: {
         Args: { workspace: string; code: string; name?: string | null; mutation?: string | null };
+        Returns: unknown;
+      };
+      pause_part: {
+        Args: { dataset: string; part: string; paused?: boolean; mutation?: string | null };
         Returns: unknown;
       };
       preview_restore: {
@@ -710,6 +727,8 @@ export interface Database {
           new_columns?: Json;
           key_columns?: readonly string[] | null;
           idempotency_key?: string | null;
+          part_column?: string | null;
+          part?: string | null;
         };
         Returns: unknown;
       };
@@ -748,6 +767,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'identify_screen',
   'move_files',
   'pair_screen',
+  'pause_part',
   'reload_screen',
   'remove_member',
   'rename_file',

@@ -1,4 +1,5 @@
 import type { Column, ColumnDraft, ColumnId } from './column.ts';
+import type { Parts } from './part.ts';
 import type { RowChange, RowId } from './row.ts';
 import type { Change } from './stream.ts';
 
@@ -12,6 +13,9 @@ export interface Dataset {
   /** The names that columns had before they were renamed or deleted, the latest first. */
   former_names: FormerName[];
   key_columns: ColumnId[];
+  /** The column by which it is made of parts, if it is. Any key includes it. */
+  part_column: ColumnId | null;
+  parts: Parts;
   /** How often data is expected, if anyone has said. */
   cadence_seconds: number | null;
   /** Retention: the newest rows and those of the last days, both by a column or by when written. */
@@ -37,6 +41,8 @@ export interface DatasetChange extends Change, RowChange {
   added?: RowId[];
   updated_at?: string;
   delivered_at?: string | null;
+  /** The parts that this delivered to. */
+  parts?: Parts | null;
 }
 
 /** A draft patches the column of its name, or else adds one. Null takes a format away. */

@@ -1,6 +1,7 @@
 import type { Column, ColumnDraft, ColumnId } from './column.ts';
 import type { FormerName } from './dataset.ts';
 import { IMPORT_MODES, type ImportCounts } from './import.ts';
+import type { Confinement } from './part.ts';
 
 export const FEED_PATH = '/functions/v1/ingest';
 
@@ -14,12 +15,15 @@ export interface FeedTarget {
   columns: Column[];
   former_names: FormerName[];
   key_columns: ColumnId[];
+  part_column: ColumnId | null;
+  /** The only part that the key may write to. */
+  part: string | null;
   is_empty: boolean;
   time_zone: string;
 }
 
 /** What starts an import with a feed key. */
-export interface FeedImportPlan {
+export interface FeedImportPlan extends Confinement {
   mode: string;
   source: string;
   new_columns: ColumnDraft[];
@@ -34,6 +38,8 @@ export interface FeedKey {
   hint: string;
   created_at: string;
   used_at: string | null;
+  /** The only part that it may write to. */
+  part: string | null;
 }
 
 export interface FeedRequest {

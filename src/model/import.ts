@@ -11,9 +11,11 @@ export interface ImportCounts {
   removed: number;
   /** The dataset's rows afterwards. */
   rows: number;
+  /** What a feed should know about how its rows were taken. */
+  notices?: string[];
 }
 
-export type RowCounts = Omit<ImportCounts, 'rows'>;
+export type RowCounts = Omit<ImportCounts, 'rows' | 'notices'>;
 
 export interface Import extends RowCounts {
   id: string;
@@ -29,6 +31,12 @@ export interface Import extends RowCounts {
   actor_id: string | null;
   actor_name: string;
   is_from_feed: boolean;
+  /** The parts that it kept to, or null if it reached the whole dataset. */
+  parts: string[] | null;
+  /** The dates within which it removed rows, as cells of that column. */
+  span_column: ColumnId | null;
+  span_first: string | null;
+  span_last: string | null;
   /** Null if it changed nothing. */
   generation: number | null;
   /** Whether the dataset can still be returned to how it was just before. */
@@ -41,7 +49,7 @@ export interface Import extends RowCounts {
 /** What a preview rested on. The database refuses an import that would do more than it showed. */
 export interface Shown extends Pick<
   Dataset,
-  'updated_at' | 'generation' | 'columns' | 'key_columns'
+  'updated_at' | 'generation' | 'columns' | 'key_columns' | 'part_column'
 > {
   /** Rows with greater ids came later, and stay. */
   last_id: RowId;
@@ -60,7 +68,10 @@ export interface CellDifference {
 }
 
 /** What a restore would do, to the columns and to some or all of the rows. */
-export interface RestorePreview extends RowCounts, Pick<Dataset, 'columns' | 'key_columns'> {
+export interface RestorePreview
+  extends RowCounts, Pick<Dataset, 'columns' | 'key_columns' | 'part_column'> {
+  /** The parts that it keeps to, or null for the whole dataset. */
+  parts: string[] | null;
   /** How many cells would lose what someone typed, and the first few. */
   typed: number;
   examples: CellDifference[];

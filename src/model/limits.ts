@@ -7,6 +7,7 @@ export const LIMITS = {
   jsonDepth: 32,
   rows: 2_000_000,
   columns: 500,
+  parts: 500,
   cellCharacters: 100_000,
   feedRequestBytes: 10 * MB,
   feedRequestRows: 50_000,

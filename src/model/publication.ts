@@ -50,7 +50,7 @@ export interface PublishedWidget extends Place {
   problem?: string;
   /** The image's key in Storage or, for a link, just a name for it. */
   picture?: string;
-  late?: { dataset?: string; text: string };
+  late?: { dataset?: string; parts?: string; text: string };
   /** For members, who use the results only while the widget has these settings. */
   settings?: Pick<Widget, 'kind' | 'config' | 'dataset_id'>;
 }

@@ -1,10 +1,11 @@
 import type { ColumnChange } from '../model/dataset.ts';
 import { newId } from '../model/id.ts';
 import type { ImportMode, Shown } from '../model/import.ts';
+import type { Confinement } from '../model/part.ts';
 import type { ImportSteps } from './run-import.ts';
 import type { Transport } from './transport.ts';
 
-export interface ImportPlan {
+export interface ImportPlan extends Confinement {
   dataset: string;
   /** The import's id, if the caller needs to know it. */
   id?: string;

@@ -105,6 +105,9 @@ function applyChange(version: Version<ColumnStore>, change: DatasetChange): void
   }
   const { updated_at, delivered_at = null } = change;
   if (updated_at) version.dataset = { ...version.dataset, updated_at, delivered_at };
+  if (change.parts) {
+    version.dataset = { ...version.dataset, parts: { ...version.dataset.parts, ...change.parts } };
+  }
   // Of the rows that a large import touched, those that are still there follow in pages.
   version.store.apply(change.spans ? { remove: change.spans.flatMap(idsIn) } : change);
 }

@@ -112,8 +112,8 @@ async function finish(
       throw error;
     });
     if (answer.status === 'committed') {
-      const { added, changed, removed, rows } = answer;
-      return { added, changed, removed, rows };
+      const { status: _status, ...counts } = answer;
+      return counts;
     }
     progress = answer.progress;
   }

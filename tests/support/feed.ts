@@ -7,13 +7,13 @@ import type { TestServer } from './server.ts';
 import { call, storedRows, type Team } from './team.ts';
 
 /** A new key for a dataset, and ways to use it. */
-export async function feedFor(server: TestServer, team: Team, dataset: string) {
-  const key: string = await call(team.owner, 'create_feed_key', { dataset, label: 'Script' });
+export async function feedFor(server: TestServer, team: Team, dataset: string, part?: string) {
+  const key: string = await call(team.owner, 'create_feed_key', { dataset, label: 'Script', part });
   return {
     dataset,
     key,
     /** Anything but a string is sent as JSON. */
-    async post(body: unknown, query = '', headers = {}) {
+    post: async (body: unknown, query = '', headers = {}) => {
       const response = await fetch(`${server.url}/functions/v1/ingest?${query}`, {
         method: 'POST',
         headers: { Authorization: `Bearer ${key}`, ...headers },

@@ -27,9 +27,11 @@ export function CadenceDialog({
     value: String(choice),
     label: choice === 0 ? 'At no set time' : `At least every ${formatDuration(choice)}`,
   }));
-  const counted = dataset.delivered_at
-    ? 'Files and feeds count, and edits do not.'
-    : 'Edits count too, until a feed or another file brings data.';
+  const counted = dataset.part_column
+    ? 'It holds for each part. Files and feeds count, and edits do not.'
+    : dataset.delivered_at
+      ? 'Files and feeds count, and edits do not.'
+      : 'Edits count too, until a feed or another file brings data.';
 
   function save(): void {
     void updateDataset(dataset.id, { cadence_seconds: seconds || null });

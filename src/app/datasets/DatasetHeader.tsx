@@ -2,6 +2,7 @@ import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount, formatDuration } from '../../model/format.ts';
+import { partColumnOf, partNames } from '../../model/part.ts';
 import { InlineName } from '../../ui/InlineName.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
@@ -12,12 +13,15 @@ import styles from './Dataset.module.css';
 export function DatasetHeader({
   dataset,
   actions,
+  onShowParts,
 }: {
   dataset: Dataset;
   actions: ReactNode;
+  onShowParts: () => void;
 }): ReactNode {
   const canEdit = useAtomValue(canEditAtom);
   const [pendingName, setPendingName] = useState<string>();
+  const partColumn = partColumnOf(dataset);
 
   async function rename(name: string): Promise<void> {
     setPendingName(name);
@@ -38,6 +42,11 @@ export function DatasetHeader({
       description={
         <div className={styles.facts}>
           <span>{formatCount(dataset.row_count, 'row')}</span>
+          {partColumn && (
+            <button type="button" className={styles.parts} onClick={onShowParts}>
+              {formatCount(partNames(dataset.parts).length, 'part')} by {partColumn.name}
+            </button>
+          )}
           <Freshness dataset={dataset} lead="Updated" />
           {dataset.cadence_seconds && (
             <span>Expected every {formatDuration(dataset.cadence_seconds)}</span>

@@ -52,7 +52,7 @@ function Connect({ dataset }: { dataset: Dataset }): ReactNode {
   const [activity, refresh] = useFeedActivity(dataset);
   if (!activity) return <Spinner label="Loading keys" />;
 
-  const workingKey = activity.keys.some(({ hint }) => newKey?.endsWith(hint)) ? newKey : undefined;
+  const working = activity.keys.find(({ hint }) => newKey?.endsWith(hint));
 
   async function showKey(key: string): Promise<void> {
     await refresh();
@@ -63,7 +63,12 @@ function Connect({ dataset }: { dataset: Dataset }): ReactNode {
     <Tabs label="Connect" value={tab} tabs={TABS} onChange={setTab}>
       {tab === 'set-up' && (
         <Stack gap={5}>
-          <FeedSetUp dataset={dataset} newKey={workingKey} onKey={showKey} />
+          <FeedSetUp
+            dataset={dataset}
+            newKey={working && newKey}
+            part={working?.part ?? undefined}
+            onKey={showKey}
+          />
           <FeedRequests dataset={dataset} activity={activity} />
         </Stack>
       )}

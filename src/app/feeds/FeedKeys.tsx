@@ -15,6 +15,7 @@ interface FeedKeysProps {
 
 export function FeedKeys({ keys, onRevoked }: FeedKeysProps): ReactNode {
   const [revoking, setRevoking] = useState<FeedKey>();
+  const hasParts = keys.some(({ part }) => part !== null);
 
   async function revoke({ id }: FeedKey, signal: AbortSignal): Promise<void> {
     await client.request('revoke_feed_key', { feed_key: id }, { signal });
@@ -32,6 +33,7 @@ export function FeedKeys({ keys, onRevoked }: FeedKeysProps): ReactNode {
           <thead>
             <tr>
               <th>Name</th>
+              {hasParts && <th>Part</th>}
               <th>Ends in</th>
               <th>Last used</th>
               <th>
@@ -43,6 +45,7 @@ export function FeedKeys({ keys, onRevoked }: FeedKeysProps): ReactNode {
             {keys.map((key) => (
               <tr key={key.id}>
                 <td>{key.label}</td>
+                {hasParts && <td>{key.part ?? 'Any'}</td>}
                 <td>
                   <code>{key.hint}</code>
                 </td>

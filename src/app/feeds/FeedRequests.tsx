@@ -100,5 +100,6 @@ function outcomeOf({ answer }: FeedRequest): string {
   const counts = (['added', 'changed', 'removed'] as const)
     .filter((what) => answer[what] > 0)
     .map((what) => `${formatNumber(answer[what])} ${what}`);
-  return counts.join(', ') || 'Nothing changed';
+  const notices = answer.notices?.map((notice) => notice.replace(/\.$/, '')) ?? [];
+  return [counts.join(', ') || 'Nothing changed', ...notices].join('. ');
 }

@@ -10,7 +10,7 @@ export function Freshness({ dataset, lead }: { dataset: Dataset; lead?: string }
   const lateness = useLateness(dataset);
   return lateness ? (
     <Badge tone="warning" icon={ClockAlert}>
-      Late: {lateness}
+      {lateness.parts ?? 'Late'}: {lateness.text}
     </Badge>
   ) : (
     <span>

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { partColumnOf } from '../../model/part.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { errorMessage } from '../../ui/error-message.ts';
@@ -6,7 +7,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
 import { track } from '../files/transfers.ts';
-import { isPresentKey, storedColumns } from './choices.ts';
+import { isPresentKey, keyWithoutPart, keyWithPart, storedColumns } from './choices.ts';
 import type { DatasetPanelProps } from './HistoryPanel.tsx';
 import { KeyColumns } from './KeyPicker.tsx';
 import { KeyProblems } from './preview/KeyProblems.tsx';
@@ -19,8 +20,9 @@ export function ChangeKeyDialog(props: DatasetPanelProps): ReactNode {
 
 function OpenDialog({ dataset, onOpenChange }: DatasetPanelProps): ReactNode {
   const columns = storedColumns(dataset);
-  const [ids, setIds] = useState(dataset.key_columns);
-  const key = columns.filter(({ id }) => ids.includes(id));
+  const [ids, setIds] = useState(keyWithoutPart(dataset.key_columns, dataset));
+  const key = keyWithPart(ids, dataset);
+  const partColumn = partColumnOf(dataset);
   const { answer, error } = useAnswerAboutRows(dataset.id, key, async (host) => ({
     report: await host.checkStoredKey(key),
     names: key.length === 0 ? await host.suggestStoredKey(columns) : [],
@@ -52,6 +54,9 @@ function OpenDialog({ dataset, onOpenChange }: DatasetPanelProps): ReactNode {
     >
       <Stack>
         <KeyColumns columns={columns} value={ids} onChange={setIds} />
+        {partColumn && (
+          <p className="muted">{partColumn.name} joins any key, since parts go by it.</p>
+        )}
         {error && <Notice tone="error">{errorMessage(error)}</Notice>}
         {!answer && !error && <Notice>Checking every row…</Notice>}
         {answer && <KeyProblems report={answer.report} unit="row" />}

@@ -13,6 +13,8 @@ import { Row } from '../../ui/Stack.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { downloadFile } from '../files/file-actions.ts';
 import { filesAtom } from '../files/library-atoms.ts';
+import { describeReach } from '../parts/reach.ts';
+import { calendarAtom } from '../state/atoms.ts';
 import styles from './HistoryPanel.module.css';
 import { importsAtom, titleOf } from './import-atoms.ts';
 import { askToRestore } from './restore/restore.ts';
@@ -79,6 +81,7 @@ function Entry({ entry, dataset }: { entry: Import; dataset: Dataset }): ReactNo
   const canEdit = useAtomValue(canEditAtom);
   const original = [...useAtomValue(filesAtom).values()].find((it) => it.import_id === entry.id);
   const [isRestoring, setRestoring] = useState(false);
+  const reach = describeReach(entry, dataset, useAtomValue(calendarAtom).timeZone);
   const status = STATUSES[entry.status];
   const verb = generation === 1 && mode === 'append' ? 'Imported' : VERBS[mode];
   const isLatest = generation === dataset.generation;
@@ -99,6 +102,7 @@ function Entry({ entry, dataset }: { entry: Import; dataset: Dataset }): ReactNo
         {status ? 'Started' : verb} by {entry.actor_name},{' '}
         <RelativeTime time={entry.ended_at ?? entry.started_at} />
       </p>
+      {reach && <p className="muted">{reach}</p>}
       {!status && mode !== 'rewrite' && (
         <p className="muted tabular">
           {describeCounts(entry)} · {formatCount(entry.row_count ?? 0, 'row')} in all

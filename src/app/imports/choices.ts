@@ -22,12 +22,18 @@ export interface Choices {
   several: Several;
   /** For a new dataset. */
   name: string;
+  /** For a new dataset that is to be made of parts: its column's name, which the file may lack. */
+  partColumn?: string;
+  /** The part that the file is for, unless its rows say. */
+  part?: string;
   /** The dataset to update, if any. The rest applies only then. */
   datasetId?: string;
   mode: ImportMode;
   key: ColumnId[];
   /** Columns that may be the key, but would overwrite rows if they are not. */
   possibleKey: ColumnId[];
+  /** Confines a mirror or replace to the file's dates in this column. */
+  span?: ColumnId;
   /** The dataset's columns that the file lacks and that are to go. */
   removed: ColumnId[];
   /** The file's columns that were matched by a guess. */
@@ -62,20 +68,34 @@ const settingsSchema = z.object({
   matches: z.array(z.object({ source: z.string(), column: z.string() })),
   /** Absent for a first file, which had no choice. */
   mode: z.optional(z.enum(IMPORT_MODES)),
+  span: z.optional(z.string()),
 });
 /** What `imports.settings` remembers for the next file. */
 export type Settings = z.infer<typeof settingsSchema>;
 
-export function lastSettings(imports: Iterable<Import>, datasetId: string): Settings | undefined {
+/** Those of a part's own last file come first, since each contributor may write theirs differently. */
+export function lastSettings(
+  imports: Iterable<Import>,
+  datasetId: string,
+  part?: string,
+): Settings | undefined {
+  const isOwn = ({ parts }: Import): number => Number(part !== undefined && parts?.[0] === part);
   return [...imports]
     .filter(({ dataset_id, status }) => dataset_id === datasetId && status === 'committed')
-    .sort((a, b) => Date.parse(b.ended_at ?? '') - Date.parse(a.ended_at ?? ''))
+    .sort(
+      (a, b) => isOwn(b) - isOwn(a) || Date.parse(b.ended_at ?? '') - Date.parse(a.ended_at ?? ''),
+    )
     .map(({ settings }) => settingsSchema.safeParse(settings).data)
     .find((settings) => settings !== undefined);
 }
 
 export function storedColumns({ columns }: Pick<Dataset, 'columns'>): Column[] {
   return columns.filter(({ formula }) => formula === undefined);
+}
+
+/** The stored columns that a file is expected to have. An import gives rows their part itself. */
+export function rowColumns(dataset: Dataset): Column[] {
+  return storedColumns(dataset).filter(({ id }) => id !== dataset.part_column);
 }
 
 export function columnNamed(dataset: Dataset, name: string): Column | undefined {
@@ -115,16 +135,19 @@ export function likeliestDataset(
     const settings = lastSettings(imports, dataset.id);
     const omitted = settings?.options.columns?.filter(({ omit }) => omit) ?? [];
     const wanted = file.filter(({ source }) => !omitted.some((it) => it.source === source));
+    const named = asLastTime(wanted, dataset, settings);
     const { resemblance, same } = matchColumns(
-      asLastTime(wanted, dataset, settings),
-      dataset.columns,
+      named,
+      dataset.columns.filter(
+        ({ id, name }) => id !== dataset.part_column || named.some((it) => it.name === name),
+      ),
       dataset.former_names,
     );
     const isNearby = nearby.includes(dataset.id);
     // Guessed renames alone would make any two files of one shape alike.
     const isAlike =
       same.length > 0 && resemblance >= (isNearby ? LOOKS_RELATED : LOOKS_LIKE_UPDATE);
-    const isLikely = isAlike || (isNearby && dataset.columns.length === 0);
+    const isLikely = isAlike || (isNearby && rowColumns(dataset).length === 0);
     return isLikely ? [{ dataset, score: resemblance + (isNearby ? 0.5 : 0) }] : [];
   });
   return scored.sort((a, b) => b.score - a.score)[0]?.dataset;
@@ -135,12 +158,13 @@ export function likeliestUpdate(
   dataset: Dataset,
   { names, overlaps, isEvident }: KeySuggestion,
   settings?: Settings,
-): Pick<Choices, 'mode' | 'key' | 'possibleKey'> {
+): Pick<Choices, 'mode' | 'key' | 'possibleKey' | 'span'> {
   const ids = names.flatMap((name) => columnNamed(dataset, name)?.id ?? []);
   const usual = ids.length === 0 ? 'replace' : isEvident || overlaps ? 'merge' : 'append';
   return {
     mode: settings?.mode ?? usual,
-    key: isEvident ? ids : [],
+    span: settings?.span,
+    key: isEvident ? keyWithoutPart(ids, dataset) : [],
     possibleKey: overlaps ? ids : [],
   };
 }
@@ -236,13 +260,22 @@ export function withTarget(
 }
 
 export function missingColumns(dataset: Dataset, file: TableColumn[]): Column[] {
-  return storedColumns(dataset).filter(({ name }) => !file.some((it) => it.name === name));
+  return rowColumns(dataset).filter(({ name }) => !file.some((it) => it.name === name));
+}
+
+export function keyWithPart(ids: ColumnId[], dataset: Dataset): Column[] {
+  const isInKey = (id: ColumnId): boolean => ids.includes(id) || id === dataset.part_column;
+  return ids.length === 0 ? [] : storedColumns(dataset).filter(({ id }) => isInKey(id));
+}
+
+/** What a person would choose, given that the part joins it. A part with one row needs no more. */
+export function keyWithoutPart(ids: ColumnId[], { part_column }: Dataset): ColumnId[] {
+  return ids.length > 1 ? ids.filter((id) => id !== part_column) : ids;
 }
 
 /** Appending and replacing need no key, so they leave the dataset's as it is. */
 export function keyOf({ mode, key }: Choices, dataset: Dataset): Column[] {
-  const ids = mode === 'merge' || mode === 'mirror' ? key : dataset.key_columns;
-  return storedColumns(dataset).filter(({ id }) => ids.includes(id));
+  return keyWithPart(mode === 'merge' || mode === 'mirror' ? key : dataset.key_columns, dataset);
 }
 
 export function isPresentKey(key: Column[], { key_columns }: Dataset): boolean {

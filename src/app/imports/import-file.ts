@@ -12,6 +12,7 @@ import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { createBoard } from '../boards/board-actions.ts';
 import { track, type Tracker } from '../files/transfers.ts';
 import { uploadFiles } from '../files/upload.ts';
+import { describeParts } from '../parts/reach.ts';
 import { store } from '../state/store.ts';
 import { queueReview } from './arrivals.ts';
 import { wishesByRealIds } from './board/wishes.ts';
@@ -24,6 +25,7 @@ import {
   missingColumns,
   type Settings,
 } from './choices.ts';
+import { confinementOfFirst, confinementOfUpdate } from './part-choices.ts';
 import { lastingSeveral } from './reshape/several.ts';
 import { askToRestore } from './restore/restore.ts';
 import type { Review } from './review/review.ts';
@@ -74,10 +76,17 @@ function create(review: Review, workspace: string, tracker: Tracker): Promise<Im
     several: lastingSeveral(choices.several),
     matches,
   };
+  const { part_column, part } = confinementOfFirst(choices, columns);
+  const filled: ColumnDraft[] = part_column && part ? [{ name: part_column, type: 'text' }] : [];
+  const drafts = [...columns.map(draftOf), ...filled];
   return importNewDataset(
-    { workspace, name, columns: columns.map(draftOf), source: review.title, settings },
+    { workspace, name, columns: drafts, source: review.title, settings, part_column, part },
     async function* (planned) {
-      await review.worker.ask((host) => host.startFirstBatches(idsIn(planned, review), planned));
+      const ids = idsIn(planned, review);
+      // The database fills in the part, so the rows as sent are no copy of the dataset.
+      await review.worker.ask((host) =>
+        part ? host.startFileBatches(ids, 'append') : host.startFirstBatches(ids, planned),
+      );
       yield* review.worker.batches();
     },
     tracker,
@@ -103,6 +112,7 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
     several: lastingSeveral(choices.several),
     matches,
     mode,
+    span: choices.span,
   };
   const plan = {
     dataset: dataset.id,
@@ -112,6 +122,7 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
     settings,
     key_columns: keyOf(choices, dataset).map(({ name }) => name),
     shown: comparison?.shown,
+    ...confinementOfUpdate(choices, dataset),
   };
   return runPlan(plan, batchesFrom(review, mode), tracker);
 }
@@ -121,7 +132,9 @@ async function addStarterBoard(review: Review, workspace: string, done: Imported
   const sample = await review.worker.ask((host) => host.sample(ids));
   const wishes = wishesByRealIds(store.get(review.boardAtom).wishes, fileColumns(review), ids);
   const { name } = review.state.choices;
-  const widgets = starterWidgets(planBoard({ name, columns: done.columns, sample }, wishes));
+  // The sample has nothing of a part column that the database filled in.
+  const columns = done.columns.filter(({ id }) => ids.includes(id));
+  const widgets = starterWidgets(planBoard({ name, columns, sample }, wishes));
   return createBoard(workspace, name, onDataset(widgets, done.datasetId));
 }
 
@@ -146,16 +159,20 @@ export async function importFile(review: Review, startedAt: string): Promise<boo
     if (!done) return false;
     const { importId, counts } = done;
     if (dataset) {
+      const parts = review.state.comparison?.diff.reach.parts ?? [];
       const isChange =
         counts.added + counts.changed + counts.removed > 0 ||
         !dequal(done.columns, dataset.columns) ||
         !isPresentKey(keyOf(review.state.choices, dataset), dataset);
-      showToast(`Updated “${dataset.name}”`, {
-        description: describeCounts(counts),
-        action: isChange
-          ? { label: 'Undo', onClick: () => void askToRestore(dataset, importId) }
-          : undefined,
-      });
+      showToast(
+        `Updated ${parts.length > 0 ? `${describeParts(parts)} in ` : ''}“${dataset.name}”`,
+        {
+          description: describeCounts(counts),
+          action: isChange
+            ? { label: 'Undo', onClick: () => void askToRestore(dataset, importId) }
+            : undefined,
+        },
+      );
     } else {
       const { isWanted } = store.get(review.boardAtom);
       const boardId = isWanted ? await addStarterBoard(review, workspace, done) : undefined;

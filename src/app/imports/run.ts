@@ -34,7 +34,7 @@ export async function runPlan(
   return { datasetId: plan.dataset, importId, columns, counts };
 }
 
-interface NewDataset extends Pick<ImportPlan, 'source' | 'settings'> {
+interface NewDataset extends Pick<ImportPlan, 'source' | 'settings' | 'part_column' | 'part'> {
   workspace: string;
   name: string;
   columns: ColumnDraft[];
@@ -42,12 +42,12 @@ interface NewDataset extends Pick<ImportPlan, 'source' | 'settings'> {
 
 /** Nobody sees the dataset until its rows have committed, and nothing is left if they do not. */
 export async function importNewDataset(
-  { source, settings, ...draft }: NewDataset,
+  { workspace, name, columns, ...plan }: NewDataset,
   batches: Batches,
   tracker: Tracker,
 ): Promise<Imported> {
-  const dataset = await client.request('create_dataset', { ...draft, draft: true });
-  return runPlan({ dataset, mode: 'append', source, settings }, batches, tracker);
+  const dataset = await client.request('create_dataset', { workspace, name, columns, draft: true });
+  return runPlan({ dataset, mode: 'append', ...plan }, batches, tracker);
 }
 
 export function onDataset(widgets: NewWidget[], datasetId: string): NewWidget[] {

@@ -27,8 +27,8 @@ export class FeedClient {
     return this.#firstContact('describe');
   }
 
-  sayAlive(): Promise<ImportCounts> {
-    return this.#firstContact('alive');
+  sayAlive(part?: string): Promise<ImportCounts> {
+    return this.#firstContact(part ? `alive?part=${encodeURIComponent(part)}` : 'alive');
   }
 
   importSteps(plan: FeedImportPlan): ImportSteps {

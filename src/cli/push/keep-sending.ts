@@ -28,7 +28,7 @@ export async function keepSending(
     const bytes = await (file?.read() ?? loadInput(input));
     const hash = createHash('sha256').update(bytes).digest('hex');
     if (hash === sentHash) {
-      await delivery.client.sayAlive();
+      await delivery.client.sayAlive(delivery.part?.value);
       return 'Unchanged.';
     }
     const summary = await sendFile(bytes, delivery);

@@ -1,4 +1,5 @@
 import { batchesOf, columnIdsByName } from '../../formats/batches.ts';
+import type { FeedScope } from '../../formats/feed-part.ts';
 import { readFeedFile } from '../../formats/feed.ts';
 import type { NamedFile, ReadOptions } from '../../formats/index.ts';
 import type { ImportMode } from '../../model/import.ts';
@@ -11,7 +12,7 @@ import { say, showProgress, summaryOf } from '../terminal.ts';
 
 const KEY_REFUSALS = [409, 422];
 
-export interface Delivery {
+export interface Delivery extends FeedScope {
   client: FeedClient;
   source: string;
   mode?: ImportMode;
@@ -30,6 +31,10 @@ export async function sendFile(
 ): Promise<string> {
   const { client, source, keyNames } = delivery;
   const target = await client.describe();
+  // An older server would ignore these, and remove every row that the file lacks.
+  if ((delivery.part ?? delivery.span) && !Object.hasOwn(target, 'part_column')) {
+    throw new OperatorError('This server is too old for --part and --span. Upgrade it first.');
+  }
   const isKeyed = target.key_columns.length > 0 || keyNames !== undefined;
   const mode = delivery.mode ?? (isKeyed ? 'merge' : delivery.unkeyedMode);
 
@@ -37,7 +42,7 @@ export async function sendFile(
   const { table, newColumns } = file;
   if (table.rowCount === 0 && (mode === 'mirror' || mode === 'replace') && !delivery.allowEmpty) {
     throw new OperatorError(
-      `The file has no rows, so a ${mode} would empty "${target.name}". If that is meant, say so (--allow-empty).`,
+      `The file has no rows, so a ${mode} would empty "${file.confinement.part ?? target.name}". If that is meant, say so (--allow-empty).`,
     );
   }
   for (const { message, option } of table.notices)
@@ -49,6 +54,7 @@ export async function sendFile(
     source,
     new_columns: newColumns,
     key_columns: file.keyNames,
+    ...file.confinement,
   });
   const counts = await whileInterruptible((signal) =>
     runImport(steps, {
@@ -61,6 +67,7 @@ export async function sendFile(
     if (error instanceof Refusal && KEY_REFUSALS.includes(error.status)) file.assertSoundKey();
     throw error;
   });
+  for (const notice of counts.notices ?? []) say(notice, process.stderr);
   return summaryOf(target.name, counts);
 }
 

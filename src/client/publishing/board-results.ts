@@ -17,7 +17,7 @@ import { LiveBoard } from '../boards/live-board.ts';
 import { conjuncts, narrowedView, narrowingFor, type Narrowing } from '../boards/narrowing.ts';
 import { columnsOf } from '../boards/widget-state.ts';
 import type { Client } from '../client.ts';
-import { describeLateness } from '../datasets/lateness.ts';
+import { latenessOf } from '../datasets/lateness.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
 import { byId, computedByValue, onDemand } from '../signals.ts';
 import {
@@ -69,8 +69,8 @@ export function boardResults(
   const lateness = byId((datasetId) =>
     computedByValue(() => {
       const { dataset } = liveDataset(client, datasetId).state.value;
-      const text = dataset && describeLateness(dataset, now.value);
-      return text ? { dataset: dataset.name, text } : undefined;
+      const late = dataset && latenessOf(dataset, now.value, client.calendar.value.timeZone);
+      return late && { dataset: dataset.name, ...late };
     }),
   );
 

@@ -20,7 +20,7 @@ export interface AnsweredWidget {
   widget: Widget;
   columns: readonly Column[] | null;
   answer: Drawing | Problem | Withheld;
-  late?: { dataset: string; text: string };
+  late?: PublishedWidget['late'];
 }
 
 /** A widget as an audience gets it: all that its frame and its view draw, and nothing else. */
@@ -41,7 +41,8 @@ export function publishedWidget(
     isBare: isBare(widget) || undefined,
     drawing: drawnPart(answer, calendar),
     picture: (isOutside ? widget.file_id : widget.storage_key) ?? undefined,
-    late: late && (isOutside ? { text: late.text } : late),
+    // A link's visitor is not told the name of a dataset, or of a part.
+    late: late && (isOutside ? { parts: late.parts && 'Part of the data', text: late.text } : late),
     settings: audience === 'members' ? { kind, config, dataset_id } : undefined,
   };
 }

@@ -34,6 +34,9 @@ create table private.datasets (
   is_ranked boolean not null default true,
   -- See private.former_names.
   former_names jsonb not null default '[]',
+  -- See parts/parts.sql.
+  part_column text,
+  parts jsonb not null default '{}',
   unique (workspace_id, id)
 );
 
@@ -45,7 +48,7 @@ create view public.datasets with (security_invoker) as
 select
   id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
   keep_rows, keep_days, keep_days_column, row_count, generation,
-  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names
+  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names, part_column, parts
 from private.datasets
 join private.streams using (id)
 where not is_draft;
@@ -165,6 +168,7 @@ begin
   if private.retyped_columns(dataset.columns, planned) <> '{}' then
     perform private.refuse(409, 'A column of that name exists with another type.');
   end if;
+  perform private.check_part_column_stays(dataset, planned);
   if not array(select id from private.column_list(planned)) @> dataset.key_columns then
     perform private.refuse(409, 'That column is part of the key. Change the key first.');
   end if;

@@ -159,6 +159,9 @@ begin
   set updated_at = clock_timestamp(), delivered_at = case when by_hand then delivered_at else now() end
   where id = before.id returning * into after;
   change := change || jsonb_build_object('updated_at', after.updated_at, 'delivered_at', after.delivered_at);
+  if after.part_column is not null and not by_hand then
+    change := change || jsonb_build_object('parts', private.parts_just_delivered(after));
+  end if;
   seq := private.publish(before.id, change, mutation);
   if private.is_due_for_listing(before, after) then
     perform private.list_dataset(before.id);
@@ -194,6 +197,12 @@ begin
   end if;
 
   change := private.write_records(target, rows, remove, by_hand);
+  if target.part_column is not null and not by_hand then
+    perform private.note_deliveries(
+      target, private.parts_among(jsonb_path_query_array(change, '$.put[*][1]') || rows, target.part_column),
+      (select name from private.profiles where id = auth.uid()), null
+    );
+  end if;
   return private.answer(
     mutation,
     private.publish_records(target, change, by_hand, mutation) || jsonb_build_object('ids', change -> 'added')

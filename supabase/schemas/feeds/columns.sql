@@ -16,13 +16,14 @@ begin
 end $$;
 
 -- A feed may give a key to a dataset that has neither a key nor rows.
-create function private.feed_key_columns(dataset private.datasets, columns jsonb, names text[])
+create function private.feed_key_columns(dataset private.datasets, columns jsonb, names text[], part_column text)
 returns text[] language plpgsql set search_path = '' as $$
 declare
-  wanted text[] := private.key_column_ids(columns, names);
+  wanted text[] := private.with_part_in_key(columns, private.key_column_ids(columns, names), part_column);
+  present text[] := private.with_part_in_key(columns, dataset.key_columns, part_column);
 begin
-  if names is null or wanted = dataset.key_columns then
-    return dataset.key_columns;
+  if names is null or wanted = present then
+    return present;
   end if;
   if dataset.row_count > 0 or dataset.key_columns <> '{}' then
     perform private.refuse(
@@ -61,7 +62,7 @@ begin
     dataset := private.lock_dataset(dataset.id);
   end if;
 
-  wanted_key := private.feed_key_columns(dataset, dataset.columns, key_names);
+  wanted_key := private.feed_key_columns(dataset, dataset.columns, key_names, dataset.part_column);
   if wanted_key <> dataset.key_columns then
     perform private.refuse_while_importing(dataset);
     update private.datasets set key_columns = wanted_key where id = dataset.id returning * into dataset;

@@ -6,7 +6,10 @@ create function public.begin_feed_import(
   mode text,
   source text,
   new_columns jsonb default '[]',
-  key_columns text[] default null
+  key_columns text[] default null,
+  part_column text default null,
+  part text default null,
+  span text default null
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   feed_key private.feed_keys := private.open_feed(key);
@@ -19,7 +22,10 @@ begin
   plan := private.plan_import(
     dataset, import, mode, source, private.column_additions(dataset, new_columns), null
   );
-  plan.key_columns := private.feed_key_columns(dataset, plan.columns, key_columns);
+  plan := private.confine_import(
+    dataset, plan, part_column, private.feed_part(feed_key, dataset, part_column, part), span
+  );
+  plan.key_columns := private.feed_key_columns(dataset, plan.columns, key_columns, plan.part_column);
   plan.actor_name := feed_key.label;
   plan.feed_key_id := feed_key.id;
   return private.begin_import(dataset, plan);

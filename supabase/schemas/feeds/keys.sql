@@ -10,7 +10,10 @@ create table private.feed_keys (
   used_at timestamptz,
   -- The rate limit: each request pushes this on by its share of a second.
   busy_until timestamptz not null default '-infinity',
-  created_by uuid default auth.uid()
+  created_by uuid default auth.uid(),
+  -- The only part that it may write to, and the column that this was a value of.
+  part text,
+  part_column text
 );
 create index feed_keys_dataset_id_idx on private.feed_keys (dataset_id);
 
@@ -42,23 +45,29 @@ create policy "Editors see a dataset's feed requests" on private.feed_requests
 for select to authenticated using (private.edits_dataset(dataset_id));
 
 create view public.feed_keys with (security_invoker) as
-select id, dataset_id, label, hint, created_at, used_at from private.feed_keys;
+select id, dataset_id, label, hint, created_at, used_at, part from private.feed_keys;
 
 create view public.feed_requests with (security_invoker) as
 select id, dataset_id, key_label, mode, status, answer, received_at, key_id from private.feed_requests;
 
-grant select (id, dataset_id, label, hint, created_at, used_at) on private.feed_keys to authenticated;
+grant select (id, dataset_id, label, hint, created_at, used_at, part) on private.feed_keys to authenticated;
 grant select on private.feed_requests, public.feed_keys, public.feed_requests to authenticated;
 
 -- Returns the key, which is not stored and so cannot be shown again.
-create function public.create_feed_key(dataset uuid, label text default 'Feed')
+create function public.create_feed_key(dataset uuid, label text default 'Feed', part text default null)
 returns text language plpgsql security definer set search_path = '' as $$
 declare
   key text := 'twk_' || private.new_secret();
+  target private.datasets := private.edit_dataset(dataset);
 begin
-  perform private.edit_dataset(dataset);
-  insert into private.feed_keys (dataset_id, label, key_hash, hint)
-  values (dataset, private.checked_name(label, 'key'), private.hash_secret(key), right(key, 4));
+  if part is not null and target.part_column is null then
+    perform private.refuse(409, format('"%s" is not made of parts.', target.name));
+  end if;
+  insert into private.feed_keys (dataset_id, label, key_hash, hint, part, part_column)
+  values (
+    dataset, private.checked_name(label, 'key'), private.hash_secret(key), right(key, 4),
+    private.spelt_part(target.columns, target.part_column, target.parts, part), target.part_column
+  );
   return key;
 end $$;
 

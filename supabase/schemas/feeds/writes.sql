@@ -18,6 +18,8 @@ begin
       'columns', jsonb_path_query_array(columns, '$[*] ? (!exists(@.formula))'),
       'former_names', former_names,
       'key_columns', key_columns,
+      'part_column', datasets.part_column,
+      'part', feed_key.part,
       'is_empty', row_count = 0,
       'time_zone', time_zone,
       'answer', (
@@ -42,11 +44,13 @@ returns jsonb language sql stable set search_path = '' as $$
   ));
 $$;
 
+-- Returns the change, with a `notice` if there is one.
 create function private.write_feed_rows(dataset private.datasets, mode text, rows jsonb)
 returns jsonb language plpgsql set search_path = ''
 set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
   matched bigint[] := '{}';
+  notice text;
 begin
   perform private.check_cells(rows, dataset.columns);
   if coalesce(mode, '') not in ('append', 'merge', 'delete') or rows @? '$[*].id' then
@@ -70,7 +74,10 @@ begin
   if mode = 'delete' then
     return private.write_records(dataset, '[]', matched, by_hand => false);
   end if;
-  return private.write_within_limit(dataset, rows, matched);
+  if cardinality(matched) >= 5 then
+    notice := private.stranger_notice(dataset, rows, dataset.key_columns);
+  end if;
+  return private.write_within_limit(dataset, rows, matched) || jsonb_build_object('notice', notice);
 end $$;
 
 -- Appends, merges or deletes at once. No rows at all says only that the feed is alive.
@@ -80,13 +87,16 @@ create function public.write_feed(
   rows text,
   new_columns jsonb default '[]',
   key_columns text[] default null,
-  idempotency_key text default null
+  idempotency_key text default null,
+  part_column text default null,
+  part text default null
 ) returns jsonb language plpgsql security definer set search_path = '' set statement_timeout = '30s' as $$
 declare
   feed_key private.feed_keys := private.open_feed(key);
   dataset private.datasets := private.lock_dataset(feed_key.dataset_id);
   mutation uuid := private.feed_mutation(dataset.id, idempotency_key);
   incoming jsonb := rows::jsonb;
+  change jsonb;
   counts jsonb;
 begin
   if private.is_repeat(mutation, kept_for => '1 day') then
@@ -98,9 +108,11 @@ begin
     incoming := private.with_real_column_ids(incoming, new_columns, dataset);
   end if;
 
-  counts := private.publish_records(
-    dataset, private.write_feed_rows(dataset, mode, incoming), by_hand => false
-  ) - 'seq';
+  incoming := private.deliver_to_parts(feed_key, dataset, incoming, part_column, part);
+  change := private.write_feed_rows(dataset, mode, incoming);
+  counts := private.with_notice(
+    private.publish_records(dataset, change - 'notice', by_hand => false) - 'seq', change ->> 'notice'
+  );
   return private.answer(mutation, private.log_feed_request(feed_key, mode, 200, counts));
 end $$;
 

@@ -37,7 +37,10 @@ create function public.begin_import(
   columns jsonb default '[]',
   key_columns text[] default null,
   settings jsonb default null,
-  shown jsonb default null
+  shown jsonb default null,
+  part_column text default null,
+  part text default null,
+  span text default null
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   target private.datasets := private.edit_dataset(dataset);
@@ -46,6 +49,7 @@ begin
   if length(settings::text) > 200000 then
     perform private.refuse(413, 'The import''s settings are too large to remember.');
   end if;
+  plan := private.confine_import(target, plan, part_column, part, span);
   plan.settings := settings;
   plan.shown := shown;
   return private.begin_import(target, private.signed_by_caller(plan));

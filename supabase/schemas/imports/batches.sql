@@ -40,6 +40,15 @@ begin
   if brings_key and last_match > import.last_record_id_before then
     perform private.refuse_repeated_key(import);
   end if;
+  -- The first batch that can tell speaks for the file.
+  if import.feed_key_id is not null and import.mode in ('merge', 'mirror') and import.changed = 0
+    and cardinality(patches) > cardinality(unchanged)
+  then
+    update private.imports set notice = private.stranger_notice(dataset, to_jsonb(array(
+      select line::jsonb || jsonb_build_object('id', record_id) from unnest(patches[:20])
+    )), import.key_columns)
+    where id = import.id;
+  end if;
   perform private.renew_records(dataset, unchanged);
   return private.stage_or_defer(import, patches) || private.stage_new_records(import, unmatched);
 end $$;
@@ -87,6 +96,9 @@ begin
   end if;
 
   lines := private.checked_lines(rows, import.columns, may_have_ids => import.mode = 'rewrite');
+  if private.is_confined(import) then
+    lines := private.confine_batch(import, lines);
+  end if;
   touched := case
     when import.mode = 'rewrite' then private.stage_by_id(dataset, import, lines)
     when import.key_columns <> '{}' and dataset.row_count > 0

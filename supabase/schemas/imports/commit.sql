@@ -90,6 +90,7 @@ create function private.changes_anything(import private.imports, dataset private
 returns boolean language sql stable set search_path = '' as $$
   select dataset.is_draft
     or (import.columns, import.key_columns) <> (import.columns_before, import.key_columns_before)
+    or import.part_column is distinct from import.part_column_before
     or exists (select from private.import_steps where import_id = import.id and record_ids <> '{}');
 $$;
 
@@ -109,6 +110,7 @@ create function private.commit_import(dataset private.datasets, import private.i
 returns private.imports language plpgsql set search_path = '' as $$
 declare
   is_change boolean := private.changes_anything(import, dataset);
+  parts_before jsonb := dataset.parts;
   settled bigint[];
   expired uuid[] := '{}';
 begin
@@ -117,6 +119,8 @@ begin
     columns = import.columns,
     former_names = private.former_names_after(dataset, import),
     key_columns = import.key_columns,
+    part_column = import.part_column,
+    parts = private.parts_after(dataset, import),
     row_count = row_count + import.added - import.removed,
     import_id = null,
     is_draft = false,
@@ -138,7 +142,8 @@ begin
     status = 'committed',
     generation = case when is_change then generation end,
     ended_at = dataset.updated_at,
-    row_count = dataset.row_count
+    row_count = dataset.row_count,
+    known_parts = parts_before
   where id = import.id
   returning * into import;
   perform private.announce(import.workspace_id, private.entities('imports', variadic import.id || expired));
@@ -181,10 +186,10 @@ begin
     import := private.commit_import(dataset, private.resume_import(dataset, import_id));
   end if;
 
-  return jsonb_build_object(
+  return private.with_notice(jsonb_build_object(
     'status', 'committed',
     'added', import.added, 'changed', import.changed, 'removed', import.removed, 'rows', import.row_count
-  );
+  ), import.notice);
 exception when unique_violation then
   perform private.refuse_repeated_key(import);
 end $$;

@@ -42,12 +42,24 @@ create table private.imports (
   started_at timestamptz not null default now(),
   lease_ends_at timestamptz not null default now() + interval '45 seconds',
   ended_at timestamptz,
-  -- How far beginning has given the older records a new key; null if there is no more to do.
+  -- How far beginning has walked the older records, for a new key or parts; null once it is through.
   keyed_to bigint,
   -- What its preview rested on; see previews.sql.
   shown jsonb,
   -- The generation before it, which is `expired` until its versions have been removed.
   restore_point text check (restore_point in ('kept', 'expired')),
+  -- See parts/imports.sql. `parts` is null if it reaches the whole dataset.
+  part_column text,
+  part_column_before text,
+  part text,
+  parts text[],
+  span_column text,
+  span_first text collate "C",
+  span_last text collate "C",
+  -- While it runs, the parts that it found or will restore; afterwards, the dataset's just before it.
+  known_parts jsonb not null default '{}',
+  -- What a feed is told with the counts.
+  notice text,
   foreign key (workspace_id, dataset_id) references private.datasets (workspace_id, id) on delete cascade
 );
 create index imports_workspace_id_dataset_id_started_at_idx
@@ -83,7 +95,8 @@ create view public.imports with (security_invoker) as
 select
   id, workspace_id, dataset_id, mode::text, status, source, settings, actor_id, actor_name, generation,
   added, changed, removed, row_count, started_at, ended_at,
-  restore_point is not distinct from 'kept' as is_restorable, feed_key_id is not null as is_from_feed
+  restore_point is not distinct from 'kept' as is_restorable, feed_key_id is not null as is_from_feed,
+  parts, span_column, span_first, span_last
 from private.imports;
 
 grant select on private.imports, public.imports to authenticated;
@@ -176,10 +189,10 @@ returns boolean language sql immutable set search_path = '' as $$
     and not import.key_columns && private.retyped_columns(import.columns_before, import.columns);
 $$;
 
--- Whether it matches rows by a key that the present records must first be given.
+-- Whether the present records must first be given its key, to be matched by it or to stay under it.
 create function private.brings_key(import private.imports)
 returns boolean language sql immutable set search_path = '' as $$
-  select import.mode in ('merge', 'mirror') and not private.keeps_key(import);
+  select (import.mode in ('merge', 'mirror') or private.is_confined(import)) and not private.keeps_key(import);
 $$;
 
 create function private.check_import_plan(import private.imports, dataset private.datasets)
@@ -193,8 +206,15 @@ begin
       '"%s" has no key to match rows by. Give it one, or append or replace.', dataset.name
     ));
   end if;
+  if private.is_confined(import) and dataset.row_count > 0
+    and private.retyped_columns(import.columns_before, import.columns) <> '{}'
+  then
+    perform private.refuse(409, format(
+      'A column''s type differs from that of "%s", whose other rows would stay. Change it there first.', dataset.name
+    ));
+  end if;
   if import.mode in ('append', 'merge', 'mirror') and dataset.row_count > 0 and (
-    import.mode = 'append' and not private.keeps_key(import)
+    import.mode = 'append' and not private.keeps_key(import) and not private.brings_key(import)
     or private.retyped_columns(import.columns_before, import.columns) <> '{}'
   ) then
     perform private.refuse(409, format(
@@ -209,18 +229,21 @@ returns private.imports language plpgsql set search_path = '' as $$
 begin
   insert into private.imports (
     id, workspace_id, dataset_id, mode, source, settings, actor_id, actor_name, feed_key_id, generation,
-    restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before, shown
+    restores_generation, columns, key_columns, columns_before, key_columns_before, last_record_id_before, shown,
+    part_column, part_column_before, part, parts, span_column, known_parts
   ) values (
     import.id, dataset.workspace_id, dataset.id, import.mode, left(import.source, 300), import.settings,
     import.actor_id, import.actor_name, import.feed_key_id, dataset.generation + 1,
     import.restores_generation, import.columns, import.key_columns,
-    dataset.columns, dataset.key_columns, dataset.last_record_id, private.checked_preview(dataset, import.shown)
+    dataset.columns, dataset.key_columns, dataset.last_record_id, private.checked_preview(dataset, import),
+    import.part_column, dataset.part_column, import.part, import.parts, import.span_column,
+    coalesce(import.known_parts, '{}')
   ) returning * into import;
   perform private.check_import_plan(import, dataset);
 
   update private.imports set
     last_record_id_before = private.spare_unseen_records(dataset, import),
-    keyed_to = case when private.brings_key(import) then 0 end
+    keyed_to = case when private.brings_key(import) or private.divides(import) then 0 end
   where id = import.id
   returning * into import;
   update private.datasets set import_id = import.id where id = dataset.id;
@@ -245,7 +268,7 @@ begin
   end if;
 
   if import.keyed_to is not null then
-    import := private.give_keys(import);
+    import := private.prepare_records(import);
   end if;
   return case
     when import.keyed_to is null then jsonb_build_object('status', 'running', 'columns', import.columns)

@@ -1,6 +1,7 @@
 -- An import that someone has previewed does no more than they were shown, or is refused with 412.
 -- `shown` says what the preview rested on:
 --   updated_at, generation, columns, key_columns   the dataset's, from before its rows were read
+--   part_column                                    the same, if given
 --   last_id                                        the greatest id among those rows
 --   counts                                         {added, changed, removed}, if they are promised
 -- Any write at all would be too strict a test: a dataset with a busy feed could take no file.
@@ -13,8 +14,10 @@ create function private.refuse_unseen(dataset uuid) returns void language sql se
 $$;
 
 -- Checks what can be checked at the start, and returns what is left to check.
-create function private.checked_preview(dataset private.datasets, shown jsonb)
+create function private.checked_preview(dataset private.datasets, import private.imports)
 returns jsonb language plpgsql set search_path = '' as $$
+declare
+  shown jsonb := import.shown;
 begin
   if shown is null then
     return null;
@@ -22,7 +25,11 @@ begin
   if not shown ?& '{updated_at, generation, columns, key_columns, last_id}' then
     perform private.refuse(400, 'A preview must give updated_at, generation, columns, key_columns and last_id.');
   end if;
-  if (shown -> 'columns', shown -> 'key_columns') <> (dataset.columns, to_jsonb(dataset.key_columns)) then
+  -- Contributors who import at once may each bring the same key.
+  if shown -> 'columns' <> dataset.columns
+    or dataset.key_columns <> import.key_columns and shown -> 'key_columns' <> to_jsonb(dataset.key_columns)
+    or shown ? 'part_column' and shown ->> 'part_column' is distinct from dataset.part_column
+  then
     perform private.refuse_unseen(dataset.id);
   end if;
   return jsonb_strip_nulls(jsonb_build_object(
@@ -78,7 +85,10 @@ begin
   cross join private.record_with_id(import.dataset_id, import.generation - 1, id) as present
   left join private.record_with_id(import.dataset_id, import.generation, id) as staged on true
   where case
-    when present.born > shown_generation then true
+    -- Another import may have given it no more than a key.
+    when present.born > shown_generation and present.cells_json is distinct from (
+      select cells_json from private.record_with_id(import.dataset_id, shown_generation, id)
+    ) then true
     when present.hand_edits is null or present.written_at <= shown_at then false
     when staged.born is null then true
     -- What was typed while the import ran goes back on top of it.

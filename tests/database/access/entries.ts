@@ -142,6 +142,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     maintain: [RUNNER, {}],
     move_files: [EDITORS, { workspace, folders: { [file]: 'b' } }],
     pair_screen: [EDITORS, { workspace, code: world.code }],
+    pause_part: [EDITORS, { dataset, part: 'ink' }],
     preview_restore: [EDITORS, { dataset, before_import: world.committed }],
     preview_retention: [EDITORS, { dataset, keep_days: 1 }],
     publish_results: [RUNNER, { lease, results: {} }],

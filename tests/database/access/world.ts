@@ -39,7 +39,7 @@ export async function buildWorld(server: TestServer) {
 
   const stock = () => team.createDataset('Stock', { Item: 'text' }, { rows: [['pens']] });
   const [dataset, importing, feeding] = [await stock(), await stock(), await stock()];
-  await importRows(owner, dataset, 'append', [['ink']]);
+  await importRows(owner, dataset, 'append', [['ink']], { part_column: 'Item' });
   const committed = await idOf('imports', { dataset_id: dataset, generation: 2 });
   const running = newId();
   await call(owner, 'begin_import', {

@@ -98,12 +98,16 @@ function Loading({ children }: { children?: ReactNode }): ReactNode {
   );
 }
 
-export function LateBadge({ dataset, text }: NonNullable<PublishedWidget['late']>): ReactNode {
-  const subject = `${dataset ?? 'Data'}:`;
+export function LateBadge({
+  dataset,
+  parts,
+  text,
+}: NonNullable<PublishedWidget['late']>): ReactNode {
+  const subject = `${parts ?? dataset ?? 'Data'}:`;
   return (
     <Badge tone="warning" icon={ClockAlert} className={styles.late} data-late>
-      {/* Where room is short, the name gives way. */}
-      <span className={styles.lateText} title={`${subject} ${text}`}>
+      {/* Where room is short, a dataset's name gives way. A part's is the news, and gets a line. */}
+      <span className={styles.lateText} data-wraps={parts && true} title={`${subject} ${text}`}>
         <span className="truncate">{subject}</span> {text}
       </span>
     </Badge>

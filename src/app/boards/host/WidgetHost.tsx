@@ -123,8 +123,8 @@ export const WidgetHost = memo(function WidgetHost({
 
 function Lateness({ datasetId }: { datasetId: string }): ReactNode {
   const { dataset } = useAtomValue(liveDatasetAtom(datasetId));
-  const text = useLateness(dataset);
-  return dataset && text && <LateBadge dataset={dataset.name} text={text} />;
+  const late = useLateness(dataset);
+  return dataset && late && <LateBadge dataset={dataset.name} {...late} />;
 }
 
 function Progress({ datasetId }: { datasetId: string }): ReactNode {

@@ -9,16 +9,26 @@ import { TextInput } from '../../../ui/TextInput.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { isPresentKey, keyOf, storedColumns, type Choices } from '../choices.ts';
 import { KeyPicker } from '../KeyPicker.tsx';
+import { spanOf } from '../part-choices.ts';
 import type { Review } from '../review/review.ts';
+import { FirstPart, PartChoice, SpanChoice } from './PartChoices.tsx';
 import styles from './Preview.module.css';
 
 const NEW = 'new';
 
-const MODES: Record<ImportMode, { label: string; hint: string }> = {
+const MODES: Record<ImportMode, { label: string; hint: string; confinedHint?: string }> = {
   append: { label: 'Append', hint: 'Adds every row of the file.' },
   merge: { label: 'Merge', hint: 'Adds new rows and updates the rest.' },
-  mirror: { label: 'Mirror', hint: 'Merges, and removes rows the file lacks.' },
-  replace: { label: 'Replace', hint: 'Keeps nothing but the file.' },
+  mirror: {
+    label: 'Mirror',
+    hint: 'Merges, and removes rows the file lacks.',
+    confinedHint: 'Merges, and removes what the file lacks of its part or dates.',
+  },
+  replace: {
+    label: 'Replace',
+    hint: 'Keeps nothing but the file.',
+    confinedHint: 'Keeps nothing of its part or dates but the file.',
+  },
 };
 
 interface DestinationProps {
@@ -45,6 +55,7 @@ export function Destination({ review, choices, dataset }: DestinationProps): Rea
           />
         </Field>
       )}
+      {dataset && <PartChoice review={review} choices={choices} dataset={dataset} />}
       {dataset ? (
         <ModeAndKey review={review} choices={choices} dataset={dataset} />
       ) : (
@@ -55,6 +66,11 @@ export function Destination({ review, choices, dataset }: DestinationProps): Rea
             onChange={(event) => review.send({ type: 'renamed', name: event.target.value })}
           />
         </Field>
+      )}
+      {dataset ? (
+        <SpanChoice review={review} choices={choices} dataset={dataset} />
+      ) : (
+        <FirstPart review={review} choices={choices} />
       )}
     </div>
   );
@@ -67,9 +83,11 @@ function ModeAndKey({
 }: DestinationProps & { dataset: Dataset }): ReactNode {
   const { mode, key } = choices;
   const isNewKey = key.length > 0 && !isPresentKey(keyOf(choices, dataset), dataset);
+  const isConfined = Boolean(dataset.part_column ?? spanOf(choices, dataset));
+  const hint = (isConfined && MODES[mode].confinedHint) || MODES[mode].hint;
   return (
     <>
-      <FieldGroup label="How" hint={MODES[mode].hint}>
+      <FieldGroup label="How" hint={hint}>
         <SegmentedControl
           label="Mode"
           value={mode}

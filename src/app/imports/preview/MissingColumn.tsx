@@ -5,6 +5,7 @@ import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { describeUse, useWidgetsUsing } from '../../datasets/widgets-using.ts';
 import { keyOf, type Choices } from '../choices.ts';
+import { spanOf } from '../part-choices.ts';
 import type { Review } from '../review/review.ts';
 import { listOf } from './labels.ts';
 
@@ -19,18 +20,23 @@ interface MissingColumnProps {
 export function MissingColumn({ review, choices, dataset, column }: MissingColumnProps): ReactNode {
   const { id, name } = column;
   const isKey = keyOf(choices, dataset).includes(column);
+  const isConfined = Boolean(dataset.part_column ?? spanOf(choices, dataset));
   const isRemoved = choices.removed.includes(id);
   const others = choices.removed.filter((it) => it !== id);
   const kept =
     choices.mode === 'replace'
-      ? 'It stays, but empty.'
+      ? isConfined
+        ? 'It stays, but empty in the file’s rows.'
+        : 'It stays, but empty.'
       : 'It keeps its values; new rows have none.';
 
   return (
     <Notice
       tone={isRemoved || choices.mode === 'replace' ? 'warning' : 'info'}
       action={
-        !isKey && (
+        // Removing it would take the other parts' values too.
+        !isKey &&
+        (isRemoved || !dataset.part_column) && (
           <Checkbox
             label="Remove it"
             aria-label={`Remove it: ${name}`}

@@ -6,6 +6,7 @@ import { formatCount, formatNumber } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
+import { describeParts } from '../../parts/reach.ts';
 import { calendarAtom } from '../../state/atoms.ts';
 import { client } from '../../state/client.ts';
 import {
@@ -14,6 +15,7 @@ import {
   keyOf,
   missingColumns,
   openRenames,
+  rowColumns,
   storedColumns,
 } from '../choices.ts';
 import { importsAtom } from '../import-atoms.ts';
@@ -24,6 +26,7 @@ import { Guesses } from './Guesses.tsx';
 import { KeyProblems } from './KeyProblems.tsx';
 import { listOf } from './labels.ts';
 import { MissingColumn } from './MissingColumn.tsx';
+import { ReachNotice, StrangerWarning } from './PartChoices.tsx';
 import styles from './Preview.module.css';
 import { Tallies } from './Tallies.tsx';
 import { wordingFor, type Wording } from './wording.ts';
@@ -80,10 +83,12 @@ export function UpdateSummary(props: SummaryProps): ReactNode {
         </Notice>
       )}
       {!comparison && isBusy(state) && <Skeleton height={96} />}
+      {comparison && <StrangerWarning {...{ review, choices, dataset }} diff={comparison.diff} />}
+      {comparison && <ReachNotice {...{ review, choices, dataset }} diff={comparison.diff} />}
       {comparison && <KeyProblems report={comparison.keyReport} unit="line" />}
       {comparison && <RowWarnings diff={comparison.diff} wording={wording} {...props} />}
       <Guesses {...{ review, choices, table, dataset }} />
-      {gained.length > 0 && dataset.columns.length > 0 && (
+      {gained.length > 0 && rowColumns(dataset).length > 0 && (
         <Notice>
           The dataset gains <b>{listOf(gained.map(({ name }) => name))}</b>.
         </Notice>
@@ -119,7 +124,9 @@ function useLiveComparison(review: Review, datasetId: string): void {
 
 function RowWarnings(props: SummaryProps & { diff: Diff; wording: Wording }): ReactNode {
   const { review, state, dataset, diff, wording } = props;
-  const { rowsBefore, rowsAfter, handEdits, repeatedKeys, kept } = diff;
+  const { ownRows, rowsAfter, handEdits, repeatedKeys, kept, reach } = diff;
+  const ownRowsAfter = ownRows + diff.added.count - diff.removed.count;
+  const parts = reach.parts.length > 0 ? describeParts(reach.parts) : undefined;
   return (
     <>
       {repeatedKeys.count > 0 && (
@@ -128,10 +135,10 @@ function RowWarnings(props: SummaryProps & { diff: Diff; wording: Wording }): Re
           the data.
         </Notice>
       )}
-      {rowsAfter < rowsBefore * (1 - LARGE_SHRINK) && (
+      {ownRowsAfter < ownRows * (1 - LARGE_SHRINK) && (
         <Notice tone="warning">
-          The dataset will shrink from {formatNumber(rowsBefore)} to {formatCount(rowsAfter, 'row')}
-          . Check that this is the whole file.
+          {parts ?? 'The dataset'} will shrink from {formatNumber(ownRows)} to{' '}
+          {formatCount(ownRowsAfter, 'row')}. Check that this is the whole file.
         </Notice>
       )}
       {dataset.keep_rows !== null && rowsAfter > dataset.keep_rows && (
@@ -162,7 +169,8 @@ function RowWarnings(props: SummaryProps & { diff: Diff; wording: Wording }): Re
             </Button>
           }
         >
-          The file lacks {formatNumber(kept)} of the dataset’s rows, which will stay.
+          The file lacks {formatNumber(kept)} of{' '}
+          {parts ? `the rows of ${parts}` : 'the dataset’s rows'}, which will stay.
         </Notice>
       )}
     </>

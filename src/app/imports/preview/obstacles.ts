@@ -3,6 +3,7 @@ import type { Dataset } from '../../../model/dataset.ts';
 import { formatCount } from '../../../model/format.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { keyOf, openRenames } from '../choices.ts';
+import { obstacleToFirstPart, obstacleToReach } from '../part-choices.ts';
 import type { ReviewState } from '../review/states.ts';
 
 /** Columns with values that the dataset's types have no place for. */
@@ -14,11 +15,16 @@ function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefi
   const { choices, comparison, table } = state;
   const columns = table?.columns ?? [];
   const key = keyOf(choices, dataset);
-  const absent = key.find(({ name }) => !columns.some((it) => it.name === name));
+  const absent = key.find(
+    ({ id, name }) => id !== dataset.part_column && !columns.some((it) => it.name === name),
+  );
   const computed = dataset.columns.find(
     ({ name, formula }) => formula !== undefined && columns.some((it) => it.name === name),
   );
 
+  const outOfReach = comparison && obstacleToReach(choices, dataset, comparison.diff.reach);
+
+  if (outOfReach) return outOfReach;
   if (computed) return `“${computed.name}” is a computed column. Leave the file's out.`;
   if (openRenames(choices, columns, dataset).length > 0) return 'Answer the question above first.';
   if (absent) return `The key needs a column for “${absent.name}”.`;
@@ -52,5 +58,6 @@ export function obstacleTo(state: ReviewState, dataset: Dataset | undefined): st
   if (table.columns.length === 0) return 'Keep at least one column.';
   if (dataset) return obstacleToUpdate(state, dataset);
   if (choices.datasetId) return 'That dataset has been deleted.';
-  return choices.name.trim() === '' ? 'The dataset needs a name.' : undefined;
+  if (choices.name.trim() === '') return 'The dataset needs a name.';
+  return obstacleToFirstPart(choices, table.columns);
 }

@@ -51,6 +51,8 @@ function Files({ review, choices }: ReshapeProps): ReactNode {
             name,
             several: { files, separateSheetsBut: undefined },
             options: { ...options, ...NO_PLACES },
+            // The first file's name says nothing of the others' part.
+            part: undefined,
           }
         : { name, several: { ...several, files } },
     );

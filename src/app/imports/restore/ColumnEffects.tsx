@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { TYPE_LABELS, type Column } from '../../../model/column.ts';
 import type { RestorePreview } from '../../../model/import.ts';
+import { partColumnOf } from '../../../model/part.ts';
 import { Notice } from '../../../ui/Notice.tsx';
 import { formulasBrokenBy } from '../../datasets/dependants.ts';
 import { Breakage } from '../preview/MissingColumn.tsx';
@@ -29,6 +30,10 @@ export function ColumnEffects({ datasetId, preview }: ColumnEffectsProps): React
   const gone = shown.columns.filter(({ id }) => !columns.some((it) => it.id === id));
   const key = describeKey(columns.filter(({ id }) => key_columns.includes(id)));
   const keyChange = key ? `The key is ${key} again.` : 'The dataset has no key again.';
+  const partColumn = partColumnOf(preview)?.name;
+  const partChange = partColumn
+    ? `Parts go by ${partColumn} again.`
+    : 'The dataset has no parts again.';
   const changes = [
     ...columns.flatMap((column) =>
       describeChanges(
@@ -40,6 +45,7 @@ export function ColumnEffects({ datasetId, preview }: ColumnEffectsProps): React
       ({ name }) => `The formula of ${name} stops working.`,
     ),
     ...(key_columns.join() === shown.key_columns.join() ? [] : [keyChange]),
+    ...(preview.part_column === shown.part_column ? [] : [partChange]),
   ];
 
   return (

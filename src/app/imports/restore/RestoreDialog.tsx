@@ -9,6 +9,7 @@ import { errorMessage } from '../../../ui/error-message.ts';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
+import { describeParts } from '../../parts/reach.ts';
 import { calendarAtom } from '../../state/atoms.ts';
 import { storedColumns } from '../choices.ts';
 import { importsAtom, titleOf } from '../import-atoms.ts';
@@ -33,6 +34,11 @@ export function RestoreDialog({ request, onClose }: RestoreDialogProps): ReactNo
     queryFn: ({ signal }) => previewRestore(request, signal),
   });
 
+  const parts = preview ? preview.parts : (undone?.parts ?? null);
+  const reach = parts
+    ? `All that was done to the rows of ${describeParts(parts)} since is undone too, and other parts stay as they are.`
+    : 'All that was done to the rows since is undone too.';
+
   function confirm(): void {
     onClose();
     if (preview) void restore(request, preview.shown);
@@ -50,7 +56,7 @@ export function RestoreDialog({ request, onClose }: RestoreDialogProps): ReactNo
     <Dialog
       role="alertdialog"
       title={`Restore to before ${undone ? `“${titleOf(undone)}”` : 'that import'}?`}
-      description="All that was done to the rows since is undone too. You can undo the restore from the history."
+      description={`${reach} You can undo the restore from the history.`}
       onClose={onClose}
       footer={footer}
     >
@@ -62,7 +68,14 @@ export function RestoreDialog({ request, onClose }: RestoreDialogProps): ReactNo
           <>
             <Tallies counts={preview} />
             <TypedCells preview={preview} />
-            {undone && <LaterImports undone={undone} imports={[...imports.values()]} />}
+            {undone && (
+              <LaterImports
+                undone={undone}
+                imports={[...imports.values()].filter(
+                  (it) => !parts || it.parts?.some((name) => parts.includes(name)),
+                )}
+              />
+            )}
             <ColumnEffects datasetId={request.dataset.id} preview={preview} />
           </>
         )}

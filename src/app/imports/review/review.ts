@@ -32,7 +32,7 @@ export class Review {
   readonly #workspace: ReviewWorkspace;
   readonly #work: ReviewWork;
   readonly #inTurn = pLimit(1);
-  #datasetSeen: Pick<Dataset, 'columns' | 'key_columns'> | undefined;
+  #datasetSeen: Pick<Dataset, 'id' | 'columns' | 'key_columns' | 'part_column'> | undefined;
   #isComparingAgain = false;
 
   constructor(files: Files, landing: Landing, worker: ImportWorker, workspace: ReviewWorkspace) {
@@ -100,13 +100,18 @@ export class Review {
     this.choose({ options: withColumn(this.state.choices.options, options) });
   }
 
-  /** Call it when the dataset's columns or key may have changed. */
+  /** Call it when the dataset's columns, key or parts may have changed. */
   checkDataset(): void {
     const { dataset } = this;
-    const seen = dataset && { columns: dataset.columns, key_columns: dataset.key_columns };
-    if (!seen || dequal(seen, this.#datasetSeen)) return;
+    if (!dataset) return;
+    const { id, columns, key_columns, part_column } = dataset;
+    const [before, seen] = [this.#datasetSeen, { id, columns, key_columns, part_column }];
+    if (dequal(seen, before)) return;
     this.#datasetSeen = seen;
     this.send({ type: 'datasetChanged' });
+    if (before?.id === id && before.part_column !== part_column) {
+      this.send({ type: 'chosePart', part: undefined });
+    }
   }
 
   /** Brings the comparison on show up to date, if the dataset's rows were written after it. */

@@ -59,6 +59,8 @@ interface Context {
   choices: Choices;
   /** Whether the choices started from those for the dataset's last file. */
   isRemembered: boolean;
+  /** Whether the person has changed any of the choices that were made for them. */
+  isAdjusted?: boolean;
   /** How much of the file has been read, from 0 to 1. */
   progress: number;
   /** Why the last attempt to import failed, until the next choice. */
@@ -72,7 +74,7 @@ interface Context {
  *                     unreadable
  * ```
  *
- * Another destination leads back to `matching`. Any other choice, a change to the dataset and a
+ * Another destination or part leads back to `matching`. Any other choice, a change to the dataset and a
  * failed import lead back to `reading`. Work that throws ends in `failed`. Changes to the dataset's
  * rows alone are compared without leaving `reviewed`, or a busy feed would let no file in.
  */
@@ -83,6 +85,7 @@ export type ReviewEvent =
   // What the person does.
   | { type: 'aimed'; datasetId: string | undefined }
   | { type: 'chose'; choices: Partial<Choices> }
+  | { type: 'chosePart'; part: string | undefined }
   | { type: 'renamed'; name: string }
   | { type: 'submitted' }
   // What the work finds.
@@ -113,8 +116,8 @@ export function firstState(name: string, landing: Landing): ReviewState {
 }
 
 function enter(state: ReviewState, next: (BusyStep | RestingStep) & Partial<Context>): ReviewState {
-  const { serial, choices, isRemembered, progress, importError } = state;
-  return { serial: serial + 1, choices, isRemembered, progress, importError, ...next };
+  const { serial, choices, isRemembered, isAdjusted, progress, importError } = state;
+  return { serial: serial + 1, choices, isRemembered, isAdjusted, progress, importError, ...next };
 }
 
 function readAgain(state: ReviewState, context: Partial<Context> = {}): ReviewState {
@@ -144,13 +147,29 @@ export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
 
   switch (event.type) {
     case 'aimed': {
-      const aimed = { ...choices, datasetId: event.datasetId };
-      const context = { choices: aimed, isRemembered: false, importError: undefined };
+      const aimed = { ...choices, datasetId: event.datasetId, part: undefined };
+      const context = {
+        choices: aimed,
+        isRemembered: false,
+        isAdjusted: false,
+        importError: undefined,
+      };
       return enter(state, { step: 'matching', table, fault, ...context });
     }
     case 'chose': {
-      const context = { choices: { ...choices, ...event.choices }, importError: undefined };
+      const context = {
+        choices: { ...choices, ...event.choices },
+        isAdjusted: true,
+        importError: undefined,
+      };
       return leadsToReading(state) ? { ...state, ...context } : readAgain(state, context);
+    }
+    case 'chosePart': {
+      const context = { choices: { ...choices, part: event.part }, importError: undefined };
+      // The key and the settings depend on the part, unless the person has chosen their own.
+      return state.isAdjusted && state.step !== 'matching'
+        ? readAgain(state, context)
+        : enter(state, { step: 'matching', table, fault, ...context });
     }
     case 'renamed':
       return { ...state, choices: { ...choices, name: event.name } };

@@ -4,6 +4,8 @@ import type { KeySuggestion, OnProgress, ReadOptions } from '../../../formats/in
 import { withEvidentReshaping } from '../../../formats/options.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import type { Import } from '../../../model/import.ts';
+import { partColumnOf, partNames } from '../../../model/part.ts';
+import { partNamedIn } from '../../parts/part-guesses.ts';
 import {
   datasetNameFor,
   draftIds,
@@ -12,16 +14,19 @@ import {
   likeliestDataset,
   likeliestUpdate,
   matchToDataset,
+  rowColumns,
   storedColumns,
   withRenames,
   type Choices,
   type Settings,
 } from '../choices.ts';
+import { chosenPart, partInRows, reachPlanOf } from '../part-choices.ts';
 import { reshapedFor, sharesLabels, startingChoices } from '../reshape/first-reading.ts';
 import type { Several } from '../reshape/several.ts';
 import { countsOf } from '../worker/diff.ts';
 import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
 import type { ImportWorker } from '../worker/import-worker.ts';
+import type { PartRows } from '../worker/snapshot-rows.ts';
 import type { BusyState, Comparison, Landing, ReviewEvent } from './states.ts';
 
 /** What a review needs of the workspace. Each answer is as of the moment that it is asked for. */
@@ -94,13 +99,32 @@ export class ReviewWork {
     const key = keyOf(choices, dataset);
     const ids = draftIds(table.columns, dataset);
     const after = new Set([...storedColumns(dataset).map(({ id }) => id), ...ids]);
-    const plan = { mode: choices.mode, key: key.map(({ id }) => id), columns: [...after] };
-    const keyReport = await this.#worker.ask((host) => host.checkKey(key.map(({ name }) => name)));
+    const plan = {
+      ...reachPlanOf(choices, dataset),
+      mode: choices.mode,
+      key: key.map(({ id }) => id),
+      columns: [...after],
+      describing: storedColumns(dataset).filter((column) => !key.includes(column)),
+    };
+    // The part tells rows apart only in a file that is for several.
+    const isForSeveral = plan.part === undefined && ids.some((id) => id === plan.partColumn);
+    const inFile = key.filter(({ id }) => isForSeveral || id !== plan.partColumn);
+    const keyReport = await this.#worker.ask((host) =>
+      host.checkKey(inFile.map(({ name }) => name)),
+    );
     const diff = await this.#worker.ask((host) => host.diff(ids, plan));
 
-    const { columns, key_columns } = dataset;
+    const { columns, key_columns, part_column } = dataset;
     const counts = countsOf(diff);
-    const shown = { updated_at, generation, columns, key_columns, last_id: diff.lastId, counts };
+    const shown = {
+      updated_at,
+      generation,
+      columns,
+      key_columns,
+      part_column,
+      last_id: diff.lastId,
+      counts,
+    };
     return { keyReport, diff, shown };
   }
 
@@ -133,7 +157,13 @@ export class ReviewWork {
     dataset: Dataset | undefined,
     before: Choices,
   ): Promise<{ choices: Partial<Choices>; isRemembered: boolean }> {
-    const settings = dataset && lastSettings(this.#workspace.imports(), dataset.id);
+    const partColumn = dataset && partColumnOf(dataset);
+    const partOf = ({ name }: File): string | undefined =>
+      partColumn && partNamedIn(name, partNames(dataset.parts), partColumn.name);
+    const picked = before.part;
+    const inName = partOf(this.#arrival.file);
+    const expected = chosenPart({ part: picked ?? inName }, dataset);
+    const settings = dataset && lastSettings(this.#workspace.imports(), dataset.id, expected);
     const isRemembered = settings !== undefined;
     const { files, landing } = this.#arrival;
     let { options, several } = startingChoices(before, settings, landing.follows, files.length);
@@ -148,24 +178,33 @@ export class ReviewWork {
     if (dataset && table?.reshaping.periods) table = await this.#tryOut(options, dataset);
     if (dataset && table)
       table = await this.#tryOut((options = reshapedFor(dataset, options, table)));
-    if (!dataset || !table) return { choices: { options, several }, isRemembered };
+    if (!dataset || !table) return { choices: { options, several, part: picked }, isRemembered };
 
     const matched = matchToDataset(options, table.columns, dataset, settings);
     const named = await this.#tryOut(matched.options, dataset);
-    if (!named) return { choices: { ...matched, several }, isRemembered };
+    if (!named) return { choices: { ...matched, several, part: picked }, isRemembered };
+
+    // What a file's rows say of their part counts for more than its name.
+    const hasOwnParts = named.columns.some(({ name }) => name === partColumn?.name);
+    const areNamedAlike = several.files !== 'stacked' || files.every((it) => partOf(it) === inName);
+    const part = picked ?? (!hasOwnParts && areNamedAlike ? inName : undefined);
+    const name = hasOwnParts ? partInRows(named, dataset) : (expected ?? '');
+    const within = partColumn && name !== undefined ? { column: partColumn.id, name } : undefined;
 
     await this.#sendRows(dataset);
-    let key = await this.#keyFor(dataset);
+    let key = await this.#keyFor(dataset, within);
+    const columns = hasOwnParts ? storedColumns(dataset) : rowColumns(dataset);
+    const rowKey = key.names.filter((it) => columns.some((column) => column.name === it));
     const renames = await this.#worker.ask((host) =>
-      host.guessRenames(storedColumns(dataset), key.isEvident ? key.names : []),
+      host.guessRenames(columns, key.isEvident ? rowKey : [], within),
     );
     const renamed = withRenames(matched.options, named.columns, dataset, renames);
     // The key may be among the columns that were renamed.
     if (renamed.guessed.length > 0 && (await this.#tryOut(renamed.options, dataset))) {
-      key = await this.#keyFor(dataset);
+      key = await this.#keyFor(dataset, within);
     }
     const update = likeliestUpdate(dataset, key, settings);
-    return { choices: { ...matched, ...renamed, several, ...update }, isRemembered };
+    return { choices: { ...matched, ...renamed, several, ...update, part }, isRemembered };
   }
 
   #stackFiles({ files }: Several): void {
@@ -181,13 +220,13 @@ export class ReviewWork {
     return { outcome: await this.#read(options), options };
   }
 
-  async #keyFor(dataset: Dataset): Promise<KeySuggestion> {
+  async #keyFor(dataset: Dataset, within: PartRows | undefined): Promise<KeySuggestion> {
     const columns = storedColumns(dataset);
     const names = columns
       .filter(({ id }) => dataset.key_columns.includes(id))
       .map(({ name }) => name);
     if (names.length > 0) return { names, overlaps: false, isEvident: true };
-    return this.#worker.ask((host) => host.suggestSharedKey(columns));
+    return this.#worker.ask((host) => host.suggestSharedKey(columns, within));
   }
 
   async #read(chosen: ReadOptions, dataset?: Dataset): Promise<ReadOutcome> {

@@ -1,6 +1,7 @@
-import type { ColumnId } from '../../../model/column.ts';
+import type { Column, ColumnId } from '../../../model/column.ts';
 import type { CellDifference, ImportMode, RowCounts } from '../../../model/import.ts';
 import type { Cells, Row, RowId } from '../../../model/row.ts';
+import { isStranger, ReachFinder, type Reach, type ReachPlan } from './reach.ts';
 import type { SnapshotRows } from './snapshot-rows.ts';
 
 const MAX_EXAMPLES = 3;
@@ -17,7 +18,9 @@ export interface Diff {
   changed: Tally<CellDifference>;
   removed: Tally<Cells>;
   unchanged: number;
-  /** The dataset's rows that the file lacks and that stay. */
+  /** Of the changed rows, those that could not be told for the same. */
+  strangers: number;
+  /** The rows within its reach that the file lacks and that stay. */
   kept: number;
   /** Cells that someone typed and that would be overwritten or removed. */
   handEdits: Tally<CellDifference>;
@@ -25,20 +28,31 @@ export interface Diff {
   repeatedKeys: Tally<Cells>;
   /** The greatest id among the rows that were compared. */
   lastId: RowId;
+  reach: Reach;
+  /** The rows of the parts that it is for, or of a dataset that has none. */
+  ownRows: number;
   rowsBefore: number;
   rowsAfter: number;
 }
 
-export interface DiffPlan {
+export interface DiffPlan extends ReachPlan {
   mode: ImportMode;
   /** Empty when rows are not matched. */
   key: ColumnId[];
   /** The stored columns that the dataset will have. */
   columns: ColumnId[];
+  /** Those by which a row is recognised: the present ones, but for the key's. */
+  describing?: Pick<Column, 'id' | 'type'>[];
 }
 
 export function countsOf({ added, changed, removed }: Diff): RowCounts {
   return { added: added.count, changed: changed.count, removed: removed.count };
+}
+
+/** Whether the file has the dataset's ids but not its rows. A few may all have been corrected. */
+export function mayBeAnotherPart({ changed, unchanged, strangers }: Diff): boolean {
+  const matched = changed.count + unchanged;
+  return matched >= 5 && strangers > matched / 2;
 }
 
 function note<Example>(tally: Tally<Example>, example: Example): void {
@@ -75,6 +89,7 @@ export function diffRows(
   handEdits: ReadonlyMap<RowId, Cells>,
   plan: DiffPlan,
 ): Diff {
+  const finder = new ReachFinder(plan);
   const diff: Diff = {
     added: { count: 0, examples: [] },
     changed: { count: 0, examples: [] },
@@ -82,7 +97,10 @@ export function diffRows(
     handEdits: { count: 0, examples: [] },
     repeatedKeys: { count: 0, examples: [] },
     unchanged: 0,
+    strangers: 0,
     kept: 0,
+    reach: finder.reach,
+    ownRows: 0,
     lastId: stored.lastId,
     rowsBefore: stored.count,
     rowsAfter: 0,
@@ -99,6 +117,7 @@ export function diffRows(
   }
 
   for (const patch of incoming) {
+    finder.take(patch);
     const position = positions.get(identityOf(patch, plan.key) ?? '');
     if (position === undefined) {
       note(diff.added, patch);
@@ -109,12 +128,17 @@ export function diffRows(
     const changes = changesTo(existing[1], patch, plan);
     if (changes[0]) note(diff.changed, changes[0]);
     else diff.unchanged += 1;
+    if (changes[1] && isStranger(existing[1], patch, plan.describing ?? [])) diff.strangers += 1;
     noteHandEdits(existing, changes);
   }
 
   const removes = plan.mode === 'mirror' || plan.mode === 'replace';
+  const isConfined = (plan.partColumn ?? plan.spanColumn) !== undefined;
   for (const [position, isMatched] of matched.entries()) {
-    if (isMatched) continue;
+    const cells = isConfined && !isMatched ? stored.at(position)[1] : undefined;
+    if (cells && !finder.isInParts(cells)) continue;
+    diff.ownRows += 1;
+    if (isMatched || (cells && !finder.isInSpan(cells))) continue;
     if (!removes) {
       diff.kept += 1;
       continue;
@@ -124,5 +148,9 @@ export function diffRows(
     const losses = handEdits.has(id) ? plan.columns.map((column) => ({ row, column })) : [];
     noteHandEdits([id, row], losses);
   }
-  return { ...diff, rowsAfter: stored.count + diff.added.count - diff.removed.count };
+  return {
+    ...diff,
+    reach: finder.reach,
+    rowsAfter: stored.count + diff.added.count - diff.removed.count,
+  };
 }

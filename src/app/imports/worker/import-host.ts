@@ -39,7 +39,7 @@ import { samplePages } from '../../../widgets/starter/sample.ts';
 import { previewId } from '../board/wishes.ts';
 import { diffRows, type Diff, type DiffPlan } from './diff.ts';
 import { FirstCopy } from './first-copy.ts';
-import { SnapshotRows } from './snapshot-rows.ts';
+import { SnapshotRows, type PartRows } from './snapshot-rows.ts';
 
 const PREVIEW_ROWS = 30;
 /** How many of a file's rows are typed at once while it is compared. */
@@ -90,14 +90,14 @@ export class ImportHost {
     return { table: { ...summaryOf(table), firstRows, effect } };
   }
 
-  suggestSharedKey(datasetColumns: Column[]): KeySuggestion {
+  suggestSharedKey(datasetColumns: Column[], part?: PartRows): KeySuggestion {
     const file = this.#read();
     const shared = datasetColumns.filter(({ name }) => file.columns.some((it) => it.name === name));
-    return suggestSharedKey(file, this.#stored().inColumns(shared));
+    return suggestSharedKey(file, this.#stored().inColumns(shared, part));
   }
 
-  guessRenames(datasetColumns: Column[], key: string[]): Rename[] {
-    return guessRenames(this.#read(), this.#stored().inColumns(datasetColumns), key);
+  guessRenames(datasetColumns: Column[], key: string[], part?: PartRows): Rename[] {
+    return guessRenames(this.#read(), this.#stored().inColumns(datasetColumns, part), key);
   }
 
   savedRows(start: number, end: number, sheet?: string): SavedRow[] {

@@ -50,6 +50,7 @@ export function DatasetPage({ id }: { id: string }): ReactNode {
         {described && (
           <DatasetHeader
             dataset={described}
+            onShowParts={() => open({ kind: 'parts' })}
             actions={<PageActions dataset={described} open={open} />}
           />
         )}

@@ -4,6 +4,7 @@ import {
   FileUp,
   History,
   KeyRound,
+  Layers,
   LayoutDashboard,
   Plug,
   Timer,
@@ -53,6 +54,9 @@ const Actions = memo(function Actions({ datasetId, open }: ActionsProps): ReactN
             </MenuItem>
             <MenuItem icon={KeyRound} onSelect={() => open({ kind: 'key' })}>
               Change key…
+            </MenuItem>
+            <MenuItem icon={Layers} onSelect={() => open({ kind: 'parts' })}>
+              Parts…
             </MenuItem>
             <MenuSeparator />
             <MenuItem danger icon={Trash2} onSelect={() => open({ kind: 'delete' })}>

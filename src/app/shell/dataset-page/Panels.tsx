@@ -10,6 +10,7 @@ import { MakeBoardDialog } from '../../imports/board/MakeBoardDialog.tsx';
 import { ChangeKeyDialog } from '../../imports/ChangeKeyDialog.tsx';
 import { ChangeTypeDialog } from '../../imports/ChangeTypeDialog.tsx';
 import { HistoryPanel } from '../../imports/HistoryPanel.tsx';
+import { PartsPanel } from '../../parts/PartsPanel.tsx';
 
 interface PanelsProps {
   dataset: Dataset;
@@ -35,6 +36,8 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <DeleteColumnDialog {...own} column={panel.column} />;
     case 'history':
       return <HistoryPanel {...shown} />;
+    case 'parts':
+      return <PartsPanel {...own} />;
     case 'key':
       return <ChangeKeyDialog {...shown} />;
     case 'type':
