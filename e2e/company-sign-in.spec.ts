@@ -132,6 +132,11 @@ withAcme(
       await cy.goto(`/invite/${invitation.token}`);
       await expect(heading(cy, 'Join My workspace')).toBeVisible();
       await press(cy, 'Continue with Acme');
+      // Another tab that begins a sign-in meanwhile does not spoil this one.
+      const tab = await cy.context().newPage();
+      await tab.goto('/sign-in');
+      await press(tab, 'Continue with Acme');
+      await expect(tab.getByLabel('Employee')).toBeVisible();
       await allow(cy, 'Cy');
       await expect(connectionOf(cy)).toHaveText('Live');
     });

@@ -18,8 +18,10 @@ async function addAuthenticator(page: Page) {
 }
 
 test('a team takes up a second factor', async ({ team, openAs, newBrowser }) => {
-  const ben = await openAs(await team.invite('Ben'));
-  const ada = await openAs(team.owner, '/settings/account');
+  const ben = await openAs(await team.invite('Ben'), '/files');
+  const ada = await openAs(team.owner, '/settings/workspace');
+  await ada.getByRole('switch', { name: 'Required of every member' }).click();
+  await press(ada, 'Go to your account');
   await press(ada, 'Set up…');
   const phone = await addAuthenticator(ada);
 
@@ -44,6 +46,7 @@ test('a team takes up a second factor', async ({ team, openAs, newBrowser }) => 
     await expect(heading(ben, 'Set up a second factor')).toBeVisible();
     await addAuthenticator(ben);
     await expect(connectionOf(ben)).toHaveText('Live');
+    await expect(ben).toHaveURL('/files');
     await expect(connectionOf(ada)).toHaveText('Live');
   });
 
@@ -53,6 +56,7 @@ test('a team takes up a second factor', async ({ team, openAs, newBrowser }) => 
     await signIn(page, team.owner.email, 'a new one entirely');
     await expect(heading(page, 'Enter your code')).toBeVisible();
     await page.reload();
+    await expect(page.getByLabel('Code from the app')).toBeFocused();
     await page.getByLabel('Authenticator').selectOption('Spare');
     await expectAccessible(page);
     await enterCode(page, codeOf(spare, 9));

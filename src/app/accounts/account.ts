@@ -11,6 +11,7 @@ import { connectionAtom } from '../state/atoms.ts';
 import { client } from '../state/client.ts';
 import { userAtom, userIdAtom } from '../state/session.ts';
 import { store } from '../state/store.ts';
+import { withNext } from './entry/next-page.ts';
 import { isCompanyProvider } from './identities/offered-ways.ts';
 import { renewOrForgetLogin } from './sign-out.ts';
 import { liveWorkspaceAtom, workspaceAtom, workspaceIdAtom } from './workspace-atoms.ts';
@@ -26,6 +27,9 @@ export const accountAtom = atom<Account | undefined>(undefined);
 const isCutOffAtom = atom(
   (get) => get(liveWorkspaceAtom)?.status === 'gone' || get(connectionAtom).status === 'offline',
 );
+
+/** The workspace that the person was last sent to set up a second factor for. */
+let awaitedId: string | undefined;
 
 const lastWorkspaceKey = (): string => `tallywall-workspace-${store.get(userIdAtom)}`;
 
@@ -94,10 +98,17 @@ function adoptAccount(account: Account): void {
   const openId = store.get(workspaceIdAtom);
   const wasOpen = store.get(accountAtom)?.workspaces.find(({ id }) => id === openId);
   store.set(accountAtom, account);
+  if (
+    location.pathname === '/second-factor' &&
+    account.workspaces.some(({ id }) => id === awaitedId)
+  ) {
+    openWorkspace(awaitedId!);
+    return;
+  }
   if (account.workspaces.some(({ id }) => id === openId)) return;
 
   if (isLocked(openId)) {
-    navigate('/second-factor', { replace: true });
+    askForFactor(openId, location.pathname + location.search + location.hash, true);
   } else if (wasOpen) {
     showToast(`“${wasOpen.name}” is no longer one of your workspaces.`);
     navigate('/', { replace: true });
@@ -113,6 +124,11 @@ function isLocked(id: string): boolean {
   return store.get(accountAtom)?.locked_workspaces.some((it) => it.id === id) ?? false;
 }
 
+function askForFactor(workspaceId: string, next: string, replace: boolean): void {
+  awaitedId = workspaceId;
+  navigate(withNext('/second-factor', next), { replace });
+}
+
 function showWorkspace(id: string): void {
   sessionStorage.setItem(lastWorkspaceKey(), id);
   store.set(workspaceIdAtom, id);
@@ -125,7 +141,7 @@ function openWorkspace(id: string): void {
 
 export function switchWorkspace(id: string, { replace = false } = {}): void {
   if (isLocked(id)) {
-    navigate('/second-factor', { replace });
+    askForFactor(id, '/', replace);
     return;
   }
   navigate('/', { replace });

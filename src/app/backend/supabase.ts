@@ -1,6 +1,7 @@
 import { createClient, type SupabaseClient } from '@supabase/supabase-js';
 import { withDownloads } from '../../sync/supabase-transport.ts';
 import { config } from './config.ts';
+import { loginStorage } from './login-storage.ts';
 import { isWall, visit } from './surface.ts';
 
 /** A socket that died without a word is noticed within two of these. */
@@ -28,6 +29,7 @@ export const supabase: SupabaseClient = createClient(config.supabaseUrl, config.
   // The app opens emailed links itself, so that it can say why one did not work.
   auth: {
     storageKey: visit ? 'tallywall-visitor' : LOGIN_STORAGE_KEY,
+    storage: isWall ? undefined : loginStorage,
     flowType: 'pkce',
     detectSessionInUrl: false,
     // A link's page is the same for everyone, signed in or not.

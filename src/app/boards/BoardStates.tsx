@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Skeleton } from '../../ui/Skeleton.tsx';
+import { LockedHint } from '../accounts/second-factor/LockedHint.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { restoreBoard } from './board-actions.ts';
 import { deletedBoardsAtom } from './board-atoms.ts';
@@ -44,6 +45,7 @@ export function BoardMissing({ id }: { id: string }): ReactNode {
       {deleted
         ? 'An editor can restore it for 30 days.'
         : 'It was deleted, or you have no access to it.'}
+      {!deleted && <LockedHint />}
     </EmptyState>
   );
 }

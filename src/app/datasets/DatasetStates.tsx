@@ -24,7 +24,7 @@ export function LoadingRows({ progress }: Pick<DatasetState, 'progress'>): React
   );
 }
 
-export function DatasetGone({ action }: { action?: ReactNode }): ReactNode {
+export function DatasetGone({ action, hint }: { action?: ReactNode; hint?: ReactNode }): ReactNode {
   return (
     <EmptyState
       icon={DatabaseZap}
@@ -33,6 +33,7 @@ export function DatasetGone({ action }: { action?: ReactNode }): ReactNode {
       className={styles.state}
     >
       It was deleted, or you no longer have access to it.
+      {hint}
     </EmptyState>
   );
 }

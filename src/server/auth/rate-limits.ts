@@ -3,6 +3,7 @@ import type { HonoRequest, MiddlewareHandler } from 'hono';
 import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import type { Context } from '../backend/context.ts';
 import { CLIENT_ADDRESS_HEADER } from '../backend/protocol.ts';
+import { queryValue } from '../database/database.ts';
 import { claimsOfRequest } from '../tokens.ts';
 import { Refusal } from './refusal.ts';
 import type { AuthEnv, Fields } from './requests.ts';
@@ -49,7 +50,15 @@ function tooMany(rule: keyof typeof RULES, { msBeforeNext }: RateLimiterRes): Re
   return response;
 }
 
-export function limitAttempts({ settings, secrets }: Context): MiddlewareHandler<AuthEnv> {
+const FIRST_FACTOR = `
+  select id from auth.mfa_factors where user_id = $1 and status = 'verified'
+  order by created_at limit 1`;
+
+export function limitAttempts({
+  database,
+  settings,
+  secrets,
+}: Context): MiddlewareHandler<AuthEnv> {
   const limiters = new Map<string, RateLimiterMemory>();
   for (const [name, { minutes, limits }] of Object.entries(RULES)) {
     for (const [scope, limit] of Object.entries(limits)) {
@@ -58,11 +67,19 @@ export function limitAttempts({ settings, secrets }: Context): MiddlewareHandler
     }
   }
 
-  async function keysOf(request: HonoRequest, body: Fields): Promise<[Scope, string?][]> {
+  async function keysOf(
+    rule: keyof typeof RULES,
+    request: HonoRequest,
+    body: Fields,
+  ): Promise<[Scope, string?][]> {
     const address = request.header(CLIENT_ADDRESS_HEADER);
-    const account = /^\/auth\/v1\/(user|reauthenticate|factors)/.test(request.path)
+    let account = /^\/auth\/v1\/(user|reauthenticate|factors)/.test(request.path)
       ? (await claimsOfRequest(request.raw.headers, secrets).catch(() => undefined))?.sub
       : (body.email ?? undefined);
+    // Wrong codes for a lost phone must not stop its owner setting up a new one after a reset.
+    if (rule === 'factor' && account) {
+      account = (await queryValue<string>(database, FIRST_FACTOR, [account])) ?? account;
+    }
     return [
       ['address', address],
       ['both', account && `${address} ${account}`],
@@ -77,7 +94,7 @@ export function limitAttempts({ settings, secrets }: Context): MiddlewareHandler
 
     // Counted before the attempt and refunded after it, so that parallel guesses all count.
     const refunds: (() => Promise<unknown>)[] = [];
-    for (const [scope, key] of await keysOf(c.req, body)) {
+    for (const [scope, key] of await keysOf(name, c.req, body)) {
       const limiter = limiters.get(`${name} ${scope}`);
       if (!limiter || !key) continue;
       const refusal = await limiter.consume(key).then(

@@ -56,7 +56,7 @@ test('sign-ups are limited by address, and refreshing never is', async () => {
   ).toBe(200);
 });
 
-test('an account gets ten guesses at its second factor, from however many sessions', async () => {
+test('an account gets ten guesses at its second factor, from however many sessions, until it is reset', async () => {
   const ada = await server.signUp();
   const phone = await addFactor(ada);
   const sessions = [await server.signIn(ada.email), await server.signIn(ada.email)];
@@ -64,4 +64,7 @@ test('an account gets ten guesses at its second factor, from however many sessio
     (await phone.pass(sessions[n % 2], codeOf(phone.secret, 10 + n))).error;
   expect(await letThrough(15, guess)).toBe(10);
   expect((await phone.pass(sessions[0])).error.status).toBe(429);
+
+  await server.sql('delete from auth.mfa_factors where id = $1', [phone.factorId]);
+  await addFactor(await server.signIn(ada.email));
 });

@@ -1,8 +1,9 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
+import { Link, Redirect, useLocation } from 'wouter';
 import { useNow } from '../../../ui/use-now.ts';
 import { userAtom } from '../../state/session.ts';
+import { useOfferedWays } from '../identities/offered-ways.ts';
 import { PasswordForm } from '../PasswordForm.tsx';
 import { endRecovery, recoveryEndsAtom } from '../recovery.ts';
 import { EntryPage } from './EntryPage.tsx';
@@ -13,6 +14,8 @@ export function NewPasswordPage(): ReactNode {
   const email = useAtomValue(userAtom)?.email ?? '';
   const isRecovering = useAtomValue(recoveryEndsAtom) > useNow(10_000);
   const [, navigate] = useLocation();
+  if (useOfferedWays()?.hasPasswords === false) return <Redirect replace to={nextPage()} />;
+
   const keep = (
     <Link href={nextPage()} onClick={endRecovery}>
       Keep the one I have

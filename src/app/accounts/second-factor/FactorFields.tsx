@@ -7,8 +7,16 @@ import { nameOf } from './factors.ts';
 
 type Choice = Pick<Factor, 'id' | 'friendly_name'>;
 
+interface FactorFieldsProps {
+  factors: Choice[];
+  /** For a page that asks nothing else. */
+  takesFocus?: boolean;
+}
+
+const focus = (input: HTMLInputElement | null): void => input?.focus();
+
 /** Asks for a code, and for which app it is from if there are several. Nothing if there is none. */
-export function FactorFields({ factors }: { factors: Choice[] }): ReactNode {
+export function FactorFields({ factors, takesFocus }: FactorFieldsProps): ReactNode {
   const [chosenId, choose] = useState<string>();
   const chosen = factors.find(({ id }) => id === chosenId) ?? factors[0];
   if (!chosen) return null;
@@ -22,7 +30,11 @@ export function FactorFields({ factors }: { factors: Choice[] }): ReactNode {
           <Select value={chosen.id} options={options} onChange={choose} />
         </Field>
       )}
-      <CodeField name="factor code" label="Code from the app" />
+      <CodeField
+        name="factor code"
+        label="Code from the app"
+        ref={takesFocus ? focus : undefined}
+      />
     </>
   );
 }

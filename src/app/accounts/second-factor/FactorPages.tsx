@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link, Redirect } from 'wouter';
 import { accountAtom } from '../account.ts';
 import { EntryPage } from '../entry/EntryPage.tsx';
+import { nextPage } from '../entry/next-page.ts';
 import { SignedInAs } from '../entry/SignedInAs.tsx';
 import { Form } from '../Form.tsx';
 import { usePresentUser } from '../use-present-user.ts';
@@ -20,7 +21,7 @@ export function PassFactorPage(): ReactNode {
       footer={<SignedInAs />}
     >
       <Form submitLabel="Continue" onSubmit={passFactor}>
-        <FactorFields factors={factors} />
+        <FactorFields takesFocus factors={factors} />
       </Form>
       <p className="muted">Lost it, and have no spare? Whoever runs this server can reset it.</p>
     </EntryPage>
@@ -31,7 +32,7 @@ export function FactorRequiredPage(): ReactNode {
   const account = useAtomValue(accountAtom);
   if (!account) return null;
   const names = account.locked_workspaces.map(({ name }) => `“${name}”`);
-  if (names.length === 0) return <Redirect replace to="/" />;
+  if (names.length === 0) return <Redirect replace to={nextPage()} />;
 
   const onward =
     account.workspaces.length > 0 ? (

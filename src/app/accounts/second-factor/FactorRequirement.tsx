@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
 import type { Workspace } from '../../../model/workspace.ts';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { Switch } from '../../../ui/Switch.tsx';
@@ -8,7 +9,9 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { client } from '../../state/client.ts';
 import { refreshAccount } from '../account.ts';
 import { Setting } from '../settings/Setting.tsx';
+import { usePresentUser } from '../use-present-user.ts';
 import { isOwnerAtom, membersAtom } from '../workspace-atoms.ts';
+import { factorsOf } from './factors.ts';
 
 /** No stream says when someone sets one up. */
 const RECHECK_MS = 15_000;
@@ -17,6 +20,8 @@ export function FactorRequirement({ workspace }: { workspace: Workspace }): Reac
   const isOwner = useAtomValue(isOwnerAtom);
   const members = useAtomValue(membersAtom);
   const [isAsking, setAsking] = useState(false);
+  const hasOwn = factorsOf(usePresentUser()).length > 0;
+  const [, navigate] = useLocation();
   const args = { workspace: workspace.id };
   const { data: lacking } = useQuery({
     queryKey: ['without a factor', ...members.keys()],
@@ -46,7 +51,16 @@ export function FactorRequirement({ workspace }: { workspace: Workspace }): Reac
         onChange={(isOn) => (isOn ? setAsking(true) : void save(false).catch(showErrorToast))}
       />
       <ConfirmDialog
-        open={isAsking}
+        open={isAsking && !hasOwn}
+        title="Set up your own first"
+        confirmLabel="Go to your account"
+        onConfirm={async () => navigate('/settings/account')}
+        onClose={() => setAsking(false)}
+      >
+        You have no second factor yet, so requiring one would lock you out.
+      </ConfirmDialog>
+      <ConfirmDialog
+        open={isAsking && hasOwn}
         title="Require a second factor?"
         confirmLabel="Require it"
         onConfirm={(signal) => save(true, signal)}

@@ -5,7 +5,7 @@ import type {
   User,
 } from '@supabase/supabase-js';
 import { supabase } from '../../backend/supabase.ts';
-import { callAuth } from '../auth-call.ts';
+import { callAuth, isProblem } from '../auth-call.ts';
 import type { Entered } from '../Form.tsx';
 
 export type NewFactor = NonNullable<AuthMFAEnrollTOTPResponse['data']>;
@@ -45,6 +45,9 @@ export async function passFactor(
 }
 
 export async function removeFactor(factorId: string, signal: AbortSignal): Promise<void> {
-  await callAuth(() => supabase.auth.mfa.unenroll({ factorId }), signal);
+  // It may be gone already, by another device or by an attempt whose answer was lost.
+  await callAuth(() => supabase.auth.mfa.unenroll({ factorId }), signal).catch((error: unknown) => {
+    if (!isProblem(error, 'mfa_factor_not_found')) throw error;
+  });
   await callAuth(() => supabase.auth.refreshSession());
 }

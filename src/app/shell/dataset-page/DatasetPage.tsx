@@ -7,6 +7,7 @@ import { caughtUp } from '../../datasets/dataset-actions.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { DatasetHeader } from '../../datasets/DatasetHeader.tsx';
 import { DatasetSheet } from '../../datasets/DatasetSheet.tsx';
+import { LockedHint } from '../../accounts/second-factor/LockedHint.tsx';
 import { DatasetGone, LoadingRows } from '../../datasets/DatasetStates.tsx';
 import type { Panel } from '../../datasets/panel.ts';
 import { useRoom } from '../../presence/use-room.ts';
@@ -40,7 +41,7 @@ export function DatasetPage({ id }: { id: string }): ReactNode {
         <Link href="/">Back to the workspace</Link>
       </Button>
     );
-    return <DatasetGone action={action} />;
+    return <DatasetGone action={action} hint={<LockedHint />} />;
   }
 
   const described = dataset ?? listed;
