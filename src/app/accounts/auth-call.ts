@@ -70,6 +70,11 @@ const MESSAGES: Record<string, string> = {
   refresh_token_already_used: SESSION_ENDED,
 };
 
+/** supabase-js turns this one answer into an error without a code. */
+function codeOf({ name, code }: AuthError): string | undefined {
+  return name === 'AuthSessionMissingError' ? 'session_not_found' : code;
+}
+
 /** An error from Auth, in words that say what to do next. */
 class AuthProblem extends Error {
   override readonly name = 'AuthProblem';
@@ -77,7 +82,7 @@ class AuthProblem extends Error {
 
   constructor(error: AuthError) {
     super(explain(error), { cause: error });
-    this.code = error.code;
+    this.code = codeOf(error);
   }
 }
 
@@ -89,19 +94,12 @@ export function messageOfCode(code: string | null | undefined): string | undefin
   return code && Object.hasOwn(MESSAGES, code) ? MESSAGES[code] : undefined;
 }
 
-/** The embedded server answers these with 502, and supabase-js then keeps only the message. */
-function isProvidersFault({ message }: AuthError): boolean {
-  return message.startsWith('The provider ');
-}
-
 function explain(error: AuthError): string {
-  if (error.name === 'AuthSessionMissingError') return SESSION_ENDED;
   if (error.status === 429) {
     // Only the server knows how long the wait is.
     return /\d/.test(error.message) ? error.message : 'Too many attempts. Wait a few minutes.';
   }
-  if (!isAuthRetryableFetchError(error)) return messageOfCode(error.code) ?? error.message;
-  if (isProvidersFault(error)) return `${error.message}. Try again later.`;
+  if (!isAuthRetryableFetchError(error)) return messageOfCode(codeOf(error)) ?? error.message;
   return error.status
     ? `The server is not answering properly (${error.status}). Try again in a minute.`
     : 'The server cannot be reached. Check your connection and try again.';
@@ -120,6 +118,6 @@ export function callAuth<Answer extends { error: AuthError | null }>(
   return withRetries(attempt, {
     patienceMs: PATIENCE_MS,
     signal,
-    mayPass: ({ cause }) => isAuthRetryableFetchError(cause) && !isProvidersFault(cause),
+    mayPass: ({ cause }) => isAuthRetryableFetchError(cause),
   });
 }

@@ -4,6 +4,7 @@ import type { Context } from '../backend/context.ts';
 import type { Session } from '../database/database.ts';
 import { isSameSecret } from '../tokens.ts';
 import { completeLink } from './pending-links.ts';
+import { PROVIDER_FAILED } from './provider-faults.ts';
 import { Refusal } from './refusal.ts';
 import type { Asker, Fields } from './requests.ts';
 import { assertEnabled, startSession, type Tokens } from './sessions.ts';
@@ -50,7 +51,7 @@ export async function finishFlow(
 /** The same for a sign-in that did not work. Clients look for the reason in either place. */
 export function failedFlow(returnTo: string, { status, code, message }: Refusal): string {
   const url = new URL(returnTo);
-  const error = status < 500 ? 'access_denied' : 'server_error';
+  const error = status >= 500 || status === PROVIDER_FAILED ? 'server_error' : 'access_denied';
   const reason = { error, error_code: code, error_description: message };
   for (const [name, value] of Object.entries(reason)) url.searchParams.set(name, value);
   url.hash = new URLSearchParams(reason).toString();

@@ -2,10 +2,16 @@
 import { log } from '../log.ts';
 import { Refusal } from './refusal.ts';
 
+/** Not 502: supabase-js reads no reason from a 5xx, and takes it for an outage of this server. */
+export const PROVIDER_FAILED = 424;
+
 const FAULTS = {
-  provider_unreachable: [502, 'The provider is not answering'],
-  provider_refused_client: [502, 'The provider does not accept this server’s client id and secret'],
-  unexpected_failure: [502, 'The provider did not answer properly'],
+  provider_unreachable: [PROVIDER_FAILED, 'The provider is not answering'],
+  provider_refused_client: [
+    PROVIDER_FAILED,
+    'The provider does not accept this server’s client id and secret',
+  ],
+  unexpected_failure: [PROVIDER_FAILED, 'The provider did not answer properly'],
   wrong_issuer: [400, 'The issuer is not the configured one'],
   wrong_audience: [400, 'The ID token is for another application'],
   wrong_nonce: [400, 'The nonce does not match that of the ID token'],

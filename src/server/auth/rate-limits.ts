@@ -5,6 +5,7 @@ import type { Context } from '../backend/context.ts';
 import { CLIENT_ADDRESS_HEADER } from '../backend/protocol.ts';
 import { queryValue } from '../database/database.ts';
 import { claimsOfRequest } from '../tokens.ts';
+import { PROVIDER_FAILED } from './provider-faults.ts';
 import { Refusal } from './refusal.ts';
 import type { AuthEnv, Fields } from './requests.ts';
 
@@ -108,7 +109,8 @@ export function limitAttempts({
     }
     await next();
     const rule: Rule = RULES[name];
-    const wasRefused = c.res.status >= 400 && c.res.status < 500;
+    const { status } = c.res;
+    const wasRefused = status >= 400 && status < 500 && status !== PROVIDER_FAILED;
     if (rule.failuresOnly && !wasRefused) await Promise.all(refunds.map((refund) => refund()));
   };
 }

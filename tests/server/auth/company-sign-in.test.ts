@@ -133,6 +133,7 @@ describe('what goes wrong has its own code', () => {
     acme.faults.isDown = true;
     expect(await problemAt(back)).toBe('provider_unreachable');
     expect((await leave(browser())).searchParams.get('error_code')).toBe('provider_unreachable');
+    expect(await link(await signUp(), hire())).toEqual({ problem: 'provider_unreachable' });
   });
 
   test('an answer with another state, issuer or code, or a second time', async () => {

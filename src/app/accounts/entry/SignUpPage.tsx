@@ -60,6 +60,9 @@ export function SignUpPage({
       <EntryPage title={title} description={description} footer={ways.hasPasswords && footer}>
         {!ways.isSignUpOpen && !hasCompany && <Notice>{messageOfCode('signup_disabled')}</Notice>}
         <OtherWays isAlone ways={ways} next={next} />
+        {hasCompany && ways.hasPasswords && (
+          <p className="muted">No company sign-in? Ask whoever runs this server for an account.</p>
+        )}
       </EntryPage>
     );
   }
