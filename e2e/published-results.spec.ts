@@ -194,6 +194,13 @@ test('a member sees published numbers while the rows load, and a filter set mean
     await panel.getByRole('button', { name: 'Close' }).click();
   });
 
+  await test.step('and a widget added', async () => {
+    await page.getByRole('button', { name: 'Add widget' }).click();
+    await page.getByRole('button', { name: /^Table/ }).click();
+    await expect(figure(page, 'Records')).toContainText('South');
+    await page.getByRole('button', { name: 'Close' }).click();
+  });
+
   const drawn = await figure(page, 'Rows').getByText('6,000').elementHandle();
   release();
   await page.getByRole('button', { name: 'Options for Rows' }).click();

@@ -29,15 +29,17 @@ import {
 } from './retarget.ts';
 
 const SAMPLE_ROWS = 300;
+/** A sample only improves a first guess, which is not worth waiting for more rows than this. */
+const MOST_AWAITED_ROWS = 5000;
 
 async function loadSample(datasetId: string | null): Promise<DatasetSample> {
-  if (!datasetId) return { columns: [], sample: [] };
-  const result = await liveDataset(client, datasetId).query({
-    kind: 'rows',
-    offset: 0,
-    limit: SAMPLE_ROWS,
-  });
-  const columns = store.get(datasetsAtom).get(datasetId)?.columns ?? [];
+  const listed = store.get(datasetsAtom).get(datasetId ?? '');
+  if (!listed) return { columns: [], sample: [] };
+  const { id, columns, row_count } = listed;
+  const dataset = liveDataset(client, id);
+  if (!dataset.state.peek().dataset && row_count > MOST_AWAITED_ROWS)
+    return { columns, sample: [] };
+  const result = await dataset.query({ kind: 'rows', offset: 0, limit: SAMPLE_ROWS });
   return { columns, sample: result.kind === 'rows' ? result.rows : [] };
 }
 
