@@ -23,7 +23,8 @@ const web: UserConfig = {
     emptyOutDir: true,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    chunkSizeWarningLimit: 800,
+    // The largest is the detector of encodings, which only the reader of files loads.
+    chunkSizeWarningLimit: 1200,
     // The Content-Security-Policy allows no fonts or scripts in data: addresses.
     assetsInlineLimit: 0,
     rolldownOptions: { preserveEntrySignatures: 'allow-extension', output: { codeSplitting } },

@@ -17,25 +17,47 @@ const PLAIN_VIEW = /widgets.(number|progress|leaderboard|table|image).View\.tsx$
 const TEXT_VIEW = /widgets.text.View\.tsx$/;
 const BARREL = /(lucide-react\.m?js|recharts.es6.index\.js)$/;
 
+const knownNames = new Map<string, string[]>();
+
+/** What a module takes from the barrels. */
+function namesTaken(id: string, graph: Graph): string[] {
+  const names =
+    knownNames.get(id) ??
+    (graph.getModuleInfo(id)?.code ?? '')
+      .split(';')
+      .filter((statement) => /from ['"](lucide-react|recharts)['"]/.test(statement))
+      .flatMap((statement) => statement.match(/\w+/g) ?? []);
+  knownNames.set(id, names);
+  return names;
+}
+
 /** A barrel passes on a whole library, so of its importers only those that name a module use it. */
 function importersThrough(barrel: string, id: string, graph: Graph): string[] {
   const { code, importers } = graph.getModuleInfo(barrel)!;
-  const passedOn = new RegExp(`{([^}]*)} from ['"].*/${path.parse(id).name}(\\.m?js)?['"]`);
-  const names = code?.match(passedOn)?.[1]?.match(/\w+(?=\s*(,|$))/g);
+  const from = new RegExp(`/${path.parse(id).name}(\\.m?js)?['"]`);
+  const statement = code?.split(';').find((it) => from.test(it));
+  const names = statement?.match(/\w+(?=\s*[,}])/g);
   if (!names) return [];
-  const named = new RegExp(`\\b(${names.join('|')})\\b[^;]*from ['"](lucide-react|recharts)`);
-  return importers.filter((it) => named.test(graph.getModuleInfo(it)?.code ?? ''));
+  return importers.filter((it) => namesTaken(it, graph).some((name) => names.includes(name)));
+}
+
+/** Asked of each module thousands of times, and a barrel is slow to read. */
+const knownUsers = new Map<string, string[]>();
+
+function directUsers(id: string, graph: Graph): string[] {
+  const users =
+    knownUsers.get(id) ??
+    (graph.getModuleInfo(id)?.importers ?? []).flatMap((importer) =>
+      BARREL.test(importer) ? importersThrough(importer, id, graph) : [importer],
+    );
+  knownUsers.set(id, users);
+  return users;
 }
 
 /** The module, and all that import it, directly or not. Dynamic imports do not count. */
 function dependents(id: string, graph: Graph): string[] {
   const found = new Set([id]);
-  for (const module of found) {
-    for (const importer of graph.getModuleInfo(module)?.importers ?? []) {
-      const users = BARREL.test(importer) ? importersThrough(importer, module, graph) : [importer];
-      for (const user of users) found.add(user);
-    }
-  }
+  for (const module of found) for (const user of directUsers(module, graph)) found.add(user);
   return [...found];
 }
 
