@@ -50,11 +50,11 @@ test('a budget with months across becomes a trend in one drop', async ({ team, o
   await expectAccessible(page);
   await importButton(page).click();
 
-  await expect(figure(page, 'Total Value')).toContainText('3,744');
-  const trend = figure(page, 'Value over time');
+  await expect(figure(page, 'Total Amount')).toContainText('3,744');
+  const trend = figure(page, 'Amount over time');
   await expect(trend.getByRole('application')).toHaveAccessibleName(/Jan 2026 to Mar 2026/);
   await expect(trend).toContainText('1.34K');
-  await expect(figure(page, 'Value by Team')).not.toContainText('blank');
+  await expect(figure(page, 'Amount by Team')).not.toContainText('blank');
 
   await test.step('next time it is reshaped the same way, wherever it is dropped', async () => {
     await page.goto('/');

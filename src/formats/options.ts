@@ -105,6 +105,9 @@ export type ReadOptions = z.infer<typeof readOptionsSchema>;
 /** As `sheet`: reads a JSON object as one row even if it holds a list of objects. */
 export const WHOLE_DOCUMENT = '$';
 
+/** The usual `stackColumn` of files. */
+export const FILE_COLUMN = 'File';
+
 /** The options with one column's settings changed. */
 export function withColumn(options: ReadOptions, change: ColumnOptions): ReadOptions {
   const columns = options.columns ?? [];
@@ -137,12 +140,13 @@ export function withCorrection(
   return { ...options, corrections: [...others, { sheet, row, position, value }] };
 }
 
-/** The options without what holds for this file alone: its corrections and its rows' numbers. */
+/** The options without what holds for this file alone: corrections, rows' numbers, a chosen year. */
 export function forNextFile(options: ReadOptions): ReadOptions {
   const rows = options.rows?.flatMap(({ sheet, label, keep }) =>
     label ? { sheet, label, keep } : [],
   );
-  return { ...options, rows, corrections: undefined };
+  const year = options.year === 'title' ? options.year : undefined;
+  return { ...options, rows, year, corrections: undefined };
 }
 
 /** The options with each evident reshaping that they leave open. The same object if there is none. */

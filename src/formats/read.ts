@@ -5,7 +5,7 @@ import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
 import type { ParsedFile } from './grid.ts';
 import { FORMATS } from './list.ts';
 import { nameKey, uniqueNames } from './names.ts';
-import { readOptionsSchema, type ReadOptions } from './options.ts';
+import { FILE_COLUMN, readOptionsSchema, type ReadOptions } from './options.ts';
 import { NO_PERIODS } from './reshape/unpivot.ts';
 import { refuseForeignFile } from './sniff.ts';
 import { readSheet, type Sheet } from './table/sheet.ts';
@@ -94,7 +94,9 @@ async function open(
 ): Promise<Table> {
   const options = checkOptions(given);
   const parses: Parses = new Map();
-  const isStack = files.length > 1 || options.sheets !== undefined;
+  // A file may come alone to a dataset of stacked ones.
+  const isStackOfOne = options.stackColumn !== undefined && Boolean(files[0]?.name);
+  const isStack = files.length > 1 || options.sheets !== undefined || isStackOfOne;
   const fileNames = uniqueNames(files.map(({ name }) => stemOf(name) || 'File'));
   const sheets: Sheet[] = [];
   let done = 0;
@@ -131,7 +133,7 @@ async function open(
 
   const [first, ...others] = sheets;
   if (!first) throw emptyFile();
-  const stackColumn = options.stackColumn?.trim() || (options.sheets ? 'Sheet' : 'File');
+  const stackColumn = options.stackColumn?.trim() || (options.sheets ? 'Sheet' : FILE_COLUMN);
   const table = buildTable([first, ...others], options, isStack ? stackColumn : undefined);
   onProgress?.(1);
   return {

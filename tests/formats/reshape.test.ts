@@ -90,6 +90,13 @@ describe('periods across', () => {
     expect(await faultOf(days, { unpivot: true })).toMatchObject({ option: 'dateOrder' });
   });
 
+  test('do not give the next file a year that was chosen for this one', async () => {
+    const text = 'Item,Jan,Feb,Mar\nRent,50,51,60\n';
+    const next = forNextFile({ unpivot: true, year: 2025 });
+    expect(await faultOf(text, next)).toMatchObject({ option: 'year' });
+    expect((await dropped([file('Plan 2026.csv', text)], next)).rows()[0][1]).toBe('2026-01-01');
+  });
+
   test.each([
     ['a survey', 'Id,Q1,Q2,Q3,Q4\nA,1,5,2,2\nB,4,4,1,3\n', {}],
     ['a rota', 'Day,Jan,May,June\nMon,in,out,in\nTue,out,in,in\n', {}],

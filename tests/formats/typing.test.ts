@@ -189,3 +189,12 @@ describe('values that look like something else', () => {
     expect(rows.map(([item]) => item)).toEqual(['a', 'b', 'c']);
   });
 });
+
+test.each([
+  ['year', '1850\n2000', { style: 'bare' }],
+  ['Year built', '1995\nn/a\n1780', { style: 'bare' }],
+  ['Yearly cost', '1850\n2000', undefined],
+  ['Year', '12000\n1850', undefined],
+])('“%s” is shown without grouping only if it holds years', async (name, values, format) => {
+  expect((await readTable(`${name}\n${values}\n`)).columns[0].format).toEqual(format);
+});

@@ -5,7 +5,7 @@ import type { Conversion, Question, TableColumn } from '../types.ts';
 import { Shape } from '../values/shape.ts';
 import { durationsIn } from './durations.ts';
 import { sourcesOf, type Frame } from './frame.ts';
-import { holdsCodes, holdsVersions } from './identifiers.ts';
+import { holdsCodes, holdsVersions, holdsYears } from './identifiers.ts';
 import { Profile } from './profile.ts';
 import {
   conversionTo,
@@ -41,8 +41,7 @@ export function displayFormat(
       ? { style: 'percent', decimals }
       : { style: 'currency', currency: unit, decimals };
   }
-  const year = profile.onlyYears && /year|yr|jahr|ann[ée]e|a[ñn]o|jaar|season/i.test(name);
-  return year || holdsCodes(name, profile) ? { style: 'bare' } : undefined;
+  return holdsYears(name, profile) || holdsCodes(name, profile) ? { style: 'bare' } : undefined;
 }
 
 /** The one with exactly this name, or else with the same but for case and spacing. */

@@ -17,6 +17,17 @@ export function holdsCodes(name: string, profile: Profile): boolean {
   );
 }
 
+const YEAR_WORD = /year|yr|jahr|ann[ée]e|a[ñn]o|jaar|season/i;
+const YEAR_NAME =
+  /^(?:(?:birth|death|census|model|fiscal|start|end|publication)[\s_.-]*)?(?:year|yr|(?:bau|geburts)?jahr|ann[ée]e|a[ñn]o|jaar)(?:[\s_.-]*(?:built|founded|born|published|of[\s_].+))?$/i;
+
+/** Whether a column's numbers are years. Beyond the usual ones, its name must leave no doubt. */
+export function holdsYears(name: string, profile: Profile): boolean {
+  if (profile.onlyYears) return YEAR_WORD.test(name);
+  const { examples } = profile.where((shape) => shape !== Shape.marker);
+  return YEAR_NAME.test(name) && examples.every(({ value }) => /^(?:1\d|2[01])\d\d$/.test(value));
+}
+
 const VERSION_NAME = /(?:version|^ver\.?|release|firmware|section|clause|chapter|wbs)(?: no\.?)?$/i;
 const MEASURE_NAME =
   /price|cost|amount|total|value|rate|fee|sales|revenue|weight|score|hours|temp|preis|betrag|prix|montant|precio|importe|\(.+\)/i;

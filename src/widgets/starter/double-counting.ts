@@ -4,6 +4,15 @@ import { rowsByValue, sumOf } from './profile.ts';
 
 const SURELY_TOTAL = /^((grand |sub-?)?totals?|world)$/i;
 const MAYBE_TOTAL = /\b(sub)?totals?\b|^(all|overall|world)\b/i;
+/** As statistical agencies list them among the countries. */
+const GROUP_OF_COUNTRIES = new RegExp(
+  [
+    String.raw`\b(world|income|dividend|countries|small states|ida|ibrd|oecd|asia|europe|european union)\b`,
+    String.raw`^(africa( eastern| western| \(|$)|sub-saharan|middle east|(north|south|latin) america|americas|oceania)`,
+    '^(euro area|fragile and|not classified)',
+  ].join('|'),
+  'i',
+);
 const TOLERANCE = 0.02;
 const FEWEST_GROUPS = 10;
 
@@ -13,6 +22,19 @@ export interface SummaryRows {
   values: Cell[];
   /** Whether the other rows add up to them. If not, those may overlap too, as regions do. */
   areExact: boolean;
+  /** Whether they are groups of the countries in the other rows, whose names are enough. */
+  areGroups?: boolean;
+}
+
+function groupsOfCountries(rows: readonly Row[], column: ColumnId): SummaryRows | undefined {
+  const names = [...rowsByValue(rows, column).keys()];
+  const values = names.filter((name) => GROUP_OF_COUNTRIES.test(String(name)));
+  const hasWorld = values.some((name) => /^world$/i.test(String(name)));
+  // A table of regions alone is about them.
+  const areAmongCountries = values.length > 1 && names.length >= 3 * values.length;
+  return hasWorld && areAmongCountries
+    ? { column, values, areExact: false, areGroups: true }
+    : undefined;
 }
 
 /** A name such as "All Saints" is not enough: the arithmetic must agree. */
@@ -22,6 +44,8 @@ export function summaryRows(
   measure: ColumnId,
 ): SummaryRows | undefined {
   for (const column of columns) {
+    const groups = groupsOfCountries(rows, column);
+    if (groups) return groups;
     const named = [...rowsByValue(rows, column)].filter(([key]) => MAYBE_TOTAL.test(String(key)));
     if (named.length === 0) continue;
     const values = named.map(([key]) => key);

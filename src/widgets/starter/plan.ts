@@ -6,7 +6,13 @@ import { unitOf } from './cadence.ts';
 import { columnRoles, type ColumnRoles } from './column-roles.ts';
 import { isRepeated, summaryRows, type SummaryRows } from './double-counting.ts';
 import { plainName, profile, rowsByValue } from './profile.ts';
-import { areBudgetLines, isNameless, quantityOf, type Quantity } from './quantity.ts';
+import {
+  areBudgetLines,
+  isNameless,
+  measureNamedIn,
+  quantityOf,
+  type Quantity,
+} from './quantity.ts';
 import { shapeOf, type Shape } from './shape.ts';
 import { without, type Part, type Split } from './split.ts';
 
@@ -76,9 +82,21 @@ function indicatorOf({ columns, sample }: StarterSource): string | undefined {
   return values && String(values[0]);
 }
 
+/** What periods that were turned into rows hold, by the dataset's name or else by their labels. */
+function periodsSubject({ name, columns, sample }: StarterSource): string | undefined {
+  if (!columns.some((it) => it.name === 'Period' && isTemporal(it.type))) return undefined;
+  const said = measureNamedIn(name);
+  const isBudget = columns.some(
+    ({ id, type }) =>
+      type === 'text' && areBudgetLines([...rowsByValue(sample, id).keys()].map(String)),
+  );
+  const subject = said ?? (isBudget ? 'Amount' : undefined);
+  return columns.some((it) => it.name === subject) ? undefined : subject;
+}
+
 /** A title cannot make do with "2024" or "Value" for what it measures. */
 function withTellingNames(source: StarterSource, { periods }: ColumnRoles): Column[] {
-  const indicator = indicatorOf(source);
+  const indicator = indicatorOf(source) ?? periodsSubject(source);
   return source.columns.map((column) => {
     if (periods.includes(column.id))
       return { ...column, name: `${indicator ?? 'value'} in ${column.name}` };
@@ -108,8 +126,9 @@ function calculationFor(quantity: Quantity, shape: Shape, { labels }: ColumnRole
   return quantity === 'count' || (quantity === 'stock' && labels.length > 0) ? 'sum' : 'mean';
 }
 
-function withoutTotals({ column, values }: SummaryRows): Part {
+function withoutTotals({ column, values, areGroups }: SummaryRows): Part {
   const part = without(column, values);
+  if (areGroups) return { ...part, label: 'countries only' };
   return values.length > 1 ? { ...part, label: 'excluding totals' } : part;
 }
 
@@ -167,7 +186,7 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
     keys,
     // Rows can be counted whatever their units.
     splits: shape.splits.filter(({ isUnit }) => !isUnit || metrics.length > 0),
-    withoutTotals: totals?.areExact ? [withoutTotals(totals)] : [],
+    withoutTotals: totals?.areExact || totals?.areGroups ? [withoutTotals(totals)] : [],
   };
 }
 

@@ -1,3 +1,4 @@
+import { asTitle } from '../labels/columns.ts';
 import { words, type Profile } from './profile.ts';
 
 /**
@@ -56,6 +57,16 @@ export function isNameless({ name }: Pick<Profile, 'name'>): boolean {
 export function areBudgetLines(labels: string[]): boolean {
   const found = labels.filter((label) => BUDGET_LINE.test(label.toLowerCase())).length;
   return found >= Math.max(2, labels.length / 5);
+}
+
+/** `Budget` for `Office budget 2026`. Only the last word says it: `Sales team` holds no sales. */
+export function measureNamedIn(title: string): string | undefined {
+  const last = title
+    .toLowerCase()
+    .split(/\bby\b/)[0]
+    ?.match(/\p{L}{3,}/gu)
+    ?.findLast((word) => !/^(final|draft|copy|new)$/.test(word));
+  return last && [MONEY, FLOW, STOCK].some((it) => it.test(last)) ? asTitle(last) : undefined;
 }
 
 function isMoney({ column, name }: Profile): boolean {

@@ -60,12 +60,13 @@ function lines(plan: Timed, metric: Metric, op: 'sum' | 'mean', series?: ColumnI
 function bySeries(plan: Timed, main: Metric, series: ColumnId): Drafts {
   const latest = ({ column }: Metric): Measure => ({ op: 'latest', column, by: plan.time });
   const parts = focusOf(plan);
+  const ofOne = parts.filter(({ filter }) => filter.column !== series);
   const [, ...others] = plan.metrics;
   const ranked = rankedSeries(plan, series, main);
   const ranking = { groupBy: series, top: MAX_BARS };
   const figures = ranked.slice(0, 3).map((key) => {
     const config = { measure: latest(main), ...trendOptions(plan) };
-    return draft(plan, 'number', config, { parts: [only(series, [key]), ...parts] });
+    return draft(plan, 'number', config, { parts: [only(series, [key]), ...ofOne] });
   });
   const table = { groupBy: series, measures: plan.metrics.map(latest), totals: false };
   const title = `Latest figures by ${columnName(plan.columns, series)}`;

@@ -63,6 +63,14 @@ test('files are stacked as last time, or else left for previews of their own', a
   expect(review.releaseOthers()).toEqual([]);
 });
 
+test('a file that comes alone to stacked ones is named in its rows too', async () => {
+  const header = 'File:text,Shop:text,Sales:number';
+  const settings = { options: {}, several: { files: 'stacked' } };
+  const { review, settled } = reviewOf({ 'c.csv': 'Shop,Sales\nC,3\n' }, { header, settings });
+  expect(await settled()).toEqual({ into: 'old', header: 'File,Shop,Sales' });
+  expect(review.state.table.firstRows[0].cells).toEqual(['c', 'C', 3]);
+});
+
 test.each([
   ['old.csv', 'old'],
   ['another.csv', undefined],

@@ -165,6 +165,23 @@ test.each(['Population', 'count', 'Value', 'Einwohner'])(
   },
 );
 
+test('groups of countries neither lead the board nor are added to their members', () => {
+  const countries = ['South Africa', 'United States', ...times(8, (i) => `Land ${i}`)];
+  const records = ['World', 'High income', 'South Asia', ...countries].flatMap((name, at) =>
+    times(3, (i) => [name, month(i), 1000 - 50 * at + i]),
+  );
+  const { widgets, figures } = answered('Country:text,Month:date,Population', records);
+  expect(figures).toEqual({
+    Rows: 39,
+    'South Africa: Latest Population': 852,
+    'United States: Latest Population': 802,
+    'Land 0: Latest Population': 752,
+  });
+  const ranking = widgets.find(({ kind }) => kind === 'leaderboard').results.main;
+  expect(ranking.marks[0].key).toBe('South Africa');
+  expect(JSON.stringify(widgets.map(({ config }) => config))).not.toContain('"sum"');
+});
+
 test('levels with two keys add up within one period only', () => {
   const records = [2000, 2010, 2020].flatMap((year, at) =>
     times(4, (i) => [year, i % 2 ? 'North' : 'South', i < 2 ? 1 : 2, 100 * (at + 1) + i]),
@@ -180,13 +197,14 @@ test('levels by bare names of months are not added up', () => {
 });
 
 test.each([
-  ['Budget', 'Pens', 'Ink'],
-  ['Next year', 'Rent', 'Fuel'],
-])('“%s”, with %s and %s for each month, adds up month by month', (name, first, second) => {
+  ['Office budget 2026 final', 'Pens', 'Ink', 'Budget'],
+  ['Next year', 'Rent', 'Fuel', 'Amount'],
+  ['Sales team', 'Rent', 'Fuel', 'Amount'],
+])('“%s”, with %s and %s for each month, adds up month by month', (name, first, second, what) => {
   const records = times(6, (i) => [i % 2 ? first : second, month(i >> 1), 10 + i]);
   const { figures, chart } = answered('Item:text,Period:date,Value', records, { name });
-  expect(figures).toEqual({ Rows: 6, 'Total Value': 75 });
-  expect(Object.values(byKey(chart('Value over time')))).toEqual([21, 25, 29]);
+  expect(figures).toEqual({ Rows: 6, [`Total ${what}`]: 75 });
+  expect(Object.values(byKey(chart(`${what} over time`)))).toEqual([21, 25, 29]);
 });
 
 test('lost deals are kept out of the headline, and ids and contact details off the board', () => {

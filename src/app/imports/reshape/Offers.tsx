@@ -62,7 +62,7 @@ export function Offers({ review, table, choices: { options } }: ReshapeProps): R
           aria-label="Year of the first period"
           placeholder="Year…"
           className={styles.narrow}
-          value={year?.toString()}
+          value={year === 'title' && !periods.yearInTitle ? undefined : year?.toString()}
           options={yearOptions(periods.yearInTitle, year)}
           onChange={(value) =>
             review.chooseOptions({ year: value === 'title' ? value : Number(value) })

@@ -1,4 +1,4 @@
-import { withEvidentReshaping, type ReadOptions } from '../../../formats/options.ts';
+import { FILE_COLUMN, withEvidentReshaping, type ReadOptions } from '../../../formats/options.ts';
 import type { TableSummary } from '../../../formats/types.ts';
 import { isTemporal } from '../../../model/column.ts';
 import type { Dataset } from '../../../model/dataset.ts';
@@ -47,6 +47,14 @@ export function reshapedFor(
   const unpivots = options.unpivot ?? (hasDates && table.reshaping.periods?.evident);
   if (!unpivots) return options;
   return withEvidentReshaping(options, table);
+}
+
+/** Whether a file that comes alone is to be named in its rows, as the stacked ones before it were. */
+export function joinsStack({ part_column }: Dataset, last: Settings | undefined): boolean {
+  const names = last?.matches.find(({ source }) => source === FILE_COLUMN);
+  // Where that column holds the parts, the person picks one.
+  const isPart = names !== undefined && names.column === part_column;
+  return last?.several?.files === 'stacked' && !last.options.sheets && !isPart;
 }
 
 export function sharesLabels(

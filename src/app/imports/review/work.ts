@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
 import { dequal } from 'dequal';
 import type { KeySuggestion, OnProgress, ReadOptions } from '../../../formats/index.ts';
-import { withEvidentReshaping } from '../../../formats/options.ts';
+import { FILE_COLUMN, withEvidentReshaping } from '../../../formats/options.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import type { Import } from '../../../model/import.ts';
 import { partColumnOf, partNames } from '../../../model/part.ts';
@@ -21,7 +21,12 @@ import {
   type Settings,
 } from '../choices.ts';
 import { chosenPart, partInRows, reachPlanOf } from '../part-choices.ts';
-import { reshapedFor, sharesLabels, startingChoices } from '../reshape/first-reading.ts';
+import {
+  joinsStack,
+  reshapedFor,
+  sharesLabels,
+  startingChoices,
+} from '../reshape/first-reading.ts';
 import type { Several } from '../reshape/several.ts';
 import { countsOf } from '../worker/diff.ts';
 import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
@@ -167,6 +172,8 @@ export class ReviewWork {
     const isRemembered = settings !== undefined;
     const { files, landing } = this.#arrival;
     let { options, several } = startingChoices(before, settings, landing.follows, files.length);
+    if (dataset && files.length === 1 && joinsStack(dataset, settings))
+      several = { ...several, files: 'stacked' };
     this.#stackFiles(several);
     let table = await this.#tryOut(options);
     // Last time's sheet or separator may not suit this file.
@@ -232,6 +239,7 @@ export class ReviewWork {
   async #read(chosen: ReadOptions, dataset?: Dataset): Promise<ReadOutcome> {
     const options = {
       ...chosen,
+      ...(this.#isStacked && !chosen.sheets && { stackColumn: FILE_COLUMN }),
       timeZone: chosen.timeZone ?? this.#workspace.timeZone(),
       known: dataset && storedColumns(dataset).map(({ name, type }) => ({ name, type })),
     };
