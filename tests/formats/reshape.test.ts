@@ -62,6 +62,8 @@ describe('periods across', () => {
     ['Dec-24,Jan-25', '2024-12-01 2025-01-01'],
     ['2024M12,2025-01', '2024-12-01 2025-01-01'],
     ['Dezember,Januar', '2030-12-01 2031-01-01'],
+    ['Feb,Mär', '2030-02-01 2030-03-01'],
+    ['styczeń,luty', '2030-01-01 2030-02-01'],
     ['Q2,Q3', '2030-04-01 2030-07-01'],
     ['1/12/20,1/13/20', '2020-01-12 2020-01-13'],
   ])('are read from %s', async (names, days) => {
@@ -70,6 +72,33 @@ describe('periods across', () => {
       year: 2030,
     });
     expect(rows).toEqual(days.split(' ').map((day, at) => ['Quay', day, [7, 5][at]]));
+  });
+
+  test.each([',', '.'])('take 1%s000 for a thousand only if their totals show it', async (mark) => {
+    const sheet = (fuel) =>
+      `Item;2024;2025;Total\nRent;1,000;2,000;3,000\n${fuel}\n`.replaceAll(',', mark);
+    const { rows } = await brief(sheet('Fuel;600;500;1,100'), { unpivot: true });
+    expect(rows.map((row) => row.at(-1))).toEqual([1000, 2000, 600, 500]);
+    expect(await faultOf(sheet('Fuel;6;5;11'), { unpivot: true })).toMatchObject({
+      option: 'numberStyle',
+    });
+  });
+
+  test.each([
+    [
+      'a margin under the profit',
+      'Goods,900,800\nWork,100,150\nTotal sales,1000,950\nWages,400,400\nRent,90,90\nTotal costs,490,490\nNet profit,510,460\nMargin,51%,48%',
+      2930,
+    ],
+    [
+      'a sum above and a mean below',
+      'All costs,33,36\nRent,10,11\nFuel,3,4\nWages,20,21\n\nAverage,11,12',
+      69,
+    ],
+  ])('come without %s', async (_, lines, sum) => {
+    const table = await readTable(`Item,2024,2025\n${lines}\n`, { unpivot: true });
+    expect(table.rows().reduce((total, row) => total + row[2], 0)).toBe(sum);
+    expect(table.columns[2].format).toBeUndefined();
   });
 
   test('keep their measures apart', async () => {

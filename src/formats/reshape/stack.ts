@@ -99,6 +99,9 @@ export function stack(layers: Layer[], nameColumn: string): Frame {
     formats: across((frame, at) => frame.formats?.[at]).map((all) => all.find(Boolean)),
     units: across((frame, at) => [...(frame.units?.[at] ?? [])]).map((all) => new Set(all.flat())),
     declared: layers.every(({ frame }) => frame.declared) ? layers[0]?.frame.declared : undefined,
+    numberStyle: layers.every(({ frame }) => frame.numberStyle === layers[0]?.frame.numberStyle)
+      ? layers[0]?.frame.numberStyle
+      : undefined,
     sparse: layers.every(({ frame }) => frame.sparse),
     notices: placed.flatMap((layer) => [
       ...noticesOf(

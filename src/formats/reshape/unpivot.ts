@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { quote, tooManyRows } from '../errors.ts';
 import { derivedGrid, textOf, type RawCell, type RawRow } from '../grid.ts';
 import { nameKey } from '../names.ts';
-import type { ReadOptions } from '../options.ts';
+import { NUMBER_STYLES, type NumberStyle, type ReadOptions } from '../options.ts';
 import { positionsIn, sourcesOf, type Frame } from '../table/frame.ts';
 import { holdsCodes } from '../table/identifiers.ts';
 import { Profile } from '../table/profile.ts';
@@ -35,12 +35,16 @@ function runsFor(position: number, periods: PeriodColumn[]): number[][] {
   });
 }
 
-/** The columns that, on most rows, hold the sum or the mean of periods. */
-function summaryColumns(frame: Frame, others: number[], periods: PeriodColumn[]): number[] {
-  const style = sharedNumberStyle(frame.profiles) ?? 'point';
+/** The columns that, on most rows, hold the sum or the mean of periods, and on how many they do. */
+function summariesUnder(
+  style: NumberStyle,
+  frame: Frame,
+  others: number[],
+  periods: PeriodColumn[],
+): { position: number; fitting: number }[] {
   const sample = frame.rows.slice(0, SAMPLED_ROWS).map((index) => frame.grid.row(index) ?? []);
-  return others.filter((position) => {
-    if (!holdsAmounts(frame.profiles[position])) return false;
+  return others.flatMap((position) => {
+    if (!holdsAmounts(frame.profiles[position])) return [];
     const rows = sample.filter((row) => numberIn(row[position], style));
     const isLabelled = isSummaryLabel(frame.headings[position] ?? '');
     const sums = (row: RawRow, run: number[]): boolean => {
@@ -49,10 +53,30 @@ function summaryColumns(frame: Frame, others: number[], periods: PeriodColumn[])
       if (holds(row[position], style, sum, terms.length)) return true;
       return isLabelled && holds(row[position], style, sum / terms.length, 1);
     };
-    return runsFor(position, periods).some(
-      (run) => rows.filter((row) => sums(row, run)).length > rows.length * (isLabelled ? 0.4 : 0.8),
+    const fitting = Math.max(
+      0,
+      ...runsFor(position, periods).map((run) => rows.filter((row) => sums(row, run)).length),
     );
+    return fitting > rows.length * (isLabelled ? 0.4 : 0.8) ? { position, fitting } : [];
   });
+}
+
+/** Where no value shows the decimal mark, the sums may: 600 and 400 make `1,000` a thousand. */
+function summaryColumns(
+  frame: Frame,
+  others: number[],
+  periods: PeriodColumn[],
+): { summaries: number[]; numberStyle?: NumberStyle } {
+  const shared = sharedNumberStyle(frame.profiles);
+  const readings = (shared ? [shared] : NUMBER_STYLES).map((style) => {
+    const found = summariesUnder(style, frame, others, periods);
+    return { style, found, fitting: found.reduce((sum, it) => sum + it.fitting, 0) };
+  });
+  const [best = readings[0]!, rival] = readings.toSorted((a, b) => b.fitting - a.fitting);
+  return {
+    summaries: best.found.map(({ position }) => position),
+    numberStyle: rival && best.fitting > rival.fitting ? best.style : undefined,
+  };
 }
 
 /** `titles` are what may name the year, the likeliest first. */
@@ -145,7 +169,7 @@ export function unpivot(frame: Frame, titles: string[], options: ReadOptions): F
   const isOmitted = (at: number): boolean =>
     options.columns?.some(({ source, omit }) => omit && source === sources[at]) ?? false;
   const others = positionsIn(frame).filter((at) => !periods.some((it) => it.position === at));
-  const summaries = summaryColumns(frame, others, periods);
+  const { summaries, numberStyle } = summaryColumns(frame, others, periods);
   const kept = others.filter((at) => !summaries.includes(at));
   const measures = [...new Set(periods.map(({ measure = 'Value' }) => measure))];
   const { days, questions } = dated(frame, periods, titles, options);
@@ -198,6 +222,7 @@ export function unpivot(frame: Frame, titles: string[], options: ReadOptions): F
   return {
     ...bodyOf(long, 0),
     grid: long,
+    numberStyle,
     headings: [...kept.map((at) => sources[at]!), 'Period', ...measures],
     formats: [
       ...kept.map((at) => frame.formats?.[at]),

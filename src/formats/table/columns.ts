@@ -77,7 +77,7 @@ export function planColumns(frame: Frame, options: ReadOptions): ColumnPlan[] {
     namesInFile.map((name, index) => settings[index]?.name?.trim() || name),
   );
   const preferences = {
-    numberStyle: options.numberStyle ?? sharedNumberStyle(frame.profiles),
+    numberStyle: options.numberStyle ?? sharedNumberStyle(frame.profiles) ?? frame.numberStyle,
     dateOrder: options.dateOrder,
   };
 

@@ -1,11 +1,14 @@
 import type { Grid, ParsedFile } from '../grid.ts';
 import { uniqueNames } from '../names.ts';
+import type { NumberStyle } from '../options.ts';
 import type { Misfit, Notice, Question } from '../types.ts';
 import type { Body } from './scan.ts';
 
 /** Rows of data under their headings, not yet typed. Each reshaping makes one from another. */
 export interface Frame extends Body, Pick<ParsedFile, 'formats' | 'units' | 'declared' | 'sparse'> {
   grid: Grid;
+  /** The decimal mark, if only the table's sums show it. */
+  numberStyle?: NumberStyle;
   headings: string[];
   notices: Notice[];
   questions: Question[];

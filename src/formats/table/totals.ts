@@ -1,4 +1,4 @@
-import { isFilled, textOf, type Grid, type RawRow } from '../grid.ts';
+import { isFilled, textOf, type Grid, type RawCell, type RawRow } from '../grid.ts';
 import type { NumberStyle } from '../options.ts';
 import { Shape } from '../values/shape.ts';
 import { followsGap } from './header.ts';
@@ -10,6 +10,7 @@ import {
   hasTotalWord,
   isSummaryLabel,
   MEAN_LABEL,
+  RATIO_LABEL,
 } from '../values/labels.ts';
 import { groupHeads } from './pivot.ts';
 import type { Body } from './scan.ts';
@@ -88,6 +89,22 @@ function isBalance(row: RawRow, [first, second]: RawRow[], { numbers }: Layout):
   return fitting.length > numbers.filter(({ position }) => isFilled(row[position])).length / 2;
 }
 
+/** `Margin %`, right under a total of amounts. A workbook's percents come as fractions. */
+function isRatio(row: RawRow, total: RawRow, { numbers }: Layout): boolean {
+  const isNamed = RATIO_LABEL.test(labelOf(row));
+  const isPercent = (cell: RawCell): boolean =>
+    typeof cell === 'number' ? isNamed && Math.abs(cell) <= 1 : textOf(cell).endsWith('%');
+  const filled = numbers.filter(
+    ({ position }) =>
+      numberIn(row[position], 'point') !== undefined || textOf(row[position]).endsWith('%'),
+  );
+  return (
+    filled.length > 0 &&
+    filled.every(({ position }) => isPercent(row[position])) &&
+    filled.some(({ position }) => isFilled(total[position]) && !isPercent(total[position]))
+  );
+}
+
 interface Sweep extends Omit<Totals, 'heads'> {
   /** How many rows that might have been totals were not. */
   unproved: number;
@@ -105,6 +122,7 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
   let lastTotals: RawRow[] = [];
   let neighbour: RawRow = [];
   let group = '';
+  let totalBefore: RawRow | undefined;
 
   for (const index of order) {
     const row = grid.row(index) ?? [];
@@ -129,8 +147,15 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
       mark && sign === 'unlabelled' && mayBeChance(row, sums.judge(row, mark), layout);
     if (sign === 'unlabelled') unlabelled[mark ? 'totals' : 'others']++;
 
+    if (totalBefore && isRatio(row, totalBefore, layout)) {
+      found.rows.push(index);
+      continue;
+    }
+    totalBefore = undefined;
+
     if ((mark && !isChance) || isBalance(row, lastTotals, layout)) {
       found.rows.push(index);
+      totalBefore = row;
       lastTotals = [...lastTotals.slice(-1), row];
       // No later group begins inside this one, though a wider one may begin with it.
       if (mark) marks = marks.slice(0, marks.indexOf(mark) + 1);
@@ -147,7 +172,7 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
     }
     // A total that has gone stale must not hide the sound ones after it.
     if (sign !== 'total' && !namesGroup) sums.add(row);
-    if (sign === 'total' || sign === 'worded') marks.push(sums.mark());
+    if (sign === 'total' || sign === 'worded' || sign === 'mean') marks.push(sums.mark());
     else neighbour = row;
   }
   return found;
@@ -232,6 +257,10 @@ export function findTotals(grid: Grid, body: Body, numberStyle?: NumberStyle): T
     : [];
   const heads = pivoted.length > 0 ? pivoted : above.toReversed();
   const proved = new Set(pivoted.length > 0 ? [...heads, last] : [...below.rows, ...heads]);
+  // A mean below can be proved only once the totals above are out of the way.
+  if (heads.length > 0 && MEAN_LABEL.test(labelOf(grid.row(last) ?? []))) {
+    if (sweep(rows, proved, layout).rows.includes(last)) proved.add(last);
+  }
   for (const index of closingSummary(grid, rows, proved)) proved.add(index);
   const doubtful = [...below.doubtful, ...(proved.size === 0 ? endsThatSum(rows, layout) : [])];
   return {

@@ -24,6 +24,8 @@ export const CLOSING_LABEL =
 export const BALANCE_LABEL =
   /\b(?:net|profit|loss|margin|surplus|deficit|difference|balance|remaining|saldo|gewinn|solde)\b/i;
 
+export const RATIO_LABEL = /%|\b(?:margin|marge|percent(?:age)?|ratio|growth)\b/i;
+
 const STATISTIC_LABEL =
   /^(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|highest|lowest|count|number of|std\.? ?dev|standard deviation|anzahl)\b/i;
 

@@ -11,18 +11,19 @@ function normalise(name: string): string {
 
 function listMonths(): Map<string, number> {
   const names = new Map(Object.entries(OTHER_SPELLINGS));
-  for (const language of LANGUAGES) {
-    for (const month of ['long', 'short'] as const) {
-      const formatter = new Intl.DateTimeFormat(language, {
-        day: 'numeric',
-        month,
-        timeZone: 'UTC',
-      });
-      for (let index = 0; index < 12; index++) {
-        const parts = formatter.formatToParts(Date.UTC(2001, index, 15));
-        const name = normalise(parts.find(({ type }) => type === 'month')?.value ?? '');
-        if (!names.has(name)) names.set(name, index + 1);
-      }
+  // A month is spelt differently in a date and alone: März and Mär, stycznia and styczeń.
+  const formats = (['numeric', undefined] as const).flatMap((day) =>
+    LANGUAGES.flatMap((language) =>
+      (['long', 'short'] as const).map(
+        (month) => new Intl.DateTimeFormat(language, { day, month, timeZone: 'UTC' }),
+      ),
+    ),
+  );
+  for (const format of formats) {
+    for (let index = 0; index < 12; index++) {
+      const parts = format.formatToParts(Date.UTC(2001, index, 15));
+      const name = normalise(parts.find(({ type }) => type === 'month')?.value ?? '');
+      if (!names.has(name)) names.set(name, index + 1);
     }
   }
   return names;
