@@ -1,6 +1,6 @@
 import type { ColumnId } from '../../model/column.ts';
 import type { Cell, Row } from '../../model/row.ts';
-import { rowsByValue, sumOf } from './profile.ts';
+import { rowsByValue, sumOf, type Profile } from './profile.ts';
 
 const SURELY_TOTAL = /^((grand |sub-?)?totals?|world)$/i;
 const MAYBE_TOTAL = /\b(sub)?totals?\b|^(all|overall|world)\b/i;
@@ -15,6 +15,8 @@ const GROUP_OF_COUNTRIES = new RegExp(
 );
 const TOLERANCE = 0.02;
 const FEWEST_GROUPS = 10;
+/** Sales too may grow for a year or two without a dip. */
+const FEWEST_RISING = { namedTotal: 8, other: 40 };
 
 /** Rows such as "Total" or "World", which sum up others. */
 export interface SummaryRows {
@@ -83,4 +85,32 @@ export function isRepeated(
       )
     );
   });
+}
+
+/** Whether each period's number includes the earlier ones: it often rises, and never falls. */
+export function isRunningTotal(
+  rows: readonly Row[],
+  { column, name }: Profile,
+  keys: ColumnId[],
+  time: ColumnId,
+): boolean {
+  const series = new Map<string, number[]>();
+  const inOrder = rows
+    .map(([, cells]) => cells)
+    .filter((cells) => typeof cells[column.id] === 'number')
+    .toSorted((a, b) => (String(a[time]) < String(b[time]) ? -1 : 1));
+  for (const cells of inOrder) {
+    const key = keys.map((id) => cells[id]).join('\n');
+    const values = series.get(key) ?? [];
+    values.push(Number(cells[column.id]));
+    series.set(key, values);
+  }
+  const fewest = /\btotal\b/.test(name) ? FEWEST_RISING.namedTotal : FEWEST_RISING.other;
+  const steps = [...series.values()]
+    .filter(({ length }) => length >= fewest)
+    .flatMap((values) => values.slice(1).map((value, at) => value - (values[at] ?? value)));
+  const rises = steps.filter((step) => step > 0).length;
+  // Published counts are now and then revised downwards.
+  const falls = steps.filter((step) => step < 0).length;
+  return rises > steps.length / 3 && falls <= TOLERANCE * rises;
 }

@@ -4,10 +4,11 @@ import type { Row } from '../../model/row.ts';
 import { findColumn } from '../labels/columns.ts';
 import { unitOf } from './cadence.ts';
 import { columnRoles, type ColumnRoles } from './column-roles.ts';
-import { isRepeated, summaryRows, type SummaryRows } from './double-counting.ts';
+import { isRepeated, isRunningTotal, summaryRows, type SummaryRows } from './double-counting.ts';
 import { plainName, profile, rowsByValue } from './profile.ts';
 import {
   areBudgetLines,
+  areUnlikeLines,
   isNameless,
   measureNamedIn,
   quantityOf,
@@ -17,6 +18,8 @@ import { shapeOf, type Shape } from './shape.ts';
 import { without, type Part, type Split } from './split.ts';
 
 const MAX_METRICS = 4;
+const BARE_QUANTITY = /^(quantity|qty|units)$/;
+const STOCK_TAKE = /\b(stock|inventory)\b(?! (movement|sale|order|transaction))/;
 const INDICATOR = /^(indicator|series|metric|measure|variable)( name)?$/;
 
 export interface StarterSource {
@@ -117,10 +120,23 @@ function subjectOf(source: StarterSource, { groupable }: Shape): string {
   );
 }
 
+/** What a column holds, where the table around it knows better than its name. */
+function quantityIn(source: StarterSource, shape: Shape, id: ColumnId, time?: ColumnId): Quantity {
+  const { rows, keys } = shape;
+  const it = profile(findColumn(source.columns, id), rows);
+  const named = quantityOf(it, subjectOf(source, shape));
+  if (!keys || !time || (named !== 'flow' && named !== 'money')) return named;
+
+  if (keys.some((key) => areUnlikeLines([...rowsByValue(rows, key).keys()].map(String))))
+    return 'reading';
+  const isStockTake = BARE_QUANTITY.test(it.name) && STOCK_TAKE.test(plainName(source.name));
+  return isStockTake || isRunningTotal(rows, it, keys, time) ? 'stock' : named;
+}
+
 /** A sum needs evidence, since an average is at worst dull and a wrong sum is a wrong number. */
 function calculationFor(quantity: Quantity, shape: Shape, { labels }: ColumnRoles): Calculation {
   const hasSeries = Boolean(shape.keys?.length);
-  if (quantity === 'flow' || (quantity === 'rainfall' && !hasSeries)) return 'sum';
+  if (quantity === 'flow' || (['rainfall', 'money'].includes(quantity) && !hasSeries)) return 'sum';
   if (shape.keys) return quantity === 'score' && !hasSeries ? 'mean' : 'latest';
   if (shape.hasUnreadPeriods) return 'mean';
   return quantity === 'count' || (quantity === 'stock' && labels.length > 0) ? 'sum' : 'mean';
@@ -160,9 +176,7 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
   const totals = measured[0] ? summaryRows(rows, groupable, measured[0]) : undefined;
   const metrics = measured.map((column, index): Metric => {
     const countsTwice = totals?.areExact === false || repeated.includes(column);
-    const quantity = countsTwice
-      ? 'reading'
-      : quantityOf(profile(findColumn(columns, column), rows), subjectOf(source, shape));
+    const quantity = countsTwice ? 'reading' : quantityIn(source, shape, column, shapedBy);
     const calculation =
       (index === 0 && wishes.calculation) || calculationFor(quantity, shape, roles);
     return {

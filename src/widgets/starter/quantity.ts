@@ -4,12 +4,14 @@ import { words, type Profile } from './profile.ts';
 /**
  * What a column of numbers holds, which says how it may be combined:
  * - a `flow`, such as sales, adds up over things and over time;
+ * - `money`, known only by its currency sign, is a flow unless each thing has one for each period;
  * - `rainfall` adds up over time, but not over places;
  * - a `stock`, such as a population, adds up over things at one moment only;
  * - a `count` is one or the other, as the table's shape tells;
  * - a `score` or a `reading`, such as a rating or a price, never adds up.
  */
-export type Quantity = 'flow' | 'rainfall' | 'stock' | 'count' | 'score' | 'reading' | 'unknown';
+export type Quantity =
+  'flow' | 'money' | 'rainfall' | 'stock' | 'count' | 'score' | 'reading' | 'unknown';
 
 const SCORE = words('score rating star satisfaction nps csat grade');
 const READING = words(`
@@ -27,6 +29,9 @@ const STOCK = words(`
   capacity
 `);
 const RUNNING_TOTAL = words('cumulative accumulated ytd');
+/** These make a level even of money: `Balance amount`, `Recurring revenue`. */
+const MONEY_LEVEL = words('balance recurring worth');
+const FOR_ONE = /\b(unit|item) (cost|value|amount)\b|\beach$/;
 const MONEY = words(`
   revenue sale amount profit spend spent cost expense gmv budget payment fee gross takings turnover
   donation umsatz betrag kosten montant ventes importe ventas
@@ -40,6 +45,11 @@ const BUDGET_LINE = words(`
   rent salary salaries wage payroll advertising ad travel utilities insurance software fuel repair
   training supplies groceries mortgage revenue sale cost expense fee miete gehälter loyer salaire
 `);
+const INCOME_LINE = /\b(revenue|income|turnover|sale)s?\b/;
+const ALL_INCOME = /^((net|total) )?(revenues?|income|turnover)$/;
+/** Worked out from other lines, or not money at all. */
+const LINE_APART =
+  /^((gross|net|operating) )?(profit|margin)\b|^(net income|ebit(da)?|headcount|nps|csat)$/;
 const RAINFALL = words('precipitation rain rainfall snowfall');
 const DEAL = words('deal opportunity contract invoice order stage');
 const COUNT = words('count number total');
@@ -57,6 +67,18 @@ export function isNameless({ name }: Pick<Profile, 'name'>): boolean {
 export function areBudgetLines(labels: string[]): boolean {
   const found = labels.filter((label) => BUDGET_LINE.test(label.toLowerCase())).length;
   return found >= Math.max(2, labels.length / 5);
+}
+
+/** Whether these lines have no sum, as the revenue, costs and profit of a statement have none. */
+export function areUnlikeLines(labels: string[]): boolean {
+  const names = labels.map((label) => label.toLowerCase());
+  const isCost = (name: string): boolean =>
+    /\bcosts?\b/.test(name) ||
+    (BUDGET_LINE.test(name) && !INCOME_LINE.test(name) && !/\bfees?\b/.test(name));
+  return (
+    (names.some((name) => ALL_INCOME.test(name)) && names.some(isCost)) ||
+    (names.some((name) => LINE_APART.test(name)) && names.some((name) => MONEY.test(name)))
+  );
 }
 
 /** `Budget` for `Office budget 2026`. Only the last word says it: `Sales team` holds no sales. */
@@ -86,19 +108,22 @@ export function quantityOf(it: Profile, subject = ''): Quantity {
   if (SCORE.test(name)) return 'score';
   if (RUNNING_TOTAL.test(name)) return 'stock';
   if (style === 'percent' || name.includes('%') || WAIT.test(name)) return 'reading';
+  if (FOR_ONE.test(name)) return 'reading';
   if (!/\btotal\b/.test(name) && (READING.test(name) || style === 'duration')) return 'reading';
 
   const said = isNameless(it) ? subject : name;
   if (isNameless(it) && READING.test(subject)) return 'reading';
-  if (STOCK.test(said) && !MONEY.test(name)) return 'stock';
-  if (isMoney(it) || MONEY.test(said) || FLOW.test(said)) return 'flow';
+  if (MONEY_LEVEL.test(name) || (STOCK.test(said) && !MONEY.test(name))) return 'stock';
+  if (MONEY.test(said) || FLOW.test(said)) return 'flow';
   if (DEAL.test(said) && name.endsWith('value')) return 'flow';
+  if (isMoney(it)) return isNameless(it) || /\btotal\b/.test(name) ? 'flow' : 'money';
   if (RAINFALL.test(name)) return 'rainfall';
   return COUNT.test(name) || countsThings(it) ? 'count' : 'unknown';
 }
 
 const INTEREST: Record<Quantity, number> = {
   flow: 4,
+  money: 4,
   rainfall: 4,
   stock: 3.5,
   score: 3.2,

@@ -6,11 +6,11 @@ import { plainName, rowsByValue } from './profile.ts';
 const STATUS = /\b(status|stage|outcome)$/;
 const UNIT =
   /^(currency( code)?|ccy|units?|uom|metric|measure|variable|indicator( name)?|scenario)$/;
-const WON = /^(closed\W+)?won$/i;
-const VOID =
-  /^(closed\W+)?(lost|cancell?ed|refunded|returned|void(ed)?|rejected|declined|failed)$/i;
+const WON = outcome('won');
+const VOID = outcome('lost|cancell?ed|refunded|returned|void(ed)?|rejected|declined|failed');
 /** A column that holds two of these sets amounts against each other. */
-const SIDE = /^(income|revenue|expenses?|debit|credit|actuals?|budget|forecast|plan|target)$/i;
+const SIDE =
+  /^(income|revenue|expenses?|debit|credit|deposit|withdrawal|sale|refund|actuals?|budget|forecast|plan|target)$/i;
 const MAX_STATUSES = 12;
 const MAX_PARTS = 3;
 
@@ -29,6 +29,11 @@ export interface Split {
   parts: Part[];
   /** The rows that charts are made from, unless all. */
   focus?: Part;
+}
+
+/** A stage may be numbered to keep its order, and may give its reason: `6 - Closed Lost (price)`. */
+function outcome(names: string): RegExp {
+  return new RegExp(String.raw`^(\d+\W+)?(closed\W+)?(${names})(\s*[-–:(/].*)?$`, 'i');
 }
 
 export function only(column: ColumnId, values: Cell[]): Part {

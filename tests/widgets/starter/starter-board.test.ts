@@ -9,9 +9,12 @@ const day = (index) => new Date(Date.UTC(2026, 0, 1 + index)).toISOString().slic
 
 const month = (index) => new Date(Date.UTC(2025, index, 1)).toISOString().slice(0, 10);
 
-/** Columns as `Name:type`, numbers unless said. Each widget comes with the engine's answer. */
+/** Columns as `Name:type:style`, numbers unless said. Each widget comes with the engine's answer. */
 function answered(header, records, { name = 'Data', ...wishes } = {}) {
-  const specs = header.split(',').map((it) => [it.split(':')[0], it.split(':')[1] ?? 'number']);
+  const specs = header
+    .split(',')
+    .map((it) => it.split(':'))
+    .map(([title, type = 'number', style]) => [title, type, style && { style }]);
   const dataset = datasetOf(specs, records);
   const plan = planBoard({ name, columns: dataset.columns, sample: dataset.rows }, wishes);
   const widgets = starterWidgets(plan).map((it) => ({ ...it, ...runWidget(it, dataset) }));
@@ -231,6 +234,66 @@ test('lost deals are kept out of the headline, and ids and contact details off t
   const used = widgets.flatMap(({ spec, config }) => spec.usedColumns(config));
   expect(new Set(used)).toEqual(new Set(['c4', 'c5', 'c6']));
   expect(widgets.at(-1).config.columns).toEqual(['c4', 'c5', 'c6']);
+});
+
+test('a stage is known through its number and its reason', () => {
+  const stages = ['1 - Lead', '5 - Closed Won', 'Lost (price)'];
+  const records = times(9, (i) => [stages[i % 3], 10 ** (i % 3)]);
+  expect(answered('Stage:text,Amount', records).figures).toEqual({
+    Rows: 9,
+    '5 - Closed Won: Total Amount': 30,
+    'Still open: Total Amount': 3,
+    'Lost (price): Total Amount': 300,
+  });
+});
+
+test.each([
+  ['Deposit', 'Withdrawal'],
+  ['Sale', 'Refund'],
+])('a %s and a %s never share a total', (first, second) => {
+  const records = times(6, (i) => (i % 2 ? [first, 10] : [second, 1]));
+  expect(answered('Type:text,Amount', records).figures).toMatchObject({
+    [`${first}: Total Amount`]: 30,
+    [`${second}: Total Amount`]: 3,
+  });
+});
+
+test.each([
+  ['Data', 'Balance amount'],
+  ['Data', 'Recurring revenue'],
+  ['Data', 'Quote:number:currency'],
+  ['Stock levels', 'Quantity'],
+])('in “%s”, “%s” for each thing and month is a level', (name, column) => {
+  const { figures } = answered(`Thing:text,Month:date,${column}`, PRICES, { name });
+  expect(Object.values(figures)).toEqual([24, 511, 16]);
+});
+
+test('money of no telling name adds up in a list, and the cost of one never does', () => {
+  const records = times(6, (i) => [`R${i % 2}`, 10 + i]);
+  expect(answered('Shop:text,Tips:number:currency', records).figures['Total Tips']).toBe(75);
+  expect(answered('Shop:text,Unit cost', records).titles.join()).not.toContain('Total');
+});
+
+test.each([
+  [['Revenue', 'Cost of sales', 'Gross profit'], false],
+  [['Revenue', 'Rent', 'Salaries'], false],
+  [['Sales', 'Fees', 'Headcount'], false],
+  [['Sales', 'Advertising', 'Training'], true],
+  [['Revenue', 'Other revenue', 'Fees'], true],
+])('whether the lines %j have a sum: %s', (lines, haveSum) => {
+  const records = times(9, (i) => [lines[i % 3], month(Math.floor(i / 3)), 10 + i]);
+  const { figures } = answered('Line:text,Period:date,Value', records);
+  expect(Object.values(figures)).toEqual(haveSum ? [9, 126] : [9, 18, 17, 16]);
+});
+
+test.each([
+  ['total_deaths', 10, false],
+  ['Deaths', 50, false],
+  ['Sales', 12, true],
+])('whether “%s” that rise for %i periods have a sum: %s', (name, periods, haveSum) => {
+  const records = times(2 * periods, (i) => [`Land ${i % 2}`, day(i >> 1), i]);
+  const { widgets } = answered(`Country:text,Day:date,${name}`, records);
+  expect(JSON.stringify(widgets.map(({ config }) => config)).includes('"sum"')).toBe(haveSum);
 });
 
 test('currencies never share a total', () => {
