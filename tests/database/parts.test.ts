@@ -97,6 +97,13 @@ describe('an import', () => {
     expect((await importOf(dataset, 3)).parts).toEqual(['Nice', 'Paris']);
   });
 
+  test('knows a part whose rows spell it in another case', async () => {
+    const dataset = await depots();
+    await load(dataset, 'mirror', [['a', day(1), 7, 'PARIS']]);
+    expect(await amounts(dataset)).toEqual({ Lyon: [1, 2, 3, 4], Paris: [7] });
+    expect(Object.keys(await partsOf(dataset))).toEqual(['Lyon', 'Paris']);
+  });
+
   test.each([
     ['a row with no part', [['a', day(1), 1]], {}, 'Say which part'],
     ['another part’s row', [['a', day(1), 1, 'Paris']], { part: 'Lyon' }, 'a row has "Paris"'],

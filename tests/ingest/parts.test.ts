@@ -44,6 +44,12 @@ test('every mode keeps to the part, and to the span', async () => {
   expect((await described()).key_columns).toEqual(['c1', 'c5']);
 });
 
+test('a row’s own part is known in any case', async () => {
+  const { dataset, post } = await depots();
+  await post({ Order: 'A-1', Amount: 101, Depot: 'LYON' }, '');
+  expect(await totals(dataset)).toEqual({ Lyon: 121, Paris: 210 });
+});
+
 test('push keeps to them too', async () => {
   const { dataset, key } = await depots();
   const flags = ['--url', server.url, '--key', key, '--mode', 'replace', '--span', 'Date'];

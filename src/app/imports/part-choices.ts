@@ -30,7 +30,9 @@ export function partInRows(
 ): string | undefined {
   const position = columns.findIndex(({ name }) => name === partColumnOf(dataset)?.name);
   const [first, ...others] = new Set(firstRows.flatMap(({ cells }) => cells[position] ?? []));
-  return first === undefined || others.length > 0 ? undefined : String(first);
+  return first === undefined || others.length > 0
+    ? undefined
+    : chosenPart({ part: String(first) }, dataset);
 }
 
 /** The dataset's date columns that the file has too. */
@@ -52,6 +54,7 @@ export function reachPlanOf(choices: Choices, dataset: Dataset): ReachPlan {
   return {
     partColumn: column?.id,
     part: part !== undefined && column?.type === 'number' ? Number(part) : part,
+    knownParts: partNames(dataset.parts),
     spanColumn: spanOf(choices, dataset)?.id,
   };
 }

@@ -39,6 +39,7 @@ begin
   perform private.check_cells(rows, dataset.columns);
   part := private.spelt_part(dataset.columns, dataset.part_column, dataset.parts, part);
   rows := private.rows_in_part(rows, dataset.columns, dataset.part_column, part);
+  rows := private.with_known_parts(rows, dataset.part_column, dataset.parts);
   perform private.note_deliveries(dataset, case
     when part is not null then array[part]
     when rows <> '[]' then private.parts_among(rows, dataset.part_column)

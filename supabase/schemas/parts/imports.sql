@@ -75,10 +75,12 @@ end $$;
 create function private.confine_batch(import private.imports, lines text)
 returns text language plpgsql set search_path = '' as $$
 declare
-  rows jsonb := private.row_list(lines);
+  sent jsonb := private.row_list(lines);
+  rows jsonb := sent;
 begin
   if import.part_column is not null and rows <> '[]' then
     rows := private.rows_in_part(rows, import.columns, import.part_column, import.part);
+    rows := private.with_known_parts(rows, import.part_column, (select parts from private.datasets where id = import.dataset_id));
     import.parts := array(select distinct unnest(import.parts || private.parts_among(rows, import.part_column)) order by 1);
     perform private.check_parts(import.parts);
   end if;
@@ -98,7 +100,7 @@ begin
 
   update private.imports set parts = import.parts, span_first = import.span_first, span_last = import.span_last
   where id = import.id;
-  return case when import.part is null then lines else private.row_lines(rows) end;
+  return case when rows = sent then lines else private.row_lines(rows) end;
 end $$;
 
 -- The dataset's `parts` once an import has committed.

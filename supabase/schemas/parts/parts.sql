@@ -96,6 +96,28 @@ return array(
   select distinct cells ->> part_column from jsonb_array_elements(rows) as cells where cells ->> part_column is not null
 );
 
+-- Rows that name their own part get it as the dataset spells it, or a mirror of LYON would double Lyon.
+create function private.with_known_parts(rows jsonb, part_column text, known jsonb)
+returns jsonb language plpgsql immutable set search_path = '' as $$
+declare
+  spellings jsonb := (
+    select jsonb_object_agg(given, name) from (
+      select given, min(name) as name
+      from unnest(private.parts_among(rows, part_column)) as given
+      join jsonb_object_keys(known) as name on lower(name) = lower(given)
+      where not known ? given group by given
+    ) as respelt
+  );
+begin
+  if spellings is null then
+    return rows;
+  end if;
+  return to_jsonb(array(
+    select cells || jsonb_build_object(part_column, coalesce(spellings -> (cells ->> part_column), cells -> part_column))
+    from jsonb_array_elements(rows) as cells
+  ));
+end $$;
+
 -- The list travels with the dataset's description, so it must stay small.
 create function private.check_parts(names text[]) returns void language plpgsql set search_path = '' as $$
 begin

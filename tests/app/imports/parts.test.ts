@@ -76,6 +76,16 @@ test('its rows count for more than its name, and may not contradict a choice', a
   expect((await settled()).obstacle).toBe('This is for Lyon, but 1 row has another Depot.');
 });
 
+test('rows that spell their part in another case are compared with that part', async () => {
+  const { review, settled } = reviewOf(
+    'a.csv',
+    'Order,Date,Amount,Depot\nA-1,2026-03-02,5,PARIS\n',
+  );
+  expect((await settled()).diff.reach.parts).toEqual(['Paris']);
+  review.choose({ mode: 'mirror', key: ['c1'] });
+  expect((await settled()).counts).toEqual({ added: 0, changed: 1, removed: 5 });
+});
+
 test.each(LOOK_ALIKES)('the warning, for %s', async (_, orders, isWarned) => {
   const { review, settled } = reviewOf('lyon.csv', csvOf(orders));
   await settled();

@@ -7,6 +7,8 @@ export interface ReachPlan {
   partColumn?: ColumnId;
   /** As its rows hold it. */
   part?: Cell;
+  /** The dataset's parts, whose spelling counts for more than a row's. */
+  knownParts?: string[];
   spanColumn?: ColumnId;
 }
 
@@ -47,7 +49,11 @@ export class ReachFinder {
         if (own !== null && !isSamePart(String(own), String(part))) found.strays += 1;
         row[partColumn] = part;
       } else if (own === null) found.partless += 1;
-      else if (this.#parts.size <= LIMITS.parts) this.#parts.add(String(own));
+      else if (this.#parts.size <= LIMITS.parts) {
+        const spelt = typeof own === 'string' ? this.#spelt(own) : own;
+        row[partColumn] = spelt;
+        this.#parts.add(String(spelt));
+      }
     }
     if (spanColumn) {
       const date = row[spanColumn];
@@ -57,6 +63,12 @@ export class ReachFinder {
         found.span = [date < first ? date : first, date > last ? date : last];
       }
     }
+  }
+
+  #spelt(name: string): string {
+    const { knownParts = [] } = this.#plan;
+    if (this.#parts.has(name) || knownParts.includes(name)) return name;
+    return knownParts.find((it) => isSamePart(it, name)) ?? name;
   }
 
   /** Ask these of the dataset's rows once all the file's are taken. */
