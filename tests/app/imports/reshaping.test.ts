@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { Review } from '../../../src/app/imports/review/review.ts';
 import { isBusy } from '../../../src/app/imports/review/states.ts';
 import { ImportHost } from '../../../src/app/imports/worker/import-host.ts';
+import { sheetOf, workbookOf } from '../../formats/workbooks.ts';
 import { datasetOf } from '../../support/widgets.ts';
 
 const WIDE = 'Item,2024,2025,2026\nRent,5,6,7\nFuel,1,2,4\n';
@@ -61,6 +62,42 @@ test('files are stacked as last time, or else left for previews of their own', a
   expect(review.state.table.rowCount).toBe(1);
   expect(review.releaseOthers().map(({ name }) => name)).toEqual(['b.csv']);
   expect(review.releaseOthers()).toEqual([]);
+});
+
+test.each([
+  ['fewer titles', 'Shop,Sales\nA,1\nB,2\nC,3\n'],
+  ['more titles', 'Report\nWeek 2\nDraft\nShop,Sales\nA,1\nB,2\nC,3\n'],
+  ['a table above it', 'Day,Users\n2025-03-01,4\n2025-03-02,5\n\nShop,Sales\nA,1\nB,2\nC,3\n'],
+])('a header that was chosen is found again by its names, with %s', async (_, text) => {
+  const matches = ['Shop', 'Sales'].map((source, at) => ({ source, column: `c${at + 1}` }));
+  const { review, settled } = reviewOf(
+    { 'a.csv': text },
+    {
+      header: 'Shop:text,Sales:number',
+      settings: { options: { headerRow: 3 }, matches },
+      landing: { chosen: 'old' },
+    },
+  );
+  expect(await settled()).toEqual({ into: 'old', header: 'Shop,Sales' });
+  expect(review.state.table.rowCount).toBe(3);
+});
+
+test('a new sheet joins the stack, and one that was unticked stays out', async () => {
+  const sheet = sheetOf([
+    ['Shop', 'Sales'],
+    ['A', 1],
+  ]);
+  const book = await workbookOf({ Feb: sheet, Mar: sheet, Summary: sheet });
+  const { review, settled } = reviewOf(
+    { 'a.xlsx': book },
+    {
+      header: 'Sheet:text,Shop:text,Sales:number',
+      settings: { options: { sheets: ['Jan', 'Feb'] }, several: { stackedSheetsBut: ['Summary'] } },
+      landing: { chosen: 'old' },
+    },
+  );
+  await settled();
+  expect(review.state.table.firstRows.map(({ cells }) => cells[0])).toEqual(['Feb', 'Mar']);
 });
 
 test('a file that comes alone to stacked ones is named in its rows too', async () => {

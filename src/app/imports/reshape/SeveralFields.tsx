@@ -126,9 +126,12 @@ function SheetTicks({ review, table, choices: { several, options } }: ReshapePro
 
   function tick(name: string, isTaken: boolean): void {
     const sheets = names.filter((it) => (it === name ? isTaken : taken.includes(it)));
-    const separateSheetsBut = names.filter((it) => !sheets.includes(it));
-    if (stacked) review.chooseOptions({ sheets });
-    else review.choose({ several: { ...several, separateSheetsBut } });
+    const others = names.filter((it) => !sheets.includes(it));
+    review.choose(
+      stacked
+        ? { several: { ...several, stackedSheetsBut: others }, options: { ...options, sheets } }
+        : { several: { ...several, separateSheetsBut: others } },
+    );
   }
   return (
     <div className={styles.ticks}>

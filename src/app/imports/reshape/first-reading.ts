@@ -1,9 +1,10 @@
+import { nameKey } from '../../../formats/names.ts';
 import { FILE_COLUMN, withEvidentReshaping, type ReadOptions } from '../../../formats/options.ts';
-import type { TableSummary } from '../../../formats/types.ts';
+import type { SavedRow, TableSummary } from '../../../formats/types.ts';
 import { isTemporal } from '../../../model/column.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import type { Choices, Settings } from '../choices.ts';
-import type { Several } from './several.ts';
+import { visibleSheets, type Several } from './several.ts';
 
 /** Every table of periods turned into rows has these, so they show no kinship. */
 const MADE_COLUMNS = new Set(['Period', 'Value']);
@@ -34,6 +35,27 @@ export function startingChoices(
     options: hasSamePlaces ? { ...options, ...places } : options,
     several: fileCount > 1 ? several : { ...several, files: undefined },
   };
+}
+
+/** The line that has the most of last time's column names; of several, the nearest to last time's. */
+export function headerLineIn(rows: SavedRow[], lastLine: number, { matches }: Settings): number {
+  const names = new Set(matches.map(({ source }) => nameKey(source)));
+  const count = (row?: SavedRow): number =>
+    new Set(row?.cells.map(nameKey).filter((it) => names.has(it))).size;
+  const distance = ({ line }: SavedRow): number => Math.abs(line - lastLine);
+  const [best] = rows
+    .filter((row) => count(row) > 0)
+    .toSorted((a, b) => count(b) - count(a) || distance(a) - distance(b));
+  const usual = rows.find(({ line }) => line >= lastLine);
+  return best && count(best) > count(usual) ? best.line : lastLine;
+}
+
+/** Last time's sheets that the workbook still has, and its like ones that nobody has unticked. */
+export function sheetsToStack(all: TableSummary, taken: string[], unticked: string[]): string[] {
+  const isAlike = (name: string): boolean => all.saved.some(({ sheet }) => sheet === name);
+  return visibleSheets(all.detected).filter(
+    (name) => taken.includes(name) || (isAlike(name) && !unticked.includes(name)),
+  );
 }
 
 /** The evident reshaping, as far as it leaves the file shaped like the rows that are stored. */

@@ -8,6 +8,8 @@ export const severalSchema = z.object({
   files: z.optional(z.enum(['stacked', 'separate'])),
   /** Set if each of the workbook's sheets, but for these, goes to a dataset of its own. */
   separateSheetsBut: z.optional(z.array(z.string())),
+  /** The sheets that were unticked from a stack. Next time's new ones are not among them. */
+  stackedSheetsBut: z.optional(z.array(z.string())),
 });
 export type Several = z.infer<typeof severalSchema>;
 
@@ -35,8 +37,8 @@ export function separateSheets({ separateSheetsBut }: Several, detected: Detecte
 }
 
 /** Next time's files have other names, so nothing would say which dataset each is for. */
-export function lastingSeveral({ files, separateSheetsBut }: Several): Several {
-  return { ...(files === 'stacked' && { files }), ...(separateSheetsBut && { separateSheetsBut }) };
+export function lastingSeveral({ files, ...sheets }: Several): Several {
+  return { ...(files === 'stacked' && { files }), ...sheets };
 }
 
 /** The words that all these names have, such as `Sales` for `Sales north` and `Sales south`. */

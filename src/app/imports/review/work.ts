@@ -22,9 +22,11 @@ import {
 } from '../choices.ts';
 import { chosenPart, partInRows, reachPlanOf } from '../part-choices.ts';
 import {
+  headerLineIn,
   joinsStack,
   reshapedFor,
   sharesLabels,
+  sheetsToStack,
   startingChoices,
 } from '../reshape/first-reading.ts';
 import type { Several } from '../reshape/several.ts';
@@ -42,6 +44,9 @@ export interface ReviewWorkspace {
   /** Gives the worker a dataset's rows and its hand edits, which are no older than the answer. */
   sendRows(worker: ImportWorker, datasetId: string): Promise<Moment>;
 }
+
+/** How far down a file last time's header is looked for. */
+const SEARCHED_ROWS = 5000;
 
 type Moment = Pick<Dataset, 'updated_at' | 'generation'>;
 
@@ -175,6 +180,7 @@ export class ReviewWork {
     if (dataset && files.length === 1 && joinsStack(dataset, settings))
       several = { ...several, files: 'stacked' };
     this.#stackFiles(several);
+    if (settings) options = await this.#refit(options, settings, before.options);
     let table = await this.#tryOut(options);
     // Last time's sheet or separator may not suit this file.
     if (!table && settings) {
@@ -212,6 +218,26 @@ export class ReviewWork {
     }
     const update = likeliestUpdate(dataset, key, settings);
     return { choices: { ...matched, ...renamed, several, ...update, part }, isRemembered };
+  }
+
+  /** Last time's sheets and header line, in a file that has grown or shrunk since. */
+  async #refit(options: ReadOptions, last: Settings, chosen: ReadOptions): Promise<ReadOptions> {
+    const fitted = { ...options };
+    const { sheets, headerRow } = options;
+    const unticked = last.several?.stackedSheetsBut;
+    if (Array.isArray(sheets) && unticked && !('sheets' in chosen)) {
+      const all = await this.#tryOut({ ...options, sheets: 'all' });
+      const names = all ? sheetsToStack(all, sheets, unticked) : [];
+      if (names.length > 0) fitted.sheets = names;
+    }
+    if (
+      typeof headerRow === 'number' &&
+      (await this.#tryOut({ ...fitted, headerRow: undefined }))
+    ) {
+      const rows = await this.#worker.ask((host) => host.savedRows(0, SEARCHED_ROWS));
+      fitted.headerRow = headerLineIn(rows, headerRow, last);
+    }
+    return fitted;
   }
 
   #stackFiles({ files }: Several): void {
