@@ -4,6 +4,7 @@ import type { TableColumn } from '../../formats/index.ts';
 import type { Column, ColumnDraft } from '../../model/column.ts';
 import type { ColumnChange, Dataset } from '../../model/dataset.ts';
 import type { Batch, ImportMode } from '../../model/import.ts';
+import type { Row } from '../../model/row.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { planBoard } from '../../widgets/starter/plan.ts';
@@ -129,12 +130,17 @@ async function update(review: Review, dataset: Dataset, tracker: Tracker): Promi
 
 async function addStarterBoard(review: Review, workspace: string, done: Imported): Promise<string> {
   const ids = idsIn(done.columns, review);
-  const sample = await review.worker.ask((host) => host.sample(ids));
+  const read = await review.worker.ask((host) => host.sample(ids));
   const wishes = wishesByRealIds(store.get(review.boardAtom).wishes, fileColumns(review), ids);
-  const { name } = review.state.choices;
-  // The sample has nothing of a part column that the database filled in.
-  const columns = done.columns.filter(({ id }) => ids.includes(id));
-  const widgets = starterWidgets(planBoard({ name, columns, sample }, wishes));
+  const { choices } = review.state;
+  const { name } = choices;
+  const { columns } = done;
+  const { part_column, part } = confinementOfFirst(choices, fileColumns(review));
+  const partColumn = columns.find((it) => it.name === part_column)?.id;
+  // The file has nothing of a part that the database filled in.
+  const filled = partColumn && part ? { [partColumn]: part } : {};
+  const sample = read.map(([id, cells]): Row => [id, { ...cells, ...filled }]);
+  const widgets = starterWidgets(planBoard({ name, columns, sample, partColumn }, wishes));
   return createBoard(workspace, name, onDataset(widgets, done.datasetId));
 }
 

@@ -28,6 +28,8 @@ export interface StarterSource {
   columns: readonly Column[];
   /** The rows that `samplePages` asks for. */
   sample: readonly Row[];
+  /** What the dataset is made of parts by. */
+  partColumn?: ColumnId | null;
 }
 
 /** `latest` treats the measure as a level, which is never added up over time. */
@@ -148,6 +150,13 @@ function withoutTotals({ column, values, areGroups }: SummaryRows): Part {
   return values.length > 1 ? { ...part, label: 'excluding totals' } : part;
 }
 
+/** One part's rows look like a single series, but others' are to join them. */
+function withPartsToCome(shape: Shape, { partColumn, sample }: StarterSource): Shape {
+  if (!partColumn || rowsByValue(sample, partColumn).size !== 1) return shape;
+  const { keys, groupable } = shape;
+  return { ...shape, keys: keys && [...keys, partColumn], groupable: [...groupable, partColumn] };
+}
+
 export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
   const { columns, sample } = source;
   const roles = columnRoles(columns, sample);
@@ -156,7 +165,7 @@ export function planBoard(source: StarterSource, asked: Wishes = {}): Plan {
   const timeColumn = findColumn(columns, time);
   // A level is one whether or not the board shows its dates.
   const shapedBy = time ?? roles.times[0];
-  const shape = shapeOf(columns, sample, roles, shapedBy);
+  const shape = withPartsToCome(shapeOf(columns, sample, roles, shapedBy), source);
   const { rows, keys, things, groupable } = shape;
 
   const numbers = roles.measures.map(({ column }) => column).filter((id) => !keys?.includes(id));

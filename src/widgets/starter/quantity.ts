@@ -36,6 +36,8 @@ const MONEY = words(`
   revenue sale amount profit spend spent cost expense gmv budget payment fee gross takings turnover
   donation umsatz betrag kosten montant ventes importe ventas
 `);
+/** Too loose to mean money without a currency sign. */
+const CHANGES_HANDS = words('total income earning tip paid commission receipt charge debit credit');
 const HEADLINE = words('revenue sale amount total close overall mrr');
 const FLOW = words(`
   quantity qty unit sold volume visit order production generation
@@ -116,7 +118,7 @@ export function quantityOf(it: Profile, subject = ''): Quantity {
   if (MONEY_LEVEL.test(name) || (STOCK.test(said) && !MONEY.test(name))) return 'stock';
   if (MONEY.test(said) || FLOW.test(said)) return 'flow';
   if (DEAL.test(said) && name.endsWith('value')) return 'flow';
-  if (isMoney(it)) return isNameless(it) || /\btotal\b/.test(name) ? 'flow' : 'money';
+  if (isMoney(it)) return isNameless(it) || CHANGES_HANDS.test(name) ? 'flow' : 'money';
   if (RAINFALL.test(name)) return 'rainfall';
   return COUNT.test(name) || countsThings(it) ? 'count' : 'unknown';
 }

@@ -110,7 +110,9 @@ function trend(plan: Plan, metric: Metric | undefined): WidgetDraft[] {
 function ringMeasure(measure: Measure, groupBy: ColumnId, { sample }: Plan): Measure {
   if (measure.op !== 'sum') return COUNT;
   const sums = [...rowsByValue(sample, groupBy).values()].map((it) => sumOf(it, measure.column));
-  return Math.max(...sums) > MAX_SLICE_SHARE * sumOf(sample, measure.column) ? COUNT : measure;
+  const isLopsided = Math.max(...sums) > MAX_SLICE_SHARE * sumOf(sample, measure.column);
+  // A lone slice is a first part, with the others to come.
+  return isLopsided && sums.length > 1 ? COUNT : measure;
 }
 
 /** A ranking of their averages would be led by whichever has a lucky row or two. */

@@ -10,13 +10,16 @@ const day = (index) => new Date(Date.UTC(2026, 0, 1 + index)).toISOString().slic
 const month = (index) => new Date(Date.UTC(2025, index, 1)).toISOString().slice(0, 10);
 
 /** Columns as `Name:type:style`, numbers unless said. Each widget comes with the engine's answer. */
-function answered(header, records, { name = 'Data', ...wishes } = {}) {
+function answered(header, records, { name = 'Data', partColumn, ...wishes } = {}) {
   const specs = header
     .split(',')
     .map((it) => it.split(':'))
     .map(([title, type = 'number', style]) => [title, type, style && { style }]);
   const dataset = datasetOf(specs, records);
-  const plan = planBoard({ name, columns: dataset.columns, sample: dataset.rows }, wishes);
+  const plan = planBoard(
+    { name, columns: dataset.columns, sample: dataset.rows, partColumn },
+    wishes,
+  );
   const widgets = starterWidgets(plan).map((it) => ({ ...it, ...runWidget(it, dataset) }));
   const figures = widgets.filter(({ kind }) => kind === 'number');
   return {
@@ -194,6 +197,15 @@ test('levels with two keys add up within one period only', () => {
   expect(byKey(chart('People over time, by Area'))).toEqual({ 2000: 406, 2010: 806, 2020: 1206 });
 });
 
+test('a first part’s board is ready for the others', () => {
+  const records = times(6, (i) => [month(i), 50 - i, 'Lyon']);
+  const boardOf = (measure) =>
+    answered(`Month:date,${measure},Depot:text`, records, { partColumn: 'c3' });
+  expect(boardOf('Stock').figures).toEqual({ Rows: 6, 'Lyon: Latest Stock': 45 });
+  expect(boardOf('Stock').titles).toContain('Stock over time, by Depot');
+  expect(boardOf('Sales').titles).toContain('Sales by Depot');
+});
+
 test('levels by bare names of months are not added up', () => {
   const records = times(6, (i) => [['Jan', 'Feb', 'Mar'][i % 3], i < 3 ? 'A' : 'B', 40 + i]);
   expect(answered('Month:text,Team:text,Headcount', records).titles.join()).not.toContain('Total');
@@ -268,9 +280,14 @@ test.each([
   expect(Object.values(figures)).toEqual([24, 511, 16]);
 });
 
+test('money that changes hands adds up, though each thing has a row for each month', () => {
+  const { figures } = answered('Shop:text,Month:date,Income:number:currency', PRICES);
+  expect(figures['Total Income']).toBe(6192);
+});
+
 test('money of no telling name adds up in a list, and the cost of one never does', () => {
   const records = times(6, (i) => [`R${i % 2}`, 10 + i]);
-  expect(answered('Shop:text,Tips:number:currency', records).figures['Total Tips']).toBe(75);
+  expect(answered('Shop:text,Extra:number:currency', records).figures['Total Extra']).toBe(75);
   expect(answered('Shop:text,Unit cost', records).titles.join()).not.toContain('Total');
 });
 

@@ -43,9 +43,10 @@ export function MakeBoardDialog(props: { dataset: Dataset; onClose: () => void }
       (thrown: unknown) => setRead({ fault: errorMessage(thrown) }),
     );
   }, []);
+  const partColumn = dataset.part_column;
   const source = useMemo(
-    () => sample && { name, columns: withInferredTypes(columns), sample },
-    [name, columns, sample],
+    () => sample && { name, columns: withInferredTypes(columns), sample, partColumn },
+    [name, columns, sample, partColumn],
   );
   const outline = useMemo(() => source && outlineBoard(source, wishes), [source, wishes]);
 
