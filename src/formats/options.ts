@@ -47,9 +47,10 @@ export type ColumnOptions = z.infer<typeof columnOptionsSchema>;
 /** `sheet` names one of several stacked sheets or files. `row` is as in `SavedRow`. */
 const placeSchema = z.object({ sheet: z.optional(z.string()), row: z.int().check(z.gte(1)) });
 
-/** With no `row`, it applies to the one row that has the label. */
+/** With no `row`, it applies to the one row that has the label and the ids. */
 const rowChoiceSchema = z.extend(z.partial(placeSchema), {
   label: z.optional(z.string()),
+  ids: z.optional(z.array(z.string())),
   keep: z.boolean(),
 });
 export type RowChoice = z.infer<typeof rowChoiceSchema>;
@@ -119,13 +120,13 @@ export function withColumn(options: ReadOptions, change: ColumnOptions): ReadOpt
 /** The options with one row left out or put back. */
 export function withRow(
   options: ReadOptions,
-  { sheet, row, label }: Omit<RowChoice, 'keep'>,
+  { sheet, row, label, ids }: Omit<RowChoice, 'keep'>,
   keep: boolean,
 ): ReadOptions {
   const isSame = (it: RowChoice): boolean =>
     it.sheet === sheet && (it.row === undefined ? it.label === label : it.row === row);
   const others = options.rows?.filter((it) => !isSame(it)) ?? [];
-  return { ...options, rows: [...others, { sheet, row, label, keep }] };
+  return { ...options, rows: [...others, { sheet, row, label, ids, keep }] };
 }
 
 /** The options with one cell of the file replaced. */
@@ -142,8 +143,8 @@ export function withCorrection(
 
 /** The options without what holds for this file alone: corrections, rows' numbers, a chosen year. */
 export function forNextFile(options: ReadOptions): ReadOptions {
-  const rows = options.rows?.flatMap(({ sheet, label, keep }) =>
-    label ? { sheet, label, keep } : [],
+  const rows = options.rows?.flatMap(({ sheet, label, ids, keep }) =>
+    label ? { sheet, label, ids, keep } : [],
   );
   const year = options.year === 'title' ? options.year : undefined;
   return { ...options, rows, year, corrections: undefined };

@@ -140,6 +140,8 @@ export interface SavedRow extends SavedPlace {
   fate: Fate;
   /** Its words, if no other row has the same, by which it can be found in the next file. */
   label?: string;
+  /** Its ids that are numbers, which tell it from another row with the same words. */
+  ids?: string[];
 }
 
 /** A value that does not fit its column's type, or the type that the column nearly has. */

@@ -171,6 +171,16 @@ describe('the sheet as saved', () => {
     expect(next.notices).toEqual(['chosen-rows']);
   });
 
+  test.each([
+    ['again', '1003,Kim,998', [1005]],
+    ['not mistaken for another', '1004,Kim,12', [1004, 1005]],
+  ])('an order that was left out is found by its number: %s', async (_, line, kept) => {
+    const table = await readTable('Order,Rep,Amount\n1002,Jo,7\n1003,Kim,999\n');
+    const options = forNextFile(withRow({}, table.savedRows()[2], false));
+    const next = await brief(`Order,Rep,Amount\n${line}\n1005,Jo,9\n`, options);
+    expect(next.rows.map(([order]) => order)).toEqual(kept);
+  });
+
   test('a second table is chosen by its header', async () => {
     const text = 'Day,Users\n2025-03-01,40\n2025-03-02,52\n\nChannel,Visits\nMail,9\nWeb,4\n';
     const row = (await readTable(text)).savedRows().find(({ fate }) => fate === 'other-table');

@@ -92,13 +92,16 @@ export function chooseRows(
   const notices: Notice[] = [];
   if (choices.length === 0) return { rows, chosen, notices };
 
-  for (const { row, label = '', keep } of choices) {
-    const found = row === undefined ? rowsLabelled(grid, label) : [indexOf(parsed, row)];
+  for (const { row, label = '', ids = [], keep } of choices) {
+    const hasIds = (at: number): boolean =>
+      ids.every((id) => grid.row(at)?.some((cell) => textOf(cell) === id));
+    const found =
+      row === undefined ? rowsLabelled(grid, label).filter(hasIds) : [indexOf(parsed, row)];
     const [index] = found;
     if (row !== undefined && index === -1) throw noSuchRow(row, 'rows');
     if (found.length !== 1) {
       const count = found.length > 0 ? `${linesOf(grid, found)} all read` : 'no row reads';
-      const message = `The row ${quote(label)} was not ${keep ? 'put back' : 'left out'}, since ${count} so.`;
+      const message = `The row ${quote([...ids, label].join(', '))} was not ${keep ? 'put back' : 'left out'}, since ${count} so.`;
       notices.push({ code: 'chosen-rows', message });
     } else if (index !== undefined && index !== header.row) {
       chosen.set(index, keep);

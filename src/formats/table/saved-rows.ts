@@ -1,6 +1,7 @@
 import { textOf } from '../grid.ts';
 import type { Fate, SavedRow } from '../types.ts';
 import { labelOf, rowsLabelled } from './choices.ts';
+import { holdsCodes } from './identifiers.ts';
 import { range } from './row-notices.ts';
 import type { Sheet } from './sheet.ts';
 
@@ -18,15 +19,18 @@ function fateOf({ header, scan, chosen, sections }: Sheet, index: number): Fate 
 
 export function savedRowsOf(sheet: Sheet, start = 0, end = Infinity): SavedRow[] {
   const { grid, frame, parsed } = sheet;
+  const holdsIds = frame.profiles.map((it, at) => holdsCodes(frame.headings[at] ?? '', it));
   return range(start, Math.max(start, Math.min(end, grid.count()))).map((index) => {
     const { position: _, ...place } = frame.placeOf(index, 0);
     // Next time the row comes without this time's corrections.
-    const label = labelOf(parsed.grid.row(index) ?? []);
+    const row = parsed.grid.row(index) ?? [];
+    const label = labelOf(row);
+    const ids = row.map(textOf).filter((text, at) => holdsIds[at] && /^\d+$/.test(text));
     return {
       ...place,
       cells: Array.from(grid.row(index) ?? [], textOf),
       fate: fateOf(sheet, index),
-      ...(rowsLabelled(parsed.grid, label).length === 1 && { label }),
+      ...(rowsLabelled(parsed.grid, label).length === 1 && { label, ids }),
     };
   });
 }
