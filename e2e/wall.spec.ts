@@ -266,6 +266,5 @@ test('every kind of widget rotates in ready, fills any screen, and fits the down
   let bytes = 0;
   for (const script of scripts) bytes += gzipSync(await (await fetch(script)).arrayBuffer()).length;
   expect([...scripts].join()).not.toContain('.worker');
-  // The benchmark holds a screen to 300 kB. This one also reads Markdown.
-  expect(bytes).toBeLessThan(315_000);
+  expect(bytes).toBeLessThan(300_000);
 });

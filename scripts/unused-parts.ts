@@ -11,6 +11,28 @@ const REPLACEMENTS: [module: RegExp, code: string][] = [
     /victory-vendor.es.d3-scale\.js$/,
     `export { scaleBand, scaleLinear, scalePoint } from 'd3-scale';`,
   ],
+  // Our scales give pixels, never colours or dates.
+  [
+    /d3-interpolate.dist.d3-interpolate\.mjs$/,
+    `export const interpolateNumber = (a, b) => (t) => a * (1 - t) + b * t;
+     export const interpolateRound = (a, b) => (t) => Math.round(a * (1 - t) + b * t);
+     export const interpolate = interpolateNumber;
+     ${empty('piecewise')}`,
+  ],
+  // Every axis is given its domain, its ticks and their labels.
+  [/scale.getNiceTickValues\.js$/, empty('getNiceTickValues getTickValuesFixedDomain')],
+  [
+    /d3-format.dist.d3-format\.mjs$/,
+    empty('format formatPrefix formatSpecifier precisionFixed precisionPrefix precisionRound'),
+  ],
+  // No chart has a `syncId`.
+  [
+    /useChartSynchronisation\.js$/,
+    empty(`
+      useBrushChartSynchronisation useSynchronisedEventsFromOtherCharts
+      useTooltipChartSynchronisation
+    `),
+  ],
   // supabase-js has analytics buckets, wallets and passkeys built in.
   [/iceberg-js.dist.index\.mjs$/, empty('IcebergRestCatalog')],
   [
