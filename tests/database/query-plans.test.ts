@@ -4,9 +4,16 @@ import { call, foundTeam, importRows } from '../support/team.ts';
 
 const server = await startServer();
 afterAll(() => server.stop());
+const team = await foundTeam(server);
+
+await server.sql(`
+  create function private.entries_read() returns numeric language sql as $$
+    select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class
+    where oid = 'private.record_versions'::regclass
+      or oid in (select indexrelid from pg_index where indrelid = 'private.record_versions'::regclass)
+  $$`);
 
 test('a small write reads a few records, even if the statistics date from when there were none', async () => {
-  const team = await foundTeam(server);
   await server.sql('alter table private.record_versions set (autovacuum_enabled = false)');
   const small = await team.createDataset(
     'Small',
@@ -28,12 +35,6 @@ test('a small write reads a few records, even if the statistics date from when t
   const key = await call(team.owner, 'create_feed_key', { dataset: large });
 
   await server.sql(`
-    create function private.entries_read() returns numeric language sql as $$
-      select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class
-      where oid = 'private.record_versions'::regclass
-        or oid in (select indexrelid from pg_index where indrelid = 'private.record_versions'::regclass)
-    $$`);
-  await server.sql(`
     create function private.cost_of_writing(key text) returns integer language plpgsql as $$
     declare
       before numeric := private.entries_read();
@@ -50,4 +51,36 @@ test('a small write reads a few records, even if the statistics date from when t
   const [{ cost }] = await server.sql('select private.cost_of_writing($1) as cost', [key]);
   expect(cost).toBeGreaterThan(0);
   expect(cost).toBeLessThan(200);
+});
+
+test('a member reads a page at the cost of its own records, however far along it is', async () => {
+  const rows = Array.from({ length: 5000 }, (_, index) => [`item ${index}`]);
+  const dataset = await team.createDataset('Large', { Item: 'text' }, { rows });
+  const { data } = await team.owner.auth.getUser();
+  await server.sql(`
+    create function private.cost_of_reading(member uuid, dataset uuid, after bigint, spans text)
+    returns integer language plpgsql as $$
+    declare
+      before numeric := private.entries_read();
+    begin
+      perform set_config('request.jwt.claims', json_build_object('sub', member)::text, true);
+      set local role authenticated;
+      perform public.read_records(dataset, after, spans => spans::jsonb);
+      reset role;
+      return private.entries_read() - before;
+    end $$`);
+
+  for (const [after, spans] of [
+    [4900, null],
+    [0, '[[2001, 2050], [4001, 4050]]'],
+  ]) {
+    const [{ cost }] = await server.sql('select private.cost_of_reading($1, $2, $3, $4) as cost', [
+      data.user.id,
+      dataset,
+      after,
+      spans,
+    ]);
+    expect(cost).toBeGreaterThanOrEqual(100);
+    expect(cost).toBeLessThan(200);
+  }
 });

@@ -161,13 +161,17 @@ begin
     into part, after
     from (
       select record_id, cells_json
-      from jsonb_array_elements(coalesce(spans, '[[1, 9e18]]')) as span
+      -- Under a policy, an index is given only plain comparisons. The offset keeps the casts apart.
+      from (
+        select greatest(after + 1, (pair -> 0)::bigint), (pair -> 1)::bigint
+        from jsonb_array_elements(coalesce(spans, '[[1, 9e18]]')) as pair
+        where (pair -> 1)::bigint > after offset 0
+      ) as span (first, last)
       cross join lateral (
         select record_id, cells_json from private.records_in(dataset, wanted)
-        where record_id between greatest(after + 1, (span -> 0)::bigint) and (span -> 1)::bigint
+        where record_id between span.first and span.last
         order by record_id limit part_size
       ) as spanned
-      where (span -> 1)::bigint > after
       limit part_size
     ) as page;
     parts := parts || part;
