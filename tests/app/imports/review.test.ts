@@ -161,6 +161,33 @@ test('what others write meanwhile is compared afresh, without holding the review
   });
 });
 
+describe('Import, pressed while a colleague’s change to the dataset is checked', () => {
+  async function pressedAfter(change) {
+    const { review, settled, datasets, engine } = reviewOf(UPDATE);
+    await settled();
+    datasets.set('stock', { ...datasets.get('stock'), key_columns: ['c1'] });
+    review.checkDataset();
+    expect(review.state).toMatchObject({ step: 'reading', isRechecking: true });
+    const holds = review.holds();
+    change({ review, engine });
+    return [await holds, review.state.comparison.isRevised];
+  }
+
+  test('goes ahead if the file would do the same', async () => {
+    expect(await pressedAfter(() => {})).toEqual([true, false]);
+  });
+
+  test('waits, and says why, if it would do something else', async () => {
+    const put = [[5, { c1: 'd', c2: 1 }]];
+    expect(await pressedAfter(({ engine }) => engine.apply({ put }))).toEqual([false, true]);
+  });
+
+  test('is taken back by a choice', async () => {
+    const [holds] = await pressedAfter(({ review }) => review.choose({ mode: 'append' }));
+    expect(holds).toBe(false);
+  });
+});
+
 test('a rename that the values leave open holds the import back', async () => {
   const { review, settled } = reviewOf('Code,Price\na,5\nb,7\n');
   const state = await settled();

@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai';
-import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
+import { useEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
 import { FORMATS } from '../../../formats/list.ts';
 import { formatBytes, formatCount } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -36,7 +36,9 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
     choices.several.files ? 0 : review.files.length - 1,
   );
   const obstacle = obstacleTo(state, dataset);
-  const isReady = state.step === 'reviewed' && !obstacle;
+  // A colleague's change must not take the button away from under a click.
+  const isReady = (state.step === 'reviewed' || Boolean(state.isRechecking)) && !obstacle;
+  const [isPressed, setIsPressed] = useState(false);
   const mainButton = useFocusWhenReady(isReady);
   useAnnouncement(review, state);
   useEffect(() => review.checkDataset(), [review, dataset]);
@@ -49,7 +51,9 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
     close();
     void keepInLibrary([review.file]);
   }
-  function submit(): void {
+  async function submit(): Promise<void> {
+    setIsPressed(true);
+    if (!(await review.holds())) return setIsPressed(false);
     leaveReview(review);
     void importInOneGo(review);
   }
@@ -75,7 +79,13 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
       )}
       <Button onClick={close}>{waiting > 0 ? 'Skip' : 'Cancel'}</Button>
       {table && (
-        <Button ref={mainButton} variant="primary" disabled={!isReady} onClick={submit}>
+        <Button
+          ref={mainButton}
+          variant="primary"
+          disabled={!isReady}
+          busy={isPressed}
+          onClick={() => void submit()}
+        >
           Import
         </Button>
       )}

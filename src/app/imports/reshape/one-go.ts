@@ -6,18 +6,7 @@ import { openReview, queueReview } from '../arrivals.ts';
 import { importFile } from '../import-file.ts';
 import { obstacleTo } from '../preview/obstacles.ts';
 import type { Review } from '../review/review.ts';
-import { isBusy } from '../review/states.ts';
 import { separateSheets, visibleSheets } from './several.ts';
-
-function rested(review: Review): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = store.sub(review.stateAtom, () => {
-      if (isBusy(review.state)) return;
-      stop();
-      resolve();
-    });
-  });
-}
 
 /** The sheets and files that are to follow a review's own, each to a dataset of its own. */
 function followers({ state, file, files }: Review): { file: File; options: ReadOptions }[] {
@@ -57,7 +46,7 @@ export async function importInOneGo(first: Review): Promise<void> {
   for (const { file, options } of rest) {
     const review = openReview([file], { nearby: [], follows: options });
     store.set(review.boardAtom, { isWanted, wishes: {} });
-    await rested(review);
+    await review.rested();
     const { state } = review;
     const name = options.sheet ?? file.name;
     if (store.get(workspaceIdAtom) !== workspace) {

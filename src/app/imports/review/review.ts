@@ -7,11 +7,13 @@ import { errorMessage } from '../../../ui/error-message.ts';
 import type { Wishes } from '../../../widgets/starter/plan.ts';
 import { store } from '../../state/store.ts';
 import { datasetNameFor, type Choices } from '../choices.ts';
+import { obstacleTo } from '../preview/obstacles.ts';
 import type { ImportWorker } from '../worker/import-worker.ts';
 import {
   firstState,
   isBusy,
   nextState,
+  promisesTheSame,
   type Landing,
   type ReviewEvent,
   type ReviewState,
@@ -133,6 +135,28 @@ export class Review {
       if (comparison && isWanted()) this.send({ type: 'comparedAgain', comparison });
     });
     this.#isComparingAgain = false;
+  }
+
+  /** Resolves once no work is under way. */
+  rested(): Promise<void> {
+    return new Promise((resolve) => {
+      if (!isBusy(this.state)) return resolve();
+      const stop = store.sub(this.stateAtom, () => {
+        if (isBusy(this.state)) return;
+        stop();
+        resolve();
+      });
+    });
+  }
+
+  /** Whether the preview on show still holds, and can go in, once any recheck has ended. */
+  async holds(): Promise<boolean> {
+    const shown = this.state;
+    await this.rested();
+    const { state, dataset } = this;
+    return (
+      state.step === 'reviewed' && promisesTheSame(shown, state) && !obstacleTo(state, dataset)
+    );
   }
 
   #startWork(): void {

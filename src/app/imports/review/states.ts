@@ -65,6 +65,8 @@ interface Context {
   progress: number;
   /** Why the last attempt to import failed, until the next choice. */
   importError?: string;
+  /** Set while a finished preview is worked out again only because someone changed the dataset. */
+  isRechecking?: boolean;
 }
 
 /**
@@ -138,12 +140,26 @@ function effectOf({ shown, diff }: Comparison): unknown {
   return [shown.counts, diff.handEdits];
 }
 
+function revised(before: Comparison, after: Comparison): Comparison {
+  return { ...after, isRevised: before.isRevised || !dequal(effectOf(before), effectOf(after)) };
+}
+
+/** Whether a person who agreed to one preview has agreed to the other. */
+export function promisesTheSame(a: ReviewState, b: ReviewState): boolean {
+  const promiseOf = ({ choices, table, comparison }: ReviewState): unknown => [
+    choices,
+    table?.columns,
+    comparison && effectOf(comparison),
+  ];
+  return dequal(promiseOf(a), promiseOf(b));
+}
+
 /** An event that means nothing in the present step leaves the state as it is. */
 export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
   if (state.step === 'importing') {
     return event.type === 'importFailed' ? readAgain(state, { importError: event.error }) : state;
   }
-  const { table, fault, comparison, choices } = state;
+  const { table, fault, comparison, choices, isRechecking } = state;
 
   switch (event.type) {
     case 'aimed': {
@@ -195,17 +211,17 @@ export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
           table: outcome.table,
           choices: { ...choices, options },
         });
-      return enter(state, { step: 'comparing', table: outcome.table, comparison });
+      return enter(state, { step: 'comparing', table: outcome.table, comparison, isRechecking });
     }
-    case 'compared':
+    case 'compared': {
       if (state.step !== 'comparing') return state;
-      return enter(state, { step: 'reviewed', table: state.table, comparison: event.comparison });
-    case 'comparedAgain': {
-      if (state.step !== 'reviewed' || !comparison) return state;
-      const isRevised =
-        comparison.isRevised || !dequal(effectOf(comparison), effectOf(event.comparison));
-      return { ...state, comparison: { ...event.comparison, isRevised } };
+      const found = event.comparison;
+      const latest = isRechecking && comparison && found ? revised(comparison, found) : found;
+      return enter(state, { step: 'reviewed', table: state.table, comparison: latest });
     }
+    case 'comparedAgain':
+      if (state.step !== 'reviewed' || !comparison) return state;
+      return { ...state, comparison: revised(comparison, event.comparison) };
     case 'workFailed': {
       // The choices for one dataset must never be applied to another.
       const kept = state.step === 'matching' ? onlyDestination(choices) : choices;
@@ -213,7 +229,8 @@ export function nextState(state: ReviewState, event: ReviewEvent): ReviewState {
     }
 
     case 'datasetChanged':
-      return leadsToReading(state) ? state : readAgain(state);
+      if (leadsToReading(state)) return state;
+      return readAgain(state, { isRechecking: isRechecking || state.step === 'reviewed' });
     case 'importFailed':
       return state;
   }
