@@ -144,11 +144,10 @@ async function addStarterBoard(review: Review, workspace: string, done: Imported
   return createBoard(workspace, name, onDataset(widgets, done.datasetId));
 }
 
-/** Carries out a reviewed file, and says whether it went in. If that fails its preview comes back. */
+/** Carries out a submitted file, and says whether it went in. If that fails its preview comes back. */
 export async function importFile(review: Review, startedAt: string): Promise<boolean> {
   const { dataset } = review;
   const workspace = store.get(workspaceIdAtom);
-  review.send({ type: 'submitted' });
 
   let done: Imported | undefined;
   try {

@@ -168,9 +168,9 @@ describe('Import, pressed while a colleague’s change to the dataset is checked
     datasets.set('stock', { ...datasets.get('stock'), key_columns: ['c1'] });
     review.checkDataset();
     expect(review.state).toMatchObject({ step: 'reading', isRechecking: true });
-    const holds = review.holds();
+    const isSubmitted = review.submit();
     change({ review, engine });
-    return [await holds, review.state.comparison.isRevised];
+    return [await isSubmitted, review.state.comparison.isRevised];
   }
 
   test('goes ahead if the file would do the same', async () => {
@@ -183,9 +183,27 @@ describe('Import, pressed while a colleague’s change to the dataset is checked
   });
 
   test('is taken back by a choice', async () => {
-    const [holds] = await pressedAfter(({ review }) => review.choose({ mode: 'append' }));
-    expect(holds).toBe(false);
+    const [isSubmitted] = await pressedAfter(({ review }) => review.choose({ mode: 'append' }));
+    expect(isSubmitted).toBe(false);
   });
+
+  test('goes ahead if a second change comes just as the first has been checked', async () => {
+    const { review, settled } = reviewOf(UPDATE);
+    await settled();
+    review.send({ type: 'datasetChanged' });
+    void review.rested().then(() => review.send({ type: 'datasetChanged' }));
+    expect(await review.submit()).toBe(true);
+    expect(review.state.step).toBe('importing');
+  });
+});
+
+test('Import, pressed just before a colleague’s change is noticed, goes ahead once', async () => {
+  const { review, settled } = reviewOf(UPDATE);
+  await settled();
+  const presses = [review.submit(), review.submit()];
+  review.send({ type: 'datasetChanged' });
+  expect(await Promise.all(presses)).toEqual([true, false]);
+  expect(review.state.step).toBe('importing');
 });
 
 test('a rename that the values leave open holds the import back', async () => {

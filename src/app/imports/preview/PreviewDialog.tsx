@@ -53,7 +53,7 @@ export function PreviewDialog({ review }: { review: Review }): ReactNode {
   }
   async function submit(): Promise<void> {
     setIsPressed(true);
-    if (!(await review.holds())) return setIsPressed(false);
+    if (!(await review.submit())) return setIsPressed(false);
     leaveReview(review);
     void importInOneGo(review);
   }

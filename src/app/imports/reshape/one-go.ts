@@ -35,7 +35,7 @@ function needsNobody({ state, dataset }: Review): boolean {
   return (sheet ?? sheets) !== undefined || visibleSheets(state.table.detected).length < 2;
 }
 
-/** Imports a reviewed file and then its followers, but previews any that a person should see. */
+/** Imports a submitted file and then its followers, but previews any that a person should see. */
 export async function importInOneGo(first: Review): Promise<void> {
   const workspace = store.get(workspaceIdAtom);
   const startedAt = location.pathname;
@@ -57,7 +57,7 @@ export async function importInOneGo(first: Review): Promise<void> {
     if (state.fault?.code === 'empty' || state.table?.rowCount === 0) {
       review.worker.end();
       showToast(`Left out “${name}”, which has no rows`);
-    } else if (needsNobody(review)) {
+    } else if (needsNobody(review) && (await review.submit())) {
       await importFile(review, startedAt);
     } else {
       queueReview(() => review);

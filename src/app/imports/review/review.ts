@@ -149,14 +149,16 @@ export class Review {
     });
   }
 
-  /** Whether the preview on show still holds, and can go in, once any recheck has ended. */
-  async holds(): Promise<boolean> {
+  /** Enters `importing` once any recheck has ended, unless that changed what the preview promised. */
+  async submit(): Promise<boolean> {
     const shown = this.state;
-    await this.rested();
+    // Another recheck can begin during any wait, so none comes between the last look and the event.
+    while (isBusy(this.state)) await this.rested();
     const { state, dataset } = this;
-    return (
-      state.step === 'reviewed' && promisesTheSame(shown, state) && !obstacleTo(state, dataset)
-    );
+    const holds =
+      state.step === 'reviewed' && promisesTheSame(shown, state) && !obstacleTo(state, dataset);
+    if (holds) this.send({ type: 'submitted' });
+    return holds;
   }
 
   #startWork(): void {
