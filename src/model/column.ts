@@ -24,6 +24,13 @@ export type NumberFormat = z.infer<typeof numberFormatSchema>;
 /** `c1`, `c2`, …: given by the database and never reused, so a rename touches no row or widget. */
 export type ColumnId = string;
 
+/** Brings one value from the row of another dataset whose key matches. It never adds rows. */
+export interface Lookup {
+  dataset: string;
+  column: ColumnId;
+  on: [own: ColumnId, theirs: ColumnId][];
+}
+
 export interface Column {
   id: ColumnId;
   name: string;
@@ -31,10 +38,17 @@ export interface Column {
   format?: NumberFormat;
   /** Makes this a computed column, which stores no cells. It names other columns by id. */
   formula?: string;
+  /** So does this. A column has at most one of the two. */
+  lookup?: Lookup;
 }
 
 /** A column that no dataset has yet. */
 export type ColumnDraft = Omit<Column, 'id'>;
+
+/** Whether rows hold its cells, which they do not for a formula or a lookup. */
+export function isStored({ formula, lookup }: Pick<Column, 'formula' | 'lookup'>): boolean {
+  return formula == null && lookup == null;
+}
 
 export function isTemporal(type: ColumnType): type is 'date' | 'datetime' {
   return type === 'date' || type === 'datetime';

@@ -1,4 +1,4 @@
-import type { Column, ColumnId } from '../../model/column.ts';
+import { isStored, type Column, type ColumnId } from '../../model/column.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
 import { unique, type Slots } from '../arrays.ts';
 import { NONE } from './interner.ts';
@@ -30,7 +30,7 @@ export class RowStore {
   }
 
   setColumns(columns: Column[]): void {
-    const stored = columns.filter((column) => column.formula == null);
+    const stored = columns.filter(isStored);
     this.#vectors = new Map(
       stored.map(({ id, type }) => [id, this.#vectors.get(id) ?? new Vector(type, this.ids.end)]),
     );
