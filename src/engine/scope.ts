@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import type { Clock } from '../model/calendar.ts';
 import type { Column, ColumnId, ColumnType } from '../model/column.ts';
 import type { DateRange } from '../model/filter.ts';
@@ -55,8 +56,9 @@ export class Lifetime {
   }
 
   /** A clock that was set back ends it too, if the clock mattered at all. */
-  covers({ now, timeZone, weekStart }: Clock): boolean {
-    if (timeZone !== this.clock.timeZone || weekStart !== this.clock.weekStart) return false;
+  covers(clock: Clock): boolean {
+    const { now } = clock;
+    if (!dequal({ ...this.clock, now }, { ...clock })) return false;
     return this.#end === Infinity || (now >= floorTo(this.clock.now, MINUTE) && now < this.#end);
   }
 }

@@ -1,12 +1,18 @@
 export const TIME_UNITS = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
 
-/** How a workspace divides time. */
+/** How a workspace divides time. Frozen links keep calendars that lack the optional parts. */
 export interface Calendar {
   /** An IANA name. */
   timeZone: string;
   /** ISO numbering: 1 is Monday and 7 is Sunday. */
   weekStart: number;
+  /** The month in which the fiscal year begins, from 1. January unless given. */
+  fiscalYearStart?: number;
+  /** ISO weekdays, at least one. Monday to Friday unless given. */
+  workingDays?: number[];
+  /** Days that are not worked, as `date` cells. */
+  holidays?: string[];
 }
 
 export interface Clock extends Calendar {
