@@ -209,6 +209,7 @@ export interface Database {
           width: number | null;
           height: number | null;
           is_sent_results: boolean | null;
+          calendar: unknown;
         };
         Relationships: [];
       };
@@ -259,6 +260,9 @@ export interface Database {
           allows_sharing: boolean;
           requires_second_factor: boolean;
           joining_domains: string[];
+          fiscal_year_start: number;
+          working_days: number[];
+          holidays: string[];
         };
         Relationships: [];
       };
@@ -690,6 +694,17 @@ export interface Database {
         Args: { board: string; patch: Json; expected?: Json; mutation?: string | null };
         Returns: unknown;
       };
+      update_calendar: {
+        Args: {
+          workspace: string;
+          fiscal_year_start?: number | null;
+          working_days?: readonly number[] | null;
+          add_holidays?: readonly string[];
+          remove_holidays?: readonly string[];
+          mutation?: string | null;
+        };
+        Returns: unknown;
+      };
       update_dataset: {
         Args: { dataset: string; patch: Json; mutation?: string | null };
         Returns: unknown;
@@ -781,6 +796,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'set_member_role',
   'set_retention',
   'update_board',
+  'update_calendar',
   'update_dataset',
   'update_screen',
   'update_workspace',

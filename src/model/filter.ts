@@ -4,6 +4,8 @@ import type { ColumnId } from './column.ts';
 import type { Cell } from './row.ts';
 
 const unit = z.enum(TIME_UNITS);
+const fiscalUnit = z.enum(['quarter', 'year']);
+const count = z.int().check(z.gte(1), z.lte(10_000));
 const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
 export const dateRangeSchema = z.discriminatedUnion('kind', [
@@ -12,7 +14,12 @@ export const dateRangeSchema = z.discriminatedUnion('kind', [
   /** The whole unit before that: yesterday, last month. */
   z.object({ kind: z.literal('previous'), unit }),
   /** The current unit and the `count - 1` before it. */
-  z.object({ kind: z.literal('last'), count: z.int().check(z.gte(1), z.lte(10_000)), unit }),
+  z.object({ kind: z.literal('last'), count, unit }),
+  /** The current unit and the `count - 1` after it. */
+  z.object({ kind: z.literal('next'), count, unit }),
+  /** Like `this` and `previous`, in the workspace's fiscal year. */
+  z.object({ kind: z.literal('this-fiscal'), unit: fiscalUnit }),
+  z.object({ kind: z.literal('previous-fiscal'), unit: fiscalUnit }),
   /** Calendar days, both included. */
   z.object({ kind: z.literal('between'), from: z.iso.date(), to: z.iso.date() }),
   /** The unit that starts at this cell: the rows behind one mark of a chart. */

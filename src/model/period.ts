@@ -1,8 +1,8 @@
 import type { Clock, TimeUnit } from './calendar.ts';
 import type { ColumnType } from './column.ts';
 import type { DateRange } from './filter.ts';
-import { floorTo, isPartOfDay, Timeline } from './timeline.ts';
-import { DAY, MINUTE, Zone } from './zone.ts';
+import { floorTo, Timeline } from './timeline.ts';
+import { DAY, Zone } from './zone.ts';
 
 /** Milliseconds since the epoch; `end` is excluded. */
 export interface Span {
@@ -42,11 +42,32 @@ export function resolveRange(range: DateRange, clock: Clock): ResolvedRange | un
     return { start, end: timeline.end(last, unit), count, unit, movesAt: Infinity };
   }
 
+  if (range.kind === 'this-fiscal' || range.kind === 'previous-fiscal') {
+    const count = range.unit === 'year' ? 12 : 3;
+    const month = new Date(timeline.zone.toWall(clock.now)).getUTCMonth() + 1;
+    const monthsIn = (month - (clock.fiscalYearStart ?? 1) + 12) % count;
+    const startOf = (periods: number): number =>
+      timeline.step(clock.now, periods * count - monthsIn, 'month');
+    const ahead = range.kind === 'this-fiscal' ? 1 : 0;
+    return {
+      start: startOf(ahead - 1),
+      end: startOf(ahead),
+      count,
+      unit: 'month',
+      movesAt: startOf(1),
+    };
+  }
+
   const { unit } = range;
   const movesAt = timeline.end(clock.now, unit);
   if (range.kind === 'previous') {
     const end = timeline.floor(clock.now, unit);
     return { start: timeline.floor(end - 1, unit), end, count: 1, unit, movesAt };
+  }
+  if (range.kind === 'next') {
+    const { count } = range;
+    const end = timeline.step(clock.now, count, unit);
+    return { start: timeline.floor(clock.now, unit), end, count, unit, movesAt };
   }
   const count = range.kind === 'last' ? range.count : 1;
   return { start: timeline.step(clock.now, 1 - count, unit), end: movesAt, count, unit, movesAt };
@@ -58,42 +79,4 @@ export function spanFor(type: ColumnType, { start, end }: Span, timeZone: string
   const zone = Zone.named(timeZone);
   const first = floorTo(zone.toWall(start), DAY);
   return { start: first, end: end > start ? floorTo(zone.toWall(end - 1), DAY) + DAY : first };
-}
-
-export interface ElapsedSpans {
-  current: Span;
-  previous: Span;
-  /** When more will have elapsed. */
-  movesAt: number;
-}
-
-/**
- * A range and the one before it, both cut after the present minute (or day, for a `date`), as
- * values of a column. A range that is over stands against the whole of the one before.
- */
-export function elapsedSpans(range: ResolvedRange, type: ColumnType, clock: Clock): ElapsedSpans {
-  const timeline = Timeline.of(type, clock);
-  const { start, end } = spanFor(type, range, clock.timeZone);
-  const { count, unit } =
-    type === 'date' && isPartOfDay(range.unit)
-      ? { count: (end - start) / DAY, unit: 'day' as const }
-      : range;
-  const previousStart = timeline.step(start, -count, unit);
-  const spans = (currentEnd: number, previousEnd: number, movesAt: number): ElapsedSpans => ({
-    current: { start, end: currentEnd },
-    previous: { start: previousStart, end: previousEnd },
-    movesAt,
-  });
-  if (clock.now >= range.end) return spans(end, start, Infinity);
-  if (clock.now < range.start) return spans(start, previousStart, range.start);
-
-  const local = new Timeline(clock);
-  const tick = type === 'date' ? DAY : MINUTE;
-  const now = floorTo(type === 'date' ? local.zone.toWall(clock.now) : clock.now, tick);
-  const then = timeline.shift(now, -count, unit);
-  // On 30 March all of February has elapsed, whatever the time of day.
-  const cutShort = timeline.startsBetween(timeline.shift(then, count, unit), now, 'day') > 0;
-  const previousEnd = cutShort ? timeline.end(then, 'day') : then + tick;
-  const movesAt = local.end(clock.now, type === 'date' ? 'day' : 'minute');
-  return spans(now + tick, Math.min(previousEnd, start), Math.min(movesAt, range.end));
 }

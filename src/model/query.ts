@@ -45,6 +45,10 @@ export type Period = z.infer<typeof periodSchema>;
 export const sortSchema = z.object({ column, descending: z.boolean() });
 export type Sort = z.infer<typeof sortSchema>;
 
+/** What a period is compared with: the one before it, or itself a week or a year earlier. */
+export const BASELINES = ['period', 'week', 'year'] as const;
+export type Baseline = (typeof BASELINES)[number];
+
 export interface SummaryQuery {
   kind: 'summary';
   measures: Measure[];
@@ -54,8 +58,13 @@ export interface SummaryQuery {
   period?: Period;
   /** Leaves out the period's rows that are dated after the present minute, or day for a `date`. */
   soFar?: boolean;
-  /** Also measures the period before, and both only as far as this one has elapsed. */
-  compare?: boolean;
+  /**
+   * Also measures an earlier period, and both only as far as this one has elapsed. `true` is like
+   * `period`, but for the totals alone, and takes an earlier period with no rows for a count of zero.
+   */
+  compare?: boolean | Baseline;
+  /** For a running total: a day that only the earlier period has counts with the day before it. */
+  accumulates?: boolean;
   /** Of the first grouping; by key, ascending, unless given. Blanks and "Other" come last. */
   order?: { by: 'key' | 'measure'; descending: boolean };
 }

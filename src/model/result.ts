@@ -14,7 +14,15 @@ export interface Group {
   values: Cell[];
 }
 
+/** The measures of a period and of an earlier one, over the same elapsed time. */
+export interface Compared {
+  current: Cell[];
+  previous: Cell[];
+}
+
 export interface Mark extends Group {
+  /** With `compare`, unless nothing earlier stands against this mark. */
+  comparison?: Compared;
   /** With a second grouping: the measures for each of the result's `series`; null has no rows. */
   bySeries?: (Cell[] | null)[];
   /** A time bucket with no rows, which is there so that a gap can differ from zero. */
@@ -38,8 +46,8 @@ export interface SummaryResult {
   reduced: boolean;
   /** The period's bounds and the clock, in milliseconds since the epoch; `end` is excluded. */
   period?: { start: number; end: number; now: number };
-  /** With `compare`: the totals of each period over the same elapsed time. */
-  comparison?: { current: Cell[]; previous: Cell[] };
+  /** With `compare`. `lacking` says why it has no earlier values: the periods overlap, or it has no rows. */
+  comparison?: Compared & { lacking?: 'overlap' | 'no-rows' };
 }
 
 export interface PointsResult {

@@ -1,3 +1,5 @@
+import type { Calendar } from './calendar.ts';
+
 export const MAX_PLAYLIST_BOARDS = 20;
 export const BOARD_SECONDS = { min: 5, max: 86_400 };
 export const DEFAULT_BOARD_SECONDS = 30;
@@ -31,6 +33,8 @@ export interface PairedScreen {
 export interface Screen extends PairedScreen, ScreenSettings {
   time_zone: string;
   week_start: number;
+  /** Empty or absent until the workspace's calendar is first changed. */
+  calendar?: Partial<Calendar>;
 
   /** Shown instead of the playlist: until `featured_until`, or else until someone ends it. */
   featured_board_id: string | null;

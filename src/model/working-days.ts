@@ -5,6 +5,8 @@ import { DAY, Zone } from './zone.ts';
 const MONDAY_TO_FRIDAY = [1, 2, 3, 4, 5];
 /** Day 0 was a Thursday, three days into its week. */
 const EPOCH_DAYS_INTO_WEEK = 3;
+/** More days than lie between any two dates. */
+const MAX_STEPS = 4_000_000;
 
 /** Reading the holidays costs more than counting does, and callers count many times over. */
 const holidayNumbers = new WeakMap<string[], number[]>();
@@ -45,6 +47,27 @@ export function workingDayCounter({
     }
     return weekdaysBefore(day) - low;
   };
+}
+
+/** The day that lies `count` working days after another, given a `workingDayCounter`. */
+export function stepWorkingDays(
+  day: number,
+  count: number,
+  before: (day: number) => number,
+): number {
+  if (count === 0) return day;
+  if (Math.abs(count) > MAX_STEPS) return NaN;
+  const wanted = count > 0 ? before(day + 1) + count : before(day) + count + 1;
+  let reach = Math.abs(count);
+  while (before(day - reach) >= wanted || before(day + reach + 1) < wanted) reach *= 2;
+
+  let [low, high] = [day - reach, day + reach];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (before(middle + 1) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The working days in a span of instants. A part of a day counts as its fraction of that day. */

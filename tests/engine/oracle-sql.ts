@@ -54,7 +54,7 @@ export function bounds(range, clock) {
   }
   const { kind, unit, count = 1 } = range;
   const anchor = kind === 'bucket' ? `${quote(range.start)}::timestamptz` : nowOf(clock);
-  const ahead = kind === 'previous' ? 0 : 1;
+  const ahead = { previous: 0, next: count }[kind] ?? 1;
   const [start, end] = [ahead - count, ahead].map((it) => unitStart(anchor, unit, clock, it));
   return { start, end, count, unit };
 }

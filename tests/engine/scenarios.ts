@@ -69,7 +69,7 @@ function cellsAround(moment) {
 function rangeOf({ date, datetime }) {
   return fc.oneof(
     fc.record({ kind: pick('this', 'previous'), unit }),
-    fc.record({ kind: pick('last'), count: between(1, 40), unit }),
+    fc.record({ kind: pick('last', 'next'), count: between(1, 40), unit }),
     list(date, 2, 2)
       .map((days) => days.toSorted((a, b) => a.localeCompare(b)))
       .map(([from, to]) => ({ kind: 'between', from, to })),

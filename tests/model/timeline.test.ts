@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { elapsedSpans, resolveRange } from '../../src/model/period.ts';
+import { elapsedSpans } from '../../src/model/elapsed.ts';
+import { resolveRange } from '../../src/model/period.ts';
 import { Timeline } from '../../src/model/timeline.ts';
 
 const minuteOf = (time) => new Date(time).toISOString().slice(0, 16);

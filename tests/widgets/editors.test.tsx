@@ -124,6 +124,7 @@ const USES = [
     ['a direction', { cumulative: true }, [click('radio', 'Lower is better')], { direction: 'lower' }],
     ['a pace, which needs a range', { cumulative: true, pace: false }, [flip(/^Track the pace/)], { pace: true, range: MONTH }],
     ['no pace over the board’s range', { cumulative: true, pace: true }, [flip(/^Track the pace/)], { pace: false }],
+    ['a pace by working days', { cumulative: true, pace: true }, [flip('Count working days only')], { workingDays: true }],
     ['no pace', { cumulative: true, pace: true, range: MONTH }, [flip(/^Track the pace/)], { pace: false }],
   ]],
   [['line', 'area'], [
@@ -169,6 +170,13 @@ const USES = [
     ['a fit', {}, [click('radio', 'Fill the frame')], { fit: 'cover' }],
     ['a description', {}, [type('Description', 'Logo')], { description: 'Logo' }],
   ]],
+  [['number'], [
+    ['a comparison with last year', {}, [choose('Earlier period', 'The same period last year')], { compareWith: 'year' }],
+  ]],
+  [['line', 'area', 'bar', 'table'], [
+    ['a comparison with last week', { groupBy: DAY }, [choose('Compare with', 'The same weekday last week')], { compareWith: 'week' }],
+    ['no comparison', { groupBy: DAY, compareWith: 'year' }, [choose('Compare with', 'Nothing')], { compareWith: null }],
+  ]],
   // The insides of the controls that many kinds share are tried on this one.
   [['number'], [
     ['a sparkline', {}, [flip('Sparkline')], { sparkline: false }],
@@ -182,6 +190,7 @@ const USES = [
     ['a currency', {}, [type('Symbol', '€'), type('Decimals', '1'), flip(/^Compact/)], { format: { style: 'currency', currency: '€', decimals: 1, compact: true } }],
     ['the automatic format', { format: { style: 'bare' } }, [choose('Format', 'Automatic')], { format: null }],
     ['the automatic date column', { dateColumn: SHIPPED }, [choose('Date column', 'Automatic')], { dateColumn: null }],
+    ['the coming days', {}, [press(/^Date range/), type('How many', '14'), choose('Last or next', 'Next')], { range: { kind: 'next', count: 14, unit: 'day' } }],
     ['a rolling range', {}, [press(/^Date range/), type('How many', '3'), choose('Unit', 'weeks')], { range: { kind: 'last', count: 3, unit: 'week' } }],
     ['a rolling range that is no number', { range: MONTH }, [press(/^Date range/), type('How many', '3 months')], { range: MONTH }],
     ['a range of days', {}, [press(/^Date range/), type('First day', '2026-05-01'), type('Last day', '2026-05-09')], { range: { kind: 'between', from: '2026-05-01', to: '2026-05-09' } }],

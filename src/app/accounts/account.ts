@@ -60,8 +60,13 @@ async function adoptPassedFactor(): Promise<void> {
 function adoptCalendar(): void {
   const workspace = store.get(workspaceAtom);
   if (!workspace) return;
-  const { time_zone: timeZone, week_start: weekStart } = workspace;
-  client.setCalendar({ timeZone, weekStart });
+  client.setCalendar({
+    timeZone: workspace.time_zone,
+    weekStart: workspace.week_start,
+    fiscalYearStart: workspace.fiscal_year_start,
+    workingDays: workspace.working_days,
+    holidays: workspace.holidays,
+  });
 }
 
 const oneAtATime = pLimit(1);

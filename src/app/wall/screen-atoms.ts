@@ -22,7 +22,8 @@ export function settingAtom<Value>(select: (screen?: Screen) => Value): Atom<Val
 }
 
 const screenCalendarAtom = settingAtom(
-  (screen) => screen && { timeZone: screen.time_zone, weekStart: screen.week_start },
+  (screen) =>
+    screen && { timeZone: screen.time_zone, weekStart: screen.week_start, ...screen.calendar },
 );
 
 export function followScreen(): void {

@@ -1,5 +1,6 @@
 import type { FormulaUnit, ValueType } from '../../model/formula/expression.ts';
 import { floorTo, isPartOfDay, Timeline } from '../../model/timeline.ts';
+import { stepWorkingDays, workingDayCounter } from '../../model/working-days.ts';
 import { DAY, HOUR, MINUTE } from '../../model/zone.ts';
 import type { Scope } from '../scope.ts';
 import { strict, strictly, type Call, type Implementation } from './evaluator.ts';
@@ -36,6 +37,12 @@ function part(read: (wall: Date) => number): Implementation {
     const { zone } = timelineOf(call);
     return strictly(call.args, (time: number) => read(new Date(zone.toWall(time))));
   };
+}
+
+/** Gives the calendar day of a time, counted from 1 January 1970. */
+function dayReader(call: Call): (time: number) => number {
+  const { zone } = timelineOf(call);
+  return (time) => Math.floor(zone.toWall(time) / DAY);
 }
 
 /** Gives an implementation the timeline of its first argument. */
@@ -87,6 +94,21 @@ export const TIMES = {
   DATEDIFF: onTimeline((timeline) => (start: number, end: number, unit: FormulaUnit) => {
     return wholeUnits(timeline, start, end, unit);
   }),
+  NETWORKDAYS: (call) => {
+    const [dayOf, before] = [dayReader(call), workingDayCounter(call.scope.clock)];
+    return strictly(call.args, (start: number, end: number) => {
+      const [first, last] = [dayOf(start), dayOf(end)];
+      return first <= last ? before(last + 1) - before(first) : before(last) - before(first + 1);
+    });
+  },
+  WORKDAY: (call) => {
+    const [dayOf, before] = [dayReader(call), workingDayCounter(call.scope.clock)];
+    return strictly(
+      call.args,
+      (start: number, days: number) =>
+        stepWorkingDays(dayOf(start), Math.trunc(days), before) * DAY,
+    );
+  },
   STARTOF: onTimeline((timeline) => (time: number, unit: FormulaUnit) => {
     return unit === 'second' ? floorTo(time, SECOND) : timeline.floor(time, unit);
   }),

@@ -12,7 +12,7 @@ import { Ranking } from './ranking.ts';
 import { TimeBuckets } from './time-buckets.ts';
 
 /** NaN cannot be a key, since it does not equal itself. */
-const BLANK_KEY = Infinity;
+export const BLANK_KEY = Infinity;
 
 export interface AxisPlan {
   grouping: Grouping;

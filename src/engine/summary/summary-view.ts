@@ -1,4 +1,6 @@
-import { elapsedSpans, spanFor, type ResolvedRange, type Span } from '../../model/period.ts';
+import type { TimeUnit } from '../../model/calendar.ts';
+import { elapsedSpans } from '../../model/elapsed.ts';
+import { spanFor, type ResolvedRange, type Span } from '../../model/period.ts';
 import type { SummaryQuery } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import { floorTo } from '../../model/timeline.ts';
@@ -83,7 +85,7 @@ export class SummaryView implements View {
     result.period = { start, end, now };
     // A pace line moves for as long as the period runs.
     if (now < end) scope.endBy(Math.max(start, floorTo(now, MINUTE) + MINUTE));
-    if (this.#query.compare) result.comparison = this.#comparisonAt(this.#period, scope).result();
+    if (this.#query.compare) this.#comparisonAt(this.#period, result.unit, scope).addTo(result);
     return result;
   }
 
@@ -101,11 +103,16 @@ export class SummaryView implements View {
     return true;
   }
 
-  #comparisonAt({ vector, range }: ResolvedPeriod, { columnSet, clock }: Scope): Comparison {
+  /** The unit of an axis that is compared follows from the period, so it holds as long as this view. */
+  #comparisonAt(
+    { range }: ResolvedPeriod,
+    unit: TimeUnit | undefined,
+    { columnSet, clock }: Scope,
+  ): Comparison {
     if (!this.#comparison?.scope.covers(clock)) {
-      const scope = new Scope(columnSet, clock);
-      this.#comparison = new Comparison(vector, range, this.#query.measures, scope);
-      this.#comparison.update('add', this.#filter(columnSet.store.ids.indexes()));
+      const rows = (): Slots => this.#filter(columnSet.store.ids.indexes());
+      const plan = { query: this.#query, range, unit, rows };
+      this.#comparison = new Comparison(plan, new Scope(columnSet, clock));
     }
     return this.#comparison;
   }

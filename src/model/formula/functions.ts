@@ -130,6 +130,18 @@ export const FUNCTIONS = {
     'Whole units from one time to another.',
     { among: TIMES },
   ),
+  NETWORKDAYS: define(
+    { start: 'alike', end: 'alike' },
+    'number',
+    'The workspace’s working days from one day to another, both included.',
+    { among: TIMES },
+  ),
+  WORKDAY: define(
+    { start: 'alike', days: 'number' },
+    'date',
+    'The day that lies a number of working days after another.',
+    { among: TIMES },
+  ),
   STARTOF: define(
     { time: 'alike', unit: 'unit' },
     'alike',

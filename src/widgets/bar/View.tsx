@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import { bottomAxis, leftAxis, thinOut, valueScale } from '../chart/axis-props.tsx';
-import { GoalLine, Grid } from '../chart/Guides.tsx';
+import { EarlierLine, GoalLine, Grid } from '../chart/Guides.tsx';
 import { paced } from '../chart/paced.tsx';
 import { plotName } from '../chart/plot-style.ts';
 import { PlotFrame } from '../chart/PlotFrame.tsx';
@@ -81,6 +81,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
         activeDot={false}
         isAnimationActive={false}
       />
+      <EarlierLine plot={plot} em={em} horizontal={horizontal} />
       <GoalLine plot={plot} em={em} horizontal={horizontal} />
       {mode === 'app' && (
         <PlotInteraction plot={plot} horizontal={horizontal} onChoose={onChoose} shape="bars" />

@@ -10,6 +10,7 @@ import {
   ZIndexLayer,
 } from 'recharts';
 import type { Plot } from '../results/plot.ts';
+import styles from './chart.module.css';
 
 interface GridProps {
   em: number;
@@ -66,6 +67,27 @@ export function GoalLine({ plot: { goal, points }, em, horizontal }: GoalLinePro
         strokeDasharray={`${0.35 * em} ${0.3 * em}`}
         pointerEvents="none"
       />
+    </ZIndexLayer>
+  );
+}
+
+/** The earlier period. It breaks where that has no value, and a value on its own is a dot. */
+export function EarlierLine({
+  plot: { earlier, points },
+  em,
+  horizontal,
+}: GoalLineProps): ReactNode {
+  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
+  if (!earlier || !xScale || !yScale) return null;
+  const middle = { position: 'middle' } as const;
+  const steps = points.map(({ at, previous }, index) => {
+    if (previous == null) return '';
+    const [x, y] = horizontal ? [previous, at] : [at, previous];
+    return `${points[index - 1]?.previous == null ? 'M' : 'L'}${xScale(x, middle)} ${yScale(y, middle)}h0`;
+  });
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.line}>
+      <path className={styles.earlier} d={steps.join('')} strokeWidth={0.12 * em} />
     </ZIndexLayer>
   );
 }

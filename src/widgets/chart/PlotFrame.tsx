@@ -16,7 +16,7 @@ interface PlotFrameProps extends Pick<ViewProps, 'onChoose' | 'selected' | 'mode
 
 /** What surrounds a line, area or bar chart: legend, goal and footnote. */
 export function PlotFrame({ plot, mode, onChoose, selected, children }: PlotFrameProps): ReactNode {
-  const { series, points, goal, display } = plot;
+  const { series, points, goal, earlier, display } = plot;
   const latest =
     mode === 'wall' && plot.ordered
       ? points.findLast((point) => sumOf(point.values) !== null)
@@ -30,13 +30,23 @@ export function PlotFrame({ plot, mode, onChoose, selected, children }: PlotFram
   return (
     <Fill note={plot.note}>
       <Legend entries={entries} heading={latest?.tick} onChoose={onChoose} selected={selected}>
-        {goal && (
+        {(earlier || goal) && (
           <>
-            <span className={styles.entry}>
-              <span className={styles.dash} />
-              {goal.sloping ? 'Pace to' : 'Goal'} <b>{formatShort(goal.value, display)}</b>
-            </span>
-            {goal.verdict && <StatusBadge verdict={goal.verdict} className={styles.verdict} />}
+            {earlier && (
+              <span className={styles.entry}>
+                <span className={styles.earlier} />
+                {earlier}
+              </span>
+            )}
+            {goal && (
+              <>
+                <span className={styles.entry}>
+                  <span className={styles.dash} />
+                  {goal.sloping ? 'Pace to' : 'Goal'} <b>{formatShort(goal.value, display)}</b>
+                </span>
+                {goal.verdict && <StatusBadge verdict={goal.verdict} className={styles.verdict} />}
+              </>
+            )}
           </>
         )}
       </Legend>

@@ -26,8 +26,8 @@ interface PlotInteractionProps extends Pick<ViewProps, 'onChoose'> {
 }
 
 function tipLines(
-  { series, stacked, goal, display }: Plot,
-  { values, goal: target }: Point,
+  { series, stacked, goal, earlier, display }: Plot,
+  { values, goal: target, previous }: Point,
 ): TipLine[] {
   const show = (value: number | null | undefined, how: Display): string =>
     value == null ? 'No data' : valueFormatter(how, values, 'UTC')(value);
@@ -37,6 +37,7 @@ function tipLines(
     value: show(values[index], it.display),
   }));
   if (stacked) lines.push({ label: 'Total', value: show(sumOf(values), display) });
+  if (earlier) lines.push({ label: earlier, value: show(previous, display) });
   if (goal) lines.push({ label: goal.sloping ? 'Pace' : 'Goal', value: show(target, display) });
   return lines;
 }

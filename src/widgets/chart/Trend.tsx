@@ -9,7 +9,7 @@ import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
-import { ChosenLine, GoalLine, Grid } from './Guides.tsx';
+import { ChosenLine, EarlierLine, GoalLine, Grid } from './Guides.tsx';
 import { findChosen, opacities, plotName } from './plot-style.ts';
 import { PlotFrame } from './PlotFrame.tsx';
 import { PlotInteraction } from './PlotInteraction.tsx';
@@ -127,6 +127,7 @@ function TrendChart({
           isAnimationActive={false}
         />
       ))}
+      <EarlierLine plot={plot} em={em} />
       <GoalLine plot={plot} em={em} />
       <TrendMarks plot={plot} box={box} labelled={mode === 'wall' ? labelled : []} />
       {mode === 'app' && (

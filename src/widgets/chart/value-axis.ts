@@ -63,12 +63,14 @@ export function valueAxis(
   };
 }
 
-/** Every height that the plot reaches, its goal included. */
+/** Every height that the plot reaches, its goal and its earlier period included. */
 export function plotExtent({ points, stacked, goal }: Plot): number[] {
   const heights = points.flatMap(({ values }) =>
     stacked
       ? [sumOf(values.filter((it) => Number(it) > 0)), sumOf(values.filter((it) => Number(it) < 0))]
       : values,
   );
-  return [...heights, goal?.value].filter((value) => typeof value === 'number');
+  return [...heights, ...points.map((it) => it.previous), goal?.value].filter(
+    (value) => typeof value === 'number',
+  );
 }

@@ -17,11 +17,21 @@ const PRESETS: DateRange[] = [
     { kind: 'this', unit },
     { kind: 'previous', unit },
   ]),
+  ...(['quarter', 'year'] as const).flatMap((unit): DateRange[] => [
+    { kind: 'this-fiscal', unit },
+    { kind: 'previous-fiscal', unit },
+  ]),
   { kind: 'last', count: 7, unit: 'day' },
   { kind: 'last', count: 30, unit: 'day' },
   { kind: 'last', count: 90, unit: 'day' },
   { kind: 'last', count: 12, unit: 'month' },
+  { kind: 'next', count: 7, unit: 'day' },
+  { kind: 'next', count: 30, unit: 'day' },
 ];
+const DIRECTIONS = [
+  { value: 'last', label: 'Last' },
+  { value: 'next', label: 'Next' },
+] as const;
 const UNIT_OPTIONS = TIME_UNITS.map((unit) => ({ value: unit, label: `${unit}s` }));
 
 interface DateRangePickerProps {
@@ -87,11 +97,18 @@ type PartProps = Pick<DateRangePickerProps, 'value' | 'onChange'>;
 function Rolling({ value, onChange }: PartProps): ReactNode {
   // What to go back to when the count is taken away again.
   const [opened] = useState(value);
-  const last = value?.kind === 'last' ? value : undefined;
-  const range = { kind: 'last', count: 7, unit: 'day', ...last } as const;
+  const rolling = value?.kind === 'last' || value?.kind === 'next' ? value : undefined;
+  const range = rolling ?? ({ kind: 'last', count: 7, unit: 'day' } as const);
+  const present = range.unit === 'day' ? 'today' : `this ${range.unit}`;
   return (
-    <FieldGroup label="The last">
+    <FieldGroup label="Rolling" hint={rolling && `Includes ${present}.`}>
       <Row even align="start">
+        <Select
+          aria-label="Last or next"
+          value={range.kind}
+          options={DIRECTIONS}
+          onChange={(kind) => onChange({ ...range, kind })}
+        />
         <Stack gap={1}>
           <NumberInput
             aria-label="How many"
@@ -99,7 +116,7 @@ function Rolling({ value, onChange }: PartProps): ReactNode {
             min={1}
             max={10_000}
             placeholder="7"
-            value={last?.count ?? null}
+            value={rolling?.count ?? null}
             onChange={(count) => onChange(count === null ? opened : { ...range, count })}
           />
         </Stack>

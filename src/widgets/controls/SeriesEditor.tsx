@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
+import { isTemporal } from '../../model/column.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
+import { findColumn } from '../labels/columns.ts';
 import { COUNT, isAdditive } from '../questions/measure.ts';
-import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
+import { chartedMeasures, hasOneOutline, type SeriesConfig } from '../questions/series-spec.ts';
+import { ComparisonField } from './ComparisonField.tsx';
 import { GroupingField, SplitField } from './GroupingField.tsx';
 import { MeasuresField } from './MeasureField.tsx';
 import { MeasureFormat } from './MeasureFormat.tsx';
@@ -25,11 +28,21 @@ interface SeriesEditorProps extends EditorProps<SeriesConfig> {
   children: ReactNode;
 }
 
+function comparisonObstacle(config: SeriesConfig): string | undefined {
+  if ((config.dateColumn ?? config.groupBy) !== config.groupBy) {
+    return 'The comparison shows only when the date column is the one along the axis.';
+  }
+  return hasOneOutline(config)
+    ? undefined
+    : 'The comparison shows only for one measure, on its own or split into a stack.';
+}
+
 /** The settings that line, area and bar charts share. */
 export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps): ReactNode {
   const { config, onChange } = props;
   const measures = chartedMeasures(config);
   const [measure = COUNT] = measures;
+  const isOverTime = isTemporal(findColumn(props.columns, config.groupBy).type);
   const additive = measures.every(isAdditive);
   return (
     <>
@@ -56,6 +69,7 @@ export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps)
             onChange={(cumulative) => onChange({ cumulative })}
           />
         )}
+        {isOverTime && <ComparisonField {...props} obstacle={comparisonObstacle(config)} />}
         <MeasureFormat {...props} measure={measure} />
       </Section>
       <Section title="Target">

@@ -95,6 +95,13 @@ export function GoalFields(props: GoalFieldsProps): ReactNode {
           onChange={(on) => onChange(on ? paced : { pace: false })}
         />
       )}
+      {canPace && config.pace && (
+        <Switch
+          label="Count working days only"
+          checked={config.workingDays ?? false}
+          onChange={(workingDays) => onChange({ workingDays })}
+        />
+      )}
       {canPace && config.pace && !config.range && (
         <p className="muted">The pace shows once this widget or its board has a date range.</p>
       )}

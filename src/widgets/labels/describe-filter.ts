@@ -44,6 +44,12 @@ export function describeRange(range: DateRange, timeZone: string): string {
       return range.unit === 'day' ? 'Yesterday' : `Last ${range.unit}`;
     case 'last':
       return `Last ${formatCount(range.count, range.unit)}`;
+    case 'next':
+      return `Next ${formatCount(range.count, range.unit)}`;
+    case 'this-fiscal':
+      return `This fiscal ${range.unit}`;
+    case 'previous-fiscal':
+      return `Last fiscal ${range.unit}`;
     case 'bucket':
       return formatBucket(range.start, range.unit, timeZone);
     case 'between': {

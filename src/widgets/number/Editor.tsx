@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
+import { ComparisonField } from '../controls/ComparisonField.tsx';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
 import { Section } from '../controls/Section.tsx';
@@ -26,15 +27,11 @@ export function Editor(props: EditorProps<NumberConfig>): ReactNode {
               onChange={(sparkline) => onChange({ sparkline })}
             />
             <Switch
-              label="Compare with the previous period"
+              label="Compare with an earlier period"
               checked={config.compare}
               onChange={(compare) => onChange({ compare })}
             />
-            {config.compare && !config.range && (
-              <p className="muted">
-                The comparison shows once this widget or its board has a date range.
-              </p>
-            )}
+            {config.compare && <ComparisonField {...props} required />}
           </>
         )}
         <MeasureFormat {...props} measure={config.measure} />

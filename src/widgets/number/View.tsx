@@ -1,16 +1,16 @@
 import { ArrowDownRight, ArrowUpRight, Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { multiply } from '../../model/decimal.ts';
-import { formatNumber } from '../../model/format.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import { sized } from '../../ui/sized.ts';
 import type { ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
+import { comparisonNote, formatMovement, NOTHING_TO_COMPARE } from '../labels/comparison.ts';
 import { describeRange } from '../labels/describe-filter.ts';
 import { startsAfter } from '../labels/format-bucket.ts';
-import { asNumber, formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
-import { judgeMovement, judgeThresholds, type Movement } from '../results/goal.ts';
+import { asNumber, valueFormatter } from '../labels/format-value.ts';
+import { movementOf } from '../results/compared.ts';
+import { judgeThresholds, type Movement } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
 import { measureDisplay, type Display } from '../questions/measure.ts';
 import { dateColumnOf } from '../questions/row-selection.ts';
@@ -45,25 +45,30 @@ export function View({
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (cell: Cell | undefined): string => valueFormatter(display, [cell], timeZone)(cell);
   const verdict = judgeThresholds(asNumber(value), config);
-  const [current, previous] = [
-    asNumber(result.comparison?.current[0]),
-    asNumber(result.comparison?.previous[0]),
-  ];
-  const movement =
-    current !== null && previous !== null && judgeMovement(current, previous, config.direction);
+  const current = asNumber(result.comparison?.current[0]);
+  const movement = movementOf(result.comparison, 0, config.direction);
   const trend = trendValues(summaryOf(results, 'trend'), timeZone);
   const hasTrend = trend.filter((it) => it !== null).length > 1;
   const notes = [
     config.range && result.period && describeRange(config.range, timeZone),
     value === null && 'No values to measure',
-    value !== null && result.comparison && !movement && 'Nothing to compare with',
+    value !== null &&
+      result.comparison &&
+      !movement &&
+      (comparisonNote(result) ?? NOTHING_TO_COMPARE),
   ];
   const dates = findColumn(columns, dateColumnOf(config, columns));
   // Rows dated later are in the figure but not in the comparison.
   const soFar = movement && current !== value && `${show(current)} so far`;
   const caption =
     movement && result.period
-      ? comparedWith(config.range ?? boardRange, result.period, dates.type, calendar)
+      ? comparedWith(
+          config.range ?? boardRange,
+          result.period,
+          dates.type,
+          calendar,
+          config.compareWith,
+        )
       : notes.filter(Boolean).join(' · ');
 
   return (
@@ -104,25 +109,17 @@ function trendValues(trend: SummaryResult | undefined, timeZone: string): (numbe
 }
 
 function Difference({ movement, display }: { movement: Movement; display: Display }): ReactNode {
-  const { difference, fraction, status } = movement;
+  const { difference, status } = movement;
   const [Icon, word] =
     difference === 0
       ? [Equal, 'Unchanged']
       : difference > 0
         ? [ArrowUpRight, 'Up']
         : [ArrowDownRight, 'Down'];
-  const size = Math.abs(difference);
-  const relative =
-    fraction === undefined ? formatShort(size, display) : formatShare(Math.abs(fraction));
-  // A percentage of a percentage misleads, so shares change by points.
-  const amount =
-    display.format?.style === 'percent'
-      ? `${formatNumber(multiply(size, 100), { style: 'plain', decimals: 1 })} pts`
-      : relative;
   return (
     <span className={`${styles.change} ${parts.status}`} data-status={status}>
       <Icon role="img" aria-label={word} />
-      {amount}
+      {formatMovement(movement, display)}
     </span>
   );
 }

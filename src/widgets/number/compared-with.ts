@@ -2,6 +2,7 @@ import type { Calendar } from '../../model/calendar.ts';
 import type { ColumnType } from '../../model/column.ts';
 import type { DateRange } from '../../model/filter.ts';
 import { formatCount } from '../../model/format.ts';
+import type { Baseline } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
 import { Timeline } from '../../model/timeline.ts';
 import { describeRange } from '../labels/describe-filter.ts';
@@ -9,6 +10,7 @@ import { describeRange } from '../labels/describe-filter.ts';
 function describePrevious(range: DateRange | undefined): string {
   if (range?.kind === 'this')
     return describeRange({ ...range, kind: 'previous' }, 'UTC').toLowerCase();
+  if (range?.kind === 'this-fiscal') return `last fiscal ${range.unit}`;
   if (range?.kind === 'last') return `previous ${formatCount(range.count, range.unit)}`;
   return range?.kind === 'previous' ? `the ${range.unit} before` : 'previous period';
 }
@@ -19,10 +21,14 @@ export function comparedWith(
   { now, end }: NonNullable<SummaryResult['period']>,
   dateType: ColumnType,
   calendar: Calendar,
+  baseline: Baseline = 'period',
 ): string {
-  const previous = describePrevious(range);
+  const isPrevious = baseline === 'period';
+  const previous = isPrevious ? describePrevious(range) : `a ${baseline} earlier`;
   const isLastDay = new Timeline(calendar).end(now, 'day') >= end;
   if (now >= end || (isLastDay && dateType === 'date')) return `vs ${previous}`;
   const cut = `to the same ${isLastDay ? 'time' : 'day'}`;
-  return range?.kind === 'this' ? `vs up ${cut} ${previous}` : `vs ${previous}, ${cut}`;
+  return isPrevious && range?.kind === 'this'
+    ? `vs up ${cut} ${previous}`
+    : `vs ${previous}, ${cut}`;
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { thresholdsSchema } from '../results/goal.ts';
+import { comparisonSchema } from '../questions/comparison.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
 import { describeMeasure } from '../questions/measure.ts';
 import {
@@ -16,8 +17,9 @@ const schema = z.object({
   ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
+  ...comparisonSchema.shape,
   sparkline: z._default(z.boolean(), false),
-  /** With the period before, whenever the widget or its board has a date range. */
+  /** With the period before, unless `compareWith` names another. */
   compare: z._default(z.boolean(), false),
 });
 export type NumberConfig = z.infer<typeof schema>;
@@ -35,10 +37,14 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
   queries(config, columns, scope): Record<string, Query> {
     const selection = selectionQuery(config, columns, scope);
     const base = { kind: 'summary' as const, measures: [config.measure], ...selection };
+    const { compareWith = 'period' } = config;
     const main = {
       ...base,
       groupBy: [],
-      compare: config.compare && selection.period !== undefined,
+      compare:
+        config.compare &&
+        selection.period !== undefined &&
+        (compareWith === 'period' || compareWith),
     };
     const column = dateColumnOf(config, columns);
     if (!config.sparkline || !column) return { main };

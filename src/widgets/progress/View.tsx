@@ -35,6 +35,7 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
     value,
     { ...config, pace: isPaced(config, config.measure) },
     result.period,
+    calendar,
   );
   // Nothing is a share of a goal such as "no incidents", so its bar is empty or full.
   const hasShare = goal !== undefined && goal > 0;

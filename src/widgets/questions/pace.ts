@@ -8,6 +8,12 @@ export function pacedQueries(main: SummaryQuery, isPaced: boolean): Record<strin
   if (!isPaced || !main.period) return { main };
   return {
     main: { ...main, soFar: true },
-    whole: { ...main, measures: main.measures.slice(0, 1), groupBy: [], order: undefined },
+    whole: {
+      ...main,
+      measures: main.measures.slice(0, 1),
+      groupBy: [],
+      order: undefined,
+      compare: undefined,
+    },
   };
 }

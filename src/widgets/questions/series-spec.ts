@@ -3,6 +3,7 @@ import type { Measure, SummaryQuery } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { goalSchema, isPaced } from '../results/goal.ts';
 import { withoutTotals } from '../results/groups.ts';
+import { comparisonSchema } from './comparison.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -25,6 +26,7 @@ export const seriesSchema = z.object({
   ...measuresSchema.shape,
   ...groupSchema.shape,
   ...goalSchema.shape,
+  ...comparisonSchema.shape,
   splitBy: z.optional(z.string()),
   stacked: z._default(z.boolean(), false),
   cumulative: z._default(z.boolean(), false),
@@ -44,6 +46,12 @@ export function isCumulative(config: SeriesConfig): boolean {
 
 export function tracksPace(config: SeriesConfig): boolean {
   return config.cumulative && chartedMeasures(config).every((it) => isPaced(config, it));
+}
+
+/** An earlier period is one line, so it needs one outline to stand against. */
+export function hasOneOutline(config: SeriesConfig): boolean {
+  const measures = chartedMeasures(config);
+  return config.splitBy ? config.stacked && measures.every(isAdditive) : measures.length === 1;
 }
 
 type SeriesSpec = Omit<
@@ -68,6 +76,11 @@ export const seriesSpec: SeriesSpec = {
       order,
       ...selectionQuery(config, columns, scope),
     };
+    const isOverRange = groupBy[0]?.unit && main.period?.column === config.groupBy;
+    if (config.compareWith && isOverRange && hasOneOutline(config)) {
+      main.compare = config.compareWith;
+      main.accumulates = isCumulative(config);
+    }
     return { ...pacedQueries(main, tracksPace(config)), ...paletteQuery(config.splitBy, columns) };
   },
   usedColumns: (config) =>

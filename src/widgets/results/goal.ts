@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
+import type { Calendar } from '../../model/calendar.ts';
 import { divide, multiply, subtract } from '../../model/decimal.ts';
 import type { Measure } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
+import { workingDaysIn } from '../../model/working-days.ts';
 import { isAdditive } from '../questions/measure.ts';
 
 export const directionSchema = z._default(z.enum(['higher', 'lower']), 'higher');
@@ -22,6 +24,8 @@ export const goalSchema = z.object({
   goal: z.optional(z.number()),
   /** Spreads the goal evenly over the period, instead of holding it flat. */
   pace: z._default(z.boolean(), false),
+  /** Over its working days only. */
+  workingDays: z.optional(z.boolean()),
 });
 export type Goal = z.infer<typeof goalSchema>;
 
@@ -33,8 +37,17 @@ export function isPaced({ goal, pace }: Goal, measure: Measure): boolean {
 type Period = NonNullable<SummaryResult['period']>;
 
 /** The share of a period that has gone by at some time. */
-export function elapsedAt(time: number, { start, end }: Period): number {
-  return Math.min(Math.max((time - start) / (end - start), 0), 1);
+export function elapsedAt(
+  time: number,
+  { start, end }: Period,
+  { workingDays }: Goal,
+  calendar: Calendar,
+): number {
+  const until = Math.min(Math.max(time, start), end);
+  const worked = workingDays ? workingDaysIn({ start, end }, calendar) : 0;
+  // A weekend on its own has only the clock to go by.
+  if (worked === 0) return (until - start) / (end - start);
+  return workingDaysIn({ start, end: until }, calendar) / worked;
 }
 
 export interface Verdict {
@@ -81,22 +94,36 @@ export interface GoalVerdict extends Verdict {
 
 export function judgeGoal(
   value: number,
-  { goal, pace, direction }: Goal,
+  config: Goal,
   period: Period | undefined,
+  calendar: Calendar,
 ): GoalVerdict | undefined {
+  const { goal, direction } = config;
   if (goal === undefined) return undefined;
+  const isOver = period !== undefined && period.now >= period.end;
+  const elapsed =
+    config.pace && period && !isOver ? elapsedAt(period.now, period, config, calendar) : 0;
+  const pace =
+    elapsed > 0 ? { elapsed, expected: multiply(goal, elapsed), soFar: value } : undefined;
+  return judgeProgress(value, goal, direction, isOver, pace);
+}
+
+/** With a pace, `soFar` is the part of the value that is not dated in the future. */
+function judgeProgress(
+  value: number,
+  goal: number,
+  direction: Direction,
+  isOver: boolean,
+  pace?: { elapsed: number; expected: number; soFar: number },
+): GoalVerdict {
   const met = reaches(value, goal, direction);
   if (direction === 'higher' && met) return { status: 'good', label: 'Goal reached' };
   if (direction === 'lower' && !met) return { status: 'bad', label: 'Over the limit' };
 
-  const elapsed = period ? elapsedAt(period.now, period) : 0;
-  if (pace && elapsed > 0 && elapsed < 1) {
-    const figures = {
-      elapsed,
-      expected: multiply(goal, elapsed),
-      projected: divide(value, elapsed),
-    };
-    if (reaches(value, figures.expected, direction))
+  if (pace) {
+    const { elapsed, expected, soFar } = pace;
+    const figures = { elapsed, expected, projected: divide(soFar, elapsed) };
+    if (reaches(soFar, expected, direction))
       return { status: 'good', label: 'On pace', pace: figures };
     return {
       status: 'warning',
@@ -105,7 +132,7 @@ export function judgeGoal(
     };
   }
   if (met) return { status: 'good', label: 'Within the limit' };
-  return elapsed >= 1
+  return isOver
     ? { status: 'bad', label: 'Goal missed' }
     : { status: 'neutral', label: 'In progress' };
 }

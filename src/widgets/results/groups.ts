@@ -19,7 +19,8 @@ export function summaryOf(results: Results, name = 'main'): SummaryResult | unde
 /** A total covers the groups that a top leaves out, and may be a value from one of them. */
 export function withoutTotals(results: Results): Results {
   const main = summaryOf(results);
-  return main ? { ...results, main: { ...main, totals: [] } } : results;
+  const comparison = main?.comparison && { ...main.comparison, current: [], previous: [] };
+  return main ? { ...results, main: { ...main, totals: [], comparison } } : results;
 }
 
 /** A group with what a view needs to name it and let people choose it. */

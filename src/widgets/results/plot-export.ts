@@ -1,6 +1,8 @@
+import type { Cell } from '../../model/row.ts';
 import type { WidgetData, WidgetExport } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { chartedMeasures, isCumulative, type SeriesConfig } from '../questions/series-spec.ts';
+import { earlierColumn } from './compared.ts';
 import { summaryOf } from './groups.ts';
 import { plotValues, type AxisKind } from './plot-values.ts';
 import { exportedKey, exportedMeasures } from './summary-export.ts';
@@ -16,13 +18,22 @@ export function plotExport(data: WidgetData<SeriesConfig>, axis: AxisKind): Widg
   const result = summaryOf(results);
   if (!result) return { columns: header, rows: [] };
 
-  const rows = plotValues(data, result, axis).flatMap(({ mark, values }) => {
+  const plotted = plotValues(data, result, axis);
+  const baseline = plotted.some((it) => it.previous != null) && config.compareWith;
+  const rows = plotted.flatMap(({ mark, values, previous = null }): Cell[][] => {
     const key = exportedKey(mark);
-    if (!config.splitBy)
-      return values.some((it) => it !== null) || !mark.empty ? [[key, ...values]] : [];
-    return result.series.flatMap((series, index) =>
-      values[index] == null ? [] : [[key, exportedKey(series), values[index]]],
+    const earlier = baseline ? [previous] : [];
+    if (!config.splitBy) {
+      const cells = [...values, ...earlier];
+      return cells.some((it) => it !== null) || !mark.empty ? [[key, ...cells]] : [];
+    }
+    const bySeries = result.series.flatMap((series, index) =>
+      values[index] == null
+        ? []
+        : [[key, exportedKey(series), values[index], ...earlier.map(() => null)]],
     );
+    // The earlier line is that of the whole stack, so it has a row of its own.
+    return previous === null ? bySeries : [...bySeries, [key, null, null, previous]];
   });
-  return { columns: header, rows };
+  return { columns: baseline ? [...header, earlierColumn(measured[0]!, baseline)] : header, rows };
 }

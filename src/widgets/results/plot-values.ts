@@ -28,6 +28,8 @@ export interface Plotted {
   values: Values;
   /** Where a running total that tracks the pace should be. */
   pace?: number;
+  /** The earlier period's value, if anything earlier stands against this mark. */
+  previous?: number | null;
 }
 
 /** The figures of a line, area or bar chart, which it draws and exports alike. */
@@ -43,6 +45,11 @@ export function plotValues(
   const measured = marks.map((mark) => markValues(mark, config, chartedMeasures(config), result));
   const values = isCumulative(config) ? runningTotals(measured) : measured;
 
+  const earlier = marks.map(({ comparison }) => [
+    comparison ? (asNumber(comparison.previous[0]) ?? (config.gaps === 'zero' ? 0 : null)) : null,
+  ]);
+  const previous = isCumulative(config) ? runningTotals(earlier) : earlier;
+
   const { period, unit } = result;
   const lastWithRows = marks.findLastIndex((mark) => !mark.empty);
   return marks.map((mark, index) => {
@@ -55,6 +62,7 @@ export function plotValues(
     return {
       mark,
       values: isToCome ? own.map(() => null) : own,
+      previous: mark.comparison && previous[index]?.[0],
       pace: paceAt(mark, config, result, calendar),
     };
   });
@@ -71,7 +79,7 @@ function paceAt(
   if (!period || !result.unit || config.goal === undefined || !tracksPace(config)) return undefined;
   const { start, end } = bucketSpan(String(key), result.unit, calendar);
   const isRunning = Math.max(start, period.start) <= period.now && period.now < end;
-  return multiply(config.goal, elapsedAt(isRunning ? period.now : end, period));
+  return multiply(config.goal, elapsedAt(isRunning ? period.now : end, period, config, calendar));
 }
 
 /** No rows is a true zero for a count, and otherwise a gap unless the editor says it is zero. */

@@ -7,6 +7,7 @@ import type { Mark, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, seriesColour } from './colours.ts';
 import { findColumn } from '../labels/columns.ts';
+import { comparisonNote, describeBaseline } from '../labels/comparison.ts';
 import { tickFormatter } from '../labels/format-bucket.ts';
 import { asNumber, formatShort } from '../labels/format-value.ts';
 import { judgeGoal, type GoalVerdict } from './goal.ts';
@@ -40,6 +41,7 @@ export interface Point {
   other: boolean;
   values: Values;
   goal?: number;
+  previous?: number | null;
 }
 
 /** All that a line, area or bar chart draws. */
@@ -53,6 +55,8 @@ export interface Plot {
   ordered: boolean;
   unit?: TimeUnit;
   goal?: { value: number; sloping: boolean; verdict?: GoalVerdict };
+  /** Names the earlier period, if its line is drawn. */
+  earlier?: string;
   note?: string;
 }
 
@@ -79,7 +83,7 @@ export function buildPlot(
     calendar.timeZone,
   );
 
-  const points = plotted.map(({ mark, values, pace }, index) => ({
+  const points = plotted.map(({ mark, values, pace, previous }, index) => ({
     at: numeric ? Number(mark.key) : index,
     label: mark.label,
     tick: tickOf(mark),
@@ -87,11 +91,13 @@ export function buildPlot(
     other: mark.other ?? false,
     values,
     goal: pace ?? config.goal,
+    previous,
   }));
   const later = amountDatedLater(results);
   const notes = [
     plotted.length < result.marks.length ? blankNote(column) : reductionNote(result),
     later && `Leaves out ${formatShort(later, series[0]?.display ?? display)} dated later`,
+    comparisonNote(result),
   ];
   return {
     series,
@@ -100,7 +106,10 @@ export function buildPlot(
     stacked: config.stacked && chartedMeasures(config).every(isAdditive) && series.length > 1,
     ordered: numeric || result.unit !== undefined,
     unit: result.unit,
-    goal: plotGoal(config, result, plotted[0]?.pace !== undefined),
+    goal: plotGoal(data, result, plotted[0]?.pace !== undefined),
+    earlier: points.some((it) => it.previous != null)
+      ? config.compareWith && describeBaseline(config.compareWith)
+      : undefined,
     note: notes.filter(Boolean).join(' · ') || undefined,
   };
 }
@@ -162,10 +171,16 @@ function listSeries(
 }
 
 /** Only a running total builds up towards the goal; otherwise the goal is a level for each mark. */
-function plotGoal(config: SeriesConfig, result: SummaryResult, sloping: boolean): Plot['goal'] {
+function plotGoal(
+  { config, calendar }: WidgetData<SeriesConfig>,
+  result: SummaryResult,
+  sloping: boolean,
+): Plot['goal'] {
   if (config.goal === undefined) return undefined;
   const total = asNumber(result.totals[0]) ?? 0;
-  const verdict = isCumulative(config) ? judgeGoal(total, config, result.period) : undefined;
+  const verdict = isCumulative(config)
+    ? judgeGoal(total, config, result.period, calendar)
+    : undefined;
   return { value: config.goal, sloping, verdict };
 }
 

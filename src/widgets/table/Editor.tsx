@@ -6,11 +6,13 @@ import { Row } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
 import { ColumnSelect } from '../controls/ColumnSelect.tsx';
+import { ComparisonField } from '../controls/ComparisonField.tsx';
 import styles from '../controls/controls.module.css';
 import { GroupingField, RankFields } from '../controls/GroupingField.tsx';
 import { MeasuresField } from '../controls/MeasureField.tsx';
 import { Section } from '../controls/Section.tsx';
 import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
+import { dateColumnOf } from '../questions/row-selection.ts';
 import { HighlightFields } from './HighlightFields.tsx';
 import { shownColumns, type TableConfig } from './spec.ts';
 
@@ -29,6 +31,7 @@ export function Editor(props: EditorProps<TableConfig>): ReactNode {
           <>
             <MeasuresField {...props} anyType />
             <RankFields {...props} />
+            {dateColumnOf(config, props.columns) && <ComparisonField {...props} />}
             <Switch
               label="Totals"
               checked={config.totals}

@@ -1,21 +1,34 @@
+import { dequal } from 'dequal';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { formatCell, formatCount, formatNumber } from '../../model/format.ts';
-import type { RowsResult, SummaryResult } from '../../model/result.ts';
+import type { Mark, RowsResult, SummaryResult } from '../../model/result.ts';
 import type { Page, ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
+import { comparisonNote, describeBaseline, formatMovement } from '../labels/comparison.ts';
 import { valueFormatter } from '../labels/format-value.ts';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { Pager } from '../parts/Pager.tsx';
 import { usePaging } from '../parts/use-paging.ts';
 import { describeMeasure, measureDisplay } from '../questions/measure.ts';
+import { isListed, movementOf } from '../results/compared.ts';
+import type { Status } from '../results/goal.ts';
 import { findSelected, nameMarks } from '../results/groups.ts';
 import { reductionNote } from '../results/plot.ts';
+import { TOTALS_LABEL } from './groups-export.ts';
 import { highlightOf, measureField } from './highlight.ts';
-import { rowsThatFit, Sheet } from './Sheet.tsx';
-import { shownColumns, TOTALS_LABEL, type TableConfig } from './spec.ts';
+import { rowsThatFit, Sheet, type SheetColumn } from './Sheet.tsx';
+import { shownColumns, type TableConfig } from './spec.ts';
 
 type TableProps<Result> = ViewProps<TableConfig> & { result: Result; box: Box };
+
+/** Of a group, or of the total. */
+type Figures = Pick<Mark, 'values' | 'comparison'>;
+
+interface GroupColumn extends SheetColumn {
+  text: (group: Figures) => string;
+  status?: (group: Figures) => Status | undefined;
+}
 
 export function View(props: ViewProps<TableConfig>): ReactNode {
   const result = props.results.main;
@@ -85,34 +98,59 @@ function Groups({
   box,
 }: TableProps<SummaryResult>): ReactNode {
   const column = findColumn(columns, config.groupBy);
-  const groups = nameMarks(result, config, columns, calendar).filter((group) => !group.empty);
+  const groups = nameMarks(result, config, columns, calendar).filter(isListed);
   const chosen = groups[findSelected(groups, selected)];
-  const paging = usePaging(groups.length, rowsThatFit(box, groups.length, config.totals), mode);
+  const hasLaterRows = groups.some(
+    (it) => it.comparison && !dequal(it.comparison.current, it.values),
+  );
+  const note =
+    reductionNote(result) ??
+    (hasLaterRows ? 'Changes leave out rows dated later' : comparisonNote(result));
+  // A note takes the pager's room, even when there is only one page.
+  const room = rowsThatFit(box, note ? Infinity : groups.length, config.totals);
+  const paging = usePaging(groups.length, room, mode);
 
-  const measures = config.measures.map((measure, index) => {
+  const total = { ...result, values: result.totals };
+  const baseline = result.comparison && !result.comparison.lacking && config.compareWith;
+  const measures = config.measures.flatMap((measure, index): GroupColumn[] => {
     const display = measureDisplay(measure, columns);
-    const total = config.totals ? [result.totals[index]] : [];
-    const values = [...total, ...groups.map((group) => group.values[index])];
-    return {
+    const listed = config.totals ? [total, ...groups] : groups;
+    const values = listed.flatMap((it) => [it.values[index], it.comparison?.previous[index]]);
+    const show = valueFormatter(display, values, calendar.timeZone);
+    const numeric = display.type === 'number';
+    const own: GroupColumn = {
       label: describeMeasure(measure, columns),
-      numeric: display.type === 'number',
-      field: measureField(measure),
-      show: valueFormatter(display, values, calendar.timeZone),
+      numeric,
+      text: (group) => show(group.values[index]),
+      status: (group) =>
+        highlightOf(group.values[index] ?? null, measureField(measure), config.highlights),
     };
+    if (!baseline || !numeric) return [own];
+    const change = ({ comparison }: Figures): string => {
+      const movement = movementOf(comparison, index);
+      if (!movement) return show(null);
+      return ['−', '', '+'][Math.sign(movement.difference) + 1] + formatMovement(movement, display);
+    };
+    return [
+      own,
+      {
+        label: describeBaseline(baseline),
+        numeric,
+        text: (group) => show(group.comparison?.previous[index]),
+      },
+      { label: 'Change', numeric, text: change },
+    ];
   });
   const rows = groups.slice(paging.offset, paging.offset + paging.limit).map((group) => ({
     ...group,
     chosen: group === chosen,
     cells: [
       { text: group.label },
-      ...measures.map(({ show, field }, index) => ({
-        text: show(group.values[index]),
-        status: highlightOf(group.values[index] ?? null, field, config.highlights),
-      })),
+      ...measures.map(({ text, status }) => ({ text: text(group), status: status?.(group) })),
     ],
   }));
   const totals = config.totals
-    ? [TOTALS_LABEL, ...measures.map(({ show }, index) => show(result.totals[index]))]
+    ? [TOTALS_LABEL, ...measures.map(({ text }) => text(total))]
     : undefined;
 
   return (
@@ -124,7 +162,7 @@ function Groups({
       mode={mode}
       onChoose={onChoose}
     >
-      <Pager {...paging} mode={mode} note={reductionNote(result)} />
+      <Pager {...paging} mode={mode} note={note} />
     </Sheet>
   );
 }

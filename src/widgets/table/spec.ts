@@ -4,6 +4,7 @@ import { sortSchema } from '../../model/query.ts';
 import type { Cell, Row } from '../../model/row.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
+import { comparisonSchema } from '../questions/comparison.ts';
 import {
   groupedTitle,
   groupQuery,
@@ -18,11 +19,9 @@ import {
   rowSelectionSchema,
   widgetFilter,
 } from '../questions/row-selection.ts';
-import { summaryOf, withoutTotals } from '../results/groups.ts';
-import { summaryExport } from '../results/summary-export.ts';
+import { withoutTotals } from '../results/groups.ts';
+import { groupsExport } from './groups-export.ts';
 import { highlightSchema, measureField } from './highlight.ts';
-
-export const TOTALS_LABEL = 'All';
 
 const FIRST_PAGE = { offset: 0, limit: 20 };
 const PUBLISHED_CHARACTERS = { table: 100_000, cell: 1000 };
@@ -33,6 +32,7 @@ const schema = z.object({
   ...rowSelectionSchema.shape,
   ...groupSchema.shape,
   ...rankSchema.shape,
+  ...comparisonSchema.shape,
   measures: measuresSchema.shape.measures,
   totals: z._default(z.boolean(), true),
   columns: z.optional(z.array(z.string())),
@@ -87,6 +87,7 @@ export const tableSpec: WidgetSpec<TableConfig> = {
       ? {
           kind: 'summary',
           measures: config.measures,
+          compare: config.compareWith,
           ...groupQuery(config, columns),
           ...selectionQuery(config, columns, scope),
         }
@@ -120,11 +121,7 @@ export const tableSpec: WidgetSpec<TableConfig> = {
   },
   toExport(data) {
     const { config, columns, results } = data;
-    if (config.groupBy) {
-      const groups = summaryExport(data, config.measures, config.groupBy);
-      const totals = config.totals && summaryOf(results)?.totals;
-      return totals ? { ...groups, rows: [...groups.rows, [TOTALS_LABEL, ...totals]] } : groups;
-    }
+    if (config.groupBy) return groupsExport(data);
     const shown = shownColumns(config, columns);
     const rows = results.main?.kind === 'rows' ? results.main.rows : [];
     return {

@@ -87,13 +87,6 @@ end $$;
 create trigger drop_audience after delete on private.boards
 for each row execute function private.drop_audience();
 
--- How a workspace divides time, as the client's `Calendar`.
-create function private.calendar_of(workspace uuid) returns jsonb language sql stable set search_path = ''
-return (
-  select jsonb_build_object('timeZone', time_zone, 'weekStart', week_start)
-  from private.workspaces where id = workspace
-);
-
 create function private.pass_calendar_to_audiences()
 returns trigger language plpgsql security definer set search_path = '' as $$
 begin
@@ -103,7 +96,10 @@ begin
 end $$;
 
 create trigger pass_calendar_to_audiences after update on private.workspaces
-for each row when ((old.time_zone, old.week_start) <> (new.time_zone, new.week_start))
+for each row when (
+  (old.time_zone, old.week_start, old.fiscal_year_start, old.working_days, old.holidays)
+  <> (new.time_zone, new.week_start, new.fiscal_year_start, new.working_days, new.holidays)
+)
 execute function private.pass_calendar_to_audiences();
 
 -- Viewers read at least every 30 seconds, and only about every other read writes.

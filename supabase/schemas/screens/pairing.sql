@@ -132,11 +132,13 @@ begin
     perform private.refuse(422, 'A workspace can have at most 50 screens. Revoke one first.');
   end if;
 
-  insert into private.screens (workspace_id, user_id, secret_hash, name, playlist, time_zone, week_start)
+  insert into private.screens (
+    workspace_id, user_id, secret_hash, name, playlist, time_zone, week_start, calendar
+  )
   select
     id, offer.user_id, offer.secret_hash,
     private.checked_name(coalesce(nullif(btrim(add_screen.name), ''), spare_name), 'screen'),
-    coalesce(latest, '[]'), time_zone, week_start
+    coalesce(latest, '[]'), time_zone, week_start, private.calendar_of(id)
   from private.workspaces where id = workspace
   returning * into screen;
   insert into private.streams (id, workspace_id) values (screen.id, workspace);

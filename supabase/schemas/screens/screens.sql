@@ -31,7 +31,9 @@ create table private.screens (
   is_paused boolean not null default false,
   width integer,
   height integer,
-  paired_by uuid default auth.uid()
+  paired_by uuid default auth.uid(),
+  -- All of the workspace's calendar. Older pages read `time_zone` and `week_start`.
+  calendar jsonb not null default '{}'
 );
 create index screens_workspace_id_idx on private.screens (workspace_id);
 
@@ -57,7 +59,7 @@ select
   case when private.is_live_board(featured_board_id) then featured_board_id end as featured_board_id,
   featured_until, announcement, announcement_until, identify_until, reloads,
   seen_at, shown_board_id, is_paused, width, height,
-  private.has_runner() as is_sent_results
+  private.has_runner() as is_sent_results, calendar
 from private.screens;
 
 grant select on private.screens, public.screens to authenticated;
@@ -81,14 +83,18 @@ $$;
 create function private.pass_calendar_to_screens()
 returns trigger language plpgsql security definer set search_path = '' as $$
 begin
-  update private.screens set time_zone = new.time_zone, week_start = new.week_start
+  update private.screens
+  set time_zone = new.time_zone, week_start = new.week_start, calendar = private.calendar_of(new.id)
   where workspace_id = new.id;
   perform private.publish_screen(id) from private.screens where workspace_id = new.id;
   return null;
 end $$;
 
 create trigger pass_calendar_to_screens after update on private.workspaces
-for each row when ((old.time_zone, old.week_start) <> (new.time_zone, new.week_start))
+for each row when (
+  (old.time_zone, old.week_start, old.fiscal_year_start, old.working_days, old.holidays)
+  <> (new.time_zone, new.week_start, new.fiscal_year_start, new.working_days, new.holidays)
+)
 execute function private.pass_calendar_to_screens();
 
 -- In milliseconds. Commands end by this clock, whatever a television believes the time to be.

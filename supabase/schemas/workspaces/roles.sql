@@ -17,7 +17,11 @@ create table private.workspaces (
   created_at timestamptz not null default now(),
   allows_sharing boolean not null default true,
   requires_second_factor boolean not null default false,
-  joining_domains text[] not null default '{}'
+  joining_domains text[] not null default '{}',
+  -- See workspaces/calendar.sql.
+  fiscal_year_start integer not null default 1,
+  working_days integer[] not null default '{1, 2, 3, 4, 5}',
+  holidays date[] not null default '{}'
 );
 
 create table private.members (
@@ -90,7 +94,9 @@ for select to authenticated using (
 );
 
 create view public.workspaces with (security_invoker) as
-select id, name, time_zone, week_start, created_at, allows_sharing, requires_second_factor, joining_domains
+select
+  id, name, time_zone, week_start, created_at, allows_sharing, requires_second_factor, joining_domains,
+  fiscal_year_start, working_days, holidays
 from private.workspaces;
 
 create view public.members with (security_invoker) as

@@ -180,6 +180,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     set_retention: [EDITORS, { dataset, keep_rows: 1 }],
     stop_runner: [RUNNER, { runner: lease }],
     update_board: [EDITORS, { board, patch: { name: 'b' } }],
+    update_calendar: [OWNER, { workspace, fiscal_year_start: 4 }],
     update_dataset: [EDITORS, { dataset, patch: { name: 'b' } }],
     update_screen: [EDITORS, { screen, name: 'b' }],
     update_workspace: [OWNER, { workspace, name: 'b' }],

@@ -58,3 +58,14 @@ test('a total exactly on the pace is on pace', () => {
     'On pace',
   );
 });
+
+test('a pace by working days stands still over a weekend, and is not over until the period is', () => {
+  const calendar = { timeZone: 'UTC', weekStart: 1, holidays: ['2026-05-01'] };
+  const goal = { goal: 2000, pace: true, workingDays: true, direction: 'higher' };
+  const may = { start: Date.parse('2026-05-01'), end: Date.parse('2026-06-01') };
+  const judge = (day) => judgeGoal(500, goal, { ...may, now: Date.parse(day) }, calendar);
+  expect(judge('2026-05-09')).toMatchObject({ label: 'On pace', pace: { expected: 500 } });
+  expect(judge('2026-05-11')).toMatchObject({ label: 'On pace', pace: { expected: 500 } });
+  expect(judge('2026-05-31')).toMatchObject({ label: 'Behind pace', pace: { expected: 2000 } });
+  expect(judge('2026-06-01').label).toBe('Goal missed');
+});

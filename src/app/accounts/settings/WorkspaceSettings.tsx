@@ -1,12 +1,10 @@
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Workspace } from '../../../model/workspace.ts';
-import { zoneOptions } from '../../../model/zone-names.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ConfirmDialog } from '../../../ui/ConfirmDialog.tsx';
 import { Field } from '../../../ui/Field.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
-import { Select } from '../../../ui/Select.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { Switch } from '../../../ui/Switch.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
@@ -17,13 +15,9 @@ import { accountAtom, refreshAccount } from '../account.ts';
 import { JoiningDomains } from '../identities/JoiningDomains.tsx';
 import { FactorRequirement } from '../second-factor/FactorRequirement.tsx';
 import { isOwnerAtom, ownMemberAtom, workspaceAtom } from '../workspace-atoms.ts';
+import { CalendarSettings } from './CalendarSettings.tsx';
 import { NameInput } from './NameInput.tsx';
 import { Setting, SettingGroup } from './Setting.tsx';
-import styles from './settings.module.css';
-
-const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'].map(
-  (label, index) => ({ value: String(index + 1), label }),
-);
 
 export function WorkspaceSettings(): ReactNode {
   const workspace = useAtomValue(workspaceAtom);
@@ -53,30 +47,8 @@ export function WorkspaceSettings(): ReactNode {
             onRename={(name) => update({ name })}
           />
         </Setting>
-        <Setting
-          title="Time zone"
-          description="Decides when a day begins, on every board and screen."
-        >
-          <Select
-            aria-label="Time zone"
-            className={styles.control}
-            value={workspace.time_zone}
-            options={zoneOptions(workspace.time_zone)}
-            disabled={!isOwner}
-            onChange={(time_zone) => update({ time_zone })}
-          />
-        </Setting>
-        <Setting title="Week starts on" description="For weekly totals and “this week”.">
-          <Select
-            aria-label="Week starts on"
-            className={styles.control}
-            value={String(workspace.week_start)}
-            options={WEEKDAYS}
-            disabled={!isOwner}
-            onChange={(day) => update({ week_start: Number(day) })}
-          />
-        </Setting>
       </SettingGroup>
+      <CalendarSettings workspace={workspace} disabled={!isOwner} onUpdate={update} />
       <SettingGroup title="Access">
         <FactorRequirement workspace={workspace} />
         <JoiningDomains workspace={workspace} />
