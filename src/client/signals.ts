@@ -39,6 +39,16 @@ export function computedByValue<Value>(compute: () => Value): ReadonlySignal<Val
   });
 }
 
+/** Resolves once a signal's value passes a test. */
+export async function until<Value>(
+  source: ReadonlySignal<Value>,
+  test: (value: Value) => boolean,
+): Promise<void> {
+  let stop: (() => void) | undefined;
+  await new Promise<void>((resolve) => (stop = source.subscribe((it) => test(it) && resolve())));
+  stop?.();
+}
+
 /** Calls `make` once for each id. */
 export function byId<Value>(make: (id: string) => Value): (id: string) => Value {
   const made = new Map<string, Value>();

@@ -1,26 +1,35 @@
 import { dequal } from 'dequal';
 import type { Clock } from '../model/calendar.ts';
-import type { Column, ColumnId } from '../model/column.ts';
+import type { Column, ColumnId, Lookup } from '../model/column.ts';
 import { checkColumns, withInferredTypes, type CheckedFormula } from '../model/formula/check.ts';
-import { columnsOfFormula } from '../model/formula/references.ts';
+import { columnsOfFormula, withInputs } from '../model/formula/references.ts';
+import { lookupOf, withSourceFormats, type LookupState } from '../model/lookup.ts';
 import type { Row } from '../model/row.ts';
-import type { Slots } from './arrays.ts';
+import { keep, unique, type Slots } from './arrays.ts';
 import { compile } from './formula/compile.ts';
-import type { Evaluator } from './formula/evaluator.ts';
+import { FormulaColumn } from './formula/formula-column.ts';
+import { KeyIndex } from './lookup/key-index.ts';
+import { LookupColumn } from './lookup/lookup-column.ts';
+import type { Lookups } from './lookup/lookups.ts';
+import type { SourceTable } from './lookup/source-table.ts';
 import { QueryError, Scope, type ColumnReader } from './scope.ts';
 import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
-import { Vector } from './store/vector.ts';
+import type { Vector } from './store/vector.ts';
 
 interface Computed {
-  vector: Vector;
-  evaluate: Evaluator;
+  cells: FormulaColumn | LookupColumn;
   scope: Scope;
 }
 
 /** All that decides what the cells are, which names, order and formats do not. */
-function definitionOf(columns: Column[]): Map<ColumnId, string> {
-  return new Map(columns.map(({ id, formula }) => [id, formula ?? '']));
+function definitionOf(columns: Column[]): Map<ColumnId, unknown> {
+  return new Map(
+    columns.map(({ id, type, formula, lookup }) => [
+      id,
+      lookup ? { type, lookup } : (formula ?? ''),
+    ]),
+  );
 }
 
 /**
@@ -29,12 +38,20 @@ function definitionOf(columns: Column[]): Map<ColumnId, string> {
  */
 export class ColumnSet implements ColumnReader {
   readonly store = new RowStore();
+  readonly lookups: Lookups;
   #columns: Column[] = [];
-  /** The same, with the types and formats that formulas give. */
+  /** The same, with the types and formats that formulas and lookups give. */
   #inferred: Column[] = [];
   #formulas = new Map<ColumnId, CheckedFormula>();
+  #sound: Column[] | undefined;
   /** Each comes after those that it reads. */
   readonly #computed = new Map<ColumnId, Computed>();
+  /** By the ids of a lookup's own key. Each is built when its source first changes. */
+  readonly #indexes = new Map<string, KeyIndex>();
+
+  constructor(lookups: Lookups) {
+    this.lookups = lookups;
+  }
 
   get columns(): Column[] {
     return this.#columns;
@@ -44,21 +61,47 @@ export class ColumnSet implements ColumnReader {
   setColumns(columns: Column[]): boolean {
     const changed = !dequal(definitionOf(columns), definitionOf(this.#columns));
     this.#columns = columns;
-    this.#inferred = withInferredTypes(columns);
     this.#formulas = checkColumns(columns);
     this.store.setColumns(columns);
-    if (changed) this.#computed.clear();
+    this.#infer();
+    if (changed) this.#dropComputed();
     return changed;
   }
 
+  /** Call when one of the lookups' tables has been replaced. */
+  followTables(): void {
+    this.#infer();
+    this.#dropComputed();
+  }
+
   column(id: ColumnId): Column {
-    const column = this.#inferred.find((it) => it.id === id);
-    if (!column) throw new QueryError('missing-column', id, 'A column that this uses was deleted.');
-    return column;
+    const own = this.#inferred.find((it) => it.id === id);
+    if (own) return own;
+    const lookup = this.#checkedLookup(id);
+    if (lookup) return { ...this.lookups.tableOf(lookup)!.column, id };
+    throw new QueryError('missing-column', id, 'A column that this uses was deleted.');
   }
 
   soundColumns(): Column[] {
-    return this.#columns.filter(({ id }) => this.#formulas.get(id)?.ok ?? true);
+    const isSound = (id: ColumnId): boolean =>
+      (this.#formulas.get(id)?.ok ?? true) && !this.lookups.errorOf(id, this.#inferred);
+    return (this.#sound ??= this.#columns.filter(({ id }) =>
+      withInputs([id], this.#columns).every(isSound),
+    ));
+  }
+
+  lookupStates(): Record<ColumnId, LookupState> {
+    const states = this.#columns.flatMap(({ id, lookup }): [ColumnId, LookupState][] => {
+      if (!lookup) return [];
+      const cells = this.#computed.get(id)?.cells;
+      const state = {
+        format: this.lookups.tableOf(lookup)?.column.format,
+        problem: this.lookups.errorOf(id, this.#inferred)?.message,
+        ambiguousRows: cells instanceof LookupColumn ? cells.ambiguousRows : 0,
+      };
+      return [[id, state]];
+    });
+    return Object.fromEntries(states);
   }
 
   vector(id: ColumnId, reader: Scope): Vector {
@@ -66,62 +109,115 @@ export class ColumnSet implements ColumnReader {
     const stored = this.store.vectors.get(id);
     if (stored) return stored;
 
-    const { vector, scope } = this.#computed.get(id) ?? this.#compute(id, reader.clock);
+    const { cells, scope } = this.#computed.get(id) ?? this.#compute(id, reader.clock);
     for (const input of scope.inputs) reader.inputs.add(input);
     reader.endBy(scope.end);
-    return vector;
+    return cells.vector;
   }
 
   /** Whatever read a dropped column has expired too, since it took on the column's lifetime. */
   expire(clock: Clock): void {
     for (const [id, { scope }] of this.#computed) {
-      if (!scope.covers(clock)) this.#computed.delete(id);
+      if (scope.covers(clock)) continue;
+      this.#computed.delete(id);
+      this.#indexes.clear();
     }
   }
 
   remove(slots: Slots): void {
-    for (const { vector } of this.#computed.values()) {
-      for (const slot of slots) vector.setCell(slot, null);
+    for (const { cells } of this.#computed.values()) {
+      if (cells instanceof LookupColumn) cells.forget(slots);
+      for (const slot of slots) cells.vector.setCell(slot, null);
     }
     this.store.remove(slots);
   }
 
   put(rows: Row[]): Slots {
     const slots = this.store.put(rows);
-    for (const computed of this.#computed.values()) this.#fill(computed, slots);
+    this.refill(slots);
     return slots;
   }
 
   putJson(json: Uint8Array): number {
-    this.#computed.clear();
+    this.#dropComputed();
     return putJsonRows(this.store, json);
   }
 
+  /** The lookup columns that copy from a table, and the rows of theirs that may have these keys. */
+  reachOf(table: SourceTable, keys: string[]): { columns: Set<ColumnId>; slots: Slots } {
+    const { ids } = this.store;
+    const columns = new Set<ColumnId>();
+    const found: Slots[] = [];
+    for (const [id, { cells }] of this.#computed) {
+      if (!(cells instanceof LookupColumn) || cells.table !== table) continue;
+      const name = lookupOf(id, this.#columns)!
+        .on.map(([own]) => own)
+        .join();
+      const index = this.#indexes.get(name) ?? new KeyIndex(cells.key, ids.indexes());
+      this.#indexes.set(name, index);
+      columns.add(id);
+      for (const key of keys) found.push(...index.find(key));
+    }
+    const slots = unique(Uint32Array.from(found.flatMap((it) => Array.from(it))));
+    return { columns, slots: keep(slots, (slot) => ids.uses(slot) > 0) };
+  }
+
+  /** Works out these rows' computed cells again. */
+  refill(slots: Slots): void {
+    for (const { cells } of this.#computed.values()) this.#fill(cells, slots);
+    for (const [name, index] of this.#indexes) if (!index.add(slots)) this.#indexes.delete(name);
+  }
+
+  #infer(): void {
+    this.#sound = undefined;
+    this.#inferred = withInferredTypes(
+      withSourceFormats(
+        this.#columns,
+        ({ lookup }) => this.lookups.tableOf(lookup!)?.column.format,
+      ),
+    );
+  }
+
+  #dropComputed(): void {
+    this.#computed.clear();
+    this.#indexes.clear();
+  }
+
+  /** Throws if the column is a lookup that cannot be filled in. */
+  #checkedLookup(id: ColumnId): Lookup | undefined {
+    const error = this.lookups.errorOf(id, this.#inferred);
+    if (error) throw error;
+    return lookupOf(id, this.#columns);
+  }
+
   #compute(id: ColumnId, clock: Clock): Computed {
+    const scope = new Scope(this, clock);
+    const lookup = this.#checkedLookup(id);
+    const cells = lookup
+      ? new LookupColumn(
+          lookup.on.map(([own]) => scope.vector(own)),
+          this.lookups.tableOf(lookup)!,
+        )
+      : this.#formulaColumn(id, scope);
+    this.#fill(cells, this.store.ids.indexes());
+    this.#computed.set(id, { cells, scope });
+    return { cells, scope };
+  }
+
+  #formulaColumn(id: ColumnId, scope: Scope): FormulaColumn {
     const { name, formula = '' } = this.column(id);
     const checked = this.#formulas.get(id)!;
     if (!checked.ok) {
       const message = `The formula of “${name}” is wrong. ${checked.problem.message}`;
       throw new QueryError('bad-formula', id, message);
     }
-
-    const scope = new Scope(this, clock);
     // Inputs first, so that a long chain of formulas does not nest whole compilations.
     for (const input of columnsOfFormula(formula)) scope.vector(input);
-    const vector = new Vector(checked.type, this.store.ids.end);
-    const computed = { vector, evaluate: compile(checked.expression, scope), scope };
-    this.#fill(computed, this.store.ids.indexes());
-    this.#computed.set(id, computed);
-    return computed;
+    return new FormulaColumn(checked.type, compile(checked.expression, scope));
   }
 
-  #fill({ vector, evaluate }: Computed, slots: Slots): void {
-    vector.reserve(this.store.ids.end);
-    for (let index = 0; index < slots.length; index++) {
-      const slot = slots[index]!;
-      const value = evaluate(slot);
-      if (typeof value === 'number') vector.values[slot] = value + 0;
-      else vector.setCell(slot, value);
-    }
+  #fill(cells: Computed['cells'], slots: Slots): void {
+    cells.vector.reserve(this.store.ids.end);
+    cells.fill(slots);
   }
 }

@@ -1,9 +1,21 @@
+import { dequal } from 'dequal';
 import type { Clock } from '../model/calendar.ts';
-import type { Column } from '../model/column.ts';
+import type { Column, ColumnId } from '../model/column.ts';
+import type { LookupPreview, LookupRequest, LookupState } from '../model/lookup.ts';
 import type { Query } from '../model/query.ts';
 import type { QueryProblem, Result, ResultOf } from '../model/result.ts';
 import type { Cells, RowChange, RowId } from '../model/row.ts';
 import { LiveQuery, signatureOf, windowOf, type Answer } from './live-query.ts';
+import { Lookups } from './lookup/lookups.ts';
+import { Offer } from './lookup/offer.ts';
+import { previewLookup } from './lookup/preview.ts';
+import {
+  SourceTable,
+  type TableReplacement,
+  type TableUpdate,
+  type WholeTable,
+} from './lookup/source-table.ts';
+import { Scope } from './scope.ts';
 import { NONE } from './store/interner.ts';
 import { readCells, type RowStoreState } from './store/row-store.ts';
 import { ColumnSet } from './column-set.ts';
@@ -19,6 +31,8 @@ export interface EngineSnapshot {
   version: number;
   columns: Column[];
   store: RowStoreState;
+  /** What its lookups had been told, in a snapshot that must stand alone. */
+  tables?: Map<string, TableReplacement>;
 }
 
 /** The memory behind a snapshot, to move it to another thread instead of copying it. */
@@ -38,25 +52,30 @@ interface Watch {
 
 /** One dataset's rows and the queries on them. It does no I/O and never reads the clock. */
 export class DatasetEngine {
-  readonly #columnSet = new ColumnSet();
+  readonly #columnSet: ColumnSet;
   readonly #watches = new Map<string, Watch>();
   /** By signature: the watched queries and the recent ones. */
   readonly #queries = new Map<string, LiveQuery>();
+  readonly #offers = new Map<number, Offer>();
   #recent: string[] = [];
   #lastClock: Clock | undefined;
 
   /** Knowing how many rows are coming saves growing, and copying, every array on the way. */
-  constructor(columns: Column[], expectedRows = 0) {
+  constructor(columns: Column[], expectedRows = 0, lookups = new Lookups()) {
+    this.#columnSet = new ColumnSet(lookups);
     this.setColumns(columns);
     this.#columnSet.store.reserve(expectedRows);
   }
 
   /** Takes over the snapshot's arrays. Throws if its version is not `SNAPSHOT_VERSION`. */
-  static fromSnapshot({ version, columns, store }: EngineSnapshot): DatasetEngine {
+  static fromSnapshot(
+    { version, columns, store, tables }: EngineSnapshot,
+    lookups = new Lookups(tables),
+  ): DatasetEngine {
     if (version !== SNAPSHOT_VERSION) {
       throw new Error(`This snapshot has version ${version}, not ${SNAPSHOT_VERSION}.`);
     }
-    const engine = new DatasetEngine(columns);
+    const engine = new DatasetEngine(columns, 0, lookups);
     engine.#columnSet.store.load(store);
     return engine;
   }
@@ -65,12 +84,18 @@ export class DatasetEngine {
     return this.#columnSet.columns;
   }
 
+  /** With the types and formats that formulas and lookups give. */
+  get describedColumns(): Column[] {
+    return this.columns.map(({ id }) => this.#columnSet.column(id));
+  }
+
   get rowCount(): number {
     return this.#columnSet.store.ids.size;
   }
 
   /** A stored column's type must not change: that takes a fresh engine. */
   setColumns(columns: Column[]): void {
+    if (!dequal(columns, this.columns)) for (const offer of this.#offers.values()) offer.reset();
     const cellsChanged = this.#columnSet.setColumns(columns);
     for (const query of this.#queries.values()) {
       if (cellsChanged) query.reset();
@@ -84,21 +109,79 @@ export class DatasetEngine {
     const removed = store.slotsOf(remove);
     const isSmallEdit = removed.length === 0 && put.length <= SMALL_EDIT_ROWS;
     const edited = isSmallEdit ? store.columnsChangedBy(put) : undefined;
-    const affected = [...this.#queries.values()].filter((it) => !edited || it.dependsOn(edited));
+    const affected = this.#followers().filter((it) => !edited || it.dependsOn(edited));
 
     if (affected.length > 0) {
       const leaving = store.slotsOf(remove.concat(put.map((row) => row[0])));
-      for (const query of affected) query.update('remove', leaving);
+      for (const follower of affected) follower.update('remove', leaving);
     }
     this.#columnSet.remove(removed);
     const arriving = this.#columnSet.put(put);
-    for (const query of affected) query.update('add', arriving);
+    for (const follower of affected) follower.update('add', arriving);
   }
 
   /** Puts a great many rows, given as the UTF-8 of `[[id, cells], …]`, and says how many. */
   putJson(json: Uint8Array): number {
-    for (const query of this.#queries.values()) query.reset();
+    for (const follower of this.#followers()) follower.reset();
     return this.#columnSet.putJson(json);
+  }
+
+  /** Takes in what a source says under a request's name. A changed value costs only its rows. */
+  updateSource(name: string, update: TableUpdate): void {
+    const { lookups } = this.#columnSet;
+    if (update.kind !== 'entries') {
+      lookups.replace(name, update);
+      return this.followTables();
+    }
+
+    const table = lookups.table(name)!;
+    const entries = update.entries.filter((entry) => table.differsFrom(entry));
+    if (entries.length === 0) return;
+    const { columns, slots } = this.#columnSet.reachOf(
+      table,
+      entries.map(([key]) => key),
+    );
+    const affected = this.#followers().filter((it) => it.dependsOn(columns));
+    for (const follower of affected) follower.update('remove', slots);
+    for (const entry of entries) table.set(entry);
+    this.#columnSet.refill(slots);
+    for (const follower of affected) follower.update('add', slots);
+  }
+
+  /** Call if another engine with the same lookups may have had a table replaced. */
+  followTables(): void {
+    this.#columnSet.followTables();
+    for (const follower of this.#followers()) follower.reset();
+  }
+
+  /** Begins to answer another dataset's request afresh, or with no request stops. */
+  offer(key: number, request: LookupRequest | undefined): void {
+    if (request) this.#offers.set(key, new Offer(request, this.#columnSet));
+    else this.#offers.delete(key);
+  }
+
+  /** What each offer has to tell since the last call, for `updateSource` at the other end. */
+  offered(clock: Clock): Map<number, TableUpdate | undefined> {
+    this.#advanceTo(clock);
+    return new Map([...this.#offers].map(([key, offer]) => [key, offer.take(clock)]));
+  }
+
+  /** Answers a request once. */
+  tableFor(request: LookupRequest, clock: Clock): TableReplacement {
+    this.#advanceTo(clock);
+    return new Offer(request, this.#columnSet).whole(clock);
+  }
+
+  /** Throws if one of the key's columns cannot be read. */
+  previewLookup(key: ColumnId[], table: WholeTable, clock: Clock): LookupPreview {
+    this.#advanceTo(clock);
+    const scope = new Scope(this.#columnSet, clock);
+    const vectors = key.map((id) => scope.vector(id));
+    return previewLookup(vectors, this.#columnSet.store.ids.indexes(), new SourceTable(table));
+  }
+
+  lookupStates(): Record<ColumnId, LookupState> {
+    return this.#columnSet.lookupStates();
   }
 
   /** In the order that the rows were added. */
@@ -151,7 +234,7 @@ export class DatasetEngine {
    */
   nextChangeAt(clock: Clock): number | undefined {
     this.#advanceTo(clock);
-    let next = Infinity;
+    let next = Math.min(...[...this.#offers.values()].map((offer) => offer.holdsUntil));
     for (const { query, signature, sent } of this.#watches.values()) {
       if (sent && !sent.lifetime.covers(clock)) return clock.now;
       const live = this.#liveQuery(query, signature);
@@ -205,7 +288,12 @@ export class DatasetEngine {
   #advanceTo(clock: Clock): void {
     this.#lastClock = clock;
     this.#columnSet.expire(clock);
-    for (const query of this.#queries.values()) query.expire(clock);
+    for (const follower of this.#followers()) follower.expire(clock);
+  }
+
+  /** All that must hear of changed rows. */
+  #followers(): (LiveQuery | Offer)[] {
+    return [...this.#queries.values(), ...this.#offers.values()];
   }
 
   #liveQuery(query: Query, signature: string): LiveQuery {

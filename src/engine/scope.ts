@@ -81,7 +81,7 @@ export class Scope extends Lifetime {
     throw this.wrongType(id, `but this needs ${wanted.format(types.map((type) => HOLDS[type]))}`);
   }
 
-  /** Every column but those whose formula is wrong. */
+  /** Every column but those whose formula or lookup is wrong. */
   allVectors(): [ColumnId, Vector][] {
     return this.columnSet.soundColumns().map(({ id }) => [id, this.vector(id)]);
   }

@@ -1,5 +1,6 @@
 import type { ColumnId } from '../model/column.ts';
 import type { Condition, Filter } from '../model/filter.ts';
+import { matchKey } from '../model/match-key.ts';
 import { instantOf, isDateCell, resolveRange, spanFor, type Span } from '../model/period.ts';
 import type { Cell } from '../model/row.ts';
 import { Zone } from '../model/zone.ts';
@@ -66,11 +67,14 @@ function conditionSelector(condition: Condition, scope: Scope): Selector {
       return during(vector, spanFor(vector.type, range, scope.clock.timeZone));
     }
     case 'in':
-      return oneOf(column, condition.values, scope);
+      return condition.isLoose && vector.dictionary
+        ? matchingOneOf(vector, condition.values)
+        : oneOf(column, condition.values, scope);
     case 'not-in':
-      return not(oneOf(column, condition.values, scope));
+      return not(conditionSelector({ ...condition, op: 'in' }, scope));
     case 'is':
-      return condition.value === null ? nothing : oneOf(column, [condition.value], scope);
+      if (condition.value === null) return nothing;
+      return conditionSelector({ ...condition, op: 'in', values: [condition.value] }, scope);
     case 'is-not':
       return not(conditionSelector({ ...condition, op: 'is' }, scope));
     case 'contains':
@@ -106,6 +110,13 @@ function oneOf(column: ColumnId, cells: Cell[], scope: Scope): Selector {
     .map(([start, high]) => during(vector, { start, end: high + 1 }));
   const listed = among(vector, [...blank, ...exact]);
   return days.length === 0 ? listed : some([listed, ...days]);
+}
+
+function matchingOneOf(vector: Vector, cells: Cell[]): Selector {
+  const keys = new Set(cells.map(matchKey));
+  const filled: Selector = (slots) =>
+    keepValues(slots, vector, (code) => keys.has(matchKey(vector.decode(code))));
+  return keys.has(null) ? some([filled, not(notBlank(vector))]) : filled;
 }
 
 function among(vector: Vector, values: number[]): Selector {

@@ -1,4 +1,4 @@
-import { isTemporal, type ColumnDraft, type ColumnId } from '../model/column.ts';
+import { isStored, isTemporal, type ColumnDraft, type ColumnId } from '../model/column.ts';
 import type { FormerName } from '../model/dataset.ts';
 import { nameKey } from './names.ts';
 
@@ -67,7 +67,7 @@ export function matchColumns<F extends ColumnDraft, D extends ColumnDraft & { id
   datasetColumns: D[],
   formerNames: FormerName[] = [],
 ): ColumnMatch<F, D> {
-  const stored = datasetColumns.filter(({ formula }) => formula === undefined);
+  const stored = datasetColumns.filter(isStored);
   const [added, missing] = [new Set(fileColumns), new Set(stored)];
   const openPairs = (): ColumnPair<F, D>[] =>
     [...added].flatMap((file) => [...missing].map((dataset) => ({ file, dataset })));

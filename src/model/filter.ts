@@ -43,10 +43,11 @@ export type Comparison = (typeof COMPARISONS)[number];
 /**
  * A blank cell meets only `blank`, `is-not`, `not-contains`, and the list tests where null is
  * (or is not) listed. `contains` and `starts-with` ignore case; the others do not.
+ * `isLoose` is never stored. It makes texts equal as they are between datasets: see `matchKey`.
  */
 export type Condition =
-  | { column: ColumnId; op: Comparison; value: Cell }
-  | { column: ColumnId; op: 'in' | 'not-in'; values: Cell[] }
+  | { column: ColumnId; op: Comparison; value: Cell; isLoose?: true }
+  | { column: ColumnId; op: 'in' | 'not-in'; values: Cell[]; isLoose?: true }
   | { column: ColumnId; op: 'blank' | 'not-blank' }
   | { column: ColumnId; op: 'within'; range: DateRange };
 
@@ -100,4 +101,15 @@ export function conditionsOf(filter: Filter): Condition[] {
   if ('all' in filter) return filter.all.flatMap(conditionsOf);
   if ('any' in filter) return filter.any.flatMap(conditionsOf);
   return [filter];
+}
+
+/** The filter with other conditions, or nothing if one of its own has no other. */
+export function mapConditions(
+  filter: Filter,
+  map: (condition: Condition) => Condition | undefined,
+): Filter | undefined {
+  if ('column' in filter) return map(filter);
+  const members = ('all' in filter ? filter.all : filter.any).map((it) => mapConditions(it, map));
+  if (!members.every((member) => member !== undefined)) return undefined;
+  return 'all' in filter ? { all: members } : { any: members };
 }

@@ -1,4 +1,4 @@
-import type { Column, ColumnId } from './column.ts';
+import { isStored, type Column, type ColumnId } from './column.ts';
 
 /** A part's last delivery. */
 export interface PartDelivery {
@@ -32,8 +32,8 @@ export function partColumnOf({ columns, part_column }: Divided): Column | undefi
   return columns.find(({ id }) => id === part_column);
 }
 
-export function canHoldParts({ type, formula }: Pick<Column, 'type' | 'formula'>): boolean {
-  return formula === undefined && (type === 'text' || type === 'number');
+export function canHoldParts(column: Pick<Column, 'type' | 'formula' | 'lookup'>): boolean {
+  return isStored(column) && (column.type === 'text' || column.type === 'number');
 }
 
 export function partNames(parts: Parts = {}): string[] {

@@ -70,7 +70,9 @@ export interface RowsResult {
 
 export interface QueryProblem {
   kind: 'problem';
-  cause: 'missing-column' | 'wrong-type' | 'bad-formula' | 'unknown-zone';
+  /** `loading` is for a lookup whose source has yet to answer. */
+  cause:
+    'missing-column' | 'wrong-type' | 'bad-formula' | 'bad-lookup' | 'loading' | 'unknown-zone';
   /** Absent when no column is at fault. */
   column?: string;
   message: string;

@@ -1,5 +1,6 @@
 import {
   BetweenVerticalStart,
+  Link2,
   Plus,
   Redo2,
   SquareFunction,
@@ -92,6 +93,9 @@ const Buttons = memo(function Buttons(props: ButtonsProps): ReactNode {
         </MenuItem>
         <MenuItem icon={SquareFunction} onSelect={() => open({ kind: 'formula' })}>
           Computed column…
+        </MenuItem>
+        <MenuItem icon={Link2} onSelect={() => open({ kind: 'lookup' })}>
+          From another dataset…
         </MenuItem>
       </Menu>
     </>

@@ -3,7 +3,6 @@ import { DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.
 import { exportBlob } from '../../formats/export.ts';
 import type { FormatId } from '../../formats/options.ts';
 import type { Clock } from '../../model/calendar.ts';
-import { withInferredTypes } from '../../model/formula/check.ts';
 import type { RowsQuery } from '../../model/query.ts';
 import type { RowsResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
@@ -26,7 +25,7 @@ interface ExportJob extends ExportOrder {
 async function writeExport(job: ExportJob, onProgress: (share: number) => void): Promise<Blob> {
   const { format, view, name, snapshot, clock } = job;
   const engine = DatasetEngine.fromSnapshot(snapshot);
-  const columns = withInferredTypes(engine.columns);
+  const columns = engine.describedColumns;
   const batchRows = Math.ceil(BATCH_CELLS / Math.max(columns.length, 1));
 
   function read(offset: number, limit: number): RowsResult {

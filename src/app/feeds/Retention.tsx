@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { isTemporal } from '../../model/column.ts';
+import { isStored, isTemporal } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -36,7 +36,7 @@ export function Retention({ dataset }: { dataset: Dataset }): ReactNode {
   const [days, setDays] = useState(dataset.keep_days);
   const [column, setColumn] = useState(dataset.keep_days_column ?? BY_WRITING);
   const clocks = dataset.columns
-    .filter(({ type, formula }) => isTemporal(type) && formula === undefined)
+    .filter((column) => isTemporal(column.type) && isStored(column))
     .map(({ id, name }) => ({ value: id, label: name }));
   const isColumnGone = column !== BY_WRITING && !clocks.some(({ value }) => value === column);
   const expired = useQuery({

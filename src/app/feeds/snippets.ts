@@ -1,4 +1,4 @@
-import type { Column, ColumnType } from '../../model/column.ts';
+import { isStored, type Column, type ColumnType } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { FEED_PATH } from '../../model/feed.ts';
 import type { Cell } from '../../model/row.ts';
@@ -27,7 +27,7 @@ function exampleRow({ dataset, now }: SnippetInput): Row {
     date: now.toISOString().slice(0, 10),
     datetime: now.toISOString().replace(/\.\d+/, ''),
   };
-  const stored = dataset.columns.filter(({ formula }) => formula === undefined);
+  const stored = dataset.columns.filter(isStored);
   return (stored.length > 0 ? stored : FIRST_COLUMNS).map(({ name, type }) => [
     name,
     examples[type],

@@ -5,7 +5,7 @@ import { nameKey } from '../../formats/names.ts';
 import { readOptionsSchema, withColumn, type ReadOptions } from '../../formats/options.ts';
 import type { Rename } from '../../formats/renames.ts';
 import type { TableColumn } from '../../formats/types.ts';
-import type { Column, ColumnId } from '../../model/column.ts';
+import { isStored, type Column, type ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { IMPORT_MODES, type Import, type ImportMode } from '../../model/import.ts';
 import { severalSchema, type Several } from './reshape/several.ts';
@@ -90,7 +90,7 @@ export function lastSettings(
 }
 
 export function storedColumns({ columns }: Pick<Dataset, 'columns'>): Column[] {
-  return columns.filter(({ formula }) => formula === undefined);
+  return columns.filter(isStored);
 }
 
 /** The stored columns that a file is expected to have. An import gives rows their part itself. */
@@ -178,7 +178,7 @@ export function matchToDataset(
 ): Pick<Choices, 'options' | 'deleted'> {
   // An export of the dataset has its computed columns too.
   const isComputed = ({ name }: TableColumn): boolean =>
-    dataset.columns.some((it) => it.formula !== undefined && it.name === name);
+    dataset.columns.some((it) => !isStored(it) && it.name === name);
   const wanted = file.filter((column) => !isComputed(column));
   const { same, deleted } = matchColumns(
     asLastTime(wanted, dataset, settings),

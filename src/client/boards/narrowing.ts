@@ -6,7 +6,8 @@ import {
   type Widget,
 } from '../../model/board.ts';
 import type { Column } from '../../model/column.ts';
-import type { Filter } from '../../model/filter.ts';
+import { mapConditions, type Condition, type Filter } from '../../model/filter.ts';
+import { reachColumn, type ColumnsOf } from './through-lookups.ts';
 
 export const NO_VIEW: BoardView = { filters: [] };
 
@@ -28,16 +29,18 @@ export interface Narrowing {
 }
 
 /**
- * What a board's filters mean for a widget with these columns. Each condition carries over to the
- * datasets that have its columns, and leaves the others alone.
+ * What a board's filters mean for a widget on a dataset. Each condition carries over to the
+ * datasets that have its columns or reach them by lookups, and leaves the others alone.
  */
 export function narrowingFor(
   filters: readonly BoardFilter[],
-  columns: readonly Column[],
-  columnsOf: (dataset: string) => readonly Column[],
+  to: string | null,
+  columnsOf: ColumnsOf,
 ): Narrowing {
   const parts = filters.flatMap(({ dataset, filter }) =>
-    conjuncts(filter).map((part) => translate(part, columnsOf(dataset), columns)),
+    conjuncts(filter).map((part) =>
+      mapConditions(part, (it) => translate(it, dataset, to, columnsOf)),
+    ),
   );
   const all = parts.filter((part) => part !== undefined);
   return { filter: { all }, isPartial: all.length < parts.length };
@@ -49,18 +52,18 @@ export function conjuncts(filter: Filter): Filter[] {
 }
 
 function translate(
-  filter: Filter,
-  from: readonly Column[],
-  to: readonly Column[],
-): Filter | undefined {
-  if ('column' in filter) {
-    const column = from.find(({ id }) => id === filter.column);
-    const match = column && (from === to ? column : counterpart(column, to));
-    return match && { ...filter, column: match.id };
-  }
-  const members = ('all' in filter ? filter.all : filter.any).map((it) => translate(it, from, to));
-  if (!members.every((member) => member !== undefined)) return undefined;
-  return 'all' in filter ? { all: members } : { any: members };
+  condition: Condition,
+  from: string,
+  to: string | null,
+  columnsOf: ColumnsOf,
+): Condition | undefined {
+  const column = columnsOf(from).find(({ id }) => id === condition.column);
+  if (!column || !to) return undefined;
+  if (from === to) return condition;
+  const namesake = counterpart(column, columnsOf(to));
+  if (namesake) return { ...condition, column: namesake.id };
+  const reached = reachColumn({ dataset: from, column: column.id }, to, columnsOf);
+  return reached && { ...condition, ...reached };
 }
 
 /** The datasets that a board shows, the most used first. */

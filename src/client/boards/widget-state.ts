@@ -131,6 +131,5 @@ function narrow(
   const applying = dataset_id ? filters.filter(({ widget }) => widget !== id) : [];
   if (applying.map(({ dataset }) => columnsOf(client, dataset)).includes(undefined))
     return undefined;
-  const known = (dataset: string | null): Column[] => columnsOf(client, dataset) ?? NO_COLUMNS;
-  return narrowingFor(applying, known(dataset_id), known);
+  return narrowingFor(applying, dataset_id, (dataset) => columnsOf(client, dataset) ?? NO_COLUMNS);
 }

@@ -1,16 +1,25 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import type { Remote } from 'comlink';
 import type { EngineSnapshot } from '../../engine/dataset-engine.ts';
-import type { Column } from '../../model/column.ts';
+import type { TableReplacement } from '../../engine/lookup/source-table.ts';
+import type { Column, ColumnId, Lookup } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { withInferredTypes } from '../../model/formula/check.ts';
+import {
+  requestOf,
+  withSourceFormats,
+  type LookupPreview,
+  type LookupRequest,
+  type LookupState,
+} from '../../model/lookup.ts';
 import type { Query } from '../../model/query.ts';
 import type { QueryProblem, ResultOf } from '../../model/result.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
 import type { SeedProgress } from '../../sync/dataset-replica.ts';
 import type { StreamStatus } from '../../sync/stream-follower.ts';
 import type { Client } from '../client.ts';
-import { byId, onDemand } from '../signals.ts';
+import { byId, computedByValue, onDemand, until } from '../signals.ts';
+import type { OfferListener, Positions } from './source-feeds.ts';
 import type { Queries, WorkerDataset } from './worker-dataset.ts';
 import { WorkerLink, type Answer } from './worker-link.ts';
 
@@ -18,10 +27,12 @@ const LINGER_MS = 30_000;
 
 export interface DatasetState {
   status: StreamStatus;
-  /** Absent until every row has loaded, and again once gone. */
+  /** Absent until every row has loaded, here and in what it looks up, and again once gone. */
   dataset?: Dataset;
-  /** A change that the rows and all their answers hold, and most often the last. */
-  seq?: number;
+  /** By the id of each lookup column. */
+  lookups?: Record<ColumnId, LookupState>;
+  /** Of it and its sources: a change that all its answers hold, and most often the last. */
+  positions?: Positions;
   /** See `StreamState`. */
   behindSince?: number;
   /** Present while all rows load: at first, and behind the old data when most of it is replaced. */
@@ -52,7 +63,9 @@ export class LiveDataset {
     this.state = onDemand<DatasetState>(
       { status: 'loading' },
       (state) => {
-        const link = (this.#link = new WorkerLink(client, id, state));
+        const link = (this.#link = new WorkerLink(client, id, state, (request, listener) =>
+          liveDataset(client, request.dataset).#offer(request, listener),
+        ));
         return () => link.close();
       },
       LINGER_MS,
@@ -61,7 +74,15 @@ export class LiveDataset {
       const { status, dataset } = this.state.value;
       return status === 'gone' ? null : dataset?.columns;
     });
-    this.columns = computed(() => stored.value && withInferredTypes(stored.value));
+    const formats = computedByValue(() => {
+      const states = Object.entries(this.state.value.lookups ?? {});
+      return new Map(states.map(([column, { format }]) => [column, format]));
+    });
+    this.columns = computed(
+      () =>
+        stored.value &&
+        withInferredTypes(withSourceFormats(stored.value, (it) => formats.value.get(it.id))),
+    );
   }
 
   /**
@@ -101,6 +122,19 @@ export class LiveDataset {
     return this.#ask((rows) => rows.previewColumns(columns, limit, this.#client.readClock()));
   }
 
+  /** How the rows would match under a lookup. Throws why they could not. */
+  async previewLookup(lookup: Lookup): Promise<LookupPreview> {
+    const clock = this.#client.readClock();
+    const source = liveDataset(this.#client, lookup.dataset);
+    const table = await source.#ask<TableReplacement>((rows) =>
+      rows.tableFor(requestOf(lookup), clock),
+    );
+    if (table.kind === 'problem') throw new Error(table.reason);
+    if (table.kind === 'loading') throw new Error('The other dataset is still loading.');
+    const key = lookup.on.map(([own]) => own);
+    return this.#ask((rows) => rows.previewLookup(key, table, clock));
+  }
+
   /** The rows as they are shown. Open it with `DatasetEngine.fromSnapshot`. */
   shownSnapshot(): Promise<EngineSnapshot> {
     return this.#ask((rows) => rows.shownSnapshot());
@@ -123,11 +157,25 @@ export class LiveDataset {
   async #ask<Outcome>(ask: (rows: Remote<WorkerDataset>) => Promise<Outcome>): Promise<Outcome> {
     const [link, release] = this.#hold();
     try {
-      if (!this.state.peek().dataset) await link.catchUp();
+      if (!this.state.peek().dataset) await this.#loaded(link);
       return await ask(link.rows);
     } finally {
       release();
     }
+  }
+
+  async #loaded(link: WorkerLink): Promise<void> {
+    await link.catchUp();
+    await until(this.state, ({ status, dataset }) => status !== 'live' || dataset !== undefined);
+  }
+
+  #offer(request: LookupRequest, listener: OfferListener): () => void {
+    const [link, release] = this.#hold();
+    const withdraw = link.offer(request, listener);
+    return () => {
+      withdraw();
+      release();
+    };
   }
 
   #hold(): [link: WorkerLink, release: () => void] {

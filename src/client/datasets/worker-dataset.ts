@@ -1,8 +1,23 @@
 import { transfer } from 'comlink';
 import { buffersOf, DatasetEngine, type EngineSnapshot } from '../../engine/dataset-engine.ts';
+import { Lookups } from '../../engine/lookup/lookups.ts';
+import type {
+  TableReplacement,
+  TableUpdate,
+  WholeTable,
+} from '../../engine/lookup/source-table.ts';
 import type { Clock } from '../../model/calendar.ts';
-import type { Column } from '../../model/column.ts';
+import type { Column, ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
+import { allOf, conditionsOf } from '../../model/filter.ts';
+import {
+  lookupOf,
+  nameOfRequest,
+  requestOf,
+  type LookupPreview,
+  type LookupRequest,
+  type LookupState,
+} from '../../model/lookup.ts';
 import type { Query, RowsQuery } from '../../model/query.ts';
 import type { QueryProblem, Result, RowsResult } from '../../model/result.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
@@ -32,10 +47,20 @@ export interface TimedResults {
 }
 
 export interface Report {
+  /** What its lookups need from other datasets, by name. */
+  requests: Map<string, LookupRequest>;
+  /** For the datasets that look this one up, by the id of each offer. */
+  offers: Map<number, TableUpdate | undefined>;
+  /** Absent until each request has been answered, so that nothing shows of half a pair. */
+  shown?: Shown;
+  nextChangeAt?: number;
+}
+
+export interface Shown {
   dataset: Dataset;
+  lookups: Record<ColumnId, LookupState>;
   /** All the results of each watcher that has a new one. */
   answers: Map<number, TimedResults>;
-  nextChangeAt: number | undefined;
 }
 
 interface Watcher {
@@ -47,10 +72,15 @@ interface Watcher {
 export class WorkerDataset extends ReplicaRows<DatasetEngine> {
   readonly #cache: DatasetCache | undefined;
   readonly #watchers = new Map<number, Watcher>();
+  readonly #offers = new Map<number, LookupRequest>();
+  /** Shared by the engines, so that it outlasts loading the rows again. */
+  readonly #lookups: Lookups;
   #watchedEngine: DatasetEngine | undefined;
 
   constructor(cache?: DatasetCache) {
-    super((columns, expectedRows) => new DatasetEngine(columns, expectedRows));
+    const lookups = new Lookups();
+    super((columns, expectedRows) => new DatasetEngine(columns, expectedRows, lookups));
+    this.#lookups = lookups;
     this.#cache = cache;
   }
 
@@ -69,32 +99,34 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
     this.#watchers.delete(id);
   }
 
+  /** See `DatasetEngine.offer`. */
+  offer(id: number, request: LookupRequest | undefined): void {
+    if (request) this.#offers.set(id, request);
+    else this.#offers.delete(id);
+    this.#watchedEngine?.offer(id, request);
+  }
+
+  updateSource(name: string, update: TableUpdate): void {
+    this.#loaded().store.updateSource(name, update);
+  }
+
   report(clock: Clock): Report | undefined {
     if (!this.shown) return undefined;
     const { dataset, store: engine } = this.shown;
     if (engine !== this.#watchedEngine) {
       this.#watchedEngine = engine;
+      engine.followTables();
       for (const [id, { queries }] of this.#watchers) this.watch(id, queries);
+      for (const [id, request] of this.#offers) engine.offer(id, request);
     }
 
-    const fresh = engine.results(clock);
-    const answers = new Map<number, TimedResults>();
-    for (const [id, watcher] of this.#watchers) {
-      for (const [name, query] of Object.entries(watcher.queries)) {
-        const key = engineKey(id, name);
-        const result = fresh.get(key);
-        if (!result) continue;
-        watcher.results[name] =
-          'locate' in query && result.kind === 'rows'
-            ? { ...result, places: placesOf(query.locate, engine, key) }
-            : result;
-        const ends = Object.keys(watcher.queries).map((it) => engine.holdsUntil(engineKey(id, it)));
-        answers.set(id, { results: watcher.results, until: Math.min(...ends) });
-      }
-    }
+    const report = { requests: this.#requests(engine.columns), offers: engine.offered(clock) };
+    if (![...report.requests.keys()].every((name) => this.#lookups.has(name))) return report;
+    const answers = this.#answers(engine, clock);
+    const counted = { ...dataset, row_count: engine.rowCount };
     return {
-      dataset: { ...dataset, row_count: engine.rowCount },
-      answers,
+      ...report,
+      shown: { dataset: counted, lookups: engine.lookupStates(), answers },
       nextChangeAt: engine.nextChangeAt(clock),
     };
   }
@@ -116,14 +148,22 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
       const result = engine.query(query, clock);
       return result.kind === 'rows' ? result.rows : [];
     };
-    const trial = new DatasetEngine(columns);
+    const trial = new DatasetEngine(columns, 0, this.#lookups);
     trial.apply({ put: rowsOf(this.#loaded().store) });
     return rowsOf(trial);
   }
 
-  /** The rows as they are shown. */
+  tableFor(request: LookupRequest, clock: Clock): TableReplacement {
+    return this.#loaded().store.tableFor(request, clock);
+  }
+
+  previewLookup(key: ColumnId[], table: WholeTable, clock: Clock): LookupPreview {
+    return this.#loaded().store.previewLookup(key, table, clock);
+  }
+
+  /** The rows as they are shown, with what they look up. */
   shownSnapshot(): EngineSnapshot {
-    return snapshotToMove(this.#loaded().store);
+    return Object.assign(snapshotToMove(this.#loaded().store), { tables: this.#lookups.save() });
   }
 
   /** The rows as the database has them, without the person's unconfirmed edits. */
@@ -137,7 +177,7 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
   async loadCache(key: CacheKey): Promise<Position | undefined> {
     const cached = await this.#cache?.read(key);
     if (!cached) return undefined;
-    this.beginSeed(cached.dataset, DatasetEngine.fromSnapshot(cached.snapshot));
+    this.beginSeed(cached.dataset, DatasetEngine.fromSnapshot(cached.snapshot, this.#lookups));
     return cached.position;
   }
 
@@ -148,6 +188,40 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
       snapshot: store.snapshot(),
     }));
     if (cached) await this.#cache?.write(key, cached);
+  }
+
+  #requests(columns: Column[]): Map<string, LookupRequest> {
+    if (!columns.some(({ lookup }) => lookup)) return new Map();
+    const filters = [...this.#watchers.values()].flatMap(({ queries }) =>
+      Object.values(queries).map(({ filter }) => filter),
+    );
+    const requests = [
+      ...columns.map(({ id }) => id),
+      ...conditionsOf(allOf(...filters)).map(({ column }) => column),
+      ...[...this.#offers.values()].map(({ column }) => column),
+    ]
+      .flatMap((id) => lookupOf(id, columns) ?? [])
+      .map(requestOf);
+    return new Map(requests.map((request) => [nameOfRequest(request), request]));
+  }
+
+  #answers(engine: DatasetEngine, clock: Clock): Map<number, TimedResults> {
+    const fresh = engine.results(clock);
+    const answers = new Map<number, TimedResults>();
+    for (const [id, watcher] of this.#watchers) {
+      for (const [name, query] of Object.entries(watcher.queries)) {
+        const key = engineKey(id, name);
+        const result = fresh.get(key);
+        if (!result) continue;
+        watcher.results[name] =
+          'locate' in query && result.kind === 'rows'
+            ? { ...result, places: placesOf(query.locate, engine, key) }
+            : result;
+        const ends = Object.keys(watcher.queries).map((it) => engine.holdsUntil(engineKey(id, it)));
+        answers.set(id, { results: watcher.results, until: Math.min(...ends) });
+      }
+    }
+    return answers;
   }
 
   #loaded(): Version<DatasetEngine> {

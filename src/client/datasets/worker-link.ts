@@ -1,19 +1,23 @@
 import { batch, type Signal } from '@preact/signals-core';
 import { transfer, type Remote } from 'comlink';
 import { dequal } from 'dequal';
+import type { TableUpdate } from '../../engine/lookup/source-table.ts';
 import type { Dataset } from '../../model/dataset.ts';
+import type { LookupRequest } from '../../model/lookup.ts';
 import type { Position } from '../../model/stream.ts';
 import { DatasetReplica, type SeedProgress } from '../../sync/dataset-replica.ts';
 import type { Client } from '../client.ts';
 import { atMostEvery, onceAFrame } from '../throttle.ts';
 import { CacheSchedule, type CacheKey } from './cache.ts';
 import type { DatasetState } from './live-dataset.ts';
+import { SourceFeeds, type FollowSource, type OfferListener } from './source-feeds.ts';
 import type { Queries, TimedResults, WorkerDataset } from './worker-dataset.ts';
 
 /** A single change is news, and shows in the next frame. Nobody can read a flood at that rate. */
 const FLOOD_ROWS = 20;
 const FLOOD_REFRESH_MS = 250;
 const PROGRESS_REFRESH_MS = 250;
+const SOURCE_GONE: TableUpdate = { kind: 'problem', reason: 'The other dataset has been deleted.' };
 const RESTART_AFTER_CRASH_MS = 2000;
 /** Timers overflow beyond 24 days, and drift when a machine sleeps. */
 const LONGEST_TIMER_MS = 10 * 60_000;
@@ -43,6 +47,8 @@ export class WorkerLink {
   readonly #id: string;
   readonly #state: Signal<DatasetState>;
   readonly #watchers = new Map<AnswerSignal, { id: number; queries: Queries }>();
+  readonly #offers = new Map<number, { request: LookupRequest; listener: OfferListener }>();
+  readonly #followSource: FollowSource;
   readonly #unsubscribes: (() => void)[];
   readonly #refreshInFlood = atMostEvery(FLOOD_REFRESH_MS, () => this.#run.refresh());
   readonly #showProgressSoon = atMostEvery(PROGRESS_REFRESH_MS, () => this.#showProgress());
@@ -53,7 +59,8 @@ export class WorkerLink {
   #rollover: ReturnType<typeof setTimeout> | undefined;
   #restart: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(client: Client, id: string, state: Signal<DatasetState>) {
+  constructor(client: Client, id: string, state: Signal<DatasetState>, followSource: FollowSource) {
+    this.#followSource = followSource;
     this.#client = client;
     this.#id = id;
     this.#state = state;
@@ -87,6 +94,19 @@ export class WorkerLink {
     if (watcher) void this.rows.unwatch(watcher.id);
   }
 
+  /** Answers a lookup of another dataset's, until the function that this returns is called. */
+  offer(request: LookupRequest, listener: OfferListener): () => void {
+    const id = ++this.#lastWatcherId;
+    this.#offers.set(id, { request, listener });
+    void this.rows.offer(id, request);
+    if (this.#state.peek().status === 'gone') listener(SOURCE_GONE, {});
+    this.#run.refresh();
+    return () => {
+      this.#offers.delete(id);
+      void this.rows.offer(id, undefined);
+    };
+  }
+
   close(): void {
     for (const unsubscribe of this.#unsubscribes) unsubscribe();
     clearTimeout(this.#rollover);
@@ -101,7 +121,11 @@ export class WorkerLink {
       this.#restart ??= setTimeout(() => this.#startAgain(), RESTART_AFTER_CRASH_MS);
     });
     const rows = worker.dataset;
-    const refresh = onceAFrame(() => this.#collect(rows));
+    const sources = new SourceFeeds(this.#followSource, (name, update) => {
+      if (update) void rows.updateSource(name, update);
+      refresh();
+    });
+    const refresh = onceAFrame(() => this.#collect(rows, sources));
     const cacheKey: CacheKey = [userId, this.#id];
     const cache = new CacheSchedule((position) => void rows.saveCache(cacheKey, position));
 
@@ -150,6 +174,7 @@ export class WorkerLink {
         cache.cancel();
         void host.datasetCache?.drop(cacheKey);
         this.#update({ status, behindSince, topic, dataset: undefined });
+        for (const { listener } of this.#offers.values()) listener(SOURCE_GONE, {});
       },
     });
 
@@ -160,6 +185,7 @@ export class WorkerLink {
       end() {
         cache.cancel();
         following.stop();
+        sources.close();
         worker.terminate();
       },
     };
@@ -171,19 +197,29 @@ export class WorkerLink {
     this.#run.end();
     this.#run = this.#start();
     for (const [answer, { queries }] of this.#watchers) this.watch(answer, queries);
+    for (const [id, { request }] of this.#offers) void this.rows.offer(id, request);
   }
 
-  async #collect(rows: Remote<WorkerDataset>): Promise<void> {
-    const [asked, seq] = [[...this.#watchers], this.#seq];
+  async #collect(rows: Remote<WorkerDataset>, sources: SourceFeeds): Promise<void> {
+    const asked = [...this.#watchers];
+    const positions = { ...sources.positions, [this.#id]: this.#seq ?? 0 };
     const report = await rows.report(this.#client.readClock());
     if (!report || this.#state.peek().status === 'gone') return;
+    sources.ask(report.requests);
+    for (const [id, update] of report.offers) this.#offers.get(id)?.listener(update, positions);
+    const { shown } = report;
+    if (!shown) return;
 
     // One step, so that a dataset and all its answers change together.
     batch(() => {
-      const dataset = keepingIdentity(this.#state.peek().dataset, report.dataset);
-      this.#update({ dataset, seq });
+      const before = this.#state.peek();
+      this.#update({
+        dataset: keepingIdentity(before.dataset, shown.dataset),
+        lookups: unlessEqual(before.lookups, shown.lookups),
+        positions: unlessEqual(before.positions, positions),
+      });
       for (const [answer, { id, queries }] of asked) {
-        const fresh = report.answers.get(id);
+        const fresh = shown.answers.get(id);
         if (fresh && this.#watchers.has(answer)) answer.value = { queries, ...fresh };
       }
     });
@@ -212,6 +248,12 @@ export class WorkerLink {
 
 /** Keeps the identity of whatever is unchanged, which crossing from the worker loses. */
 function keepingIdentity(before: Dataset | undefined, dataset: Dataset): Dataset {
-  if (!before || !dequal(before.columns, dataset.columns)) return dataset;
-  return dequal(before, dataset) ? before : { ...dataset, columns: before.columns };
+  return unlessEqual(before, {
+    ...dataset,
+    columns: unlessEqual(before?.columns, dataset.columns),
+  });
+}
+
+function unlessEqual<Value>(before: Value | undefined, value: Value): Value {
+  return dequal(before, value) ? (before as Value) : value;
 }

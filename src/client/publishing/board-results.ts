@@ -5,7 +5,7 @@ import {
   type BoardView,
   type Widget,
 } from '../../model/board.ts';
-import { isTemporal, type Column } from '../../model/column.ts';
+import { isTemporal } from '../../model/column.ts';
 import {
   MAX_PUBLISHED_ROWS,
   type Audience,
@@ -19,6 +19,7 @@ import { columnsOf } from '../boards/widget-state.ts';
 import type { Client } from '../client.ts';
 import { latenessOf } from '../datasets/lateness.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
+import { earliestPositions } from '../datasets/source-feeds.ts';
 import { byId, computedByValue, onDemand } from '../signals.ts';
 import {
   BEYOND_FILTER,
@@ -120,17 +121,17 @@ export function boardResults(
     const datasets = [
       ...widgets.value.flatMap(({ dataset_id }) => dataset_id ?? []),
       ...live.view.value.filters.map(({ dataset }) => dataset),
-    ].map((id) => [id, liveDataset(client, id).state.value] as const);
+    ].map((id) => liveDataset(client, id).state.value);
     const { seq } = client.board(boardId).value;
-    const isLoading = datasets.some(([, { status, dataset }]) => !dataset && status !== 'gone');
+    const isLoading = datasets.some(({ status, dataset }) => !dataset && status !== 'gone');
     if (!live.board.value || seq === undefined || isLoading) return undefined;
     if (!all.every((it) => it !== undefined)) return undefined;
 
-    const held = datasets.filter(([, { dataset }]) => dataset).map(([id, it]) => [id, it.seq ?? 0]);
+    const held = datasets.map(({ dataset, positions }) => (dataset && positions) ?? {});
     return {
       head: head.value,
       widgets: Object.fromEntries(all.map(({ published }) => [published.id, published])),
-      positions: Object.fromEntries([[boardId, seq], ...held]) as Record<string, number>,
+      positions: { [boardId]: seq, ...earliestPositions(held) },
       withRows: all
         .filter(({ answer }) => showsRows(answer))
         .map(({ published }) => published.title),
@@ -153,14 +154,13 @@ function ownViewOf({ view }: Audience): BoardView {
 }
 
 function narrowingOf(client: Client, filters: BoardFilter[], widget: Widget): Narrowing {
-  const known = (id: string | null): Column[] => columnsOf(client, id) ?? [];
-  return narrowingFor(filters, known(widget.dataset_id), known);
+  return narrowingFor(filters, widget.dataset_id, (id) => columnsOf(client, id) ?? []);
 }
 
 /** Whether its dataset, or a column that it names, has been deleted. */
 function isLost(client: Client, filter: BoardFilter): boolean {
   const columns = columnsOf(client, filter.dataset);
-  return !columns || narrowingFor([filter], columns, () => columns).isPartial;
+  return !columns || narrowingFor([filter], filter.dataset, () => columns).isPartial;
 }
 
 /** Names only what narrows something here. A filter's values may be secrets to a link's visitor. */

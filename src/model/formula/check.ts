@@ -3,7 +3,7 @@ import type { Expression } from './expression.ts';
 import { infer, type Resolver } from './infer.ts';
 import { inheritFormat } from './inherit-format.ts';
 import { MAX_FORMULA_LENGTH, parseFormula, TOO_LONG } from './parse.ts';
-import { columnNamed, columnsOfFormula, toStoredFormula } from './references.ts';
+import { columnNamed, columnsOfFormula, toStoredFormula, withInputs } from './references.ts';
 import { FormulaError, type FormulaProblem, type TextSpan } from './syntax.ts';
 
 export type CheckedFormula =
@@ -28,7 +28,7 @@ function typeOf(column: Column, checked: Map<ColumnId, CheckedFormula>, at: Text
 
 function rejectCycle(column: Column, self: ColumnId, columns: Column[], at: TextSpan): void {
   if (column.id === self) throw new FormulaError('A formula cannot use its own column.', at);
-  if (columnsOfFormula(column.formula ?? '', columns).includes(self)) {
+  if (withInputs([column.id], columns).includes(self)) {
     throw new FormulaError(`“${column.name}” is itself computed from this column.`, at);
   }
 }

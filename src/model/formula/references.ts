@@ -34,19 +34,19 @@ export function toDisplayFormula(formula: string, columns: Column[]): string {
   return renameReferences(formula, (id) => columns.find((it) => it.id === id)?.name ?? DELETED);
 }
 
-/** The columns that a stored formula names; given `columns`, also those behind computed ones. */
-export function columnsOfFormula(formula: string, columns: Column[] = []): ColumnId[] {
-  const named = referencesIn(formula).map(({ content }) => content);
-  return withInputs(named, columns);
+/** The columns that a stored formula names. */
+export function columnsOfFormula(formula: string): ColumnId[] {
+  return [...new Set(referencesIn(formula).map(({ content }) => content))];
 }
 
-/** These columns and all that their formulas read, however indirectly. */
-export function withInputs(named: ColumnId[], columns: Column[]): ColumnId[] {
+/** These columns and all that their formulas read and their lookups match by, however indirectly. */
+export function withInputs(named: ColumnId[], columns: readonly Column[]): ColumnId[] {
   // Looping over a set reaches what is added meanwhile, and only once, so cycles end.
   const ids = new Set(named);
   for (const id of ids) {
-    const formula = columns.find((column) => column.id === id)?.formula ?? '';
-    for (const { content } of referencesIn(formula)) ids.add(content);
+    const { formula, lookup } = columns.find((column) => column.id === id) ?? {};
+    for (const { content } of referencesIn(formula ?? '')) ids.add(content);
+    for (const [own] of lookup?.on ?? []) ids.add(own);
   }
   return [...ids];
 }

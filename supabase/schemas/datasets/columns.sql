@@ -1,11 +1,11 @@
--- A dataset's columns are a JSON array of {id, name, type, format?, formula?}. A row's cells are
--- a JSON object keyed by column id, without its blanks.
+-- A dataset's columns are a JSON array of {id, name, type, format?, formula?, lookup?}. A row's cells
+-- are a JSON object keyed by column id, without its blanks.
 
 create function private.column_list(columns jsonb)
 returns table (id text, name text, type text, is_computed boolean, place bigint)
 language sql immutable
 begin atomic
-  select item ->> 'id', item ->> 'name', item ->> 'type', item ? 'formula', place
+  select item ->> 'id', item ->> 'name', item ->> 'type', item ?| '{formula, lookup}', place
   from jsonb_array_elements(columns) with ordinality as listed (item, place);
 end;
 grant execute on function private.column_list to authenticated;
@@ -33,7 +33,8 @@ begin
     'name', name,
     'type', definition -> 'type',
     'format', definition -> 'format',
-    'formula', definition ->> 'formula'
+    'formula', definition ->> 'formula',
+    'lookup', private.checked_lookup(definition)
   ));
 end $$;
 

@@ -106,6 +106,7 @@ returns jsonb language plpgsql set search_path = '' as $$
 declare
   plan record := private.change_column_list(dataset.columns, dataset.last_column_number, changes);
 begin
+  perform private.check_lookups(dataset.workspace_id, dataset.columns, plan.columns);
   update private.datasets set last_column_number = plan.last_number where id = dataset.id;
   return plan.columns;
 end $$;
@@ -128,6 +129,7 @@ begin
   end if;
 
   plan := private.change_column_list('[]', 0, coalesce(columns, '[]'));
+  perform private.check_lookups(workspace, '[]', plan.columns);
   insert into private.streams (id, workspace_id) values (dataset, workspace);
   insert into private.datasets (id, workspace_id, name, columns, last_column_number, key_columns, is_draft)
   values (

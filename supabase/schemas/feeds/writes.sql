@@ -15,7 +15,7 @@ begin
   return (
     select jsonb_build_object(
       'name', datasets.name,
-      'columns', jsonb_path_query_array(columns, '$[*] ? (!exists(@.formula))'),
+      'columns', jsonb_path_query_array(columns, '$[*] ? (!exists(@.formula) && !exists(@.lookup))'),
       'former_names', former_names,
       'key_columns', key_columns,
       'part_column', datasets.part_column,

@@ -29,11 +29,13 @@ returns jsonb language sql immutable set search_path = '' as $$
   ));
 $$;
 
-create function private.reads_any(formula text, ids text[])
+-- Whether a column's formula names any of these columns, or its lookup matches by one.
+create function private.reads_any(definition jsonb, ids text[])
 returns boolean language sql immutable set search_path = ''
 return exists (
-  select from regexp_matches(formula, '"[^"]*"|''[^'']*''|\[([^]]*)\]', 'g') as part where part[1] = any (ids)
-);
+  select from regexp_matches(definition ->> 'formula', '"[^"]*"|''[^'']*''|\[([^]]*)\]', 'g') as part
+  where part[1] = any (ids)
+) or jsonb_path_query_array(definition, '$.lookup.on[*][0]') ?| ids;
 
 -- Of two columns with one name, that which has it now keeps it, and the other gets a number.
 create function private.with_unique_names(columns jsonb, present jsonb)
@@ -72,7 +74,7 @@ begin
     restored := private.without_import(restored, import);
   end loop;
 
-  -- A formula goes with a column that it reads, and may take others with it in the next round.
+  -- A computed column goes with a column that it reads, and may take others with it in the next round.
   while before_round is distinct from restored loop
     before_round := restored;
     gone := array(
@@ -84,16 +86,16 @@ begin
         when past.id is null then kept.definition
         when kept.id is null then past.definition
         -- The cells that come back are of the past type, and a past formula has all that it reads.
-        when not (kept.definition ? 'formula' and past.definition ? 'formula')
-          and (kept.definition -> 'type', kept.definition ? 'formula')
-            <> (past.definition -> 'type', past.definition ? 'formula')
-          or private.reads_any(kept.definition ->> 'formula', gone)
+        when not (kept.definition ?| '{formula, lookup}' and past.definition ?| '{formula, lookup}')
+          and (kept.definition -> 'type', kept.definition ?| '{formula, lookup}')
+            <> (past.definition -> 'type', past.definition ?| '{formula, lookup}')
+          or private.reads_any(kept.definition, gone)
           then past.definition || jsonb_build_object('name', kept.definition -> 'name')
         else kept.definition
       end
       from private.columns_by_id(restored) as kept
       full join private.columns_by_id(undone.columns_before) as past using (id)
-      where past.id is not null or not private.reads_any(kept.definition ->> 'formula', gone)
+      where past.id is not null or not private.reads_any(kept.definition, gone)
       -- Ids are given in order.
       order by substr(id, 2)::integer
     ));
@@ -101,5 +103,6 @@ begin
 
   restored := private.with_unique_names(restored, dataset.columns);
   perform private.check_column_set(restored);
+  perform private.check_lookup_cycle(dataset.id, restored);
   return restored;
 end $$;

@@ -1,6 +1,7 @@
 -- What each screen may read: its own stream, its results and its boards' images. Only where there is
--- no runner does it compute for itself, and then it also reads those boards and their datasets. This
--- is worked out when one of those changes, so that a read costs one look in an index.
+-- no runner does it compute for itself, and then it also reads those boards, their datasets and
+-- those datasets' sources. This is worked out when one of those changes, so that a read costs one
+-- look in an index.
 create table private.screen_grants (
   screen_id uuid references private.screens on delete cascade,
   -- A stream or a file.
@@ -60,7 +61,8 @@ returns uuid[] language sql stable set search_path = '' as $$
     )
   )
   select array_remove(array(
-    select file_id from placed union select id from to_compute where not private.has_runner()
+    select file_id from placed
+    union select private.with_sources(array(select id from to_compute)) where not private.has_runner()
   ) || array[screen.id, (private.audience_of(screen.id)).id], null);
 $$;
 
@@ -152,3 +154,18 @@ end $$;
 create trigger regrant_for_board after update on private.boards
 for each row when ((old.deleted_at, old.default_view) is distinct from (new.deleted_at, new.default_view))
 execute function private.regrant_for_board();
+
+create function private.regrant_for_source()
+returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  -- None while the workspace itself is being deleted.
+  workspace constant uuid := (select id from private.workspaces where id = coalesce(new.workspace_id, old.workspace_id));
+begin
+  perform private.regrant(screen) from private.screens as screen
+  where not private.has_runner()
+    and id in (select id from private.screens where workspace_id = workspace order by id for no key update);
+  return null;
+end $$;
+
+create trigger regrant_for_source after insert or delete on private.dataset_sources
+for each row execute function private.regrant_for_source();

@@ -15,6 +15,7 @@ export const RELATIONS: Record<string, string[]> = {
   'private.board_activity': MEMBERS,
   'private.boards': MEMBERS,
   'private.changes': READERS,
+  'private.dataset_sources': NOBODY,
   'private.datasets': MEMBERS,
   'private.departures': NOBODY,
   'private.dropped_datasets': NOBODY,

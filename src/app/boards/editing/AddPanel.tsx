@@ -9,10 +9,10 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { WIDGET_ICONS } from '../../../widgets/icons.ts';
 import { SPECS, WIDGET_KINDS, type WidgetKind } from '../../../widgets/specs.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { DatasetSelect } from '../../datasets/DatasetSelect.tsx';
 import { useBoard } from '../board-context.ts';
 import styles from './AddPanel.module.css';
 import type { BoardEditor } from './board-editor.ts';
-import { DatasetSelect } from './DatasetSelect.tsx';
 import { addWidget } from './widget-edits.ts';
 
 /** The gallery of kinds. A chosen widget appears at once, with its settings open beside it. */

@@ -1,10 +1,13 @@
+import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import { COLUMN_TYPES, TYPE_LABELS } from '../../../model/column.ts';
 import { formatNumber } from '../../../model/format.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
+import { withSourceFormats } from '../../../model/lookup.ts';
 import { Field } from '../../../ui/Field.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { FormatField } from '../../../widgets/controls/FormatField.tsx';
+import { liveDatasetAtom } from '../../state/live-datasets.ts';
 import { ColumnForm, type ColumnDialogProps } from './ColumnForm.tsx';
 
 const EXAMPLE = 1234.5678;
@@ -16,8 +19,12 @@ export function ColumnDialog(props: ColumnDialogProps): ReactNode {
   const [type, setType] = useState(column?.type ?? 'text');
   const [format, setFormat] = useState(column?.format);
   const isNumber = type === 'number';
+  const { lookups } = useAtomValue(liveDatasetAtom(dataset.id));
+  const unformatted = dataset.columns.map((it) =>
+    it.id === column?.id ? { ...it, format: undefined } : it,
+  );
   const inherited = withInferredTypes(
-    dataset.columns.map((it) => (it.id === column?.id ? { ...it, format: undefined } : it)),
+    withSourceFormats(unformatted, ({ id }) => lookups?.[id]?.format),
   ).find(({ id }) => id === column?.id)?.format;
 
   return (

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import { useState, type ReactNode } from 'react';
 import type { Column, ColumnDraft } from '../../../model/column.ts';
 import type { ColumnChange, Dataset } from '../../../model/dataset.ts';
@@ -22,6 +23,8 @@ type Definition = Omit<ColumnDraft, 'name'>;
 interface ColumnFormProps extends ColumnDialogProps {
   title: string;
   size: 'sm' | 'md';
+  /** Stands until someone types another. */
+  suggestedName?: string;
   /** Called on submit; nothing while the other fields are wrong. */
   define: () => Definition | undefined;
   children: ReactNode;
@@ -30,8 +33,8 @@ interface ColumnFormProps extends ColumnDialogProps {
 /** Sends only what was changed here, so that someone else's change to another field stands. */
 function changeOf(draft: ColumnDraft, column: Column | undefined): ColumnChange {
   if (!column) return draft;
-  const keys = ['name', 'type', 'format', 'formula'] as const;
-  const changed = keys.filter((key) => key in draft && draft[key] !== column[key]);
+  const keys = ['name', 'type', 'format', 'formula', 'lookup'] as const;
+  const changed = keys.filter((key) => key in draft && !dequal(draft[key], column[key]));
   return { id: column.id, ...Object.fromEntries(changed.map((key) => [key, draft[key] ?? null])) };
 }
 
@@ -44,7 +47,8 @@ function nameProblem(name: string, { dataset, column }: ColumnDialogProps): stri
 /** What the dialogs for a column share: its name, and saving. */
 export function ColumnForm(props: ColumnFormProps): ReactNode {
   const { dataset, column, title, size, define, onClose, children } = props;
-  const [name, setName] = useState(column?.name ?? '');
+  const [typed, setName] = useState(column?.name);
+  const name = typed ?? props.suggestedName ?? '';
   const [nameError, setNameError] = useState<string>();
   const { isBusy, error: refusal, submit, cancel } = useSubmission();
   const action = column ? 'Save' : 'Add column';

@@ -1,8 +1,7 @@
-import { KeyRound, Pencil, Replace, SquareFunction, Trash2 } from 'lucide-react';
+import { KeyRound, Link2, Pencil, Replace, SquareFunction, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Column } from '../../../model/column.ts';
+import { isStored, type Column } from '../../../model/column.ts';
 import { MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
-import { isStored } from '../grid/steps.ts';
 import type { OpenPanel } from '../panel.ts';
 
 export function ColumnMenuItems({ column, open }: { column: Column; open: OpenPanel }): ReactNode {
@@ -12,7 +11,7 @@ export function ColumnMenuItems({ column, open }: { column: Column; open: OpenPa
       <MenuItem icon={Pencil} onSelect={() => open({ kind: 'column', column })}>
         {column.type === 'number' ? 'Rename or format…' : 'Rename…'}
       </MenuItem>
-      {isStored(column) ? (
+      {isStored(column) && (
         <>
           <MenuItem icon={Replace} onSelect={() => open({ kind: 'type', column })}>
             Change type…
@@ -21,7 +20,13 @@ export function ColumnMenuItems({ column, open }: { column: Column; open: OpenPa
             Change key…
           </MenuItem>
         </>
-      ) : (
+      )}
+      {column.lookup && (
+        <MenuItem icon={Link2} onSelect={() => open({ kind: 'lookup', column })}>
+          Edit lookup…
+        </MenuItem>
+      )}
+      {column.formula !== undefined && (
         <MenuItem icon={SquareFunction} onSelect={() => open({ kind: 'formula', column })}>
           Edit formula…
         </MenuItem>

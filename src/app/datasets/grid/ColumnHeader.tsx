@@ -7,6 +7,7 @@ import {
   Clock,
   Hash,
   KeyRound,
+  Link2,
   SquareCheck,
   SquareFunction,
   TriangleAlert,
@@ -14,11 +15,10 @@ import {
   X,
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { Column, ColumnId } from '../../../model/column.ts';
+import { isStored, type Column, type ColumnId } from '../../../model/column.ts';
 import { Menu, MenuItem } from '../../../ui/Menu.tsx';
 
 import styles from './ColumnHeader.module.css';
-import { isStored } from './steps.ts';
 import type { GridHeader } from './use-grid-table.ts';
 
 const ICONS = {
@@ -41,7 +41,7 @@ interface ColumnHeaderProps {
   sorted: SortDirection | false;
   isKey: boolean;
   isSelected: boolean;
-  /** What is wrong with its formula. */
+  /** What is wrong with its formula or lookup. */
   problem: string | undefined;
   isMenuOpen: boolean;
   onMenuChange: (open: ColumnId | undefined) => void;
@@ -52,7 +52,7 @@ interface ColumnHeaderProps {
 export const ColumnHeader = memo(function ColumnHeader(props: ColumnHeaderProps): ReactNode {
   const { header, column, left, width, sorted, problem } = props;
   const role = props.isKey ? 'key' : column.type;
-  const Icon = ICONS[isStored(column) ? role : 'computed'];
+  const Icon = column.lookup ? Link2 : ICONS[isStored(column) ? role : 'computed'];
   const SortIcon = sorted === 'asc' ? ArrowUp : ArrowDown;
   const resize = header.getResizeHandler();
 

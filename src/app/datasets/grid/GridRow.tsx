@@ -2,12 +2,11 @@ import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { dequal } from 'dequal';
 import { memo, useState, type CSSProperties, type ReactNode } from 'react';
-import type { Column } from '../../../model/column.ts';
+import { isStored, type Column } from '../../../model/column.ts';
 import { formatCell, formatNumber } from '../../../model/format.ts';
 import type { Cell, Row, RowId } from '../../../model/row.ts';
 import styles from './Grid.module.css';
 import type { OwnWrites } from './own-writes.ts';
-import { isStored } from './steps.ts';
 
 /** More than any cell shows. The rest would only slow the layout down. */
 const SHOWN_CHARACTERS = 300;

@@ -1,13 +1,5 @@
-import {
-  useId,
-  useMemo,
-  useState,
-  type CSSProperties,
-  type KeyboardEvent,
-  type ReactNode,
-} from 'react';
+import { useId, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import type { Column, ColumnId } from '../../../model/column.ts';
-import { checkColumns } from '../../../model/formula/check.ts';
 import type { RowId } from '../../../model/row.ts';
 import { CellEditor } from './CellEditor.tsx';
 import { ColumnHeader } from './ColumnHeader.tsx';
@@ -18,6 +10,7 @@ import { boxHeight } from './scaled-scroll.ts';
 import { cellAbsenceOf } from './selection.ts';
 import { useArrivals } from './use-arrivals.ts';
 import { useClipboard } from './use-clipboard.ts';
+import { useColumnProblems } from './use-column-problems.ts';
 import type { Grid } from './use-grid.ts';
 import { usePointer } from './use-pointer.ts';
 import { HEADER_HEIGHT, ROW_HEIGHT } from './use-row-scroll.ts';
@@ -43,7 +36,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
   const { anchor } = grid.selection;
   const activeId = useId();
   const [openMenu, setOpenMenu] = useState<ColumnId>();
-  const formulas = useMemo(() => checkColumns(sheet.columns), [sheet.columns]);
+  const problems = useColumnProblems(dataset.id, sheet.columns);
   const arrivals = useArrivals(sheet, dataset.row_count, grid.ownWrites);
   const pointer = usePointer(grid);
   useClipboard(grid);
@@ -108,7 +101,6 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
             {columnScroll.items.map(({ index, start: left, size }) => {
               const [header, column] = [headers[index], sheet.columns[index]];
               if (!header || !column) return null;
-              const formula = formulas.get(column.id);
               return (
                 <ColumnHeader
                   key={column.id}
@@ -120,7 +112,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
                   sorted={header.column.getIsSorted()}
                   isKey={dataset.key_columns.includes(column.id)}
                   isSelected={hasSelection && index >= range.left && index <= range.right}
-                  problem={formula?.ok === false ? formula.problem.message : undefined}
+                  problem={problems.get(column.id)}
                   isMenuOpen={openMenu === column.id}
                   onMenuChange={setOpenMenu}
                   menuItems={menuItems}

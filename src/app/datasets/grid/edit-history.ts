@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { fitsType, retypeCell } from '../../../formats/cells.ts';
-import type { Column } from '../../../model/column.ts';
+import { isStored, type Column } from '../../../model/column.ts';
 import type { Cell, Cells, Row, RowId } from '../../../model/row.ts';
-import { isStored, patchStep, storedCells, type RowStep, type Step } from './steps.ts';
+import { patchStep, storedCells, type RowStep, type Step } from './steps.ts';
 
 const STEPS_KEPT = 100;
 

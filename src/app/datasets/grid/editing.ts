@@ -1,4 +1,5 @@
 import { editableText, parseCell } from '../../../formats/cells.ts';
+import { isStored } from '../../../model/column.ts';
 import { formatCount } from '../../../model/format.ts';
 import type { Row } from '../../../model/row.ts';
 import { newDraftRowId } from '../../../sync/edit.ts';
@@ -14,7 +15,7 @@ import {
   type Absence,
   type Pin,
 } from './selection.ts';
-import { checkEditSize, clearStep, deleteStep, isStored, patchStep } from './steps.ts';
+import { checkEditSize, clearStep, deleteStep, patchStep } from './steps.ts';
 import type { Draft } from './use-cursor.ts';
 import type { Grid } from './use-grid.ts';
 import { fetchRows, isSameRow, peekRows } from './use-sheet.ts';
@@ -73,7 +74,10 @@ export function startEditing(grid: Grid, typed?: string): void {
   if (!column || grid.sheet.rowCount === 0 || !mayEdit(grid)) return;
   if (typed === undefined && !isPresent(cellAbsenceOf(pin, grid.layout))) return;
   if (!isStored(column)) {
-    showToast(`“${column.name}” is computed. Edit its formula from the column’s menu.`, HINT);
+    const advice = column.lookup
+      ? 'comes from another dataset. Change it there'
+      : 'is computed. Edit its formula from the column’s menu';
+    showToast(`“${column.name}” ${advice}.`, HINT);
     return;
   }
   const [row] = peekRows(grid.sheet, rangeAt(pin)) ?? [];

@@ -1,7 +1,7 @@
-import type { Column } from '../../../model/column.ts';
+import { isStored, type Column } from '../../../model/column.ts';
 import type { Cell, Cells, RowId } from '../../../model/row.ts';
 import { client } from '../../state/client.ts';
-import { isStored, type Step } from './steps.ts';
+import type { Step } from './steps.ts';
 
 /** An edit shows within a frame or two; this leaves room for a busy worker. */
 const REMEMBER_MS = 5000;

@@ -1,5 +1,5 @@
 import { parseCell, type CellContext } from '../../../formats/cells.ts';
-import type { Column } from '../../../model/column.ts';
+import { isStored, type Column } from '../../../model/column.ts';
 import { formatCount, formatNumber } from '../../../model/format.ts';
 import type { Cells, Row, RowId } from '../../../model/row.ts';
 import type { RowEdit } from '../../../sync/edit.ts';
@@ -25,10 +25,6 @@ export function editOf(step: Step): RowEdit {
     else edit[before ? 'patch' : 'add'].push([id, after]);
   }
   return edit;
-}
-
-export function isStored(column: Column): boolean {
-  return column.formula == null;
 }
 
 export function checkEditSize(rowCount: number): void {
@@ -87,7 +83,8 @@ export function pasteStep({ block, range, rows, columns, context, newRowId }: Pa
       `The copied range has ${formatCount(width, 'column')}, and there is room for ${targets.length} from here.`,
     );
   }
-  if (!targets.some(isStored)) throw new Error('A computed column is filled by its formula.');
+  if (!targets.some(isStored))
+    throw new Error('A computed column is filled by its formula or lookup.');
 
   function cellsAt(line: number): Cells {
     const texts = block[line % block.length] ?? [];

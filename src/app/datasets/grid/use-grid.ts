@@ -3,9 +3,9 @@ import { useAtomValue } from 'jotai';
 import { useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import { localeContext, type CellContext } from '../../../formats/cells.ts';
 import type { Dataset } from '../../../model/dataset.ts';
-import { withInferredTypes } from '../../../model/formula/check.ts';
 import type { HeldRow } from '../../../model/query.ts';
 import { calendarAtom } from '../../state/atoms.ts';
+import { columnsAtom } from '../../state/live-datasets.ts';
 import { gutterWidth } from './column-widths.ts';
 import { absenceOf, pinAt, type Pin, type Spot } from './selection.ts';
 import { useColumnScroll, type ColumnScroll } from './use-column-scroll.ts';
@@ -48,7 +48,7 @@ export function useGrid(options: GridOptions): Grid {
   const { dataset, filter, search } = options;
   const { timeZone } = useAtomValue(calendarAtom);
   const context = useMemo(() => localeContext(timeZone), [timeZone]);
-  const columns = useMemo(() => withInferredTypes(dataset.columns), [dataset.columns]);
+  const columns = useAtomValue(columnsAtom(dataset.id)) ?? dataset.columns;
 
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const [viewport, setViewport] = useState(FIRST_VIEWPORT);

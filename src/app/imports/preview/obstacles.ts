@@ -1,4 +1,5 @@
 import type { TableColumn } from '../../../formats/index.ts';
+import { isStored } from '../../../model/column.ts';
 import type { Dataset } from '../../../model/dataset.ts';
 import { formatCount } from '../../../model/format.ts';
 import { LIMITS } from '../../../model/limits.ts';
@@ -19,7 +20,7 @@ function obstacleToUpdate(state: ReviewState, dataset: Dataset): string | undefi
     ({ id, name }) => id !== dataset.part_column && !columns.some((it) => it.name === name),
   );
   const computed = dataset.columns.find(
-    ({ name, formula }) => formula !== undefined && columns.some((it) => it.name === name),
+    (column) => !isStored(column) && columns.some((it) => it.name === column.name),
   );
 
   const outOfReach = comparison && obstacleToReach(choices, dataset, comparison.diff.reach);

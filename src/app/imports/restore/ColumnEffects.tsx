@@ -1,5 +1,6 @@
+import { dequal } from 'dequal';
 import type { ReactNode } from 'react';
-import { TYPE_LABELS, type Column } from '../../../model/column.ts';
+import { isStored, TYPE_LABELS, type Column } from '../../../model/column.ts';
 import type { RestorePreview } from '../../../model/import.ts';
 import { partColumnOf } from '../../../model/part.ts';
 import { Notice } from '../../../ui/Notice.tsx';
@@ -18,7 +19,8 @@ function describeChanges(present: Column | undefined, restored: Column): string[
   return [
     restored.name !== name && `${name} is named ${restored.name} again.`,
     restored.formula !== present.formula && `${name} gets its earlier formula back.`,
-    restored.formula === undefined &&
+    !dequal(restored.lookup, present.lookup) && `${name} gets its earlier lookup back.`,
+    isStored(restored) &&
       restored.type !== present.type &&
       `${name} becomes ${TYPE_LABELS[restored.type].toLowerCase()} again.`,
   ].filter((it) => it !== false);
@@ -50,9 +52,9 @@ export function ColumnEffects({ datasetId, preview }: ColumnEffectsProps): React
 
   return (
     <>
-      {gone.map(({ id, name, formula }) => (
+      {gone.map(({ id, name, ...column }) => (
         <Notice key={id} tone="warning">
-          The column <b>{name}</b> goes{formula !== undefined && ', with what it is computed from'}.{' '}
+          The column <b>{name}</b> goes{!isStored(column) && ', with what it is computed from'}.{' '}
           <Breakage datasetId={datasetId} columnId={id} />
         </Notice>
       ))}

@@ -3,6 +3,7 @@ import type { Dataset } from '../../../model/dataset.ts';
 import { CadenceDialog } from '../../datasets/CadenceDialog.tsx';
 import { ColumnDialog } from '../../datasets/columns/ColumnDialog.tsx';
 import { FormulaDialog } from '../../datasets/columns/FormulaDialog.tsx';
+import { LookupDialog } from '../../datasets/columns/LookupDialog.tsx';
 import { DeleteColumnDialog, DeleteDatasetDialog } from '../../datasets/DeleteDialogs.tsx';
 import type { Panel } from '../../datasets/panel.ts';
 import { ConnectPanel } from '../../feeds/ConnectPanel.tsx';
@@ -32,6 +33,8 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <ColumnDialog {...own} column={panel.column} />;
     case 'formula':
       return <FormulaDialog {...own} column={panel.column} />;
+    case 'lookup':
+      return <LookupDialog {...own} column={panel.column} />;
     case 'delete-column':
       return <DeleteColumnDialog {...own} column={panel.column} />;
     case 'history':

@@ -1,17 +1,20 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
-import { Select } from '../../../ui/Select.tsx';
-import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { Select } from '../../ui/Select.tsx';
+import { datasetsAtom } from './dataset-atoms.ts';
 
 interface DatasetSelectProps {
   value: string | null | undefined;
   onChange: (datasetId: string) => void;
+  /** One that is not on offer. */
+  except?: string;
   size?: 'sm';
   'aria-label'?: string;
 }
 
-export function DatasetSelect({ value, ...rest }: DatasetSelectProps): ReactNode {
+export function DatasetSelect({ value, except, ...rest }: DatasetSelectProps): ReactNode {
   const options = [...useAtomValue(datasetsAtom).values()]
+    .filter(({ id }) => id !== except)
     .map(({ id, name }) => ({ value: id, label: name }))
     .toSorted((a, b) => a.label.localeCompare(b.label));
   return (

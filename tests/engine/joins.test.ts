@@ -1,0 +1,153 @@
+import { PGlite } from '@electric-sql/pglite';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { DatasetEngine } from '../../src/engine/dataset-engine.ts';
+import { CLOCK } from './orders.ts';
+import { linked } from './linked.ts';
+
+const numRuns = Number(process.env.ENGINE_RUNS ?? 40);
+const seed = Number(process.env.ENGINE_SEED ?? 1);
+
+const column = (id, type, more = {}) => ({ id, name: id, type, ...more });
+const lookup = (dataset, brought, ...on) => ({ lookup: { dataset, column: brought, on } });
+const PRODUCT_KEY = [
+  ['sku', 'code'],
+  ['size', 'size'],
+];
+const COLUMNS = {
+  makers: [column('name', 'text'), column('country', 'text')],
+  products: [
+    column('code', 'text'),
+    column('size', 'number'),
+    column('price', 'number'),
+    column('maker', 'text'),
+    column('country', 'text', lookup('makers', 'country', ['maker', 'name'])),
+  ],
+  orders: [
+    column('sku', 'text'),
+    column('size', 'number'),
+    column('units', 'number'),
+    column('price', 'number', lookup('products', 'price', ...PRODUCT_KEY)),
+    column('maker', 'text', lookup('products', 'maker', ...PRODUCT_KEY)),
+    column('total', 'number', { formula: '[units] * [price]' }),
+    // One by way of the source's own lookup, and one by a key that is looked up.
+    column('country', 'text', lookup('products', 'country', ...PRODUCT_KEY)),
+    column('origin', 'text', lookup('makers', 'country', ['maker', 'name'])),
+  ],
+};
+
+const SCHEMA = `
+  create function key(text) returns text return nullif(lower(btrim($1)), '');
+  create table makers (id int, name text, country text);
+  create table products (id int, code text, size numeric, price numeric, maker text);
+  create table orders (id int, sku text, size numeric, units numeric);
+  create view one_maker as
+    select key(name) name, min(country) country from makers group by 1 having count(*) = 1;
+  create view one_product as
+    select key(code) code, size, min(price) price, min(maker) maker, min(country) country
+    from products left join one_maker on key(maker) = name group by 1, 2 having count(*) = 1;
+  create view joined as
+    select o.*, p.price, p.maker, units * price total, p.country, m.country origin from orders o
+    left join one_product p on (key(sku), o.size) = (p.code, p.size)
+    left join one_maker m on key(p.maker) = m.name`;
+
+const summary = (query) => ({ kind: 'summary', groupBy: [], ...query });
+const marks = ({ marks: all }) => all.map(({ key, values }) => [key, ...values]);
+const QUESTIONS = [
+  [
+    { kind: 'rows', sort: [{ column: 'total', descending: true }], offset: 0, limit: 100 },
+    ({ rows }) =>
+      rows.map(([id, it]) => [id, it.price ?? null, it.maker ?? null, it.origin ?? null]),
+    'select id, price::float8, maker, origin from joined order by total desc nulls last, id',
+  ],
+  [
+    summary({
+      measures: [{ op: 'sum', column: 'total' }, { op: 'max', column: 'price' }, { op: 'count' }],
+      groupBy: [{ column: 'country' }],
+    }),
+    marks,
+    'select country, sum(total)::float8, max(price)::float8, count(*)::int from joined group by 1 order by 1',
+  ],
+  [
+    summary({
+      measures: [{ op: 'distinct', column: 'maker' }],
+      groupBy: [{ column: 'price' }],
+      filter: { column: 'origin', op: 'is-not', value: 'DE' },
+    }),
+    marks,
+    `select price::float8, count(distinct maker)::int from joined
+     where origin is distinct from 'DE' group by 1 order by 1`,
+  ],
+  [
+    summary({
+      measures: [{ op: 'count' }],
+      filter: { column: 'price>country>name', op: 'is', value: 'ACME ', isLoose: true },
+    }),
+    ({ totals }) => [totals],
+    `select count(*)::int from joined join one_maker on key(maker) = name where name = 'acme'`,
+  ],
+];
+
+const db = new PGlite();
+beforeAll(() => db.exec(SCHEMA));
+afterAll(() => db.close());
+
+const pick = (...cells) => fc.constantFrom(...cells, null);
+const code = pick('a1', 'A1', ' a1', 'b2', 'C3', 'c3 ', 'd4', 'e5', ' ');
+const maker = pick('Acme', 'acme ', 'Bolt', 'Cog', 'Dyn');
+const size = pick(1, 1, 1, 2);
+const CELLS = {
+  makers: [5, { name: maker, country: pick('DE', 'FR', 'US') }],
+  products: [9, { code, size, price: pick(0, 0.1, 2.5, 19.99), maker }],
+  orders: [60, { sku: code, size, units: pick(1, 3, -2) }],
+};
+
+function changeOf(name, most) {
+  const [ids, cells] = CELLS[name];
+  const id = fc.integer({ min: 1, max: ids });
+  return fc.record({
+    name: fc.constant(name),
+    put: fc.array(fc.tuple(id, fc.record(cells)), { maxLength: most ?? ids, size: 'max' }),
+    remove: fc.array(id, { maxLength: most ? 2 : 0 }),
+  });
+}
+
+const NAMES = Object.keys(COLUMNS);
+const scenarios = fc.tuple(
+  fc.tuple(...NAMES.map((name) => changeOf(name))),
+  fc.array(fc.oneof(...NAMES.map((name) => changeOf(name, 3))), { minLength: 8, maxLength: 16 }),
+);
+
+async function play([first, later]) {
+  const engines = Object.fromEntries(NAMES.map((it) => [it, new DatasetEngine(COLUMNS[it])]));
+  const settle = linked(engines, { orders: ['price>country>name'], products: ['country>name'] });
+  QUESTIONS.forEach(([query], index) => engines.orders.watch(String(index), query));
+  await db.exec('truncate makers, products, orders');
+  const shown = new Map();
+
+  for (const change of [...first, ...later]) {
+    const { name, put, remove } = change;
+    const rows = [...new Map(put)].map(([id, cells]) => ({ id, ...cells }));
+    await db.query(`delete from ${name} where id = any($1)`, [
+      [...remove, ...rows.map((it) => it.id)],
+    ]);
+    await db.query(
+      `insert into ${name} select * from jsonb_populate_recordset(null::${name}, $1)`,
+      [rows],
+    );
+    engines[name].apply(change);
+    settle();
+
+    for (const [key, result] of engines.orders.results(CLOCK)) shown.set(key, result);
+    for (const [index, [, read, sql]] of QUESTIONS.entries()) {
+      const expected = await db.query(sql, [], { rowMode: 'array' });
+      expect(read(shown.get(String(index))), sql).toEqual(expected.rows);
+    }
+  }
+}
+
+test(
+  'after a change to any of three datasets, lookups equal PostgreSQL’s joins',
+  { timeout: numRuns * 2000 },
+  () => fc.assert(fc.asyncProperty(scenarios, play), { seed, numRuns, endOnFailure: true }),
+);
