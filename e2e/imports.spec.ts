@@ -203,11 +203,14 @@ test('the sample makes a full board, and ticks until it is stopped', async ({ te
   const page = await openAs(team.owner);
   await page.getByRole('button', { name: 'Try sample data' }).click();
   await expect(page.getByRole('figure', { name: 'Best sellers' })).toContainText('Rain shell');
-  await expect(page.getByRole('figure', { name: 'Goal', exact: true })).toContainText(
+  await expect(page.getByRole('figure', { name: 'Quota', exact: true })).toContainText(
     /pace|reached/,
   );
+  await expect(figure(page, 'Percent of quota')).toContainText(/New Zealand.*0%/);
 
-  const { row_count } = (await team.owner.from('datasets').select().single()).data;
+  const { row_count } = (
+    await team.owner.from('datasets').select().eq('name', 'Sample orders').single()
+  ).data;
   await page.getByRole('button', { name: 'Start live orders' }).click();
   const latest = page.getByRole('figure', { name: 'Latest orders' });
   await latest.scrollIntoViewIfNeeded();

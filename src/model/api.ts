@@ -81,6 +81,7 @@ type JsonAnswers = ByFunction<{
     reason?: string;
     left_out?: Partial<Record<number, string[] | null>>;
   };
+  save_metric: { id: string };
   write_feed: ImportCounts;
   write_feed_batch: BatchAnswer;
   write_import_batch: BatchAnswer;

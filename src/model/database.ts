@@ -54,6 +54,7 @@ export interface Database {
           former_names: unknown;
           part_column: string | null;
           parts: unknown;
+          metrics: unknown;
         };
         Relationships: [];
       };
@@ -427,6 +428,10 @@ export interface Database {
         Args: { workspace: string; ids: readonly string[]; mutation?: string | null };
         Returns: unknown;
       };
+      delete_metric: {
+        Args: { dataset: string; metric: string; mutation?: string | null };
+        Returns: unknown;
+      };
       delete_workspace: {
         Args: { workspace: string; mutation?: string | null };
         Returns: unknown;
@@ -668,6 +673,10 @@ export interface Database {
         };
         Returns: unknown;
       };
+      save_metric: {
+        Args: { dataset: string; metric: Json; mutation?: string | null };
+        Returns: unknown;
+      };
       set_joining_domains: {
         Args: { workspace: string; domains: readonly string[]; mutation?: string | null };
         Returns: unknown;
@@ -774,6 +783,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'delete_board',
   'delete_dataset',
   'delete_files',
+  'delete_metric',
   'delete_workspace',
   'edit_records',
   'edit_widgets',
@@ -792,6 +802,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'revoke_file_link',
   'revoke_screen',
   'salvage_edit',
+  'save_metric',
   'set_joining_domains',
   'set_member_role',
   'set_retention',

@@ -1,4 +1,5 @@
 import type { Column, ColumnDraft, ColumnId } from './column.ts';
+import type { Metric } from './metric.ts';
 import type { Parts } from './part.ts';
 import type { RowChange, RowId } from './row.ts';
 import type { Change } from './stream.ts';
@@ -12,6 +13,8 @@ export interface Dataset {
   columns: Column[];
   /** The names that columns had before they were renamed or deleted, the latest first. */
   former_names: FormerName[];
+  /** Read them with `readMetrics`. Absent in a copy that an older version cached. */
+  metrics?: Metric[];
   key_columns: ColumnId[];
   /** The column by which it is made of parts, if it is. Any key includes it. */
   part_column: ColumnId | null;

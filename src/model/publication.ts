@@ -38,6 +38,8 @@ export interface PublishedDrawing {
   /** Its own date range, in words, where that differs from the board's. */
   note?: string;
   isPartlyFiltered?: boolean;
+  /** What makes its numbers doubtful, or why it has no verdict. */
+  doubt?: string;
 }
 
 export interface PublishedWidget extends Place {

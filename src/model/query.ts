@@ -1,32 +1,64 @@
 import * as z from 'zod/mini';
 import { TIME_UNITS } from './calendar.ts';
-import type { ColumnId } from './column.ts';
+import { numberFormatSchema, type ColumnId } from './column.ts';
 import { dateRangeSchema, filterSchema, type Filter } from './filter.ts';
+import type { QuotasQuery } from './quotas.ts';
 import type { RowId } from './row.ts';
 
 const column = z.string();
+
+/** What any measure may have besides its calculation. */
+const own = {
+  /** It measures only these of the rows. */
+  filter: z.optional(filterSchema),
+  label: z.optional(z.string()),
+  format: z.optional(numberFormatSchema),
+  /** Tells it from others. A measure that stands for a metric has the metric's. */
+  id: z.optional(z.string()),
+};
 
 /**
  * Blanks are skipped. With nothing to measure, a count is 0 and anything else is blank.
  * `distinct` and `latest` take any column, `min` and `max` numbers or times, the others numbers.
  */
 export const measureSchema = z.discriminatedUnion('op', [
-  z.object({ op: z.literal('count') }),
-  z.object({ op: z.enum(['distinct', 'sum', 'mean', 'min', 'max', 'median']), column }),
+  z.object({ ...own, op: z.literal('count') }),
+  z.object({ ...own, op: z.enum(['distinct', 'sum', 'mean', 'min', 'max', 'median']), column }),
   /** Interpolated, like PostgreSQL's `percentile_cont`. */
   z.object({
+    ...own,
     op: z.literal('percentile'),
     column,
     percent: z.number().check(z.gte(0), z.lte(100)),
   }),
   /** The value in the row with the greatest `by`; ties, and no `by`, go to the newest row. */
-  z.object({ op: z.literal('latest'), column, by: z.optional(column) }),
+  z.object({ ...own, op: z.literal('latest'), column, by: z.optional(column) }),
   /** The fraction of rows that meet a condition. */
-  z.object({ op: z.literal('share'), where: filterSchema }),
+  z.object({ ...own, op: z.literal('share'), where: filterSchema }),
   /** One column's sum over another's. */
-  z.object({ op: z.literal('ratio'), column, per: column }),
+  z.object({ ...own, op: z.literal('ratio'), column, per: column }),
+  /** Replaced by the metric's own measure before the engine is asked. */
+  z.object({ ...own, op: z.literal('metric'), id: z.string() }),
+  /** Names metrics by id, and is worked out for each group. A blank total counts as zero in it. */
+  z.object({
+    ...own,
+    op: z.literal('formula'),
+    formula: z.string(),
+    addsUp: z.optional(z.boolean()),
+  }),
 ]);
-export type Measure = z.infer<typeof measureSchema>;
+
+export type Measure = z.infer<typeof measureSchema> & Resolved;
+
+/** What a measure gains once the metrics that it names have been filled in. It is never stored. */
+interface Resolved {
+  /** A formula's metrics. */
+  inputs?: Measure[];
+  /** Those of its metric. */
+  dates?: Partial<Period>;
+  /** As the widget holds it. */
+  stored?: Measure;
+}
 
 export const groupingSchema = z.object({
   column,
@@ -51,6 +83,7 @@ export type Baseline = (typeof BASELINES)[number];
 
 export interface SummaryQuery {
   kind: 'summary';
+  /** Rows that all of them filter out are left out altogether, and make no groups. */
   measures: Measure[];
   /** None for a single figure, one for marks along an axis, two to split them into series. */
   groupBy: Grouping[];
@@ -98,4 +131,4 @@ export interface HeldRow {
   position: number;
 }
 
-export type Query = SummaryQuery | PointsQuery | RowsQuery;
+export type Query = SummaryQuery | PointsQuery | RowsQuery | QuotasQuery;

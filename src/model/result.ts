@@ -1,6 +1,8 @@
 import type { TimeUnit } from './calendar.ts';
 import type { Query } from './query.ts';
+import type { QuotasResult } from './quotas.ts';
 import type { Cell, Row, RowId } from './row.ts';
+import type { Standing } from './standing.ts';
 
 /** About as many marks as a chart can draw; a result with more says that it was reduced. */
 export const MAX_MARKS = 1000;
@@ -23,6 +25,7 @@ export interface Compared {
 export interface Mark extends Group {
   /** With `compare`, unless nothing earlier stands against this mark. */
   comparison?: Compared;
+  standing?: Standing;
   /** With a second grouping: the measures for each of the result's `series`; null has no rows. */
   bySeries?: (Cell[] | null)[];
   /** A time bucket with no rows, which is there so that a gap can differ from zero. */
@@ -48,6 +51,12 @@ export interface SummaryResult {
   period?: { start: number; end: number; now: number };
   /** With `compare`. `lacking` says why it has no earlier values: the periods overlap, or it has no rows. */
   comparison?: Compared & { lacking?: 'overlap' | 'no-rows' };
+  /** The client adds these three, and the marks' standings, where a measure has a target. */
+  standing?: Standing;
+  /** Which of the measures the standings are of. */
+  targeted?: number;
+  /** Set if a goal or target was withheld, because it does not hold for these rows. */
+  isUnjudged?: true;
 }
 
 export interface PointsResult {
@@ -85,5 +94,5 @@ export interface PaletteResult {
   rowCount?: undefined;
 }
 
-export type Result = SummaryResult | PointsResult | RowsResult | PaletteResult;
+export type Result = SummaryResult | PointsResult | RowsResult | QuotasResult | PaletteResult;
 export type ResultOf<Q extends Query> = Extract<Result, { kind: Q['kind'] }>;

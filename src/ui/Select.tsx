@@ -8,6 +8,8 @@ export interface Option<Value extends string = string> {
   value: Value;
   label: string;
   disabled?: boolean;
+  /** The heading that it is listed under. */
+  group?: string;
 }
 
 interface SelectProps<Value extends string> extends Omit<
@@ -48,11 +50,22 @@ export function Select<Value extends string>({
             {placeholder}
           </option>
         )}
-        {options.map((option) => (
-          <option key={option.value} value={option.value} disabled={option.disabled}>
-            {option.label}
-          </option>
-        ))}
+        {[...new Set(options.map(({ group }) => group))].map((group) => {
+          const members = options
+            .filter((option) => option.group === group)
+            .map((option) => (
+              <option key={option.value} value={option.value} disabled={option.disabled}>
+                {option.label}
+              </option>
+            ));
+          return group ? (
+            <optgroup key={group} label={group}>
+              {members}
+            </optgroup>
+          ) : (
+            members
+          );
+        })}
       </select>
       <ChevronDown aria-hidden />
     </span>

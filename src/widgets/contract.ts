@@ -2,7 +2,8 @@ import type * as z from 'zod/mini';
 import type { Calendar } from '../model/calendar.ts';
 import type { Column, ColumnDraft, ColumnId } from '../model/column.ts';
 import type { DateRange, Filter } from '../model/filter.ts';
-import type { Query } from '../model/query.ts';
+import type { ListedMetric } from '../model/metric.ts';
+import type { Measure, Query } from '../model/query.ts';
 import type { Result } from '../model/result.ts';
 import type { Cell } from '../model/row.ts';
 import type { Typing } from '../model/text-merge.ts';
@@ -61,6 +62,15 @@ export interface WidgetExport {
   rows: Cell[][];
 }
 
+export interface Targeting {
+  /** How many of its first measures may have one. The first that does is shown. */
+  measures: number;
+  /** Whether it shows a total that builds up, which follows the pace only if `pace` is set. */
+  buildsUp?: boolean;
+  /** Whether it sets the total against the target, besides or instead of each group. */
+  hasTotal: boolean;
+}
+
 /** Everything about a kind of widget that needs no browser. */
 export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   label: string;
@@ -83,6 +93,10 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   title(config: Config, columns: readonly Column[]): string;
   queries(config: Config, columns: readonly Column[], scope: Scope): Record<string, Query>;
   usedColumns(config: Config): ColumnId[];
+  /** Those that it shows, in the order of its main query. */
+  measures?(config: Config): Measure[];
+  /** How it can show a metric's target, if it can. */
+  targeting?(config: Config): Targeting | undefined;
   /**
    * Leaves out what the view does not draw, for screens and links. The filter, the columns that
    * `usedColumns` does not name, and the count of a summary's rows are left out for every kind.
@@ -128,4 +142,10 @@ export interface EditorProps<Config = WidgetConfig> {
   /** With `typing`, the patch is of `markdown`, and is merged with colleagues' rather than replacing it. */
   onChange: (patch: ConfigPatch<Config>, typing?: Typing) => void;
   loadValues?: LoadValues;
+  /** The dataset's. In `config`, measures come with theirs filled in. */
+  metrics?: readonly ListedMetric[];
+  /** The settings in `config` that come from those metrics, unless the widget has its own. */
+  inherited?: { range?: DateRange; dateColumn?: ColumnId };
+  /** Offers to name the measure at this place in the list. */
+  onSaveMetric?: (index: number) => void;
 }

@@ -1,116 +1,53 @@
-import * as z from 'zod/mini';
 import type { Column, ColumnId } from '../model/column.ts';
-import type { ConfigPatch, StoredWidget, WidgetConfig, WidgetSpec } from './contract.ts';
+import type { ListedMetric } from '../model/metric.ts';
+import type { StoredWidget, WidgetConfig } from './contract.ts';
 import { describeLoss, formerColumnsOf } from './former-columns.ts';
+import type { MetricFault } from './metrics/resolve.ts';
+import { withMetrics, type ResolvedWidget } from './metrics/with-metrics.ts';
 import { dateColumnOf } from './questions/row-selection.ts';
-import { isWidgetKind, SPECS, type WidgetKind } from './specs.ts';
+import { clearing, readConfig, type CheckedWidget, type WidgetProblem } from './read-config.ts';
 
-export interface WidgetProblem {
-  cause:
-    | 'unknown-kind'
-    | 'newer-version'
-    | 'bad-config'
-    | 'no-dataset'
-    | 'no-image'
-    | 'missing-column'
-    | 'no-dates'
-    | 'unfinished';
-  message: string;
-  /** Clears the settings at fault and keeps the rest. */
-  repair?: ConfigPatch;
-  /** The missing column, if it is known what it was. */
-  lost?: Column;
-}
-
-export interface ReadWidget {
-  kind: WidgetKind;
-  spec: WidgetSpec;
-  config: WidgetConfig;
-}
-
-/** Draw the widget when there is no problem. Its editor can open whenever there is a `widget`. */
-export type CheckedWidget =
-  { widget: ReadWidget; problem?: undefined } | { widget?: ReadWidget; problem: WidgetProblem };
-
-const storedConfigSchema = z.catch(z.looseObject({ version: z.catch(z.int(), 1) }), { version: 1 });
-
-function clearing(keys: readonly string[]): ConfigPatch {
-  return Object.fromEntries(keys.map((key) => [key, null]));
-}
-
-function withoutNulls(config: WidgetConfig): WidgetConfig {
-  return Object.fromEntries(Object.entries(config).filter(([, value]) => value !== null));
-}
+type Settings = Pick<StoredWidget, 'kind' | 'config'>;
 
 /** Never throws. `columns` is undefined when the widget has no dataset, or that is gone. */
 export function readWidget(
-  stored: StoredWidget,
+  stored: Settings & Partial<Pick<StoredWidget, 'file_id'>>,
   columns: readonly Column[] | undefined,
-): CheckedWidget {
-  const checked = readConfig(stored);
-  if (checked.problem) return checked;
-  const problem = findProblem(checked.widget, stored, columns);
-  return problem ? { ...checked, problem } : checked;
+  metrics: readonly ListedMetric[] = [],
+): CheckedWidget<ResolvedWidget> {
+  const read = readConfig(stored);
+  if (!read.widget) return { problem: read.problem! };
+  const isDirected = (stored.config as WidgetConfig | null)?.direction != null;
+  const { widget, fault } = withMetrics(read.widget, metrics, columns ?? [], isDirected);
+  const problem = read.problem ?? findProblem(widget, stored, columns, fault);
+  return problem ? { widget, problem } : { widget };
 }
 
 /** For naming the widgets that deleting a column would break. */
-export function columnsUsedBy(stored: Pick<StoredWidget, 'kind' | 'config'>): ColumnId[] {
-  const { widget } = readConfig(stored);
+export function columnsUsedBy(
+  stored: Settings,
+  columns: readonly Column[],
+  metrics?: readonly ListedMetric[],
+): ColumnId[] {
+  const { widget } = readWidget(stored, columns, metrics);
   return widget?.spec.usedColumns(widget.config) ?? [];
 }
 
 /** The column that date ranges apply to in a widget, whether chosen or automatic. */
 export function dateColumnUsedBy(
-  stored: Pick<StoredWidget, 'kind' | 'config'>,
+  stored: Settings,
   columns: readonly Column[],
+  metrics?: readonly ListedMetric[],
 ): ColumnId | undefined {
-  const { widget } = readConfig(stored);
+  const { widget } = readWidget(stored, columns, metrics);
   return widget?.spec.needs === 'dataset' ? dateColumnOf(widget.config, columns) : undefined;
 }
 
-/** Reads a stored widget without the checks that need a dataset. */
-export function readConfig({ kind, config }: Pick<StoredWidget, 'kind' | 'config'>): CheckedWidget {
-  if (!isWidgetKind(kind)) {
-    return {
-      problem: {
-        cause: 'unknown-kind',
-        message: `This version of Tallywall has no “${kind}” widget.`,
-      },
-    };
-  }
-  const spec = SPECS[kind];
-  const { version, ...given } = storedConfigSchema.parse(config);
-  if (version > spec.version) {
-    return {
-      problem: {
-        cause: 'newer-version',
-        message: 'A newer version of Tallywall saved this widget. Reload the page.',
-      },
-    };
-  }
-
-  const present = withoutNulls(given);
-  const current = version < spec.version && spec.migrate ? spec.migrate(present, version) : present;
-  const parsed = spec.schema.safeParse(current);
-  if (parsed.success) return { widget: { kind, spec, config: parsed.data } };
-
-  // Every key is optional or has a default, so what is left always parses.
-  const faulty = [...new Set(parsed.error.issues.map((issue) => String(issue.path[0])))];
-  const repair = clearing(faulty);
-  return {
-    widget: { kind, spec, config: spec.schema.parse(withoutNulls({ ...current, ...repair })) },
-    problem: {
-      cause: 'bad-config',
-      message: `These settings cannot be read: ${faulty.join(', ')}.`,
-      repair,
-    },
-  };
-}
-
 function findProblem(
-  widget: ReadWidget,
-  stored: StoredWidget,
+  widget: ResolvedWidget,
+  stored: Settings & Partial<Pick<StoredWidget, 'file_id'>>,
   columns: readonly Column[] | undefined,
+  fault: MetricFault | undefined,
 ): WidgetProblem | undefined {
   const { spec, config } = widget;
   if (spec.needs === 'image' && !stored.file_id)
@@ -121,6 +58,7 @@ function findProblem(
       cause: 'no-dataset',
       message: 'This widget has no dataset. It may have been deleted.',
     };
+  if (fault) return { cause: 'bad-metric', ...fault };
 
   const isGone = (id: ColumnId): boolean => !columns.some((column) => column.id === id);
   const missing = spec.usedColumns(config).find(isGone);

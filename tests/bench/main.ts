@@ -7,6 +7,7 @@ import { firstNumbers } from './lines/first-numbers.ts';
 import { frames } from './lines/frames.ts';
 import { grid } from './lines/grid.ts';
 import { drop, open, push } from './lines/loading.ts';
+import { lookup } from './lines/lookup.ts';
 import { runner } from './lines/runner.ts';
 import { screenWrite } from './lines/screen-write.ts';
 import { smallWrite } from './lines/small-write.ts';
@@ -15,6 +16,8 @@ import { wall } from './lines/wall.ts';
 import { Report } from './support/report.ts';
 import { Stage, type Database } from './support/stage.ts';
 
+/** These need no server. */
+const ENGINE = { engine, lookup };
 /** Each round of these has a fresh server. */
 const LOADING = { drop, open, push };
 /** These share the last round's server and rows. Those that add rows come last. */
@@ -27,7 +30,7 @@ const PUBLISHED = {
   visitors,
   wall,
 };
-const PARTS = ['engine', ...Object.keys(LOADING), ...Object.keys(LIVE), ...Object.keys(PUBLISHED)];
+const PARTS = Object.keys({ ...ENGINE, ...LOADING, ...LIVE, ...PUBLISHED });
 const DATABASES = { pglite: 'PGlite', postgres: 'PostgreSQL' };
 
 const listOf = (choices: string[]) => (text: string) => {
@@ -118,9 +121,9 @@ async function measurePublished(database: Database) {
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
-if (isChosen('engine')) {
+for (const [name, part] of chosen(ENGINE)) {
   const samples = report.samples();
-  await report.attempt('engine', '', () => engine(rows, samples, rounds));
+  await report.attempt(name, '', () => part(rows, samples, rounds));
   samples.finish();
 }
 for (const id of chosen({ ...LOADING, ...LIVE, ...PUBLISHED }).length > 0 ? flags.database : []) {

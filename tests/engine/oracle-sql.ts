@@ -113,28 +113,30 @@ export function measureType({ op, column }) {
   return ['min', 'max', 'latest'].includes(op) ? typeOf(column) : 'number';
 }
 
-export function aggregate({ op, column, by, per, percent = 50, where }, clock) {
+export function aggregate({ op, column, by, per, percent = 50, where, filter }, clock) {
+  const only = (call, ...conditions) =>
+    `(${call} filter (where ${[condition(filter, clock), ...conditions].join(' and ')}))`;
   switch (op) {
     case 'count':
-      return 'count(*)';
+      return only('count(*)');
     case 'distinct':
-      return `count(distinct ${column})`;
+      return only(`count(distinct ${column})`);
     case 'mean':
-      return quotient(`sum(${column})`, `count(${column})`);
+      return quotient(only(`sum(${column})`), only(`count(${column})`));
     case 'median':
     case 'percentile':
       // This is for floats only, and no answer here has nine decimals.
-      return `round((percentile_cont(${percent / 100}) within group (order by ${column}))::numeric, 9)`;
+      return `round(${only(`percentile_cont(${percent / 100}) within group (order by ${column})`)}::numeric, 9)`;
     case 'share':
-      return `(count(*) filter (where ${condition(where, clock)}))::float8 / nullif(count(*), 0)`;
+      return `${only('count(*)', condition(where, clock))}::float8 / nullif(${only('count(*)')}, 0)`;
     case 'ratio':
-      return quotient(`sum(${column})`, `sum(${per})`);
+      return quotient(only(`sum(${column})`), only(`sum(${per})`));
     case 'latest': {
       const order = by ? `${ordering(by, typeOf(by), true)}, id desc` : 'id desc';
       const filled = `${column} is not null and ${by ?? 'id'} is not null`;
-      return `(array_agg(${column} order by ${order}) filter (where ${filled}))[1]`;
+      return `${only(`array_agg(${column} order by ${order})`, filled)}[1]`;
     }
     default:
-      return `${op}(${column})`;
+      return only(`${op}(${column})`);
   }
 }

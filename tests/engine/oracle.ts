@@ -41,7 +41,8 @@ export class Oracle {
   }
 
   answer(query) {
-    return this[query.kind](query, sql.condition(query.filter, this.clock));
+    const measured = { any: query.measures?.map(({ filter }) => filter) ?? [] };
+    return this[query.kind](query, sql.condition({ all: [query.filter, measured] }, this.clock));
   }
 
   async select(text) {

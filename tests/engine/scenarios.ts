@@ -99,7 +99,7 @@ function filterOf(byType) {
 
 function queryOf(byType) {
   const filter = filterOf(byType);
-  const measure = fc.oneof(
+  const calculation = fc.oneof(
     pick({ op: 'count' }),
     fc.record({ op: pick('distinct'), column: anyColumn }),
     fc.record({ op: pick('sum', 'mean', 'median'), column: numberColumn }),
@@ -108,6 +108,10 @@ function queryOf(byType) {
     fc.record({ op: pick('latest'), column: anyColumn, by: sometimes(anyColumn) }),
     fc.record({ op: pick('share'), where: filter }),
     fc.record({ op: pick('ratio'), column: numberColumn, per: numberColumn }),
+  );
+  const measure = fc.oneof(
+    { arbitrary: calculation, weight: 3 },
+    fc.tuple(calculation, filter).map(([it, own]) => ({ ...it, filter: own })),
   );
   const top = { top: sometimes(between(1, 4)), other: fc.boolean() };
   const grouping = fc.oneof(

@@ -21,6 +21,16 @@ const { columns } = datasetOf(
   ],
   [],
 );
+const WON = { op: 'metric', id: 'won' };
+const metrics = [
+  {
+    id: 'won',
+    name: 'Won',
+    measure: { op: 'sum', column: REVENUE },
+    range: { kind: 'this', unit: 'quarter' },
+    target: { value: 100, per: 'month' },
+  },
+];
 const loadValues = async () => ['East', 'West'];
 
 afterEach(cleanup);
@@ -31,7 +41,7 @@ async function openEditor(kind, settings = {}) {
   function Host() {
     const [config, setConfig] = useState({ ...newWidget(kind, columns, []).config, ...settings });
     const stored = { kind, config, title: '', dataset_id: 'd', file_id: 'f' };
-    const { widget, problem } = readWidget(stored, columns);
+    const { widget, problem } = readWidget(stored, columns, metrics);
     expect(problem?.repair, 'settings that the schema refuses').toBeUndefined();
 
     function onChange(patch) {
@@ -39,7 +49,7 @@ async function openEditor(kind, settings = {}) {
       patches.push(sent);
       setConfig((before) => ({ ...before, ...sent }));
     }
-    const props = { kind, config: widget.config, columns, calendar, loadValues, onChange };
+    const props = { ...widget, metrics, columns, calendar, loadValues, onChange };
     return <WidgetEditor {...props} />;
   }
   await act(async () => {
@@ -79,6 +89,7 @@ const MANY = { column: UNITS, op: 'gte', value: 5 };
 const RULE = { field: REVENUE, op: 'gte', value: 5, status: 'good' };
 const EUROS = { style: 'currency', currency: '€' };
 const BY_REGION = { groupBy: REGION };
+const TARGETED = { ...BY_REGION, measure: WON, measures: [WON] };
 
 const SERIES = ['line', 'area', 'bar'];
 const ONE_MEASURE = ['number', 'donut', 'progress', 'leaderboard'];
@@ -105,7 +116,7 @@ const USES = [
   [[...SERIES, 'table'], [
     ['a grouping', { groupBy: DAY }, [choose('Group by', 'Region')], BY_REGION],
     ['a time step', { groupBy: DAY }, [choose('Time step', 'By week')], { unit: 'week' }],
-    ['a further measure', { ...BY_REGION, measures: [sum(REVENUE)] }, [press('Add measure')], { measures: [sum(REVENUE), sum(UNITS)] }],
+    ['further measures, a metric first', { ...BY_REGION, measures: [sum(REVENUE)] }, [press('Add measure'), press('Add measure')], { measures: [sum(REVENUE), WON, sum(UNITS)] }],
     ['a second measure', { ...BY_REGION, measures: [COUNT, sum(REVENUE)] }, [choose('Measured column', 'Units')], { measures: [COUNT, sum(UNITS)] }],
     ['one measure less', { ...BY_REGION, measures: [COUNT, sum(UNITS)] }, [press('Remove measure')], { measures: [COUNT] }],
   ]],
@@ -169,6 +180,23 @@ const USES = [
   [['image'], [
     ['a fit', {}, [click('radio', 'Fill the frame')], { fit: 'cover' }],
     ['a description', {}, [type('Description', 'Logo')], { description: 'Logo' }],
+  ]],
+  [ONE_MEASURE, [
+    ['a metric, which brings its range', { range: MONTH }, [choose('Calculation', 'Won')], { measure: WON, range: null }],
+    ['the metric’s range again', { measure: WON, range: MONTH }, [press(/^Date range/), press('This quarter, as the metric')], { range: null }],
+  ]],
+  [[...SERIES, 'table'], [
+    ['a measure’s own filter and label', { ...BY_REGION, measures: [WON, COUNT] }, [press('Filter and label'), click('button', 'Add condition', 0), type('Value', 'East'), type('Label', 'Eastern')], { measures: [WON, { ...COUNT, filter: { all: [EAST] }, label: 'Eastern' }] }],
+  ]],
+  [[...SERIES, 'number', 'progress', 'leaderboard', 'table'], [
+    ['no target', TARGETED, [flip('Show the target of “Won”')], { showTarget: false }],
+    ['a target by calendar days', TARGETED, [flip('Count working days only')], { workingDays: false }],
+  ]],
+  [['number', 'leaderboard', 'table'], [
+    ['other figures', TARGETED, [click('checkbox', 'Pace'), click('checkbox', 'Target')], { figures: ['percent', 'pace'] }],
+  ]],
+  [['bar', 'leaderboard', 'table'], [
+    ['a ranking against the target', TARGETED, [choose('Rank by', '% of target')], { rankBy: 'percent' }],
   ]],
   [['number'], [
     ['a comparison with last year', {}, [choose('Earlier period', 'The same period last year')], { compareWith: 'year' }],

@@ -3,15 +3,16 @@ import { useLocation } from 'wouter';
 import { isTemporal, type Column, type ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount } from '../../model/format.ts';
+import type { ListedMetric } from '../../model/metric.ts';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { asTitle } from '../../widgets/labels/columns.ts';
 import { client } from '../state/client.ts';
-import { changeColumn } from './dataset-actions.ts';
+import { caughtUp, changeColumn } from './dataset-actions.ts';
 import styles from './Dataset.module.css';
 import { formulasBrokenBy } from './dependants.ts';
-import { describeUse, useWidgetsUsing } from './widgets-using.ts';
+import { describeUse, useMetricUses, useWidgetsUsing } from './widgets-using.ts';
 
 interface DeleteProps {
   dataset: Dataset;
@@ -66,17 +67,49 @@ export function DeleteColumnDialog({
   );
 }
 
+export function DeleteMetricDialog({
+  dataset,
+  metric,
+  onClose,
+}: DeleteProps & { metric: ListedMetric }): ReactNode {
+  const { data: uses, error } = useMetricUses(dataset.id, metric.id);
+
+  async function confirm(signal: AbortSignal): Promise<void> {
+    await client.request('delete_metric', { dataset: dataset.id, metric: metric.id }, { signal });
+    await caughtUp(dataset.id);
+  }
+
+  return (
+    <ConfirmDialog
+      danger
+      title={`Delete “${metric.name}”?`}
+      confirmLabel="Delete metric"
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      <Stack>
+        <p>This deletes the metric for everyone, and cannot be undone. No rows change.</p>
+        {!uses && <Checking error={error} />}
+        {uses?.length === 0 && <p>No widget or metric uses it.</p>}
+        <Affected title="These will stop working" items={uses ?? []} />
+      </Stack>
+    </ConfirmDialog>
+  );
+}
+
+function Checking({ error }: { error: Error | null }): ReactNode {
+  if (!error) return <p>Checking what uses it…</p>;
+  return (
+    <Notice tone="warning" title="Could not check what uses it">
+      {error.message}
+    </Notice>
+  );
+}
+
 /** Names what would stop working without a dataset, or without one of its columns. */
 function Dependants({ dataset, columnId }: { dataset: Dataset; columnId?: ColumnId }): ReactNode {
   const { data: widgets, error } = useWidgetsUsing(dataset.id, columnId);
-
-  if (error)
-    return (
-      <Notice tone="warning" title="Could not check what uses it">
-        {error.message}
-      </Notice>
-    );
-  if (!widgets) return <p>Checking what uses it…</p>;
+  if (!widgets) return <Checking error={error} />;
 
   const remaining = dataset.columns.filter(({ id }) => id !== columnId);
   const formulas = formulasBrokenBy(dataset.columns, remaining);

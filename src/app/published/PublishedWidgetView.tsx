@@ -2,8 +2,13 @@ import { memo, type ReactNode } from 'react';
 import type { Calendar } from '../../model/calendar.ts';
 import type { PublishedWidget } from '../../model/publication.ts';
 import type { ViewProps } from '../../widgets/contract.ts';
-import { readConfig } from '../../widgets/read-widget.ts';
-import { LateBadge, WidgetFrame, type WidgetBody } from '../boards/host/WidgetFrame.tsx';
+import { readConfig } from '../../widgets/read-config.ts';
+import {
+  DoubtBadge,
+  LateBadge,
+  WidgetFrame,
+  type WidgetBody,
+} from '../boards/host/WidgetFrame.tsx';
 
 /** Gives the address of a widget's picture; nothing while it loads or if it has none. */
 export type UsePicture = (widget: PublishedWidget) => string | undefined;
@@ -33,11 +38,21 @@ export const PublishedWidgetView = memo(function PublishedWidgetView({
       note={widget.drawing?.note}
       isPartlyFiltered={widget.drawing?.isPartlyFiltered}
       isPicturePending={widget.picture !== undefined && !imageUrl}
-      warning={widget.late && <LateBadge {...widget.late} />}
+      warning={publishedWarning(widget)}
       className={className}
     />
   );
 });
+
+export function publishedWarning({ late, drawing }: PublishedWidget): ReactNode {
+  if (!late && !drawing?.doubt) return undefined;
+  return (
+    <>
+      {drawing?.doubt && <DoubtBadge>{drawing.doubt}</DoubtBadge>}
+      {late && <LateBadge {...late} />}
+    </>
+  );
+}
 
 /** Its settings are read like stored ones, since another release may have published them. */
 export function publishedBody(

@@ -4,6 +4,7 @@ import { datasetsOf } from '../../client/boards/narrowing.ts';
 import { widgetTitle } from '../../client/boards/widget-title.ts';
 import { boardResults, type BoardResults } from '../../client/publishing/board-results.ts';
 import { MAX_TITLE_LENGTH, type Board, type BoardView, type Widget } from '../../model/board.ts';
+import { readMetrics } from '../../model/metric.ts';
 import type { PublishedWidget } from '../../model/publication.ts';
 import { MAX_SHARED_PICTURE_BYTES } from '../../model/share.ts';
 import { Checkbox } from '../../ui/Checkbox.tsx';
@@ -64,7 +65,11 @@ export function NewLinkDialog({ board, onCreated, onClose }: NewLinkDialogProps)
   const results = useAtomValue(atomOf(preview));
   const subjects = resolveLayout(widgets.values()).map((it) => ({
     value: it.id,
-    label: widgetTitle(it, datasets.get(it.dataset_id ?? '')?.columns),
+    label: widgetTitle(
+      it,
+      datasets.get(it.dataset_id ?? '')?.columns,
+      readMetrics(datasets.get(it.dataset_id ?? '')?.metrics),
+    ),
   }));
 
   async function create(signal: AbortSignal): Promise<void> {

@@ -48,10 +48,14 @@ export class LiveBoard {
       chooseView(this.board.value ? defaultViewOf(this.board.value) : NO_VIEW),
     );
 
+    const usualRange = computedByValue(
+      () => this.board.value && defaultViewOf(this.board.value).range,
+    );
+
     this.widget = byId((widgetId) => {
       const widget = computed(() => widgetsById.value?.get(widgetId));
       const page = signal<Page>();
-      const settled = answerWidget(client, { widget, view: this.view, page });
+      const settled = answerWidget(client, { widget, view: this.view, usualRange, page });
       let last: WidgetState = { status: 'loading' };
       const state = computed(() => (last = settled.value ?? last));
       return {

@@ -78,3 +78,16 @@ export function lookupsBehind(
     ];
   });
 }
+
+/** Describes a column that a dataset reads under an id from `reachColumn`. */
+export function reachedColumn(
+  dataset: string,
+  id: ColumnId,
+  columnsOf: ColumnsOf,
+): Column | undefined {
+  const columns = columnsOf(dataset);
+  const lookup = ownColumnId(id) === id ? undefined : lookupOf(id, columns);
+  if (!lookup) return columns.find((it) => it.id === id);
+  const column = reachedColumn(lookup.dataset, lookup.column, columnsOf);
+  return column && { ...column, id };
+}

@@ -1,24 +1,30 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import type { BoardView, Widget } from '../../model/board.ts';
-import type { Column } from '../../model/column.ts';
+import type { DateRange } from '../../model/filter.ts';
 import type { QueryProblem } from '../../model/result.ts';
-import type { Page, Results, Scope } from '../../widgets/contract.ts';
-import { describeRange } from '../../widgets/labels/describe-filter.ts';
-import { dateColumnOf, rowSelectionSchema } from '../../widgets/questions/row-selection.ts';
-import { readWidget, type ReadWidget, type WidgetProblem } from '../../widgets/read-widget.ts';
+import type { Page, Results } from '../../widgets/contract.ts';
+import type { WidgetProblem } from '../../widgets/read-config.ts';
+import { readWidget } from '../../widgets/read-widget.ts';
 import type { Client } from '../client.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
+import type { Queries } from '../datasets/worker-dataset.ts';
+import type { Answer } from '../datasets/worker-link.ts';
 import { computedByValue } from '../signals.ts';
-import { narrowingFor, type Narrowing } from './narrowing.ts';
+import { againstTarget, withheld } from '../targets/judge.ts';
+import { aimOf, planTarget, type TargetPlan } from '../targets/plan.ts';
+import { withoutStrandedGoal } from '../targets/typed-goal.ts';
+import type { Doubt } from './doubt.ts';
+import { footingOf } from './footing.ts';
+import { columnsOf, metricsOf, narrow, questionOf, type Question } from './question.ts';
 
 export type Problem = WidgetProblem | QueryProblem;
 
-/** Settings together with the results that answer them. */
-export interface Drawing extends ReadWidget {
-  columns: readonly Column[];
+/** A question together with the results that answer it. */
+export interface Drawing extends Question {
   results: Results;
-  scope: Scope;
-  isPartlyFiltered: boolean;
+  doubt?: Doubt;
+  /** All that its numbers rest on, its own first. It is late if any of them is. */
+  datasets: string[];
   /** When the clock alone may next change the results. */
   until: number;
 }
@@ -30,12 +36,14 @@ export interface WidgetInputs {
   /** Absent while its board loads, and once it is deleted. */
   widget: ReadonlySignal<Widget | undefined>;
   view: ReadonlySignal<BoardView>;
+  /** That of the board's default view, for which goals are typed. */
+  usualRange: ReadonlySignal<DateRange | undefined>;
   /** The rows that a table has room for. */
   page: ReadonlySignal<Page | undefined>;
 }
 
 const LOADING: WidgetState = { status: 'loading' };
-const NO_COLUMNS: Column[] = [];
+const NO_ANSWER: Answer = { queries: {}, results: {}, until: Infinity };
 
 /**
  * Asks a widget's question and keeps it answered. After a change of settings or filters there is
@@ -43,93 +51,114 @@ const NO_COLUMNS: Column[] = [];
  */
 export function answerWidget(
   client: Client,
-  { widget, view, page }: WidgetInputs,
+  { widget, view, usualRange, page }: WidgetInputs,
 ): ReadonlySignal<WidgetState | undefined> {
   // Moving or renaming a widget asks nothing new.
   const settings = computedByValue(() => {
     if (!widget.value) return undefined;
     const { id, kind, config, dataset_id, file_id } = widget.value;
-    return { id, kind, config, dataset_id, file_id, title: '' };
+    return { id, kind, config, dataset_id, file_id };
   });
   const datasetId = computed(() => settings.value?.dataset_id ?? null);
   const columns = computed(() => columnsOf(client, datasetId.value));
+  const metrics = computed(() => metricsOf(client, datasetId.value));
 
   const checked = computed(() =>
     settings.value && columns.value !== undefined
-      ? readWidget(settings.value, columns.value ?? undefined)
+      ? readWidget(settings.value, columns.value ?? undefined, metrics.value)
       : undefined,
   );
   const narrowing = computed(() => settings.value && narrow(client, settings.value, view.value));
-
-  const question = computed((): Omit<Drawing, 'results' | 'until'> | undefined => {
+  const question = computed(() => {
     if (!checked.value || checked.value.problem || !narrowing.value) return undefined;
-    const { filter, isPartial } = narrowing.value;
+    const scope = { ...narrowing.value, range: view.value.range, page: page.value };
+    return questionOf(checked.value.widget, datasetId.value, columns.value, scope);
+  });
+
+  const aim = computed(() => question.value && aimOf(question.value, metrics.value));
+  const sheetId = computed(() => {
+    const target = aim.value?.target;
+    return target && 'dataset' in target ? target.dataset : null;
+  });
+  const sheet = computedByValue(() => {
+    const [id, sheetColumns] = [sheetId.value, columnsOf(client, sheetId.value)];
+    if (!id || !sheetColumns) return sheetColumns === undefined ? 'loading' : undefined;
     return {
-      ...checked.value.widget,
-      columns: columns.value ?? NO_COLUMNS,
-      scope: { filter, range: view.value.range, page: page.value },
-      isPartlyFiltered: isPartial,
+      id,
+      name: liveDataset(client, id).state.value.dataset?.name ?? '',
+      columns: sheetColumns,
     };
   });
-  const queries = computedByValue(() => {
-    const asked = question.value;
-    return asked?.spec.queries(asked.config, asked.columns, asked.scope) ?? {};
+  const planned = computed((): { plan?: TargetPlan; doubt?: Doubt } => {
+    if (!question.value || !aim.value || sheet.value === 'loading') return {};
+    const outcome = planTarget(question.value, aim.value, sheet.value);
+    return outcome && 'detail' in outcome ? { doubt: outcome } : { plan: outcome };
   });
-  const askedOf = computed(() => (Object.keys(queries.value).length > 0 ? datasetId.value : null));
-  // One for each dataset, so that an answer about another is never shown.
-  const answerSignal = computed(() =>
-    askedOf.value ? liveDataset(client, askedOf.value).answer(queries) : undefined,
+
+  const answer = ask(
+    client,
+    datasetId,
+    () => (planned.value.plan ?? question.value)?.queries ?? {},
+  );
+  const sheetAnswer = ask(client, sheetId, (): Queries => {
+    const quotas = planned.value.plan?.quotas;
+    return quotas ? { quotas } : {};
+  });
+  const footing = computedByValue(
+    () => question.value && footingOf(client, question.value, planned.value.plan),
   );
 
   return computed((): WidgetState | undefined => {
     if (checked.value?.problem) return { status: 'problem', problem: checked.value.problem };
-    if (!question.value) return LOADING;
-    if (!answerSignal.value)
-      return { status: 'ready', ...question.value, results: {}, until: Infinity };
-    const answer = answerSignal.value.value;
-    if (!answer) return LOADING;
-    if (answer.queries !== queries.value) return undefined;
-
-    const problem = Object.values(answer.results).find((result) => result.kind === 'problem');
+    const [own, quotas] = [answer.value, sheetAnswer.value];
+    if (!question.value || !footing.value || sheet.value === 'loading' || own === 'loading')
+      return LOADING;
+    if (own === 'outdated' || typeof quotas === 'string') return undefined;
+    const problem = Object.values(own.results).find((result) => result.kind === 'problem');
     if (problem) return { status: 'problem', problem };
+
+    const { plan, doubt } = planned.value;
+    const judged = plan
+      ? againstTarget(plan, own.results as Results, quotas.results.quotas, {
+          ...client.calendar.value,
+          now: client.host.now(),
+        })
+      : withheld(
+          own.results as Results,
+          doubt ? { doubt } : withoutStrandedGoal(question.value, usualRange.value),
+        );
     return {
       status: 'ready',
       ...question.value,
-      results: answer.results as Results,
-      until: answer.until,
+      ...judged,
+      doubt: footing.value.doubt ?? judged.doubt,
+      datasets: footing.value.datasets,
+      until: Math.min(own.until, quotas.until),
     };
+  });
+}
+
+/** Keeps some queries answered. The answer is `outdated` for a moment after they change. */
+function ask(
+  client: Client,
+  datasetId: ReadonlySignal<string | null>,
+  readQueries: () => Queries,
+): ReadonlySignal<Answer | 'loading' | 'outdated'> {
+  const queries = computedByValue(readQueries);
+  const askedOf = computed(() => (Object.keys(queries.value).length > 0 ? datasetId.value : null));
+  // One for each dataset, so that an answer about another is never shown.
+  const answer = computed(() =>
+    askedOf.value ? liveDataset(client, askedOf.value).answer(queries) : undefined,
+  );
+  return computed(() => {
+    if (!answer.value) return NO_ANSWER;
+    const latest = answer.value.value;
+    if (!latest) return 'loading';
+    return latest.queries === queries.value ? latest : 'outdated';
   });
 }
 
 /** A note or picture with no title of its own is drawn without one. */
 export function isBare({ title, dataset_id }: Widget): boolean {
   return title === '' && !dataset_id;
-}
-
-/** Says where a widget does not follow the board's dates, so that nobody takes it for doing so. */
-export function rangeNote(
-  { spec, config, scope, columns }: Drawing,
-  timeZone: string,
-): string | undefined {
-  if (spec.needs !== 'dataset') return undefined;
-  const selection = rowSelectionSchema.parse(config);
-  if (scope.range && !dateColumnOf(selection, columns)) return 'All time';
-  return selection.range && describeRange(selection.range, timeZone);
-}
-
-/** Undefined while the dataset loads, and null if there is none. */
-export function columnsOf(client: Client, datasetId: string | null): Column[] | null | undefined {
-  return datasetId ? liveDataset(client, datasetId).columns.value : null;
-}
-
-/** Undefined until every dataset that a filter names has loaded: a total must not show unfiltered. */
-function narrow(
-  client: Client,
-  { id, dataset_id }: Pick<Widget, 'id' | 'dataset_id'>,
-  { filters }: BoardView,
-): Narrowing | undefined {
-  const applying = dataset_id ? filters.filter(({ widget }) => widget !== id) : [];
-  if (applying.map(({ dataset }) => columnsOf(client, dataset)).includes(undefined))
-    return undefined;
-  return narrowingFor(applying, dataset_id, (dataset) => columnsOf(client, dataset) ?? NO_COLUMNS);
 }

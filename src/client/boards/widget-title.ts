@@ -1,21 +1,26 @@
 import { MAX_TITLE_LENGTH, type Widget } from '../../model/board.ts';
 import type { Column } from '../../model/column.ts';
+import type { ListedMetric } from '../../model/metric.ts';
 import { formerColumnsOf, withLostColumns } from '../../widgets/former-columns.ts';
 import { inWords, REMOVED_COLUMN } from '../../widgets/labels/columns.ts';
 import { readWidget } from '../../widgets/read-widget.ts';
 import { isWidgetKind, SPECS } from '../../widgets/specs.ts';
 
 /** A widget with no title of its own is named after what it shows, by its columns' present names. */
-export function widgetTitle(widget: Widget, columns?: readonly Column[] | null): string {
+export function widgetTitle(
+  widget: Widget,
+  columns?: readonly Column[] | null,
+  metrics?: readonly ListedMetric[],
+): string {
   const { title, config } = widget;
   if (title.trim()) {
     const { titleColumns } = formerColumnsOf(config);
     if (columns === undefined || titleColumns.length === 0) return title;
-    const former = describeWidget(widget, [...titleColumns, ...(columns ?? [])]) ?? '';
+    const former = describeWidget(widget, [...titleColumns, ...(columns ?? [])], metrics) ?? '';
     const isAutomatic = inWords(title) === inWords(former);
-    return (isAutomatic && describeWidget(widget, columns ?? [])) || title;
+    return (isAutomatic && describeWidget(widget, columns ?? [], metrics)) || title;
   }
-  const described = columns && describeWidget(widget, columns);
+  const described = columns && describeWidget(widget, columns, metrics);
   return described ?? (isWidgetKind(widget.kind) ? SPECS[widget.kind].label : 'Widget');
 }
 
@@ -23,8 +28,9 @@ export function widgetTitle(widget: Widget, columns?: readonly Column[] | null):
 export function describeWidget(
   widget: Widget,
   columns: readonly Column[] = [],
+  metrics?: readonly ListedMetric[],
 ): string | undefined {
-  const read = readWidget(widget, columns).widget;
+  const read = readWidget(widget, columns, metrics).widget;
   return read?.spec
     .title(read.config, withLostColumns(columns, widget.config))
     .slice(0, MAX_TITLE_LENGTH);

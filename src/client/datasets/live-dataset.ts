@@ -12,6 +12,7 @@ import {
   type LookupRequest,
   type LookupState,
 } from '../../model/lookup.ts';
+import { readMetrics, type ListedMetric } from '../../model/metric.ts';
 import type { Query } from '../../model/query.ts';
 import type { QueryProblem, ResultOf } from '../../model/result.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
@@ -55,6 +56,8 @@ export class LiveDataset {
   readonly state: ReadonlySignal<DatasetState>;
   /** Undefined while it loads, and null once gone. It stays as it is while rows change. */
   readonly columns: ReadonlySignal<Column[] | null | undefined>;
+  /** None while it loads. */
+  readonly metrics: ReadonlySignal<ListedMetric[]>;
   readonly #client: Client;
   #link: WorkerLink | undefined;
 
@@ -74,6 +77,8 @@ export class LiveDataset {
       const { status, dataset } = this.state.value;
       return status === 'gone' ? null : dataset?.columns;
     });
+    const storedMetrics = computedByValue(() => this.state.value.dataset?.metrics);
+    this.metrics = computed(() => readMetrics(storedMetrics.value));
     const formats = computedByValue(() => {
       const states = Object.entries(this.state.value.lookups ?? {});
       return new Map(states.map(([column, { format }]) => [column, format]));

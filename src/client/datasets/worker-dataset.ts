@@ -192,12 +192,11 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
 
   #requests(columns: Column[]): Map<string, LookupRequest> {
     if (!columns.some(({ lookup }) => lookup)) return new Map();
-    const filters = [...this.#watchers.values()].flatMap(({ queries }) =>
-      Object.values(queries).map(({ filter }) => filter),
-    );
+    const queries = [...this.#watchers.values()].flatMap((it) => Object.values(it.queries));
     const requests = [
       ...columns.map(({ id }) => id),
-      ...conditionsOf(allOf(...filters)).map(({ column }) => column),
+      ...conditionsOf(allOf(...queries.map(({ filter }) => filter))).map(({ column }) => column),
+      ...queries.flatMap((query) => (query.kind === 'quotas' ? (query.groupBy ?? []) : [])),
       ...[...this.#offers.values()].map(({ column }) => column),
     ]
       .flatMap((id) => lookupOf(id, columns) ?? [])

@@ -15,7 +15,9 @@ import {
 import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
 import { LiveBoard } from '../boards/live-board.ts';
 import { conjuncts, narrowedView, narrowingFor, type Narrowing } from '../boards/narrowing.ts';
-import { columnsOf } from '../boards/widget-state.ts';
+import { columnsOf, knownColumns, metricsOf } from '../boards/question.ts';
+import type { Drawing } from '../boards/widget-state.ts';
+import { widgetTitle } from '../boards/widget-title.ts';
 import type { Client } from '../client.ts';
 import { latenessOf } from '../datasets/lateness.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
@@ -82,19 +84,23 @@ export function boardResults(
     return live.view.value.filters.some((it) => isLost(client, it)) ? LOST_FILTER : undefined;
   }
 
-  function answered(widget: Widget): (AnsweredWidget & { until: number }) | undefined {
+  function answered(
+    widget: Widget,
+  ): (AnsweredWidget & Pick<Drawing, 'until' | 'datasets'>) | undefined {
     const state = live.widget(widget.id).settled.value;
     const columns = columnsOf(client, widget.dataset_id);
     if (!state || state.status === 'loading' || columns === undefined) return undefined;
+    const title = widgetTitle(widget, columns, metricsOf(client, widget.dataset_id));
     if (state.status === 'problem')
-      return { widget, columns, answer: state.problem, until: Infinity };
+      return { widget, title, answer: state.problem, until: Infinity, datasets: [] };
 
     return {
       widget,
-      columns,
+      title,
       answer: whyWithheld(widget) ?? state,
-      late: widget.dataset_id ? lateness(widget.dataset_id).value : undefined,
+      late: state.datasets.map((id) => lateness(id).value).find(Boolean),
       until: state.until,
+      datasets: state.datasets,
     };
   }
 
@@ -120,6 +126,7 @@ export function boardResults(
     const all = widgets.value.map(({ id }) => publication(id).value);
     const datasets = [
       ...widgets.value.flatMap(({ dataset_id }) => dataset_id ?? []),
+      ...all.flatMap((it) => it?.datasets ?? []),
       ...live.view.value.filters.map(({ dataset }) => dataset),
     ].map((id) => liveDataset(client, id).state.value);
     const { seq } = client.board(boardId).value;
@@ -154,7 +161,7 @@ function ownViewOf({ view }: Audience): BoardView {
 }
 
 function narrowingOf(client: Client, filters: BoardFilter[], widget: Widget): Narrowing {
-  return narrowingFor(filters, widget.dataset_id, (id) => columnsOf(client, id) ?? []);
+  return narrowingFor(filters, widget.dataset_id, knownColumns(client));
 }
 
 /** Whether its dataset, or a column that it names, has been deleted. */

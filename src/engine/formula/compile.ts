@@ -1,3 +1,4 @@
+import type { ColumnId } from '../../model/column.ts';
 import { EXACT_DIGITS } from '../../model/decimal.ts';
 import { isTime, type Expression, type ValueType } from '../../model/formula/expression.ts';
 import type { FunctionName } from '../../model/formula/functions.ts';
@@ -22,18 +23,27 @@ const IMPLEMENTATIONS: Record<FunctionName | Operator, Implementation> = {
 };
 
 /** Builds a tree of closures. No part of a formula ever becomes JavaScript source. */
-export function compile(expression: Expression, scope: Scope): Evaluator {
+export function compile(
+  expression: Expression,
+  scope: Scope,
+  read: (id: ColumnId) => Evaluator = (id) => reader(scope.vector(id)),
+): Evaluator {
   switch (expression.kind) {
     case 'constant': {
       const value = expression.value === '' ? null : expression.value;
       return () => value;
     }
     case 'column':
-      return reader(scope.vector(expression.id));
+      return read(expression.id);
     case 'convert':
-      return converter(expression.from, expression.type, scope);
+      return converter(
+        compile(expression.from, scope, read),
+        expression.from.type,
+        expression.type,
+        scope,
+      );
     case 'apply': {
-      const args = expression.args.map((arg) => compile(arg, scope));
+      const args = expression.args.map((arg) => compile(arg, scope, read));
       const types = expression.args.map(({ type }) => type);
       const implementation = implementationOf(expression.name, expression.args);
       return blankIfInvalid(implementation({ args, types, scope }), expression.type);
@@ -52,11 +62,11 @@ function reader(vector: Vector): Evaluator {
   return (slot) => (Number.isNaN(vector.values[slot]) ? null : vector.values[slot]!);
 }
 
-function converter(from: Expression, to: ValueType, scope: Scope): Evaluator {
+function converter(evaluate: Evaluator, from: ValueType, to: ValueType, scope: Scope): Evaluator {
   const zone = Zone.named(scope.clock.timeZone);
-  const args = [compile(from, scope)];
+  const args = [evaluate];
   if (to === 'datetime') return strictly(args, (day: number) => zone.toInstant(day));
-  switch (from.type) {
+  switch (from) {
     case 'date':
       return strictly(args, dateCell);
     case 'datetime':

@@ -24,6 +24,40 @@ export interface Aggregate {
   update(batch: Batch): void;
 }
 
+/** Several aggregates, kept up together. */
+export class Aggregates implements Aggregate {
+  readonly #byName = new Map<string, Aggregate>();
+
+  /** Those who ask under one name share one. */
+  maintain<T extends Aggregate>(name: string, create: () => T): T {
+    if (!this.#byName.has(name)) this.#byName.set(name, create());
+    return this.#byName.get(name) as T;
+  }
+
+  update(batch: Batch): void {
+    for (const aggregate of this.#byName.values()) aggregate.update(batch);
+  }
+}
+
+/** The same for only the rows that a selector keeps. */
+export class FilteredAggregates extends Aggregates {
+  readonly #select: Selector;
+
+  constructor(select: Selector) {
+    super();
+    this.#select = select;
+  }
+
+  override update(batch: Batch): void {
+    const slots = this.#select(batch.slots);
+    const groups = new Uint32Array(slots.length);
+    for (let index = 0, next = 0; next < slots.length; index++) {
+      if (batch.slots[index] === slots[next]) groups[next++] = batch.groups[index]!;
+    }
+    super.update({ ...batch, slots, groups });
+  }
+}
+
 /** How many of each group's rows a selector keeps. */
 export class Counts implements Aggregate {
   readonly #select: Selector;

@@ -5,7 +5,7 @@ import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
 import type { Vector } from '../store/vector.ts';
-import type { Aggregate, Batch } from './aggregates.ts';
+import { Aggregates, type Batch } from './aggregates.ts';
 import { createGauge, type Gauge, type GaugeHost } from './measures.ts';
 
 const REMEMBERED_CELLS = 4096;
@@ -18,7 +18,7 @@ export class MeasuredGroups {
   onTouch: ((groups: Uint32Array) => void) | undefined;
   protected readonly keyOf: (slot: number) => number;
   readonly #measures: Measure[];
-  readonly #aggregates = new Map<string, Aggregate>();
+  readonly #aggregates = new Aggregates();
   /** Those of the groups that no row has touched since they were last read. */
   #values: (Cell[] | undefined)[] = [];
 
@@ -30,10 +30,7 @@ export class MeasuredGroups {
       keyOf,
       keyAt: (group) => this.groups.keyAt(group),
       rowCount: (group) => this.groups.uses(group),
-      maintain: <T extends Aggregate>(name: string, create: () => T): T => {
-        if (!this.#aggregates.has(name)) this.#aggregates.set(name, create());
-        return this.#aggregates.get(name) as T;
-      },
+      maintain: (name, create) => this.#aggregates.maintain(name, create),
     };
     this.gauges = measures.map((measure) => createGauge(measure, host, scope));
   }
@@ -83,7 +80,7 @@ export class MeasuredGroups {
     if (batch.groups.length >= this.#values.length) this.#values = [];
     else for (const group of batch.groups) this.#values[group] &&= undefined;
     this.onTouch?.(batch.groups);
-    for (const aggregate of this.#aggregates.values()) aggregate.update(batch);
+    this.#aggregates.update(batch);
   }
 }
 

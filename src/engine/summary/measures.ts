@@ -1,18 +1,21 @@
 import type { ColumnId, ColumnType } from '../../model/column.ts';
 import { divide } from '../../model/decimal.ts';
+import type { Filter } from '../../model/filter.ts';
 import type { Measure } from '../../model/query.ts';
 import { byCell, byRowId } from '../order/sort-key.ts';
 import { QUANTITIES, type Scope } from '../scope.ts';
-import { every, filterSelector, notBlank } from '../selector.ts';
+import { every, everything, filterSelector, notBlank } from '../selector.ts';
 import type { Vector } from '../store/vector.ts';
 import {
   Counts,
   DistinctCounts,
+  FilteredAggregates,
   OrderedGroups,
   Sums,
   type Aggregate,
   type Partition,
 } from './aggregates.ts';
+import { formulaGauge } from './formula-gauge.ts';
 
 /** Reads one measure of a group. */
 export interface Gauge {
@@ -29,6 +32,26 @@ export interface GaugeHost extends Partition {
 }
 
 export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
+  const { filter } = measure;
+  return calculation(measure, filter ? filteredHost(filter, host, scope) : host, scope);
+}
+
+/** A host whose aggregates hear only of the rows that meet a filter. */
+function filteredHost(filter: Filter, host: GaugeHost, scope: Scope): GaugeHost {
+  const select = filterSelector(filter, scope);
+  const part = host.maintain(
+    `where ${JSON.stringify(filter)}`,
+    () => new FilteredAggregates(select),
+  );
+  const counts = part.maintain('rows', () => new Counts(everything));
+  return {
+    ...host,
+    rowCount: (group) => counts.count(group),
+    maintain: (name, create) => part.maintain(name, create),
+  };
+}
+
+function calculation(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
   const sumsOf = (column: ColumnId): Sums => {
     const vector = scope.vector(column, ['number']);
     return host.maintain(`sums ${column}`, () => new Sums(vector));
@@ -54,7 +77,7 @@ export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Ga
     }
     case 'share': {
       const select = filterSelector(measure.where, scope);
-      const met = host.maintain(JSON.stringify(measure), () => new Counts(select));
+      const met = host.maintain(`share ${JSON.stringify(measure.where)}`, () => new Counts(select));
       return { read: (group) => met.count(group) / host.rowCount(group) };
     }
     case 'sum': {
@@ -84,6 +107,14 @@ export function createGauge(measure: Measure, host: GaugeHost, scope: Scope): Ga
       );
     case 'latest':
       return quantile(1, measure.column, measure.by);
+    case 'formula': {
+      const inputs = (measure.inputs ?? []).map(
+        (it) => [it, createGauge(it, host, scope)] as const,
+      );
+      return formulaGauge(measure.formula, inputs, scope);
+    }
+    case 'metric':
+      throw new Error('A metric must be filled in before the engine is asked.');
   }
 }
 

@@ -1,5 +1,7 @@
 import type { TimeUnit } from '../../model/calendar.ts';
 import { elapsedSpans } from '../../model/elapsed.ts';
+import { allOf } from '../../model/filter.ts';
+import { measuredRows } from '../../model/measure.ts';
 import { spanFor, type ResolvedRange, type Span } from '../../model/period.ts';
 import type { SummaryQuery } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
@@ -45,7 +47,7 @@ export class SummaryView implements View {
   constructor(query: SummaryQuery, scope: Scope) {
     const { measures } = query;
     this.#query = query;
-    this.#filter = filterSelector(query.filter, scope);
+    this.#filter = filterSelector(allOf(query.filter, measuredRows(measures)), scope);
     this.#period = resolvePeriod(query, scope);
     this.#totals = new Totals(measures, scope);
 

@@ -64,11 +64,12 @@ export function checkFormula(
   formula: string,
   columns: Column[],
   self?: ColumnId,
+  noun = 'column',
 ): { ok: true; type: ColumnType; stored: string } | { ok: false; problem: FormulaProblem } {
   const checked = checkColumns(columns);
   const result = check(formula, (name, span) => {
     const column = columnNamed(name, columns);
-    if (!column) throw new FormulaError(`There is no column “${name}”.`, span);
+    if (!column) throw new FormulaError(`There is no ${noun} “${name}”.`, span);
     if (self !== undefined) rejectCycle(column, self, columns, span);
     return { id: column.id, type: typeOf(column, checked, span) };
   });
@@ -80,6 +81,11 @@ export function checkFormula(
     return { ok: false, problem: { message: TOO_LONG, start: 0, end: formula.length } };
   }
   return { ok: true, type: result.type, stored };
+}
+
+/** Checks a stored formula over some values, given as columns, that is no column itself. */
+export function checkOver(formula: string, inputs: Column[]): CheckedFormula {
+  return checkColumns([...inputs, { id: '', name: '', type: 'number', formula }]).get('')!;
 }
 
 /**

@@ -9,7 +9,7 @@ import { PlotInteraction } from '../chart/PlotInteraction.tsx';
 import { shortenLabel, widestLabel } from '../chart/text.ts';
 import { plotExtent, valueAxis } from '../chart/value-axis.ts';
 import type { ViewProps } from '../contract.ts';
-import { summaryOf } from '../results/groups.ts';
+import { hasNothingToShow, summaryOf } from '../results/groups.ts';
 import { buildPlot, isEmptyPlot, type Plot } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
@@ -20,7 +20,7 @@ export const View = paced((props: ViewProps<BarConfig>): ReactNode => {
   const result = summaryOf(props.results);
   if (!result) return null;
   const plot = buildPlot(props, result, 'even');
-  if (result.rowCount === 0 || isEmptyPlot(plot)) return <NoRows {...props} />;
+  if (hasNothingToShow(result) || isEmptyPlot(plot)) return <NoRows {...props} />;
   return (
     <PlotFrame {...props} plot={plot}>
       {(box) => <Chart {...props} plot={plot} box={box} />}

@@ -3,10 +3,12 @@ import type { WidgetSpec } from '../contract.ts';
 import { rankSchema } from '../questions/grouping.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec } from '../questions/series-spec.ts';
+import { rankBySchema } from '../questions/target.ts';
 import { plotExport } from '../results/plot-export.ts';
 
 const schema = z.extend(seriesSchema, {
   ...rankSchema.shape,
+  ...rankBySchema.shape,
   horizontal: z._default(z.boolean(), false),
 });
 export type BarConfig = z.infer<typeof schema>;

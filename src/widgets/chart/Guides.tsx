@@ -9,7 +9,7 @@ import {
   useYAxisTicks,
   ZIndexLayer,
 } from 'recharts';
-import type { Plot } from '../results/plot.ts';
+import type { Plot, Point } from '../results/plot.ts';
 import styles from './chart.module.css';
 
 interface GridProps {
@@ -45,26 +45,37 @@ interface GoalLineProps {
   horizontal?: boolean;
 }
 
-/** A goal crosses the whole plot. A pace runs through each point's share of it. */
+/** A goal crosses the whole plot. A pace runs through each point's share of it, and a target marks each point. */
 export function GoalLine({ plot: { goal, points }, em, horizontal }: GoalLineProps): ReactNode {
   const [area, xScale, yScale] = [usePlotArea(), useXAxisScale(), useYAxisScale()];
   if (!goal || !area || !xScale || !yScale) return null;
   const [placeOf, heightOf] = horizontal ? [yScale, xScale] : [xScale, yScale];
   const ends = horizontal ? [area.y, area.y + area.height] : [area.x, area.x + area.width];
-  const corners = goal.sloping
-    ? points
-        .filter((point) => point.goal != null)
-        .map((point) => [placeOf(point.at, { position: 'middle' }), heightOf(point.goal)])
-    : ends.map((end) => [end, heightOf(goal.value)]);
+  const aimed = points.filter((point) => point.goal != null);
+  const middleOf = ({ at }: Point): number => placeOf(at, { position: 'middle' }) ?? 0;
+  const reach = (0.45 * (ends[1]! - ends[0]!)) / points.length;
+  const within = (place: number): number => Math.min(Math.max(place, ends[0]!), ends[1]!);
+  const isByPoint = goal.value === undefined;
+  const strokes = isByPoint
+    ? aimed.map((it) => [-reach, reach].map((by) => [within(middleOf(it) + by), heightOf(it.goal)]))
+    : [
+        goal.sloping
+          ? aimed.map((point) => [middleOf(point), heightOf(point.goal)])
+          : ends.map((end) => [end, heightOf(goal.value)]),
+      ];
 
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.line}>
-      <polyline
-        points={corners.map((corner) => (horizontal ? corner.toReversed() : corner)).join(' ')}
+      <path
+        d={strokes
+          .map(
+            (corners) => `M${corners.map((it) => (horizontal ? it.toReversed() : it)).join(' ')}`,
+          )
+          .join('')}
         fill="none"
-        stroke="var(--text-faint)"
-        strokeWidth={0.1 * em}
-        strokeDasharray={`${0.35 * em} ${0.3 * em}`}
+        stroke={isByPoint ? 'var(--text)' : 'var(--text-faint)'}
+        strokeWidth={(isByPoint ? 0.14 : 0.1) * em}
+        strokeDasharray={isByPoint ? undefined : `${0.35 * em} ${0.3 * em}`}
         pointerEvents="none"
       />
     </ZIndexLayer>

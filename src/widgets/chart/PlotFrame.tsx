@@ -41,8 +41,12 @@ export function PlotFrame({ plot, mode, onChoose, selected, children }: PlotFram
             {goal && (
               <>
                 <span className={styles.entry}>
-                  <span className={styles.dash} />
-                  {goal.sloping ? 'Pace to' : 'Goal'} <b>{formatShort(goal.value, display)}</b>
+                  <span
+                    className={styles.dash}
+                    data-solid={goal.value === undefined || undefined}
+                  />
+                  {goal.label}{' '}
+                  {goal.value !== undefined && <b>{formatShort(goal.value, display)}</b>}
                 </span>
                 {goal.verdict && <StatusBadge verdict={goal.verdict} className={styles.verdict} />}
               </>

@@ -1,7 +1,9 @@
 import { lazy, Suspense, useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { useActiveTooltipLabel, usePlotArea, useXAxisScale, useYAxisScale } from 'recharts';
+import { FIGURE_LABELS, FIGURES } from '../../model/standing.ts';
 import type { ViewProps } from '../contract.ts';
 import { valueFormatter } from '../labels/format-value.ts';
+import { formatFigure } from '../labels/standing.ts';
 import type { Display } from '../questions/measure.ts';
 import { markAt, sumOf, type Plot, type Point } from '../results/plot.ts';
 import { Tip, type TipLine } from './Tip.tsx';
@@ -27,7 +29,7 @@ interface PlotInteractionProps extends Pick<ViewProps, 'onChoose'> {
 
 function tipLines(
   { series, stacked, goal, earlier, display }: Plot,
-  { values, goal: target, previous }: Point,
+  { values, goal: target, standing, previous }: Point,
 ): TipLine[] {
   const show = (value: number | null | undefined, how: Display): string =>
     value == null ? 'No data' : valueFormatter(how, values, 'UTC')(value);
@@ -38,7 +40,11 @@ function tipLines(
   }));
   if (stacked) lines.push({ label: 'Total', value: show(sumOf(values), display) });
   if (earlier) lines.push({ label: earlier, value: show(previous, display) });
-  if (goal) lines.push({ label: goal.sloping ? 'Pace' : 'Goal', value: show(target, display) });
+  if (goal) lines.push({ label: goal.sloping ? 'Pace' : goal.label, value: show(target, display) });
+  for (const figure of FIGURES.slice(1).filter((it) => standing?.[it] !== undefined)) {
+    const value = formatFigure(standing, figure, (amount) => show(amount, display));
+    lines.push({ label: FIGURE_LABELS[figure], value });
+  }
   return lines;
 }
 

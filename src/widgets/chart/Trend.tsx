@@ -1,9 +1,9 @@
 import { useId, type ReactNode } from 'react';
 import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import type { TimeUnit } from '../../model/calendar.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { ViewProps } from '../contract.ts';
-import { summaryOf } from '../results/groups.ts';
-import { isAdditive } from '../questions/measure.ts';
+import { hasNothingToShow, summaryOf } from '../results/groups.ts';
 import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
 import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
@@ -31,7 +31,7 @@ export function Trend(props: TrendProps): ReactNode {
   const result = summaryOf(props.results);
   if (!result) return null;
   const plot = withWholeStacks(buildPlot(props, result, 'proportional'));
-  if (result.rowCount === 0 || isEmptyPlot(plot)) return <NoRows {...props} />;
+  if (hasNothingToShow(result) || isEmptyPlot(plot)) return <NoRows {...props} />;
   return (
     <PlotFrame {...props} plot={plot}>
       {(box) => <TrendChart {...props} plot={plot} box={box} />}

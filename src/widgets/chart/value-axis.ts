@@ -70,7 +70,7 @@ export function plotExtent({ points, stacked, goal }: Plot): number[] {
       ? [sumOf(values.filter((it) => Number(it) > 0)), sumOf(values.filter((it) => Number(it) < 0))]
       : values,
   );
-  return [...heights, ...points.map((it) => it.previous), goal?.value].filter(
+  return [...heights, ...points.flatMap((it) => [it.previous, it.goal]), goal?.value].filter(
     (value) => typeof value === 'number',
   );
 }

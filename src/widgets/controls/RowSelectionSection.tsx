@@ -1,7 +1,10 @@
+import { dequal } from 'dequal';
 import type { ReactNode } from 'react';
 import { isTemporal } from '../../model/column.ts';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
 import type { EditorProps } from '../contract.ts';
+import { columnName } from '../labels/columns.ts';
+import { describeRange } from '../labels/describe-filter.ts';
 import { dateColumnOf, type RowSelection } from '../questions/row-selection.ts';
 import { ColumnSelect, TIME_TYPES } from './ColumnSelect.tsx';
 import { DateRangePicker } from './DateRangePicker.tsx';
@@ -15,6 +18,7 @@ export function RowSelectionSection({
   calendar: { timeZone },
   loadValues,
   onChange,
+  inherited = {},
 }: EditorProps<RowSelection>): ReactNode {
   const dateColumn = dateColumnOf(config, columns);
   const hasChoiceOfDates = columns.some(({ id, type }) => isTemporal(type) && id !== dateColumn);
@@ -26,8 +30,12 @@ export function RowSelectionSection({
       {dateColumn && (
         <FieldGroup label="Date range">
           <DateRangePicker
-            value={config.range}
-            noneLabel="Same as the board"
+            value={dequal(config.range, inherited.range) ? undefined : config.range}
+            noneLabel={
+              inherited.range
+                ? `${describeRange(inherited.range, timeZone)}, as the metric`
+                : 'Same as the board'
+            }
             timeZone={timeZone}
             onChange={(range) => onChange({ range: range ?? null })}
           />
@@ -38,9 +46,14 @@ export function RowSelectionSection({
           <ColumnSelect
             columns={columns}
             types={TIME_TYPES}
-            value={config.dateColumn}
+            value={config.dateColumn === inherited.dateColumn ? undefined : config.dateColumn}
             onChange={(id) => onChange({ dateColumn: id })}
-            none={{ label: 'Automatic', onChoose: () => onChange({ dateColumn: null }) }}
+            none={{
+              label: inherited.dateColumn
+                ? `${columnName(columns, inherited.dateColumn)}, as the metric`
+                : 'Automatic',
+              onChoose: () => onChange({ dateColumn: null }),
+            }}
           />
         </Field>
       )}

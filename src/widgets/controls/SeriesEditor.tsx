@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { isTemporal } from '../../model/column.ts';
+import { isAdditive } from '../../model/measure.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
-import { COUNT, isAdditive } from '../questions/measure.ts';
+import { COUNT } from '../questions/measure.ts';
 import { chartedMeasures, hasOneOutline, type SeriesConfig } from '../questions/series-spec.ts';
 import { ComparisonField } from './ComparisonField.tsx';
 import { GroupingField, SplitField } from './GroupingField.tsx';
@@ -73,7 +74,12 @@ export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps)
         <MeasureFormat {...props} measure={measure} />
       </Section>
       <Section title="Target">
-        <GoalFields {...props} measure={measure} buildsUp={additive && config.cumulative} />
+        <GoalFields
+          {...props}
+          measure={measure}
+          buildsUp={additive && config.cumulative}
+          ranks={ranking !== undefined && !isOverTime}
+        />
       </Section>
     </>
   );

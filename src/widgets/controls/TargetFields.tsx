@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { NumberFormat } from '../../model/column.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
@@ -8,8 +9,9 @@ import { Row } from '../../ui/Stack.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { ConfigPatch, EditorProps } from '../contract.ts';
 import type { Direction, Goal, Thresholds } from '../results/goal.ts';
-import { isAdditive, measureDisplay } from '../questions/measure.ts';
+import { measureDisplay } from '../questions/measure.ts';
 import { dateColumnOf, type RowSelection } from '../questions/row-selection.ts';
+import { MetricTargetFields, targetedMetric } from './MetricTargetFields.tsx';
 import { NumberInput } from './NumberInput.tsx';
 
 const DIRECTIONS = [
@@ -21,7 +23,13 @@ interface Formatted {
   format?: NumberFormat;
 }
 
-function DirectionField({ config, onChange }: EditorProps<{ direction: Direction }>): ReactNode {
+export function DirectionField({
+  config,
+  onChange,
+}: {
+  config: { direction: Direction };
+  onChange: (patch: { direction: Direction }) => void;
+}): ReactNode {
   return (
     <SegmentedControl
       label="Direction"
@@ -71,10 +79,14 @@ interface GoalFieldsProps extends EditorProps<Goal & RowSelection & Formatted> {
   measure: Measure;
   /** Whether the widget shows a total that builds up, and so gets a verdict. */
   buildsUp: boolean;
+  /** Whether its groups can be ranked against a target. */
+  ranks?: boolean;
 }
 
 export function GoalFields(props: GoalFieldsProps): ReactNode {
-  const { config, columns, measure, buildsUp, onChange } = props;
+  const { config, columns, measure, buildsUp, ranks, onChange } = props;
+  const metric = config.goal === undefined ? targetedMetric([measure], props.metrics) : undefined;
+  const hasTarget = metric !== undefined && config.showTarget;
   const { format } = measureDisplay(measure, columns, config.format);
   const canPace = buildsUp && isAdditive(measure) && dateColumnOf(config, columns) !== undefined;
   // A pace means nothing without a period, and the month is the usual one.
@@ -84,7 +96,14 @@ export function GoalFields(props: GoalFieldsProps): ReactNode {
   };
   return (
     <>
-      <Field label="Goal">
+      {metric && (
+        <MetricTargetFields
+          {...props}
+          metric={metric}
+          offers={buildsUp ? [] : ranks ? ['rankBy', 'workingDays'] : ['workingDays']}
+        />
+      )}
+      <Field label="Goal" hint={hasTarget && 'A number typed here takes the target’s place.'}>
         <NumberInput format={format} value={config.goal} onChange={(goal) => onChange({ goal })} />
       </Field>
       {buildsUp && <DirectionField {...props} />}
@@ -98,7 +117,7 @@ export function GoalFields(props: GoalFieldsProps): ReactNode {
       {canPace && config.pace && (
         <Switch
           label="Count working days only"
-          checked={config.workingDays ?? false}
+          checked={config.workingDays ?? hasTarget}
           onChange={(workingDays) => onChange({ workingDays })}
         />
       )}

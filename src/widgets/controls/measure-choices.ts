@@ -2,11 +2,14 @@ import type { Column, ColumnId, ColumnType } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
 import { columnRoles } from '../starter/column-roles.ts';
 
+/** What can be measured straight from rows. */
+export type Calculation = Exclude<Measure['op'], 'metric' | 'formula'>;
+
 const NUMBERS = ['number'] as const;
 const ORDERED = ['number', 'date', 'datetime'] as const;
 
 /** `types` are those of the columns that it can measure; without them, any will do. */
-const CHOICES: Record<Measure['op'], { label: string; types?: readonly ColumnType[] }> = {
+const CHOICES: Record<Calculation, { label: string; types?: readonly ColumnType[] }> = {
   count: { label: 'Count of rows' },
   distinct: { label: 'Distinct count' },
   sum: { label: 'Sum', types: NUMBERS },
@@ -22,7 +25,7 @@ const CHOICES: Record<Measure['op'], { label: string; types?: readonly ColumnTyp
 
 /** A chart can draw only numbers; a figure or a table can show a date or text too. */
 export function measurableColumns(
-  op: Measure['op'],
+  op: Calculation,
   columns: readonly Column[],
   numeric: boolean,
 ): Column[] {
@@ -34,7 +37,7 @@ export function measurableColumns(
 /** The measure that choosing `op` leads to, on the same column if it can be; none if none fits. */
 export function withMeasureOp(
   old: Measure,
-  op: Measure['op'],
+  op: Calculation,
   columns: readonly Column[],
   numeric: boolean,
 ): Measure | undefined {
@@ -56,8 +59,8 @@ export function withMeasureOp(
 export function measureOptions(
   columns: readonly Column[],
   numeric: boolean,
-): { value: Measure['op']; label: string; disabled: boolean }[] {
-  const ops = Object.keys(CHOICES) as Measure['op'][];
+): { value: Calculation; label: string; disabled: boolean }[] {
+  const ops = Object.keys(CHOICES) as Calculation[];
   return ops.map((op) => ({
     value: op,
     label: CHOICES[op].label,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isAdditive } from '../../model/measure.ts';
 import type { WidgetSpec } from '../contract.ts';
 import {
   groupedTitle,
@@ -10,7 +11,6 @@ import {
   paletteQuery,
   topSchema,
 } from '../questions/grouping.ts';
-import { isAdditive } from '../questions/measure.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
 import { summaryExport } from '../results/summary-export.ts';
 
@@ -53,5 +53,6 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
     };
   },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
+  measures: (config) => [config.measure],
   toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

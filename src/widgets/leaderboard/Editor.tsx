@@ -4,6 +4,7 @@ import type { EditorProps } from '../contract.ts';
 import { TopGroupsField } from '../controls/GroupingField.tsx';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
+import { TargetSection } from '../controls/MetricTargetFields.tsx';
 import { Section } from '../controls/Section.tsx';
 import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import { ThresholdFields } from '../controls/TargetFields.tsx';
@@ -17,6 +18,11 @@ export function Editor(props: EditorProps<LeaderboardConfig>): ReactNode {
         <MeasureField {...props} />
         <TopGroupsField {...props} max={MAX_MARKS} />
       </Section>
+      <TargetSection
+        {...props}
+        measures={[measure]}
+        offers={['rankBy', 'figures', 'workingDays']}
+      />
       <RowSelectionSection {...props} />
       <Section title="Display">
         <MeasureFormat {...props} measure={measure} />

@@ -2,7 +2,9 @@ import type { ReactNode } from 'react';
 import type { SummaryResult } from '../../model/result.ts';
 import type { ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
-import { asNumber, NO_VALUE, valueFormatter } from '../labels/format-value.ts';
+import { asNumber, formatShort, NO_VALUE, valueFormatter } from '../labels/format-value.ts';
+import { describeStanding, formatFigure } from '../labels/standing.ts';
+import { shownFigures } from '../questions/target.ts';
 import { judgeThresholds } from '../results/goal.ts';
 import { findSelected, nameGroups, summaryOf } from '../results/groups.ts';
 import { measureDisplay } from '../questions/measure.ts';
@@ -42,12 +44,14 @@ function Ranking({
   const entries = nameGroups(result.marks, column, calendar.timeZone);
   const note = results.blanks?.rowCount ? blankNote(column) : undefined;
   const values = entries.map((entry) => entry.values[0]);
-  const show = valueFormatter(
-    measureDisplay(config.measure, columns, config.format),
-    values,
-    calendar.timeZone,
-  );
-  const largest = Math.max(...values.map((value) => asNumber(value) ?? 0), 0) || 1;
+  const display = measureDisplay(config.measure, columns, config.format);
+  const show = valueFormatter(display, values, calendar.timeZone);
+  const short = (amount: number): string => formatShort(amount, display);
+  const hasTargets = entries.some((entry) => entry.standing);
+  const rankBy = hasTargets ? config.rankBy : undefined;
+  const scores = rankBy ? entries.map((entry) => entry.standing?.[rankBy] ?? null) : values;
+  const largest = Math.max(...scores.map((score) => asNumber(score) ?? 0), 0) || 1;
+  const beside = hasTargets ? shownFigures(config).filter((it) => it !== rankBy) : [];
   const chosen = entries[findSelected(entries, selected)];
 
   const allFit = !note && entries.length * ENTRY_HEIGHT.least <= box.height / box.em;
@@ -60,9 +64,15 @@ function Ranking({
     <div className={styles.board}>
       <ol className={styles.list}>
         {entries.slice(paging.offset, paging.offset + paging.limit).map((entry) => {
+          const { standing } = entry;
           const [value] = entry.values;
-          const verdict = judgeThresholds(asNumber(value), config);
-          const rank = value === null ? NO_VALUE : values.indexOf(value) + 1;
+          const score = scores[entries.indexOf(entry)];
+          const verdict = judgeThresholds(asNumber(value), config) ?? standing?.verdict;
+          const rank = score === null ? NO_VALUE : scores.indexOf(score) + 1;
+          const amount = rankBy && show(value);
+          const detail = standing
+            ? describeStanding(standing, beside, short, amount)
+            : hasTargets && `${amount ? `${amount} · ` : ''}No target`;
           return (
             <li key={entry.id} style={{ height }}>
               <Choice
@@ -77,12 +87,23 @@ function Ranking({
                 <span className={styles.name}>
                   <span
                     className={styles.bar}
-                    style={{ width: `${(100 * Math.max(asNumber(value) ?? 0, 0)) / largest}%` }}
+                    style={{ width: `${(100 * Math.max(asNumber(score) ?? 0, 0)) / largest}%` }}
                   />
                   <span className="truncate">{entry.label}</span>
-                  <Flash className={styles.value}>{show(value)}</Flash>
+                  {detail && (
+                    <span className={styles.detail}>
+                      <span>{detail}</span>
+                    </span>
+                  )}
+                  <Flash className={styles.value}>
+                    {rankBy ? formatFigure(standing, rankBy, show) : show(value)}
+                  </Flash>
                 </span>
-                {verdict && <StatusIcon verdict={verdict} />}
+                {verdict ? (
+                  <StatusIcon verdict={verdict} />
+                ) : (
+                  hasTargets && <span className={styles.noVerdict} />
+                )}
               </Choice>
             </li>
           );

@@ -1,17 +1,22 @@
 import * as z from 'zod/mini';
 import { allOf, type Filter } from '../../model/filter.ts';
+import { measuredRows } from '../../model/measure.ts';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../questions/grouping.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
+import { figuresSchema, rankBySchema, targetSchema } from '../questions/target.ts';
 import { thresholdsSchema } from '../results/goal.ts';
-import { withoutTotals } from '../results/groups.ts';
-import { summaryExport } from '../results/summary-export.ts';
+import { summaryOf, withoutTotals } from '../results/groups.ts';
+import { summaryExport, withStandings } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
+  ...targetSchema.shape,
+  ...figuresSchema.shape,
+  ...rankBySchema.shape,
   groupBy: z.optional(z.string()),
   top: z._default(topSchema, 10),
 });
@@ -44,10 +49,22 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
         period,
       },
       // They take no place, but the view says that there are some.
-      blanks: { kind: 'summary', measures: [], groupBy: [], filter: where('blank'), period },
+      blanks: {
+        kind: 'summary',
+        measures: [],
+        groupBy: [],
+        filter: allOf(where('blank'), measuredRows([measure])),
+        period,
+      },
     };
   },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
+  measures: (config) => [config.measure],
+  targeting: () => ({ measures: 1, hasTotal: false }),
   drawnPart: ({ results }) => ({ results: withoutTotals(results) }),
-  toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
+  toExport: (data) =>
+    withStandings(
+      summaryExport(data, [data.config.measure], data.config.groupBy),
+      summaryOf(data.results)?.marks.map(({ standing }) => standing),
+    ),
 };

@@ -4,6 +4,7 @@ import type { EditorProps } from '../contract.ts';
 import { ComparisonField } from '../controls/ComparisonField.tsx';
 import { MeasureField } from '../controls/MeasureField.tsx';
 import { MeasureFormat } from '../controls/MeasureFormat.tsx';
+import { TargetSection } from '../controls/MetricTargetFields.tsx';
 import { Section } from '../controls/Section.tsx';
 import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
 import { ThresholdFields } from '../controls/TargetFields.tsx';
@@ -17,6 +18,7 @@ export function Editor(props: EditorProps<NumberConfig>): ReactNode {
       <Section title="Data">
         <MeasureField {...props} anyType />
       </Section>
+      <TargetSection {...props} measures={[config.measure]} offers={['figures', 'workingDays']} />
       <RowSelectionSection {...props} />
       <Section title="Display">
         {dateColumnOf(config, columns) && (

@@ -8,7 +8,9 @@ import { findColumn } from '../labels/columns.ts';
 import { comparisonNote, formatMovement, NOTHING_TO_COMPARE } from '../labels/comparison.ts';
 import { describeRange } from '../labels/describe-filter.ts';
 import { startsAfter } from '../labels/format-bucket.ts';
-import { asNumber, valueFormatter } from '../labels/format-value.ts';
+import { asNumber, formatShort, valueFormatter } from '../labels/format-value.ts';
+import { describeStanding } from '../labels/standing.ts';
+import { shownFigures } from '../questions/target.ts';
 import { movementOf } from '../results/compared.ts';
 import { judgeThresholds, type Movement } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
@@ -44,7 +46,11 @@ export function View({
   const [value] = result.totals;
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (cell: Cell | undefined): string => valueFormatter(display, [cell], timeZone)(cell);
-  const verdict = judgeThresholds(asNumber(value), config);
+  const { standing } = result;
+  const judged = standing?.verdict?.status === 'neutral' ? undefined : standing?.verdict;
+  const verdict = judgeThresholds(asNumber(value), config) ?? judged;
+  const against =
+    standing && describeStanding(standing, shownFigures(config), (it) => formatShort(it, display));
   const current = asNumber(result.comparison?.current[0]);
   const movement = movementOf(result.comparison, 0, config.direction);
   const trend = trendValues(summaryOf(results, 'trend'), timeZone);
@@ -77,12 +83,13 @@ export function View({
         className={styles.number}
         data-mode={mode}
         data-trend={hasTrend}
-        data-alone={!verdict && !caption}
+        data-alone={!verdict && !caption && !against}
       >
         <Hero text={show(value)} />
         <p className={styles.details}>
           {verdict && <StatusBadge verdict={verdict} />}
           <span className={styles.caption}>
+            {against && <span className={styles.against}>{against} </span>}
             {soFar && <span className={styles.soFar}>{soFar} </span>}
             {movement && <Difference movement={movement} display={display} />}
             <span className="truncate" title={caption}>

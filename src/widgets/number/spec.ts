@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
+import { figuresSchema, targetSchema } from '../questions/target.ts';
 import { thresholdsSchema } from '../results/goal.ts';
 import { comparisonSchema } from '../questions/comparison.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
@@ -11,13 +12,16 @@ import {
   selectionQuery,
   rowSelectionSchema,
 } from '../questions/row-selection.ts';
-import { summaryExport } from '../results/summary-export.ts';
+import { summaryOf } from '../results/groups.ts';
+import { summaryExport, withStandings } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
   ...oneMeasureSchema.shape,
   ...thresholdsSchema.shape,
   ...comparisonSchema.shape,
+  ...targetSchema.shape,
+  ...figuresSchema.shape,
   sparkline: z._default(z.boolean(), false),
   /** With the period before, unless `compareWith` names another. */
   compare: z._default(z.boolean(), false),
@@ -51,5 +55,8 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
     return { main, trend: { ...base, groupBy: [{ column, unit: 'auto' }] } };
   },
   usedColumns: (config) => columnsUsed(config, [config.measure]),
-  toExport: (data) => summaryExport(data, [data.config.measure]),
+  measures: (config) => [config.measure],
+  targeting: () => ({ measures: 1, hasTotal: true }),
+  toExport: (data) =>
+    withStandings(summaryExport(data, [data.config.measure]), [summaryOf(data.results)?.standing]),
 };

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Verdict } from '../../model/standing.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import type { Verdict } from '../results/goal.ts';
 import styles from './parts.module.css';
 
 /** Each status has a shape of its own, for readers who cannot tell the colours apart. */

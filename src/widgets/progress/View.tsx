@@ -4,6 +4,7 @@ import { sized } from '../../ui/sized.ts';
 import type { ViewProps } from '../contract.ts';
 import { describeRange } from '../labels/describe-filter.ts';
 import { formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
+import { formatFigure } from '../labels/standing.ts';
 import { isPaced, judgeGoal } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
 import { amountDatedLater } from '../results/later.ts';
@@ -27,22 +28,21 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
   const value = progressOf(result.totals[0], config.measure);
   if (value === null) return <NoRows {...props} />;
 
-  const { goal, range } = config;
+  const { standing } = result;
+  const { goal = standing?.target, range } = config;
   const display = measureDisplay(config.measure, columns, config.format);
   const exact = (amount: number): string =>
     valueFormatter(display, [amount], calendar.timeZone)(amount);
-  const verdict = judgeGoal(
-    value,
-    { ...config, pace: isPaced(config, config.measure) },
-    result.period,
-    calendar,
-  );
+  const short = (amount: number): string => formatShort(amount, display);
+  const verdict =
+    standing?.verdict ??
+    judgeGoal(value, { ...config, pace: isPaced(config, config.measure) }, result.period, calendar);
   // Nothing is a share of a goal such as "no incidents", so its bar is empty or full.
   const hasShare = goal !== undefined && goal > 0;
   const fraction = hasShare ? divide(value, goal) : Number(value > (goal ?? Infinity));
   const pace = verdict?.pace;
   const later = amountDatedLater(results);
-  const outlook = pace && `Heading for ${formatShort(pace.projected, display)}`;
+  const outlook = pace && `Heading for ${short(pace.projected)}`;
 
   return (
     <div ref={measureBox} className={`sized ${styles.box}`}>
@@ -67,8 +67,11 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
         <p className={styles.details}>
           <span className="truncate">
             {hasShare && <b>{formatShare(fraction)}</b>}
-            {goal === undefined ? 'No goal is set' : `${hasShare ? ' of' : 'Goal:'} ${exact(goal)}`}
-            {later && ` · ${formatShort(later, display)} dated later`}
+            {goal === undefined
+              ? !result.isUnjudged && 'No goal is set'
+              : `${hasShare ? ' of' : 'Goal:'} ${exact(goal)}`}
+            {standing?.difference ? ` · ${formatFigure(standing, 'difference', short)}` : ''}
+            {later && ` · ${short(later)} dated later`}
           </span>
           <span className="truncate">
             {outlook ?? (range && describeRange(range, calendar.timeZone))}

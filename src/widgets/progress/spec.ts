@@ -1,13 +1,15 @@
 import * as z from 'zod/mini';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { asNumber } from '../labels/format-value.ts';
 import { goalSchema, isPaced } from '../results/goal.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
-import { isAdditive, nameMeasure } from '../questions/measure.ts';
+import { nameMeasure } from '../questions/measure.ts';
 import { pacedQueries } from '../questions/pace.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
+import { summaryOf } from '../results/groups.ts';
 import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
@@ -43,8 +45,10 @@ export const progressSpec: WidgetSpec<ProgressConfig> = {
       isPaced(config, config.measure),
     ),
   usedColumns: (config) => columnsUsed(config, [config.measure]),
+  measures: (config) => [config.measure],
+  targeting: () => ({ measures: 1, buildsUp: true, hasTotal: true }),
   toExport(data) {
-    const { measure, goal = null } = data.config;
+    const { measure, goal = summaryOf(data.results)?.standing?.target ?? null } = data.config;
     const { columns, rows } = summaryExport(data, [measure]);
     return {
       columns: [...columns, { name: 'Goal', type: 'number' }],

@@ -4,8 +4,9 @@ import {
   type ColumnId,
   type NumberFormat,
 } from '../../model/column.ts';
-import { conditionsOf } from '../../model/filter.ts';
+import { allOf, conditionsOf } from '../../model/filter.ts';
 import type { Measure } from '../../model/query.ts';
+import type { WidgetConfig } from '../contract.ts';
 import { columnName, findColumn } from '../labels/columns.ts';
 import { describeFilter } from '../labels/describe-filter.ts';
 
@@ -22,7 +23,14 @@ const PREFIXES = {
 };
 
 export function describeMeasure(measure: Measure, columns: readonly Column[]): string {
+  const where = measure.filter && describeFilter(measure.filter, columns, 'UTC');
+  return measure.label || describeCalculation(measure, columns) + (where ? ` where ${where}` : '');
+}
+
+function describeCalculation(measure: Measure, columns: readonly Column[]): string {
   if (measure.op === 'count') return 'Count';
+  if (measure.op === 'metric') return 'Deleted metric';
+  if (measure.op === 'formula') return 'Formula';
   if (measure.op === 'share') {
     // A title is stored, so its times are in UTC whatever the workspace's zone.
     return `Share where ${describeFilter(measure.where, columns, 'UTC') || 'anything goes'}`;
@@ -37,15 +45,23 @@ export function describeMeasure(measure: Measure, columns: readonly Column[]): s
 
 /** Beside a grouping a sum goes without saying: "Revenue by Region". */
 export function nameMeasure(measure: Measure, columns: readonly Column[]): string {
-  return measure.op === 'sum'
+  return measure.op === 'sum' && !measure.label && !measure.filter
     ? columnName(columns, measure.column)
     : describeMeasure(measure, columns);
 }
 
 export function measureColumns(measure: Measure): ColumnId[] {
+  const filtered = conditionsOf(allOf(measure.filter)).map((condition) => condition.column);
+  return [...calculatedColumns(measure), ...filtered];
+}
+
+function calculatedColumns(measure: Measure): ColumnId[] {
   switch (measure.op) {
     case 'count':
+    case 'metric':
       return [];
+    case 'formula':
+      return measure.inputs?.flatMap(measureColumns) ?? [];
     case 'share':
       return conditionsOf(measure.where).map((condition) => condition.column);
     case 'ratio':
@@ -57,18 +73,13 @@ export function measureColumns(measure: Measure): ColumnId[] {
   }
 }
 
-/** Whether parts add up to the whole, which stacking, running totals and pace rely on. */
-export function isAdditive(measure: Measure): boolean {
-  return measure.op === 'count' || measure.op === 'sum';
-}
-
 /** How to show a value. */
 export type Display = Pick<Column, 'type' | 'format'>;
 
 export function measureDisplay(
   measure: Measure,
   columns: readonly Column[],
-  chosen?: NumberFormat,
+  chosen: NumberFormat | undefined = measure.format,
 ): Display {
   const display = naturalDisplay(measure, columns);
   if (!chosen) return display;
@@ -88,6 +99,7 @@ export function haveSameUnit(a: Measure, b: Measure): boolean {
   const unitOf = (measure: Measure): string => {
     if (measure.op === 'count' || measure.op === 'distinct') return 'count';
     if (measure.op === 'share') return 'share';
+    if (measure.op === 'metric' || measure.op === 'formula') return measure.id ?? 'formula';
     return measure.op === 'ratio' ? `${measure.column}/${measure.per}` : measure.column;
   };
   return unitOf(a) === unitOf(b);
@@ -96,6 +108,7 @@ export function haveSameUnit(a: Measure, b: Measure): boolean {
 function naturalDisplay(measure: Measure, columns: readonly Column[]): Display {
   if (measure.op === 'count' || measure.op === 'distinct') return { type: 'number' };
   if (measure.op === 'share') return { type: 'number', format: { style: 'percent' } };
+  if (measure.op === 'metric' || measure.op === 'formula') return { type: 'number' };
 
   const { type, format } = findColumn(columns, measure.column);
   if (measure.op === 'ratio') {
@@ -109,4 +122,22 @@ function naturalDisplay(measure: Measure, columns: readonly Column[]): Display {
   if (picksOneCell || !format) return { type, format };
   // The cells' decimals say nothing about how many their total or mean needs.
   return format.style === 'bare' ? { type } : { type, format: { ...format, decimals: undefined } };
+}
+
+/** Some kinds keep one measure and others a list. */
+export function mapMeasures(
+  config: WidgetConfig,
+  map: (measure: Measure) => Measure,
+): WidgetConfig {
+  const { measure, measures } = config as { measure?: Measure; measures?: Measure[] };
+  return {
+    ...config,
+    ...(measure && { measure: map(measure) }),
+    ...(measures && { measures: measures.map(map) }),
+  };
+}
+
+/** A measure as a widget holds it, which for a metric is only the reference. */
+export function storedMeasure(measure: Measure): Measure {
+  return measure.stored ?? measure;
 }

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure, SummaryQuery } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { goalSchema, isPaced } from '../results/goal.ts';
-import { withoutTotals } from '../results/groups.ts';
+import { summaryOf, withoutTotals } from '../results/groups.ts';
 import { comparisonSchema } from './comparison.ts';
 import {
   groupedTitle,
@@ -13,7 +14,6 @@ import {
   paletteQuery,
   type Ranked,
 } from './grouping.ts';
-import { isAdditive } from './measure.ts';
 import { pacedQueries } from './pace.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from './row-selection.ts';
 
@@ -85,8 +85,16 @@ export const seriesSpec: SeriesSpec = {
   },
   usedColumns: (config) =>
     columnsUsed(config, chartedMeasures(config), [config.groupBy, config.splitBy]),
+  measures: chartedMeasures,
+  targeting(config) {
+    // Like an earlier period, a target is one line.
+    const isClear = hasOneOutline(config) || (!config.splitBy && !config.stacked);
+    const buildsUp = isCumulative(config);
+    return isClear ? { measures: 1, buildsUp, hasTotal: buildsUp } : undefined;
+  },
   drawnPart: ({ config, results }) => ({
     config: { ...config, measures: chartedMeasures(config) },
-    results: config.goal === undefined ? withoutTotals(results) : results,
+    results:
+      config.goal !== undefined || summaryOf(results)?.standing ? results : withoutTotals(results),
   }),
 };

@@ -17,9 +17,9 @@ export function movementOf(
   return judgeMovement(current, previous, direction);
 }
 
-/** A table leaves out the buckets of time that have nothing in either period. */
-export function isListed({ empty, comparison }: Mark): boolean {
-  return !empty || (comparison?.previous.some(Boolean) ?? false);
+/** A table leaves out the buckets of time that have nothing in either period, and no target. */
+export function isListed({ empty, comparison, standing }: Mark): boolean {
+  return !empty || Boolean(standing?.target) || (comparison?.previous.some(Boolean) ?? false);
 }
 
 type ExportedColumn = WidgetExport['columns'][number];

@@ -1,16 +1,16 @@
 import * as z from 'zod/mini';
 import type { Calendar } from '../../model/calendar.ts';
 import { divide, multiply, subtract } from '../../model/decimal.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import type { SummaryResult } from '../../model/result.ts';
+import type { GoalVerdict, Status, Verdict } from '../../model/standing.ts';
 import { workingDaysIn } from '../../model/working-days.ts';
-import { isAdditive } from '../questions/measure.ts';
+import { targetSchema } from '../questions/target.ts';
 
 export const directionSchema = z._default(z.enum(['higher', 'lower']), 'higher');
 /** Which way is better. */
 export type Direction = z.infer<typeof directionSchema>;
-
-export type Status = 'good' | 'warning' | 'bad' | 'neutral';
 
 export const thresholdsSchema = z.object({
   direction: directionSchema,
@@ -24,8 +24,7 @@ export const goalSchema = z.object({
   goal: z.optional(z.number()),
   /** Spreads the goal evenly over the period, instead of holding it flat. */
   pace: z._default(z.boolean(), false),
-  /** Over its working days only. */
-  workingDays: z.optional(z.boolean()),
+  ...targetSchema.shape,
 });
 export type Goal = z.infer<typeof goalSchema>;
 
@@ -48,11 +47,6 @@ export function elapsedAt(
   // A weekend on its own has only the clock to go by.
   if (worked === 0) return (until - start) / (end - start);
   return workingDaysIn({ start, end: until }, calendar) / worked;
-}
-
-export interface Verdict {
-  status: Status;
-  label: string;
 }
 
 function reaches(value: number, mark: number, direction: Direction): boolean {
@@ -87,11 +81,6 @@ export function judgeMovement(current: number, previous: number, direction: Dire
   return { difference, fraction, status: reaches(current, previous, direction) ? 'good' : 'bad' };
 }
 
-export interface GoalVerdict extends Verdict {
-  /** While a paced period runs: where the value should be by now, and where it is heading. */
-  pace?: { elapsed: number; expected: number; projected: number };
-}
-
 export function judgeGoal(
   value: number,
   config: Goal,
@@ -109,7 +98,7 @@ export function judgeGoal(
 }
 
 /** With a pace, `soFar` is the part of the value that is not dated in the future. */
-function judgeProgress(
+export function judgeProgress(
   value: number,
   goal: number,
   direction: Direction,

@@ -3,7 +3,7 @@ import type { Calendar } from '../../model/calendar.ts';
 import type { Column, ColumnId } from '../../model/column.ts';
 import { allOf, type Filter } from '../../model/filter.ts';
 import { formatCell } from '../../model/format.ts';
-import type { Group, Mark, SummaryResult } from '../../model/result.ts';
+import type { Group, Mark, RowsResult, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, Results } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { BLANK_LABEL } from '../labels/describe-filter.ts';
@@ -16,11 +16,18 @@ export function summaryOf(results: Results, name = 'main'): SummaryResult | unde
   return result?.kind === 'summary' ? result : undefined;
 }
 
+/** With a target there is something to show before the first row. */
+export function hasNothingToShow(result: SummaryResult | RowsResult): boolean {
+  return result.rowCount === 0 && !('targeted' in result);
+}
+
 /** A total covers the groups that a top leaves out, and may be a value from one of them. */
 export function withoutTotals(results: Results): Results {
   const main = summaryOf(results);
   const comparison = main?.comparison && { ...main.comparison, current: [], previous: [] };
-  return main ? { ...results, main: { ...main, totals: [], comparison } } : results;
+  return main
+    ? { ...results, main: { ...main, totals: [], comparison, standing: undefined } }
+    : results;
 }
 
 /** A group with what a view needs to name it and let people choose it. */

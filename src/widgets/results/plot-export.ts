@@ -1,4 +1,5 @@
 import type { Cell } from '../../model/row.ts';
+import { FIGURE_LABELS } from '../../model/standing.ts';
 import type { WidgetData, WidgetExport } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { chartedMeasures, isCumulative, type SeriesConfig } from '../questions/series-spec.ts';
@@ -20,20 +21,28 @@ export function plotExport(data: WidgetData<SeriesConfig>, axis: AxisKind): Widg
 
   const plotted = plotValues(data, result, axis);
   const baseline = plotted.some((it) => it.previous != null) && config.compareWith;
+  const hasTargets = plotted.some(({ mark }) => mark.standing);
   const rows = plotted.flatMap(({ mark, values, previous = null }): Cell[][] => {
     const key = exportedKey(mark);
-    const earlier = baseline ? [previous] : [];
+    const guides = [
+      ...(baseline ? [previous] : []),
+      ...(hasTargets ? [mark.standing?.target ?? null] : []),
+    ];
     if (!config.splitBy) {
-      const cells = [...values, ...earlier];
+      const cells = [...values, ...guides];
       return cells.some((it) => it !== null) || !mark.empty ? [[key, ...cells]] : [];
     }
     const bySeries = result.series.flatMap((series, index) =>
       values[index] == null
         ? []
-        : [[key, exportedKey(series), values[index], ...earlier.map(() => null)]],
+        : [[key, exportedKey(series), values[index], ...guides.map(() => null)]],
     );
-    // The earlier line is that of the whole stack, so it has a row of its own.
-    return previous === null ? bySeries : [...bySeries, [key, null, null, previous]];
+    // These lines are those of the whole stack, so they have a row of their own.
+    return guides.every((it) => it === null)
+      ? bySeries
+      : [...bySeries, [key, null, null, ...guides]];
   });
-  return { columns: baseline ? [...header, earlierColumn(measured[0]!, baseline)] : header, rows };
+  if (baseline) header.push(earlierColumn(measured[0]!, baseline));
+  if (hasTargets) header.push({ name: FIGURE_LABELS.target, type: 'number' });
+  return { columns: header, rows };
 }

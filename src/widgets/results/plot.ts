@@ -2,25 +2,21 @@ import type { TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import { add } from '../../model/decimal.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Mark, SummaryResult } from '../../model/result.ts';
+import type { GoalVerdict, Standing } from '../../model/standing.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, seriesColour } from './colours.ts';
 import { findColumn } from '../labels/columns.ts';
 import { comparisonNote, describeBaseline } from '../labels/comparison.ts';
 import { tickFormatter } from '../labels/format-bucket.ts';
 import { asNumber, formatShort } from '../labels/format-value.ts';
-import { judgeGoal, type GoalVerdict } from './goal.ts';
+import { judgeGoal } from './goal.ts';
 import { bothMarks, nameGroups, type Named } from './groups.ts';
 import { amountDatedLater } from './later.ts';
 import { plotValues, type AxisKind, type Values } from './plot-values.ts';
-import {
-  COUNT,
-  isAdditive,
-  measureDisplay,
-  nameMeasure,
-  type Display,
-} from '../questions/measure.ts';
+import { COUNT, measureDisplay, nameMeasure, type Display } from '../questions/measure.ts';
 import { chartedMeasures, isCumulative, type SeriesConfig } from '../questions/series-spec.ts';
 
 export interface Series {
@@ -41,6 +37,7 @@ export interface Point {
   other: boolean;
   values: Values;
   goal?: number;
+  standing?: Standing;
   previous?: number | null;
 }
 
@@ -54,7 +51,8 @@ export interface Plot {
   /** Whether the points form a sequence, so that some may go unlabelled. */
   ordered: boolean;
   unit?: TimeUnit;
-  goal?: { value: number; sloping: boolean; verdict?: GoalVerdict };
+  /** With no value, each point has a target of its own. */
+  goal?: { value?: number; sloping: boolean; verdict?: GoalVerdict; label: string };
   /** Names the earlier period, if its line is drawn. */
   earlier?: string;
   note?: string;
@@ -90,7 +88,8 @@ export function buildPlot(
     mark: mark.mark,
     other: mark.other ?? false,
     values,
-    goal: pace ?? config.goal,
+    goal: pace ?? config.goal ?? mark.standing?.target ?? result.standing?.target,
+    standing: mark.standing,
     previous,
   }));
   const later = amountDatedLater(results);
@@ -131,7 +130,7 @@ function sharedDisplay([first, ...rest]: Series[]): Display {
 }
 
 export function isEmptyPlot({ points }: Plot): boolean {
-  return points.every((point) => sumOf(point.values) === null);
+  return points.every((point) => sumOf(point.values) === null && !point.standing);
 }
 
 /** A stack needs every layer wherever it has one; only a point with none stays a gap. */
@@ -176,12 +175,18 @@ function plotGoal(
   result: SummaryResult,
   sloping: boolean,
 ): Plot['goal'] {
-  if (config.goal === undefined) return undefined;
+  const { standing, marks } = result;
+  if (config.goal === undefined) {
+    const isByMark = marks.some((mark) => mark.standing);
+    if (!standing) return isByMark ? { sloping: false, label: 'Target' } : undefined;
+    const { target: value, verdict } = standing;
+    return { value, sloping: isByMark, verdict, label: isByMark ? 'Pace to' : 'Target' };
+  }
   const total = asNumber(result.totals[0]) ?? 0;
   const verdict = isCumulative(config)
     ? judgeGoal(total, config, result.period, calendar)
     : undefined;
-  return { value: config.goal, sloping, verdict };
+  return { value: config.goal, sloping, verdict, label: sloping ? 'Pace to' : 'Goal' };
 }
 
 function tickLabels(

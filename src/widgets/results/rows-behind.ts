@@ -1,14 +1,20 @@
 import { allOf, type Filter } from '../../model/filter.ts';
+import { measuredRows } from '../../model/measure.ts';
 import { Timeline } from '../../model/timeline.ts';
-import type { Scope, ViewProps } from '../contract.ts';
+import type { Scope, ViewProps, WidgetSpec } from '../contract.ts';
 import { dateColumnOf, widgetFilter } from '../questions/row-selection.ts';
 import { summaryOf } from './groups.ts';
 
-type Drawn = Pick<ViewProps, 'config' | 'columns' | 'results' | 'calendar'> & { scope: Scope };
+type Drawn = Pick<ViewProps, 'config' | 'columns' | 'results' | 'calendar'> & {
+  spec: WidgetSpec;
+  scope: Scope;
+};
 
 /** Selects the rows that a widget counts, or one mark of it. */
 export function rowsBehindFilter(drawn: Drawn, mark?: Filter): Filter {
-  return allOf(mark, widgetFilter(drawn.config, drawn.columns, drawn.scope), notDatedLater(drawn));
+  const { spec, config, columns, scope } = drawn;
+  const measured = measuredRows(spec.measures?.(config) ?? []);
+  return allOf(mark, measured, widgetFilter(config, columns, scope), notDatedLater(drawn));
 }
 
 /** For a pace that has left out rows dated in the future. */

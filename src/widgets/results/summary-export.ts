@@ -2,6 +2,7 @@ import type { Column, ColumnId } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Group } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
+import { FIGURE_LABELS, FIGURES, type Standing } from '../../model/standing.ts';
 import type { WidgetExport, WidgetData } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { OTHER_LABEL, summaryOf } from './groups.ts';
@@ -34,5 +35,23 @@ export function summaryExport(
   return {
     columns: [findColumn(columns, groupBy), ...measured],
     rows: groups.map((group) => [exportedKey(group), ...group.values]),
+  };
+}
+
+/** Adds each row's standing, if any has one. */
+export function withStandings(
+  { columns, rows }: WidgetExport,
+  standings: (Standing | undefined)[] = [],
+): WidgetExport {
+  const figures = FIGURES.filter((figure) => standings.some((it) => it?.[figure] !== undefined));
+  return {
+    columns: [
+      ...columns,
+      ...figures.map((it) => ({ name: FIGURE_LABELS[it], type: 'number' as const })),
+    ],
+    rows: rows.map((row, index) => [
+      ...row,
+      ...figures.map((it) => standings[index]?.[it] ?? null),
+    ]),
   };
 }

@@ -1,8 +1,9 @@
 import type { ColumnId } from '../../model/column.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Cell, Row } from '../../model/row.ts';
 import { columnName, findColumn } from '../labels/columns.ts';
-import { COUNT, isAdditive } from '../questions/measure.ts';
+import { COUNT } from '../questions/measure.ts';
 import { MAX_SERIES } from '../questions/series-spec.ts';
 import type { WidgetDraft } from '../specs.ts';
 import {

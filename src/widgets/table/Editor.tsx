@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isTemporal } from '../../model/column.ts';
 import { Checkbox } from '../../ui/Checkbox.tsx';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -10,8 +11,10 @@ import { ComparisonField } from '../controls/ComparisonField.tsx';
 import styles from '../controls/controls.module.css';
 import { GroupingField, RankFields } from '../controls/GroupingField.tsx';
 import { MeasuresField } from '../controls/MeasureField.tsx';
+import { TargetSection } from '../controls/MetricTargetFields.tsx';
 import { Section } from '../controls/Section.tsx';
 import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
+import { findColumn } from '../labels/columns.ts';
 import { dateColumnOf } from '../questions/row-selection.ts';
 import { HighlightFields } from './HighlightFields.tsx';
 import { shownColumns, type TableConfig } from './spec.ts';
@@ -23,6 +26,7 @@ const DIRECTIONS = [
 
 export function Editor(props: EditorProps<TableConfig>): ReactNode {
   const { config, onChange } = props;
+  const isOverTime = isTemporal(findColumn(props.columns, config.groupBy).type);
   return (
     <>
       <Section title="Data">
@@ -45,6 +49,13 @@ export function Editor(props: EditorProps<TableConfig>): ReactNode {
           </>
         )}
       </Section>
+      {config.groupBy && (
+        <TargetSection
+          {...props}
+          measures={config.measures}
+          offers={[...(isOverTime ? [] : ['rankBy' as const]), 'figures', 'workingDays']}
+        />
+      )}
       <RowSelectionSection {...props} />
       <Section title="Conditional colours">
         <HighlightFields {...props} />

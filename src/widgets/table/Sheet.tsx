@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
+import type { Status } from '../../model/standing.ts';
 import { textWidth } from '../chart/text.ts';
 import type { ChosenMark, ViewProps } from '../contract.ts';
-import type { Status } from '../results/goal.ts';
 import { Choice } from '../parts/Choice.tsx';
 import { Flash } from '../parts/Flash.tsx';
 import type { Box } from '../parts/Measured.tsx';

@@ -2,18 +2,20 @@ import { dequal } from 'dequal';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { formatCell, formatCount, formatNumber } from '../../model/format.ts';
 import type { Mark, RowsResult, SummaryResult } from '../../model/result.ts';
+import { FIGURE_LABELS, type Status } from '../../model/standing.ts';
 import type { Page, ViewProps } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { comparisonNote, describeBaseline, formatMovement } from '../labels/comparison.ts';
 import { valueFormatter } from '../labels/format-value.ts';
+import { formatFigure } from '../labels/standing.ts';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { Pager } from '../parts/Pager.tsx';
 import { usePaging } from '../parts/use-paging.ts';
 import { describeMeasure, measureDisplay } from '../questions/measure.ts';
+import { shownFigures } from '../questions/target.ts';
 import { isListed, movementOf } from '../results/compared.ts';
-import type { Status } from '../results/goal.ts';
-import { findSelected, nameMarks } from '../results/groups.ts';
+import { findSelected, hasNothingToShow, nameMarks } from '../results/groups.ts';
 import { reductionNote } from '../results/plot.ts';
 import { TOTALS_LABEL } from './groups-export.ts';
 import { highlightOf, measureField } from './highlight.ts';
@@ -23,7 +25,7 @@ import { shownColumns, type TableConfig } from './spec.ts';
 type TableProps<Result> = ViewProps<TableConfig> & { result: Result; box: Box };
 
 /** Of a group, or of the total. */
-type Figures = Pick<Mark, 'values' | 'comparison'>;
+type Figures = Pick<Mark, 'values' | 'comparison' | 'standing'>;
 
 interface GroupColumn extends SheetColumn {
   text: (group: Figures) => string;
@@ -32,8 +34,8 @@ interface GroupColumn extends SheetColumn {
 
 export function View(props: ViewProps<TableConfig>): ReactNode {
   const result = props.results.main;
-  if (!result || result.kind === 'points' || result.kind === 'palette') return null;
-  if (result.rowCount === 0) return <NoRows {...props} />;
+  if (result?.kind !== 'rows' && result?.kind !== 'summary') return null;
+  if (hasNothingToShow(result)) return <NoRows {...props} />;
   return (
     <Measured>
       {(box) =>
@@ -115,7 +117,11 @@ function Groups({
   const measures = config.measures.flatMap((measure, index): GroupColumn[] => {
     const display = measureDisplay(measure, columns);
     const listed = config.totals ? [total, ...groups] : groups;
-    const values = listed.flatMap((it) => [it.values[index], it.comparison?.previous[index]]);
+    const values = listed.flatMap((it) => [
+      it.values[index],
+      it.comparison?.previous[index],
+      index === result.targeted ? it.standing?.target : null,
+    ]);
     const show = valueFormatter(display, values, calendar.timeZone);
     const numeric = display.type === 'number';
     const own: GroupColumn = {
@@ -125,7 +131,17 @@ function Groups({
       status: (group) =>
         highlightOf(group.values[index] ?? null, measureField(measure), config.highlights),
     };
-    if (!baseline || !numeric) return [own];
+    const figures = index === result.targeted ? shownFigures(config) : [];
+    const against = figures.map((figure): GroupColumn => ({
+      label: FIGURE_LABELS[figure],
+      numeric,
+      text: ({ standing }) => formatFigure(standing, figure, show),
+      status: ({ standing }) => {
+        const status = figure === figures.at(-1) ? standing?.verdict?.status : undefined;
+        return status === 'neutral' ? undefined : status;
+      },
+    }));
+    if (!baseline || !numeric) return [own, ...against];
     const change = ({ comparison }: Figures): string => {
       const movement = movementOf(comparison, index);
       if (!movement) return show(null);
@@ -133,6 +149,7 @@ function Groups({
     };
     return [
       own,
+      ...against,
       {
         label: describeBaseline(baseline),
         numeric,

@@ -4,7 +4,7 @@ import type { WidgetData, WidgetExport } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { earlierColumn, isListed, movementOf } from '../results/compared.ts';
 import { summaryOf } from '../results/groups.ts';
-import { exportedKey, exportedMeasures } from '../results/summary-export.ts';
+import { exportedKey, exportedMeasures, withStandings } from '../results/summary-export.ts';
 import type { TableConfig } from './spec.ts';
 
 export const TOTALS_LABEL = 'All';
@@ -29,8 +29,12 @@ export function groupsExport({ config, columns, results }: WidgetData<TableConfi
           ]
         : [value],
     );
-  const rows = result?.marks.filter(isListed).map((it) => [exportedKey(it), ...cells(it)]) ?? [];
+  const listed = result?.marks.filter(isListed) ?? [];
+  const rows = listed.map((it) => [exportedKey(it), ...cells(it)]);
   if (result && config.totals)
     rows.push([TOTALS_LABEL, ...cells({ ...result, values: result.totals })]);
-  return { columns: [findColumn(columns, config.groupBy), ...header], rows };
+  return withStandings(
+    { columns: [findColumn(columns, config.groupBy), ...header], rows },
+    [...listed, result].map((it) => it?.standing),
+  );
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { allOf, conditionsOf } from '../../model/filter.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
-import type { Status } from '../results/goal.ts';
+import type { Status } from '../../model/standing.ts';
 import { measureColumns } from '../questions/measure.ts';
 
 export const highlightSchema = z.object({
@@ -17,7 +18,10 @@ export type Highlight = z.infer<typeof highlightSchema>;
 /** Names a measure by what it measures, so that a rule follows it when the list is reordered. */
 export function measureField(measure: Measure): string {
   const percent = measure.op === 'percentile' ? [measure.percent] : [];
-  return [measure.op, ...percent, ...measureColumns(measure)].join(':');
+  const tests = conditionsOf(allOf(measure.filter)).map(({ column: _column, ...test }) =>
+    JSON.stringify(test),
+  );
+  return measure.id ?? [measure.op, ...percent, ...measureColumns(measure), ...tests].join(':');
 }
 
 function matches(cell: Cell, { op, value }: Highlight): boolean {

@@ -19,6 +19,7 @@ import {
   rowSelectionSchema,
   widgetFilter,
 } from '../questions/row-selection.ts';
+import { figuresSchema, rankBySchema, targetSchema } from '../questions/target.ts';
 import { withoutTotals } from '../results/groups.ts';
 import { groupsExport } from './groups-export.ts';
 import { highlightSchema, measureField } from './highlight.ts';
@@ -33,6 +34,9 @@ const schema = z.object({
   ...groupSchema.shape,
   ...rankSchema.shape,
   ...comparisonSchema.shape,
+  ...targetSchema.shape,
+  ...figuresSchema.shape,
+  ...rankBySchema.shape,
   measures: measuresSchema.shape.measures,
   totals: z._default(z.boolean(), true),
   columns: z.optional(z.array(z.string())),
@@ -102,13 +106,20 @@ export const tableSpec: WidgetSpec<TableConfig> = {
     config.groupBy
       ? columnsUsed(config, config.measures, [config.groupBy])
       : columnsUsed(config, [], [...(config.columns ?? []), config.sort?.column]),
+  measures: ({ groupBy, measures }) => (groupBy ? measures : []),
+  targeting: ({ measures, totals }) => ({ measures: measures.length, hasTotal: totals }),
   drawnPart({ config, columns, results }) {
     const { sort: _sort, columns: _columns, ...rest } = config;
     if (results.main?.kind !== 'rows') {
-      const fields = config.measures.map(measureField);
-      const highlights = config.highlights.filter(({ field }) => fields.includes(field));
+      // A field spells out its measure's filter, so each is named by its place instead.
+      const measures = config.measures.map((measure, index) => ({ ...measure, id: String(index) }));
+      const highlights = config.measures.flatMap((measure, index) =>
+        config.highlights
+          .filter(({ field }) => field === measureField(measure))
+          .map((rule) => ({ ...rule, field: String(index) })),
+      );
       return {
-        config: { ...rest, highlights },
+        config: { ...rest, measures, highlights },
         results: config.totals ? results : withoutTotals(results),
       };
     }

@@ -37,6 +37,8 @@ create table private.datasets (
   -- See parts/parts.sql.
   part_column text,
   parts jsonb not null default '{}',
+  -- See metrics/metrics.sql.
+  metrics jsonb not null default '[]',
   unique (workspace_id, id)
 );
 
@@ -48,7 +50,7 @@ create view public.datasets with (security_invoker) as
 select
   id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
   keep_rows, keep_days, keep_days_column, row_count, generation,
-  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names, part_column, parts
+  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names, part_column, parts, metrics
 from private.datasets
 join private.streams using (id)
 where not is_draft;

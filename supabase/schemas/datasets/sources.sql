@@ -1,4 +1,5 @@
--- The datasets that each dataset's numbers need besides its own rows.
+-- The datasets that each dataset's numbers need besides its own rows: those that it looks up, and
+-- those that hold its metrics' targets.
 create table private.dataset_sources (
   workspace_id uuid not null,
   dataset_id uuid references private.datasets on delete cascade,
@@ -12,7 +13,9 @@ alter table private.dataset_sources enable row level security;
 create function private.note_sources(dataset private.datasets)
 returns void language plpgsql set search_path = '' as $$
 declare
-  named constant uuid[] := private.looked_up(dataset.columns);
+  named constant uuid[] := private.looked_up(dataset.columns) || array(
+    select (id #>> '{}')::uuid from jsonb_path_query(dataset.metrics, '$[*].target.dataset') as id
+  );
 begin
   delete from private.dataset_sources where dataset_id = dataset.id and source_id <> all (named);
   insert into private.dataset_sources (workspace_id, dataset_id, source_id)

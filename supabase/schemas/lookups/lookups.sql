@@ -1,6 +1,14 @@
 -- A lookup is a computed column with {"lookup": {dataset, column, on: [[own, theirs]]}}. It is checked
 -- when it is made or changed. Its source may change afterwards, and the engine then names the fault.
 
+-- Whether this is a list of up to eight [own, theirs].
+create function private.are_pairs(pairs jsonb) returns boolean language sql immutable set search_path = ''
+return coalesce(pairs @? 'strict $ ? (
+  @.type() == "array" && @.size() <= 8
+  && !exists(@[*] ? (@.type() != "array"))
+  && !exists(@[*] ? (@.size() != 2 || @[*].type() != "string"))
+)', false);
+
 create function private.checked_lookup(definition jsonb)
 returns jsonb language plpgsql set search_path = '' as $$
 declare
@@ -12,12 +20,8 @@ begin
   if definition ->> 'formula' is not null then
     perform private.refuse(422, format('"%s" cannot have both a formula and a lookup.', definition ->> 'name'));
   end if;
-  if not coalesce(lookup @? 'strict $ ? (
-    @.dataset.type() == "string" && @.column.type() == "string"
-    && @.on.type() == "array" && @.on.size() >= 1 && @.on.size() <= 8
-    && !exists(@.on[*] ? (@.type() != "array"))
-    && !exists(@.on[*] ? (@.size() != 2 || @[*].type() != "string"))
-  )', false) then
+  if not coalesce(lookup @? 'strict $ ? (@.dataset.type() == "string" && @.column.type() == "string")', false)
+    or not private.are_pairs(lookup -> 'on') or lookup -> 'on' = '[]' then
     perform private.refuse(422, format(
       'The lookup of "%s" needs a dataset, a column, and one to eight pairs of columns to match.',
       definition ->> 'name'
@@ -40,13 +44,34 @@ create function private.differ_in_type(one jsonb, other jsonb)
 returns boolean language sql immutable set search_path = ''
 return not (one ? 'formula' or other ? 'formula') and one -> 'type' <> other -> 'type';
 
+create function private.check_pairs(columns jsonb, source private.datasets, pairs jsonb)
+returns void language plpgsql set search_path = '' as $$
+declare
+  pair jsonb;
+  own jsonb;
+  theirs jsonb;
+begin
+  for pair in select jsonb_array_elements(pairs) loop
+    own := (select definition from private.columns_by_id(columns) where id = pair ->> 0);
+    theirs := (select definition from private.columns_by_id(source.columns) where id = pair ->> 1);
+    if own is null then
+      perform private.refuse(422, format('This dataset has no column "%s" to match.', pair ->> 0));
+    elsif theirs is null then
+      perform private.refuse(422, format('"%s" has no column "%s" to match.', source.name, pair ->> 1));
+    elsif private.differ_in_type(own, theirs) then
+      perform private.refuse(422, format(
+        '"%s" (%s) cannot be matched with "%s" (%s) in "%s": their types differ.',
+        own ->> 'name', own ->> 'type', theirs ->> 'name', theirs ->> 'type', source.name
+      ));
+    end if;
+  end loop;
+end $$;
+
 create function private.check_lookup(workspace uuid, columns jsonb, wanted jsonb)
 returns void language plpgsql set search_path = '' as $$
 declare
   lookup constant jsonb := wanted -> 'lookup';
   source private.datasets;
-  pair jsonb;
-  own jsonb;
   theirs jsonb;
 begin
   select * into source from private.datasets
@@ -67,20 +92,7 @@ begin
     ));
   end if;
 
-  for pair in select jsonb_array_elements(lookup -> 'on') loop
-    own := (select definition from private.columns_by_id(columns) where id = pair ->> 0);
-    theirs := (select definition from private.columns_by_id(source.columns) where id = pair ->> 1);
-    if own is null then
-      perform private.refuse(422, format('This dataset has no column "%s" to match.', pair ->> 0));
-    elsif theirs is null then
-      perform private.refuse(422, format('"%s" has no column "%s" to match.', source.name, pair ->> 1));
-    elsif private.differ_in_type(own, theirs) then
-      perform private.refuse(422, format(
-        '"%s" (%s) cannot be matched with "%s" (%s) in "%s": their types differ.',
-        own ->> 'name', own ->> 'type', theirs ->> 'name', theirs ->> 'type', source.name
-      ));
-    end if;
-  end loop;
+  perform private.check_pairs(columns, source, lookup -> 'on');
 end $$;
 
 -- Whether a column is computed from itself, by way of any formulas and lookups of its dataset.

@@ -18,7 +18,9 @@ const is = (column: string, value: string): Filter => ({ column, op: 'is', value
 
 describe("a board's filter", () => {
   const narrow = (filter: Filter, columns: Column[]) =>
-    narrowingFor([{ dataset: 'orders', filter }], columns, () => orders);
+    narrowingFor([{ dataset: 'orders', filter }], columns === orders ? 'orders' : 'other', (id) =>
+      id === 'orders' ? orders : columns,
+    );
 
   test('reaches another dataset by the names and types of its columns', () => {
     expect(narrow({ all: [is('c1', 'North'), is('c3', 'X')] }, returns)).toEqual({

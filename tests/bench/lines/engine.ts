@@ -9,8 +9,14 @@ import type { Round } from './engine-round.ts';
 import { installPerspective } from './engines.ts';
 
 /** Each round of each engine has a process to itself. */
-async function runRound(name: string, file: string, rows: number): Promise<Round> {
-  const child = fork(path.join(import.meta.dirname, 'engine-round.js'), [name, file, String(rows)]);
+export async function runRound<Outcome = Round>(
+  script: string,
+  name: string,
+  ...args: string[]
+): Promise<Outcome> {
+  const child = fork(path.join(import.meta.dirname, `${script}.js`), [name, ...args], {
+    execArgv: ['--expose-gc'],
+  });
   const ended = once(child, 'exit').then(() =>
     Promise.reject(new Error(`${name} gave no answer.`)),
   );
@@ -19,7 +25,7 @@ async function runRound(name: string, file: string, rows: number): Promise<Round
   return round;
 }
 
-function assertSameAnswers(ours: Round['answers'], theirs: Round['answers']) {
+export function assertSameAnswers(ours: Round['answers'], theirs: Round['answers']) {
   assert.deepEqual(Object.keys(ours).sort(), Object.keys(theirs).sort());
   for (const [group, sum] of Object.entries(ours)) {
     assert(Math.abs(sum - theirs[group]) < 0.005, `${group}: ${sum} against ${theirs[group]}`);
@@ -35,8 +41,8 @@ export async function engine(rows: number, samples: Samples, rounds: number) {
     updateThousand: `Engine: update 1,000 of ${counted(rows)} rows, read the four results`,
   };
   for (let round = 0; round < rounds; round++) {
-    const ours = await runRound('tallywall', file, rows);
-    const theirs = await runRound('perspective', file, rows);
+    const ours = await runRound('engine-round', 'tallywall', file, String(rows));
+    const theirs = await runRound('engine-round', 'perspective', file, String(rows));
     assertSameAnswers(ours.answers, theirs.answers);
     for (const [step, work] of Object.entries(works)) {
       samples.add(

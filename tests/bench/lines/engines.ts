@@ -1,19 +1,14 @@
 /** The same work for both engines: Amount summed by each of four columns, kept up to date by key. */
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatasetEngine } from '../../../src/engine/dataset-engine.ts';
 import { Dictionary } from '../../../src/engine/store/dictionary.ts';
 import { cellsOf } from '../../../src/formats/batches.ts';
 import { readTable } from '../../../src/formats/index.ts';
-import { ROOT } from '../../support/cli.ts';
 import { byName, COLUMNS, type Order } from '../support/orders.ts';
+import { installReference } from '../support/references.ts';
 
 const GROUPS = ['Region', 'Product', 'Channel', 'Day'];
 const PERSPECTIVE = '@perspective-dev/client';
-const PERSPECTIVE_VERSION = '5.5.1';
-const PERSPECTIVE_FOLDER = path.join(ROOT, '.bench/perspective');
 
 export type Sums = Record<string, number>;
 
@@ -25,24 +20,16 @@ interface Engine {
   sums(): Sums;
 }
 
-/** It brings sixty packages, which is why it is not among the project's own. */
 export function installPerspective() {
-  if (fs.existsSync(path.join(PERSPECTIVE_FOLDER, 'index.mjs'))) return;
-  fs.mkdirSync(PERSPECTIVE_FOLDER, { recursive: true });
-  const flags = ['--prefix', '.', '--ignore-scripts', '--no-audit', '--no-fund'];
-  execFileSync('npm', ['install', ...flags, `${PERSPECTIVE}@${PERSPECTIVE_VERSION}`], {
-    cwd: PERSPECTIVE_FOLDER,
-  });
-  fs.writeFileSync(
-    path.join(PERSPECTIVE_FOLDER, 'index.mjs'),
+  return installReference(
+    'perspective',
+    `${PERSPECTIVE}@5.5.1`,
     `export { default } from '${PERSPECTIVE}';`,
   );
 }
 
 async function perspective(): Promise<Engine> {
-  const { default: client } = await import(
-    pathToFileURL(path.join(PERSPECTIVE_FOLDER, 'index.mjs')).href
-  );
+  const { default: client } = await import(pathToFileURL(installPerspective()).href);
   const views = [];
   let table, results;
   // One request at a time: its Node client crashes if memory grows while an answer is waiting.

@@ -12,6 +12,8 @@ const HEADINGS = ['Work', 'Database', 'Tallywall', 'Reference', 'Ratio', 'Target
 const ORDER = [
   'Engine: parse',
   'Engine',
+  'Lookup: join',
+  'Lookup',
   'Drop',
   '`tallywall',
   'Open a',

@@ -10,6 +10,7 @@ import { showErrorToast } from '../../../ui/toast.ts';
 import { DatasetSelect } from '../../datasets/DatasetSelect.tsx';
 import { columnsAtom } from '../../state/live-datasets.ts';
 import { useBoard } from '../board-context.ts';
+import { RemedyButton } from '../host/Warnings.tsx';
 import type { BoardEditor } from './board-editor.ts';
 import { KindSelect } from './KindSelect.tsx';
 import { replaceColumns, replacementsFor } from './retarget.ts';
@@ -60,6 +61,14 @@ export function Repair({ widget, problem }: { widget: Widget; problem: Problem }
         <Button size="sm" asChild>
           <Link href={`/datasets/${widget.dataset_id}`}>Fix the formula</Link>
         </Button>
+      );
+    case 'bad-lookup':
+      return <RemedyButton remedy={{ dataset: widget.dataset_id!, lookup: problem.column }} />;
+    case 'bad-metric':
+      return problem.metric ? (
+        <RemedyButton remedy={{ dataset: widget.dataset_id!, metric: problem.metric }} />
+      ) : (
+        openSettings
       );
     case 'bad-config':
     case 'no-dates':

@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai';
 import { Copy, Trash2 } from 'lucide-react';
-import { Suspense, type ReactNode } from 'react';
+import { Suspense, useState, type ReactNode } from 'react';
 import { widgetTitle } from '../../../client/boards/widget-title.ts';
 import { MAX_TITLE_LENGTH, type Widget } from '../../../model/board.ts';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
@@ -16,6 +16,7 @@ import { Section } from '../../../widgets/controls/Section.tsx';
 import { WidgetEditor } from '../../../widgets/editors.ts';
 import { readWidget } from '../../../widgets/read-widget.ts';
 import { DatasetSelect } from '../../datasets/DatasetSelect.tsx';
+import { listedColumnsAtom, listedMetricsAtom } from '../../datasets/listed.ts';
 import { valueLoader } from '../../datasets/value-loader.ts';
 import { ImagePicker } from '../../files/ImagePicker.tsx';
 import { CrashPage } from '../../shell/ProblemPages.tsx';
@@ -25,8 +26,8 @@ import { useBoard } from '../board-context.ts';
 import { AlsoEditing } from '../together/WhoIsEditing.tsx';
 import type { BoardEditor } from './board-editor.ts';
 import { KindSelect } from './KindSelect.tsx';
-import { listedColumnsAtom } from './listed-columns.ts';
 import { PlaceFields } from './PlaceFields.tsx';
+import { SaveAsMetric } from './SaveAsMetric.tsx';
 import { changeDataset, configureWidget, deleteWidget, duplicateWidget } from './widget-edits.ts';
 
 interface WidgetPanelProps {
@@ -42,9 +43,11 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
   const listed = useAtomValue(listedColumnsAtom(datasetId));
   const columns = loaded === undefined ? listed : loaded;
   const calendar = useAtomValue(calendarAtom);
-  const read = readWidget(widget, columns ?? undefined).widget;
+  const metrics = useAtomValue(listedMetricsAtom(datasetId));
+  const [savedPlace, setSavedPlace] = useState<number>();
+  const read = readWidget(widget, columns ?? undefined, metrics).widget;
   const needs = read?.spec.needs;
-  const title = useDraft(widget.title.trim() && widgetTitle(widget, columns), (text) =>
+  const title = useDraft(widget.title.trim() && widgetTitle(widget, columns, metrics), (text) =>
     editor.patch(id, { title: text }),
   );
 
@@ -74,7 +77,9 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
         <Field label="Title">
           <TextInput
             maxLength={MAX_TITLE_LENGTH}
-            placeholder={datasetId ? widgetTitle({ ...widget, title: '' }, columns) : 'No title'}
+            placeholder={
+              datasetId ? widgetTitle({ ...widget, title: '' }, columns, metrics) : 'No title'
+            }
             {...title}
           />
         </Field>
@@ -115,12 +120,24 @@ export function WidgetPanel({ editor, widget }: WidgetPanelProps): ReactNode {
               columns={columns ?? []}
               calendar={calendar}
               loadValues={datasetId ? valueLoader(datasetId) : undefined}
+              metrics={metrics}
+              inherited={read.inherited}
+              onSaveMetric={setSavedPlace}
               onChange={(config, typing) =>
                 typing ? editor.type(id, typing) : configureWidget(editor, widget, { config })
               }
             />
           </Suspense>
         </ErrorBoundary>
+      )}
+      {savedPlace !== undefined && datasetId && (
+        <SaveAsMetric
+          editor={editor}
+          widget={widget}
+          datasetId={datasetId}
+          place={savedPlace}
+          onClose={() => setSavedPlace(undefined)}
+        />
       )}
       <PlaceFields editor={editor} widgetId={id} />
     </SidePanel>

@@ -1,10 +1,12 @@
 import { dequal } from 'dequal';
 import { counterpart } from '../../../client/boards/narrowing.ts';
 import { isTemporal, type Column, type ColumnId } from '../../../model/column.ts';
+import type { ListedMetric } from '../../../model/metric.ts';
 import type { Row } from '../../../model/row.ts';
 import type { ConfigPatch, StoredWidget, WidgetConfig } from '../../../widgets/contract.ts';
 import { isColumnId, leftBehindId, withLostColumns } from '../../../widgets/former-columns.ts';
-import { columnsUsedBy, dateColumnUsedBy, readWidget } from '../../../widgets/read-widget.ts';
+import { readConfig } from '../../../widgets/read-config.ts';
+import { columnsUsedBy, dateColumnUsedBy } from '../../../widgets/read-widget.ts';
 import { SPECS, type WidgetKind } from '../../../widgets/specs.ts';
 import { newWidget } from '../../../widgets/starter/new-widget.ts';
 
@@ -13,6 +15,7 @@ type Configured = StoredWidget & { config: WidgetConfig };
 export interface DatasetSample {
   columns: readonly Column[];
   sample: readonly Row[];
+  metrics?: readonly ListedMetric[];
 }
 
 /** The settings that name columns. Others hold people's data, which may look like an id. */
@@ -90,7 +93,7 @@ export function isUnrelated(
   oldColumns: readonly Column[],
   columns: readonly Column[],
 ): boolean {
-  const used = oldColumns.filter(({ id }) => columnsUsedBy(widget).includes(id));
+  const used = oldColumns.filter(({ id }) => columnsUsedBy(widget, oldColumns).includes(id));
   return used.length > 0 && !used.some((column) => counterpart(column, columns));
 }
 
@@ -106,7 +109,7 @@ export function freshConfig(
 export function configForKind(
   widget: Configured,
   kind: WidgetKind,
-  { columns, sample }: DatasetSample,
+  { columns, sample, metrics }: DatasetSample,
 ): ConfigPatch {
   const { version, ...defaults } = newWidget(kind, columns, sample).config;
   const missing = Object.entries(defaults).filter(([key]) => !(key in widget.config));
@@ -121,11 +124,11 @@ export function configForKind(
     });
   }
   const changed = { ...widget, kind, config: { ...widget.config, ...patch } };
-  const { problem } = readWidget(changed, columns);
+  const { problem } = readConfig(changed);
   return {
     ...patch,
     ...(problem?.cause === 'bad-config' && problem.repair),
-    ...keepingDates(dateColumnUsedBy(widget, columns), changed, columns),
+    ...keepingDates(dateColumnUsedBy(widget, columns, metrics), changed, columns, metrics),
   };
 }
 
@@ -134,13 +137,16 @@ function keepingDates(
   dateColumn: ColumnId | undefined,
   changed: Configured,
   columns: readonly Column[],
+  metrics?: readonly ListedMetric[],
 ): ConfigPatch {
-  return dateColumn && dateColumn !== dateColumnUsedBy(changed, columns) ? { dateColumn } : {};
+  return dateColumn && dateColumn !== dateColumnUsedBy(changed, columns, metrics)
+    ? { dateColumn }
+    : {};
 }
 
 /** Some kinds take one measure and others a list. */
 function measuresOf(widget: Configured): WidgetConfig {
-  const { measure, measures } = readWidget(widget, undefined).widget?.config ?? {};
+  const { measure, measures } = readConfig(widget).widget?.config ?? {};
   if (Array.isArray(measures)) return { measures, measure: measures[0] as unknown };
   return measure ? { measure, measures: [measure] } : {};
 }

@@ -1,4 +1,4 @@
-import { columnsOf } from '../../../client/boards/widget-state.ts';
+import { columnsOf } from '../../../client/boards/question.ts';
 import {
   describeWidget,
   isAutomaticTitle,
@@ -10,16 +10,17 @@ import type { Column } from '../../../model/column.ts';
 import { newId } from '../../../model/id.ts';
 import { showUndoToast } from '../../../ui/toast.ts';
 import type { ConfigPatch } from '../../../widgets/contract.ts';
+import { namesMetrics, withFirstMetric } from '../../../widgets/metrics/in-widgets.ts';
 import { isWidgetKind, SPECS, type WidgetKind } from '../../../widgets/specs.ts';
 import { newWidget } from '../../../widgets/starter/new-widget.ts';
 import { workspaceIdAtom } from '../../accounts/workspace-atoms.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { listedColumnsAtom, listedMetricsAtom } from '../../datasets/listed.ts';
 import { client } from '../../state/client.ts';
 import { store } from '../../state/store.ts';
 import { resolveLayout, type Placed } from '../layout.ts';
 import { freePlace, minSizeOf, moveByStep, resizeByStep, type Step } from './arrange.ts';
 import type { BoardEditor, SideEffect } from './board-editor.ts';
-import { listedColumnsAtom } from './listed-columns.ts';
 import {
   configForDataset,
   configForKind,
@@ -37,10 +38,11 @@ async function loadSample(datasetId: string | null): Promise<DatasetSample> {
   if (!listed) return { columns: [], sample: [] };
   const { id, columns, row_count } = listed;
   const dataset = liveDataset(client, id);
+  const metrics = store.get(listedMetricsAtom(id));
   if (!dataset.state.peek().dataset && row_count > MOST_AWAITED_ROWS)
-    return { columns, sample: [] };
+    return { columns, metrics, sample: [] };
   const result = await dataset.query({ kind: 'rows', offset: 0, limit: SAMPLE_ROWS });
-  return { columns, sample: result.kind === 'rows' ? result.rows : [] };
+  return { columns, metrics, sample: result.kind === 'rows' ? result.rows : [] };
 }
 
 function shownColumns({ dataset_id }: Widget): readonly Column[] | undefined {
@@ -54,8 +56,8 @@ export async function addWidget(
   datasetId: string | null,
 ): Promise<string> {
   const dataset_id = SPECS[kind].needs === 'dataset' ? datasetId : null;
-  const { columns, sample } = await loadSample(dataset_id);
-  const draft = newWidget(kind, columns, sample);
+  const { columns, sample, metrics } = await loadSample(dataset_id);
+  const draft = withFirstMetric(newWidget(kind, columns, sample), columns, metrics);
   const id = newId();
   editor.add({
     ...draft,
@@ -81,8 +83,9 @@ export function duplicateWidget(editor: BoardEditor, widget: Widget): string {
 
 export function deleteWidget(editor: BoardEditor, widget: Widget): void {
   editor.delete(widget);
-  showUndoToast(`Deleted “${widgetTitle(widget, shownColumns(widget))}”`, () =>
-    editor.restore(widget),
+  showUndoToast(
+    `Deleted “${widgetTitle(widget, shownColumns(widget), store.get(listedMetricsAtom(widget.dataset_id)))}”`,
+    () => editor.restore(widget),
   );
 }
 
@@ -146,12 +149,13 @@ export function configureWidget(
     ? { ...patch, config: { ...patch.config, titleColumns: null } }
     : patch;
   const changed = { ...widget, ...settled, config: { ...widget.config, ...settled.config } };
-  const title = describeWidget(changed, columns);
+  // A metric can be renamed, so a widget that shows one is titled afresh whenever it is drawn.
+  const title = namesMetrics(changed) ? '' : describeWidget(changed, columns);
   const retitle = { id: widget.id, set: { title }, expected: { title: widget.title } };
   editor.patch(
     widget.id,
     settled,
-    hasAutomaticTitle(widget) && title && title !== widget.title ? [retitle] : [],
+    hasAutomaticTitle(widget) && title !== undefined && title !== widget.title ? [retitle] : [],
   );
 }
 

@@ -1,15 +1,18 @@
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { knownColumns } from '../../../client/boards/question.ts';
+import { reachedColumn } from '../../../client/boards/through-lookups.ts';
 import type { Drawing } from '../../../client/boards/widget-state.ts';
 import type { Widget } from '../../../model/board.ts';
-import type { Filter } from '../../../model/filter.ts';
+import { conditionsOf, type Filter } from '../../../model/filter.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
 import { rowsBehindFilter } from '../../../widgets/results/rows-behind.ts';
 import { RowsView } from '../../datasets/RowsView.tsx';
 import { calendarAtom } from '../../state/atoms.ts';
+import { client } from '../../state/client.ts';
 import { columnsAtom } from '../../state/live-datasets.ts';
 import { store } from '../../state/store.ts';
 
@@ -35,11 +38,14 @@ export function RowsDialog({ drill, onClose }: { drill: Drill; onClose: () => vo
   const { title, datasetId, filter } = drill;
   const columns = useAtomValue(columnsAtom(datasetId)) ?? [];
   const { timeZone } = useAtomValue(calendarAtom);
+  const reached = conditionsOf(filter).flatMap(
+    ({ column }) => reachedColumn(datasetId, column, knownColumns(client)) ?? [],
+  );
   return (
     <Dialog
       size="wide"
       title={`Rows behind “${title}”`}
-      description={describeFilter(filter, columns, timeZone) || 'All rows'}
+      description={describeFilter(filter, [...columns, ...reached], timeZone) || 'All rows'}
       onClose={onClose}
       footer={
         <Button asChild>

@@ -15,7 +15,7 @@ function exportOf(drawing: Drawing, results: Results = drawing.results): WidgetE
 
 /** A list of rows shows a page at a time, but is exported whole. */
 async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell[][]> {
-  const { main } = drawing.spec.queries(drawing.config, drawing.columns, drawing.scope);
+  const { main } = drawing.queries;
   if (main?.kind !== 'rows') return yield exportOf(drawing).rows;
 
   for (let offset = 0; ; offset += BATCH_ROWS) {

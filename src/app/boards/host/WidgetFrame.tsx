@@ -114,6 +114,14 @@ export function LateBadge({
   );
 }
 
+export function DoubtBadge({ children }: { children: string }): ReactNode {
+  return (
+    <Badge tone="warning" icon={TriangleAlert} className={styles.late} title={children}>
+      <span className="truncate">{children}</span>
+    </Badge>
+  );
+}
+
 interface CrashProps extends Pick<ViewProps, 'mode'> {
   message: string;
   retry: () => void;

@@ -1,9 +1,9 @@
 import { useAtomValue } from 'jotai';
 import { memo, useEffect, type ReactNode } from 'react';
 import type { LiveBoard } from '../../../client/boards/live-board.ts';
+import { rangeNote } from '../../../client/boards/question.ts';
 import {
   isBare,
-  rangeNote,
   type Drawing,
   type Problem,
   type WidgetState,
@@ -17,14 +17,14 @@ import type { ViewProps } from '../../../widgets/contract.ts';
 import { isWidgetKind } from '../../../widgets/specs.ts';
 import { preloadView } from '../../../widgets/views.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
-import { useLateness } from '../../feeds/use-lateness.ts';
 import { useFileUrl } from '../../files/use-file-url.ts';
-import { publishedBody } from '../../published/PublishedWidgetView.tsx';
+import { publishedBody, publishedWarning } from '../../published/PublishedWidgetView.tsx';
 import { describeMoment } from '../../published/times.ts';
 import { atomOf, calendarAtom } from '../../state/atoms.ts';
-import { columnsAtom, liveDatasetAtom } from '../../state/live-datasets.ts';
+import { columnsAtom, liveDatasetAtom, metricsAtom } from '../../state/live-datasets.ts';
 import { serverNow } from '../../state/server-clock.ts';
-import { LateBadge, WidgetFrame, type WidgetBody } from './WidgetFrame.tsx';
+import { DoubtDetails, Warnings } from './Warnings.tsx';
+import { WidgetFrame, type WidgetBody } from './WidgetFrame.tsx';
 
 /** Smaller datasets are there before anyone could read their progress. */
 const WORTH_PROGRESS_ROWS = 5000;
@@ -60,6 +60,7 @@ export const WidgetHost = memo(function WidgetHost({
   const standIn = useAtomValue(atomOf(live.standIn));
   const view = useAtomValue(atomOf(board.view));
   const columns = useAtomValue(columnsAtom(datasetId));
+  const metrics = useAtomValue(metricsAtom(datasetId));
   const calendar = useAtomValue(calendarAtom);
   const imageUrl = useFileUrl(widget.storage_key);
 
@@ -69,7 +70,8 @@ export const WidgetHost = memo(function WidgetHost({
   }, [widget.kind]);
 
   const drawing = state.status === 'ready' ? state : undefined;
-  const title = (!widget.title.trim() && standIn?.widget.title) || widgetTitle(widget, columns);
+  const title =
+    (!widget.title.trim() && standIn?.widget.title) || widgetTitle(widget, columns, metrics);
   const interaction: Partial<ViewProps> = {
     selected: view.filters.find((it) => it.widget === widget.id)?.filter,
     onChoose: ({ filter }, { shiftKey }) => onChoose({ mark: filter, shiftKey, drawing, title }),
@@ -111,21 +113,20 @@ export const WidgetHost = memo(function WidgetHost({
       isPicturePending={widget.file_id !== null && !imageUrl}
       warning={
         drawing && datasetId ? (
-          <Lateness datasetId={datasetId} />
+          <Warnings {...drawing} />
         ) : (
-          standIn?.widget.late && <LateBadge {...standIn.widget.late} />
+          standIn && publishedWarning(standIn.widget)
         )
       }
-      actions={renderActions(state, title)}
+      actions={
+        <>
+          {drawing?.doubt && !drawing.doubt.note && <DoubtDetails doubt={drawing.doubt} />}
+          {renderActions(state, title)}
+        </>
+      }
     />
   );
 });
-
-function Lateness({ datasetId }: { datasetId: string }): ReactNode {
-  const { dataset } = useAtomValue(liveDatasetAtom(datasetId));
-  const late = useLateness(dataset);
-  return dataset && late && <LateBadge dataset={dataset.name} {...late} />;
-}
 
 function Progress({ datasetId }: { datasetId: string }): ReactNode {
   const listed = useAtomValue(datasetsAtom).get(datasetId)?.row_count ?? 0;

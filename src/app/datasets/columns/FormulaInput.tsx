@@ -14,6 +14,7 @@ interface FormulaInputProps {
   columns: Column[];
   /** The column that the formula is for, which it cannot use. */
   self: ColumnId | undefined;
+  hint?: string;
   problem: FormulaProblem | undefined;
   onChange: (value: string) => void;
 }
@@ -27,6 +28,7 @@ export function FormulaInput({
   value,
   columns,
   self,
+  hint = HINT,
   problem,
   onChange,
 }: FormulaInputProps): ReactNode {
@@ -67,7 +69,7 @@ export function FormulaInput({
 
   return (
     <>
-      <Field label="Formula" error={shown?.message} hint={HINT}>
+      <Field label="Formula" error={shown?.message} hint={hint}>
         <div className={styles.editor}>
           <div aria-hidden className={styles.mirror}>
             {shown ? (

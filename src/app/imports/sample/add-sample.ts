@@ -9,9 +9,11 @@ import { client } from '../../state/client.ts';
 import { store } from '../../state/store.ts';
 import { importNewDataset, leadToBoard, onDataset } from '../run.ts';
 import { ORDER_COLUMNS, sampleOrders, type Order } from './orders.ts';
-import { SHOWCASE_VIEW, showcaseWidgets } from './showcase.ts';
+import { QUOTA_COLUMNS, sampleQuotas } from './quotas.ts';
+import { revenueMetric, SHOWCASE_VIEW, showcaseWidgets } from './showcase.ts';
 
 const DATASET_NAME = 'Sample orders';
+const QUOTAS_NAME = 'Sample quotas';
 const BOARD_NAME = 'Outdoor shop';
 
 export function isSampleImport({ settings }: Import): boolean {
@@ -52,7 +54,25 @@ export async function addSample(): Promise<void> {
     ),
   );
   if (!done) return;
-  const widgets = onDataset(showcaseWidgets(done.columns, orders, now), done.datasetId);
+
+  const rows = sampleQuotas(orders, now, timeZone);
+  const quotas = await track(QUOTAS_NAME, 'writing', (tracker) =>
+    importNewDataset(
+      { workspace, name: QUOTAS_NAME, columns: QUOTA_COLUMNS, source: 'Sample data' },
+      (columns) =>
+        inBatches(rows.length, (start, end) =>
+          rows
+            .slice(start, end)
+            .map((row) => Object.fromEntries(columns.map(({ id }, index) => [id, row[index]]))),
+        ),
+      tracker,
+    ),
+  );
+  if (!quotas) return;
+
+  const metric = revenueMetric(done.columns, quotas.datasetId, quotas.columns);
+  const { id } = await client.request('save_metric', { dataset: done.datasetId, metric });
+  const widgets = onDataset(showcaseWidgets(done.columns, id), done.datasetId);
   const boardId = await createBoard(workspace, BOARD_NAME, widgets, SHOWCASE_VIEW);
   leadToBoard(boardId, BOARD_NAME, startedAt);
 }

@@ -1,25 +1,45 @@
 import type { BoardView, NewWidget } from '../../../model/board.ts';
 import type { Column } from '../../../model/column.ts';
-import { DAY } from '../../../model/zone.ts';
+import type { Metric } from '../../../model/metric.ts';
 import { draftWidget, type ConfigOf, type WidgetKind } from '../../../widgets/specs.ts';
 import { measureField } from '../../../widgets/table/highlight.ts';
-import type { Order, OrderColumn } from './orders.ts';
+import type { OrderColumn } from './orders.ts';
+import { QUOTA_COLUMNS } from './quotas.ts';
 
 export const SHOWCASE_VIEW: BoardView = {
   range: { kind: 'last', count: 30, unit: 'day' },
   filters: [],
 };
 
-/** A round figure a little under the last thirty days' revenue, so that the pace is a close call. */
-function monthlyGoal(orders: Order[], now: number): number {
-  const recent = orders.filter(({ Placed }) => Date.parse(Placed) > now - 30 * DAY);
-  const revenue = recent.reduce((sum, order) => sum + order.Revenue, 0);
-  return Math.floor(revenue / 25_000) * 25_000;
+/** The sample's metric, whose target is in the sheet of quotas. */
+export function revenueMetric(
+  columns: Column[],
+  quotas: string,
+  quotaColumns: Column[],
+): Omit<Metric, 'id'> {
+  const id = (name: OrderColumn): string => idOf(name, columns);
+  const [country, month, quota] = QUOTA_COLUMNS.map(({ name }) => idOf(name, quotaColumns));
+  return {
+    name: 'Revenue',
+    measure: { op: 'sum', column: id('Revenue') },
+    dateColumn: id('Placed'),
+    target: {
+      dataset: quotas,
+      column: quota!,
+      dateColumn: month,
+      per: 'month',
+      on: [[id('Country'), country!]],
+    },
+  };
+}
+
+function idOf(name: string, columns: Column[]): string {
+  return columns.find((it) => it.name === name)?.id ?? '';
 }
 
 /** The sample's board, which shows off the kinds of widget. */
-export function showcaseWidgets(columns: Column[], orders: Order[], now: number): NewWidget[] {
-  const id = (name: OrderColumn): string => columns.find((it) => it.name === name)?.id ?? '';
+export function showcaseWidgets(columns: Column[], metricId: string): NewWidget[] {
+  const id = (name: OrderColumn): string => idOf(name, columns);
   function place<Kind extends WidgetKind>(
     [x, y, w, h]: [number, number, number, number],
     title: string,
@@ -30,29 +50,44 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
   }
 
   const count = { op: 'count' } as const;
-  const revenue = { op: 'sum', column: id('Revenue') } as const;
+  const revenue = { op: 'metric', id: metricId } as const;
+  const plain = { showTarget: false };
   const margin = { op: 'ratio', column: id('Profit'), per: id('Revenue') } as const;
   const delivery = { op: 'mean', column: id('Delivery days') } as const;
   const trend = { sparkline: true, compare: true };
   const wholeDollars = { style: 'currency', currency: '$', decimals: 0 } as const;
   const thisMonth = { kind: 'this', unit: 'month' } as const;
-  const goal = { range: thisMonth, goal: monthlyGoal(orders, now), pace: true };
+  // The shop never closes.
+  const quota = { range: thisMonth, workingDays: false };
 
   return [
-    place([0, 0, 3, 3], 'Revenue', 'number', { measure: revenue, format: wholeDollars, ...trend }),
+    place([0, 0, 3, 3], 'Revenue', 'number', {
+      measure: revenue,
+      format: wholeDollars,
+      ...trend,
+      ...plain,
+    }),
     place([3, 0, 3, 3], 'Orders', 'number', { measure: count, ...trend }),
     place([6, 0, 3, 3], 'Average order', 'number', {
       measure: { op: 'mean', column: id('Revenue') },
       ...trend,
     }),
-    place([9, 0, 3, 3], 'Goal', 'progress', { measure: revenue, ...goal }),
+    place([9, 0, 3, 3], 'Quota', 'progress', { measure: revenue, pace: true, ...quota }),
     place([0, 3, 8, 6], 'Daily revenue by channel', 'area', {
       measures: [revenue],
       groupBy: id('Placed'),
       splitBy: id('Channel'),
       stacked: true,
+      ...plain,
     }),
-    place([8, 3, 4, 6], 'Best sellers', 'leaderboard', {
+    place([8, 3, 4, 6], 'Percent of quota', 'leaderboard', {
+      measure: revenue,
+      groupBy: id('Country'),
+      rankBy: 'percent',
+      format: { ...wholeDollars, compact: true },
+      ...quota,
+    }),
+    place([8, 15, 4, 6], 'Best sellers', 'leaderboard', {
       measure: revenue,
       groupBy: id('Product'),
       top: 7,
@@ -65,6 +100,7 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
     place([4, 9, 8, 6], 'Countries', 'table', {
       groupBy: id('Country'),
       measures: [revenue, count, margin, delivery],
+      ...plain,
       highlights: [
         { field: measureField(margin), op: 'gte', value: 0.42, status: 'good' },
         { field: measureField(margin), op: 'lt', value: 0.35, status: 'bad' },
@@ -72,14 +108,15 @@ export function showcaseWidgets(columns: Column[], orders: Order[], now: number)
         { field: measureField(delivery), op: 'gte', value: 4, status: 'warning' },
       ],
     }),
-    place([0, 15, 5, 7], 'Revenue against the goal', 'line', {
+    place([0, 15, 8, 6], 'Revenue against the quota', 'line', {
       measures: [revenue],
       groupBy: id('Placed'),
       unit: 'day',
       cumulative: true,
-      ...goal,
+      pace: true,
+      ...quota,
     }),
-    place([5, 15, 7, 7], 'Latest orders', 'table', {
+    place([0, 21, 12, 7], 'Latest orders', 'table', {
       columns: (['Order', 'Placed', 'Product', 'Country', 'Revenue'] as const).map(id),
       sort: { column: id('Placed'), descending: true },
     }),

@@ -9,7 +9,7 @@ import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { DatasetHeader } from '../../datasets/DatasetHeader.tsx';
 import { DatasetSheet } from '../../datasets/DatasetSheet.tsx';
 import { DatasetGone, LoadingRows } from '../../datasets/DatasetStates.tsx';
-import type { Panel } from '../../datasets/panel.ts';
+import { panelIn, type Panel } from '../../datasets/panel.ts';
 import { useRoom } from '../../presence/use-room.ts';
 import { liveDatasetAtom } from '../../state/live-datasets.ts';
 import styles from './DatasetPage.module.css';
@@ -21,7 +21,8 @@ export function DatasetPage({ id }: { id: string }): ReactNode {
   const listed = useAtomValue(datasetsAtom).get(id);
   const [params, setParams] = useSearchParams();
   const [opened, open] = useState<Panel>();
-  const panel = params.has('connect') ? ({ kind: 'connect' } as const) : opened;
+  const linked = panelIn(params, dataset?.columns);
+  const panel = opened ?? linked;
   useRoom(id, topic);
 
   // Only the workspace's list hears of a deletion; the dataset's own stream has to ask.
@@ -32,7 +33,7 @@ export function DatasetPage({ id }: { id: string }): ReactNode {
 
   function close(): void {
     open(undefined);
-    if (params.has('connect')) setParams({}, { replace: true });
+    if (linked) setParams({}, { replace: true });
   }
 
   if (status === 'gone') {

@@ -7,6 +7,7 @@ import {
   Layers,
   LayoutDashboard,
   Plug,
+  Sigma,
   Timer,
   Trash2,
 } from 'lucide-react';
@@ -37,6 +38,9 @@ const Actions = memo(function Actions({ datasetId, open }: ActionsProps): ReactN
     <>
       <RoomAvatars streamId={datasetId} />
       <IconButton icon={History} label="History" onClick={() => open({ kind: 'history' })} />
+      <Button icon={Sigma} onClick={() => open({ kind: 'metrics' })}>
+        <span className={styles.label}>Metrics</span>
+      </Button>
       {canEdit && (
         <>
           <Button icon={Plug} onClick={() => open({ kind: 'connect' })}>

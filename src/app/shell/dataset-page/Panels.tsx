@@ -11,6 +11,7 @@ import { MakeBoardDialog } from '../../imports/board/MakeBoardDialog.tsx';
 import { ChangeKeyDialog } from '../../imports/ChangeKeyDialog.tsx';
 import { ChangeTypeDialog } from '../../imports/ChangeTypeDialog.tsx';
 import { HistoryPanel } from '../../imports/HistoryPanel.tsx';
+import { MetricsPanel } from '../../metrics/MetricsPanel.tsx';
 import { PartsPanel } from '../../parts/PartsPanel.tsx';
 
 interface PanelsProps {
@@ -37,6 +38,8 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <LookupDialog {...own} column={panel.column} />;
     case 'delete-column':
       return <DeleteColumnDialog {...own} column={panel.column} />;
+    case 'metrics':
+      return <MetricsPanel {...own} metric={panel.metric} />;
     case 'history':
       return <HistoryPanel {...shown} />;
     case 'parts':

@@ -1,0 +1,34 @@
+import { useState, type ReactNode } from 'react';
+import type { Widget } from '../../../model/board.ts';
+import { MetricDialog } from '../../metrics/MetricDialog.tsx';
+import { metricFromWidget } from '../../metrics/from-widget.ts';
+import type { BoardEditor } from './board-editor.ts';
+import { configureWidget } from './widget-edits.ts';
+
+interface SaveAsMetricProps {
+  editor: BoardEditor;
+  widget: Widget;
+  datasetId: string;
+  /** Of the measure, among the widget's. */
+  place: number;
+  onClose: () => void;
+}
+
+/** Names one of a widget's measures, and has the widget show the metric in its place. */
+export function SaveAsMetric({
+  editor,
+  widget,
+  datasetId,
+  place,
+  onClose,
+}: SaveAsMetricProps): ReactNode {
+  const [{ draft, patchFor }] = useState(() => metricFromWidget(widget, place));
+
+  function adopt(id: string): void {
+    const present = editor.widgets.get(widget.id);
+    const config = present?.dataset_id === datasetId ? patchFor(present, id) : undefined;
+    if (present && config) configureWidget(editor, present, { config });
+  }
+
+  return <MetricDialog datasetId={datasetId} draft={draft} onSaved={adopt} onClose={onClose} />;
+}

@@ -1,0 +1,61 @@
+import type { Calendar, TimeUnit } from './calendar.ts';
+import type { ColumnId } from './column.ts';
+import type { DateRange, Filter } from './filter.ts';
+import type { Span } from './period.ts';
+import type { Cell } from './row.ts';
+import { Timeline } from './timeline.ts';
+
+/** Sums a target's dataset by period and by one of its matched columns. */
+export interface QuotasQuery {
+  kind: 'quotas';
+  column: ColumnId;
+  /** Without it, each row is a quota for every period. */
+  dateColumn?: ColumnId;
+  per: TimeUnit;
+  /** With the period, they say whose quota a row is. */
+  matched: ColumnId[];
+  groupBy?: ColumnId;
+  filter?: Filter;
+  /** Keeps the periods that it touches. */
+  range?: DateRange;
+}
+
+export interface Quota {
+  /** Of `groupBy`, as its first row spells it. */
+  key: Cell;
+  /** When its period begins, if rows are dated. */
+  start?: number;
+  sum: number;
+  rows: number;
+  /** The value of each of its rows, if they agree. */
+  level?: number;
+  /** The matched cells of a row that is there twice, which makes the sum doubtful. */
+  duplicate?: Cell[];
+}
+
+export interface QuotasResult {
+  kind: 'quotas';
+  quotas: Quota[];
+  /** The month that its quarters and years run from. */
+  fiscalYearStart?: number;
+  /** Rows with no number, or with no date where they need one. They are in no quota. */
+  incompleteRows: number;
+  /** Matched cells that have several different rows in a period, where most have one. */
+  repeated?: { cells: Cell[]; start?: number; rows: number };
+  rowCount: number;
+}
+
+const MONTHS: Partial<Record<TimeUnit, number>> = { quarter: 3, year: 12 };
+
+/** The target's period that holds a time. Quarters and years are the fiscal ones. */
+export function quotaPeriodAt(time: number, per: TimeUnit, calendar: Calendar): Span {
+  const timeline = new Timeline(calendar);
+  const months = MONTHS[per];
+  if (!months) return { start: timeline.floor(time, per), end: timeline.end(time, per) };
+  const month = new Date(timeline.zone.toWall(time)).getUTCMonth() + 1;
+  const monthsIn = (month - (calendar.fiscalYearStart ?? 1) + 12) % months;
+  return {
+    start: timeline.step(time, -monthsIn, 'month'),
+    end: timeline.step(time, months - monthsIn, 'month'),
+  };
+}
