@@ -8,7 +8,7 @@ import type { Row } from '../model/row.ts';
 import { keep, unique, type Slots } from './arrays.ts';
 import { compile } from './formula/compile.ts';
 import { FormulaColumn } from './formula/formula-column.ts';
-import { KeyIndex } from './lookup/key-index.ts';
+import { KeyFinder } from './lookup/key-finder.ts';
 import { LookupColumn } from './lookup/lookup-column.ts';
 import type { Lookups } from './lookup/lookups.ts';
 import type { SourceTable } from './lookup/source-table.ts';
@@ -46,8 +46,8 @@ export class ColumnSet implements ColumnReader {
   #sound: Column[] | undefined;
   /** Each comes after those that it reads. */
   readonly #computed = new Map<ColumnId, Computed>();
-  /** By the ids of a lookup's own key. Each is built when its source first changes. */
-  readonly #indexes = new Map<string, KeyIndex>();
+  /** By the ids of a lookup's own key. */
+  readonly #finders = new Map<string, KeyFinder>();
 
   constructor(lookups: Lookups) {
     this.lookups = lookups;
@@ -120,7 +120,7 @@ export class ColumnSet implements ColumnReader {
     for (const [id, { scope }] of this.#computed) {
       if (scope.covers(clock)) continue;
       this.#computed.delete(id);
-      this.#indexes.clear();
+      this.#finders.clear();
     }
   }
 
@@ -134,7 +134,7 @@ export class ColumnSet implements ColumnReader {
 
   put(rows: Row[]): Slots {
     const slots = this.store.put(rows);
-    this.refill(slots);
+    this.refill(slots, true);
     return slots;
   }
 
@@ -147,25 +147,28 @@ export class ColumnSet implements ColumnReader {
   reachOf(table: SourceTable, keys: string[]): { columns: Set<ColumnId>; slots: Slots } {
     const { ids } = this.store;
     const columns = new Set<ColumnId>();
-    const found: Slots[] = [];
+    const found: number[][] = [];
     for (const [id, { cells }] of this.#computed) {
       if (!(cells instanceof LookupColumn) || cells.table !== table) continue;
       const name = lookupOf(id, this.#columns)!
         .on.map(([own]) => own)
         .join();
-      const index = this.#indexes.get(name) ?? new KeyIndex(cells.key, ids.indexes());
-      this.#indexes.set(name, index);
+      const finder = this.#finders.get(name) ?? new KeyFinder(cells.key, () => ids.indexes());
+      this.#finders.set(name, finder);
       columns.add(id);
-      for (const key of keys) found.push(...index.find(key));
+      found.push(finder.find(keys));
     }
-    const slots = unique(Uint32Array.from(found.flatMap((it) => Array.from(it))));
+    const slots = unique(Uint32Array.from(found.flat()));
     return { columns, slots: keep(slots, (slot) => ids.uses(slot) > 0) };
   }
 
-  /** Works out these rows' computed cells again. */
-  refill(slots: Slots): void {
+  /** Works out these rows' computed cells again, after their own cells or a source's have changed. */
+  refill(slots: Slots, wereWritten = false): void {
     for (const { cells } of this.#computed.values()) this.#fill(cells, slots);
-    for (const [name, index] of this.#indexes) if (!index.add(slots)) this.#indexes.delete(name);
+    for (const [name, finder] of this.#finders) {
+      const mayHaveMoved = wereWritten || name.split(',').some((id) => this.#computed.has(id));
+      if (mayHaveMoved) finder.follow(slots);
+    }
   }
 
   #infer(): void {
@@ -180,7 +183,7 @@ export class ColumnSet implements ColumnReader {
 
   #dropComputed(): void {
     this.#computed.clear();
-    this.#indexes.clear();
+    this.#finders.clear();
   }
 
   /** Throws if the column is a lookup that cannot be filled in. */

@@ -115,7 +115,7 @@ function changeOf(name, most) {
 const NAMES = Object.keys(COLUMNS);
 const scenarios = fc.tuple(
   fc.tuple(...NAMES.map((name) => changeOf(name))),
-  fc.array(fc.oneof(...NAMES.map((name) => changeOf(name, 3))), { minLength: 8, maxLength: 16 }),
+  fc.array(fc.oneof(...NAMES.map((name) => changeOf(name, 3))), { minLength: 12, maxLength: 24 }),
 );
 
 async function play([first, later]) {

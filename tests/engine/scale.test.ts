@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_MARKS } from '../../src/model/result.ts';
+import { seededRandom } from '../support/random.ts';
 import { CLOCK, COUNT, engineWith, idsOf, marksOf, rowsQuery, SUM, summary } from './orders.ts';
 
 const range = (length, from = 0) => Array.from({ length }, (_, index) => from + index);
@@ -120,4 +121,38 @@ test('a new row displaces at most one point of a sample', () => {
   const { points, rowCount } = engine.query(query, CLOCK);
   expect([points.length, rowCount]).toEqual([MAX_MARKS, 5001]);
   expect(points.filter(({ id }) => !before.has(id)).length).toBeLessThanOrEqual(1);
+});
+
+test.each([
+  ['texts', { column: 'region' }],
+  ['days', { column: 'day', unit: 'day' }],
+  ['months', { column: 'day', unit: 'month' }],
+])('groups of %s are the same from one large batch as from many small ones', (_, grouping) => {
+  const random = seededRandom(8);
+  const day = () => new Date(Date.UTC(1969, 11, random.below(90))).toISOString().slice(0, 10);
+  for (const blanks of [0, 0.1]) {
+    const rows = Array.from({ length: 6000 }, (_, index) => [
+      index + 1,
+      random.chance(blanks)
+        ? {}
+        : { region: `R${random.below(30)}`, day: day(), amount: random.below(1e9) / 100 },
+    ]);
+    const measures = [SUM, { op: 'count' }];
+    const filters = [undefined, { column: 'region', op: 'is-not', value: 'R7' }];
+    const [atOnce, byParts] = [engineWith([]), engineWith([])];
+    atOnce.apply({ put: rows });
+    for (const engine of [atOnce, byParts]) {
+      filters.forEach((filter, key) =>
+        engine.watch(String(key), summary({ measures, groupBy: [grouping], filter })),
+      );
+    }
+    for (let start = 0; start < rows.length; start += 500) {
+      byParts.results(CLOCK);
+      byParts.apply({ put: rows.slice(start, start + 500) });
+    }
+    expect(atOnce.results(CLOCK)).toEqual(byParts.results(CLOCK));
+    const remove = rows.filter(([, cells]) => cells.region === 'R3').map(([id]) => id);
+    for (const engine of [atOnce, byParts]) engine.apply({ remove });
+    expect(atOnce.results(CLOCK)).toEqual(byParts.results(CLOCK));
+  }
 });

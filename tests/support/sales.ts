@@ -88,7 +88,7 @@ export async function watchBoard(team: Team, widgets: Record<string, unknown[]>,
     main: (title) => state(title).results?.main,
     filterBy: (dataset, filter) => (ownView.value = { filters: [{ dataset, filter }] }),
     showRange: (range) => (ownView.value = { range }),
-    setTime(time: string) {
+    setTime: (time: string) => {
       clock.now = Date.parse(time);
       tab.client.events.emit('resume');
     },

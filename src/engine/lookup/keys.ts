@@ -1,5 +1,6 @@
 import { matchKey } from '../../model/match-key.ts';
 import type { Slots } from '../arrays.ts';
+import { gather } from '../passes.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
 import type { Vector } from '../store/vector.ts';
@@ -7,7 +8,6 @@ import { INDEX_LIMIT } from '../summary/aggregates.ts';
 
 /** PostgreSQL stores no text with this in it. */
 const SEPARATOR = '\0';
-const UNSEEN = -2;
 
 /** A row's key as lookups compare it: text trimmed and without case. None if a part is blank. */
 export function keyAt(vectors: Vector[], slot: number): string | undefined {
@@ -24,52 +24,60 @@ export function keyAt(vectors: Vector[], slot: number): string | undefined {
 
 /**
  * What `codeOf` gives for each row's key, or `NONE` for a row without one. Rows share few keys, so
- * it is asked once for each way that one is spelled.
+ * it is asked once for each way that one is spelled, and perhaps for some that other rows have.
  */
 export function codesOfKeys(
   vectors: Vector[],
   slots: Slots,
   codeOf: (key: string) => number,
 ): Int32Array {
-  const { spellings, end } = vectors.map((it) => spellingsOf(it, slots)).reduce(combine);
-  const known = new Int32Array(end).fill(UNSEEN);
-  for (let index = 0; index < slots.length; index++) {
-    const spelling = spellings[index]!;
-    if (known[spelling] === UNSEEN) {
-      const key = keyAt(vectors, slots[index]!);
-      known[spelling] = key === undefined ? NONE : codeOf(key);
+  const { dictionary, values } = vectors[0]!;
+  if (vectors.length === 1 && dictionary && dictionary.end <= slots.length) {
+    const codes = new Int32Array(dictionary.end + 1).fill(NONE);
+    for (const text of dictionary.indexes()) {
+      const key = matchKey(dictionary.text(text));
+      if (key !== '') codes[text + 1] = codeOf(key);
     }
-    spellings[index] = known[spelling]!;
+    return gather(codes, values, slots);
   }
-  return spellings;
+
+  const spellings = vectors.map((it) => spellingsOf(it, slots)).reduce(combine);
+  const codes: number[] = [];
+  return spellings.map((spelling, index) => {
+    if (spelling === codes.length) {
+      const key = keyAt(vectors, slots[index]!);
+      codes.push(key === undefined ? NONE : codeOf(key));
+    }
+    return codes[spelling]!;
+  });
 }
 
-/** For each row a number below `end`, which is the same for rows with the same cells. */
-interface Spellings {
-  spellings: Int32Array;
-  end: number;
-}
-
-function spellingsOf({ values, dictionary }: Vector, slots: Slots): Spellings {
+/** Numbers the rows' cells from 0, in order of first appearance. */
+function spellingsOf({ values }: Vector, slots: Slots): Int32Array {
   const spellings = new Int32Array(slots.length);
-  if (dictionary && dictionary.end <= slots.length) {
-    // A blank is NaN, which is stored as 0.
-    for (let index = 0; index < slots.length; index++)
-      spellings[index] = values[slots[index]!]! + 1;
-    return { spellings, end: dictionary.end + 1 };
-  }
   const seen = new NumberIndex();
   for (let index = 0; index < slots.length; index++) {
     const value = values[slots[index]!]!;
     spellings[index] = seen.intern(Number.isNaN(value) ? Infinity : value);
   }
-  return { spellings, end: seen.end };
+  return spellings;
 }
 
-function combine({ spellings }: Spellings, next: Spellings): Spellings {
+function combine(first: Int32Array, second: Int32Array): Int32Array {
   const pairs = new NumberIndex();
-  for (let index = 0; index < spellings.length; index++) {
-    spellings[index] = pairs.intern(spellings[index]! * INDEX_LIMIT + next.spellings[index]!);
+  return first.map((spelling, index) => pairs.intern(spelling * INDEX_LIMIT + second[index]!));
+}
+
+/** The slots whose first cell fits a key, by a look at every row. */
+export function scanFor(key: string, [first]: Vector[]): number[] {
+  const { dictionary, values } = first!;
+  const [part] = key.split(SEPARATOR);
+  const wanted = dictionary
+    ?.indexes()
+    .filter((text) => matchKey(dictionary.text(text)) === part) ?? [Number(part)];
+  const found: number[] = [];
+  for (const value of wanted) {
+    for (let slot = -1; (slot = values.indexOf(value, slot + 1)) >= 0;) found.push(slot);
   }
-  return { spellings, end: pairs.end };
+  return found;
 }

@@ -1,4 +1,6 @@
+import { matchKey } from '../../model/match-key.ts';
 import { withRoom, type Slots } from '../arrays.ts';
+import { translate } from '../passes.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, Vector } from '../store/vector.ts';
 import { codesOfKeys } from './keys.ts';
@@ -12,6 +14,7 @@ export class LookupColumn {
   ambiguousRows = 0;
   /** By slot. It stays empty until a row has several matches. */
   #isAmbiguous = new Uint8Array(0);
+  #isNew = true;
 
   constructor(key: Vector[], table: SourceTable) {
     this.key = key;
@@ -19,18 +22,22 @@ export class LookupColumn {
     this.vector = new Vector(table.values.type, 0);
   }
 
+  /** The first call must be for every row. */
   fill(slots: Slots): void {
-    const { keys } = this.table;
-    let hasDuplicates = false;
-    const codes = codesOfKeys(this.key, slots, (key) => {
-      const code = keys.find(key);
-      hasDuplicates ||= code !== NONE && keys.uses(code) > 1;
-      return code;
-    });
+    const isNew = this.#isNew;
+    this.#isNew = false;
+    if (isNew && this.#fillBySpelling()) return;
+
+    const { keys, values } = this.table;
+    const { vector } = this;
     this.forget(slots);
-    if (hasDuplicates) this.#flag(slots, codes);
-    if (this.vector.dictionary) this.#copyTexts(slots, codes);
-    else this.#copyValues(slots, codes);
+    codesOfKeys(this.key, slots, (key) => keys.find(key)).forEach((code, index) => {
+      const slot = slots[index]!;
+      const value = code === NONE ? BLANK : values.values[code]!;
+      if (vector.dictionary) vector.setCell(slot, values.decode(value));
+      else vector.values[slot] = value;
+      if (code !== NONE && keys.uses(code) > 1) this.#flag(slot);
+    });
   }
 
   /** Stops counting these rows as ambiguous. */
@@ -42,42 +49,31 @@ export class LookupColumn {
     }
   }
 
-  #flag(slots: Slots, codes: Int32Array): void {
+  #flag(slot: number): void {
     this.#isAmbiguous = withRoom(this.#isAmbiguous, this.vector.values.length);
-    for (let index = 0; index < slots.length; index++) {
-      if (codes[index] === NONE || this.table.keys.uses(codes[index]!) === 1) continue;
-      this.#isAmbiguous[slots[index]!] = 1;
-      this.ambiguousRows++;
-    }
+    this.#isAmbiguous[slot] = 1;
+    this.ambiguousRows++;
   }
 
-  #copyValues(slots: Slots, codes: Int32Array): void {
-    const [from, to] = [this.table.values.values, this.vector.values];
-    for (let index = 0; index < slots.length; index++) {
-      const code = codes[index]!;
-      to[slots[index]!] = code === NONE ? BLANK : from[code]!;
-    }
-  }
+  /** The usual case in one pass: a key of one text, with no duplicates. Says whether it was that. */
+  #fillBySpelling(): boolean {
+    const { dictionary: spellings, values: texts } = this.key[0]!;
+    if (this.key.length > 1 || !spellings) return false;
+    const { keys, values } = this.table;
+    const used = spellings.indexes();
+    const codes = Int32Array.from(used, (text) => keys.find(matchKey(spellings.text(text))));
+    if (codes.some((code) => code !== NONE && keys.uses(code) > 1)) return false;
 
-  /** Each text is interned once, and only counted after that. */
-  #copyTexts(slots: Slots, codes: Int32Array): void {
-    const [from, to] = [this.table.values.values, this.vector.values];
-    const [theirs, own] = [this.table.values.dictionary!, this.vector.dictionary!];
-    const ownCodes: (number | undefined)[] = [];
-    for (let index = 0; index < slots.length; index++) {
-      const slot = slots[index]!;
-      const old = to[slot]!;
-      const value = codes[index] === NONE ? BLANK : from[codes[index]!]!;
-      if (Number.isNaN(value)) {
-        to[slot] = BLANK;
-      } else {
-        const known = ownCodes[value | 0];
-        to[slot] =
-          known === undefined
-            ? (ownCodes[value | 0] = own.intern(theirs.text(value)))
-            : own.retain(known);
-      }
-      if (!Number.isNaN(old)) own.release(old);
-    }
+    const own = this.vector.dictionary;
+    const table = new Float64Array(spellings.end + 1).fill(BLANK);
+    used.forEach((text, index) => {
+      const value = codes[index] === NONE ? BLANK : values.values[codes[index]!]!;
+      if (Number.isNaN(value)) return;
+      table[text + 1] = own
+        ? own.retain(own.intern(values.dictionary!.text(value)), spellings.uses(text) - 1)
+        : value;
+    });
+    translate(table, texts, this.vector.values);
+    return true;
   }
 }

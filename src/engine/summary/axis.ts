@@ -51,16 +51,21 @@ export class Axis {
       unit && TIMES.includes(vector.type)
         ? new TimeBuckets(vector, unit, plan.period, slots, scope.clock)
         : undefined;
-    const keyOf = (slot: number): number => {
-      const value = vector.values[slot]!;
+    const keyOf = (value: number): number => {
       if (Number.isNaN(value)) return BLANK_KEY;
       return buckets ? buckets.startOf(value) : value;
     };
+    const range = (): Span | undefined =>
+      vector.dictionary
+        ? { start: 0, end: vector.dictionary.end }
+        : vector.type === 'date'
+          ? buckets?.span
+          : undefined;
 
     this.#plan = plan;
     this.#vector = vector;
     this.buckets = buckets;
-    this.measured = new CellGroups(vector, keyOf, plan.measures, scope);
+    this.measured = new CellGroups(vector, keyOf, range, plan.measures, scope);
     this.measured.add(slots);
     this.measured.onTouch = (groups) => this.#ranking?.touch(groups);
     this.#firstMeasure = this.measured.gauges[0] ?? {

@@ -56,17 +56,19 @@ export class ExactSums {
   }
 
   /** Adds each row's value to its group, or takes it out, and counts those that are not blank. */
-  update({ slots, groups, sign }: Batch, values: Vector['values'], counts: Uint32Array): void {
+  update(batch: Batch, values: Vector['values'], counts: Uint32Array): void {
+    const { slots, groups, sign } = batch;
     const sums = this.#billionths;
-    for (let index = 0; index < slots.length; index++) {
-      const value = sign * values[slots[index]!]!;
-      if (Number.isNaN(value)) continue;
+    const addRun = batch.groupEnd === 1 ? addShortToOne : addShort;
+    for (
+      let index = 0;
+      (index = addRun(batch, index, values, sums, counts)) < slots.length;
+      index++
+    ) {
       const group = groups[index]!;
       counts[group]! += sign;
-      const billionths = nearestWhole(value * BILLION);
-      if (Math.abs(value) < SMALL && billionths / BILLION === value) sums[group]! += billionths;
-      else this.#addLong(group, value);
       if (Math.abs(sums[group]!) > MAX_BILLIONTHS) this.#carry(group);
+      this.#addLong(group, sign * values[slots[index]!]!);
     }
   }
 
@@ -110,6 +112,55 @@ export class ExactSums {
     const sum = spilled ? total(addExactly(addExactly(spilled, low), high)) : high + low;
     return huge ? total(huge) * HUGE_SCALE + sum : sum;
   }
+}
+
+/** Adds from `start` for as long as values are short and sums have room, and says where it stopped. */
+function addShort(
+  { slots, groups, sign }: Batch,
+  start: number,
+  values: Vector['values'],
+  sums: Float64Array,
+  counts: Uint32Array,
+): number {
+  for (let index = start; index < slots.length; index++) {
+    const value = sign * values[slots[index]!]!;
+    if (Number.isNaN(value)) continue;
+    const group = groups[index]!;
+    const sum = sums[group]!;
+    const billionths = nearestWhole(value * BILLION);
+    if (!isShort(value, billionths) || Math.abs(sum) > MAX_BILLIONTHS) return index;
+    sums[group] = sum + billionths;
+    counts[group]! += sign;
+  }
+  return slots.length;
+}
+
+/** The same for a single group, as a total is, with no writes on the way. */
+function addShortToOne(
+  { slots, sign }: Batch,
+  start: number,
+  values: Vector['values'],
+  sums: Float64Array,
+  counts: Uint32Array,
+): number {
+  let index = start;
+  let count = 0;
+  let sum = sums[0]!;
+  for (; index < slots.length; index++) {
+    const value = sign * values[slots[index]!]!;
+    if (Number.isNaN(value)) continue;
+    const billionths = nearestWhole(value * BILLION);
+    if (!isShort(value, billionths) || Math.abs(sum) > MAX_BILLIONTHS) break;
+    sum += billionths;
+    count++;
+  }
+  sums[0] = sum;
+  counts[0]! += sign * count;
+  return index;
+}
+
+function isShort(value: number, billionths: number): boolean {
+  return Math.abs(value) < SMALL && billionths / BILLION === value;
 }
 
 function spill(lists: Map<number, number[]>, group: number, value: number): void {

@@ -1,6 +1,8 @@
+import type { Span } from '../../model/period.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Slots } from '../arrays.ts';
+import { gather, tally } from '../passes.ts';
 import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
@@ -9,6 +11,7 @@ import { Aggregates, type Batch } from './aggregates.ts';
 import { createGauge, type Gauge, type GaugeHost } from './measures.ts';
 
 const REMEMBERED_CELLS = 4096;
+const FEWEST_REPEATS = 16;
 
 /** Measures rows by group. A group is the index of its key, and exists while it has rows. */
 export class MeasuredGroups {
@@ -108,14 +111,54 @@ export class Totals extends MeasuredGroups {
 /** Groups whose keys follow from one column. Its cells repeat, so a large batch looks each up once. */
 export class CellGroups extends MeasuredGroups {
   readonly #vector: Vector;
+  readonly #keyOfValue: (value: number) => number;
+  readonly #range: () => Span | undefined;
+  readonly #allRows: { size: number };
 
-  constructor(vector: Vector, keyOf: (slot: number) => number, measures: Measure[], scope: Scope) {
-    super(keyOf, measures, scope);
+  /** `range` holds every value, if they are whole steps from its start. */
+  constructor(
+    vector: Vector,
+    keyOfValue: (value: number) => number,
+    range: () => Span | undefined,
+    measures: Measure[],
+    scope: Scope,
+  ) {
+    super((slot) => keyOfValue(vector.values[slot]!), measures, scope);
     this.#vector = vector;
+    this.#keyOfValue = keyOfValue;
+    this.#range = range;
+    this.#allRows = scope.columnSet.store.ids;
   }
 
   protected override enter(slots: Slots): Uint32Array {
     if (slots.length < REMEMBERED_CELLS) return super.enter(slots);
+    const { start, end } = this.#range() ?? { start: 0, end: Infinity };
+    const count = Math.ceil((end - start) / this.#vector.step);
+    return count > 0 && count <= slots.length / FEWEST_REPEATS
+      ? this.#enterByTable(slots, start, count)
+      : this.#enterRemembering(slots);
+  }
+
+  /** For texts and days, which can be numbered: it opens every group that there could be. */
+  #enterByTable(slots: Slots, least: number, count: number): Uint32Array {
+    const { values, step, dictionary } = this.#vector;
+    const table = Int32Array.from({ length: count + 1 }, (_, place) =>
+      this.groups.intern(this.#keyOfValue(place === 0 ? NaN : least + (place - 1) * step)),
+    );
+    const groups = gather(table, values, slots, least, step);
+    const filled = dictionary?.indexes().reduce((sum, code) => sum + dictionary.uses(code), 0);
+    if (dictionary && filled === slots.length && filled === this.#allRows.size) {
+      // Of every row, the dictionary has counted the texts already.
+      for (const code of dictionary.indexes())
+        this.groups.retain(table[code + 1]!, dictionary.uses(code));
+    } else {
+      tally(groups, this.groups.end).forEach((rows, group) => this.groups.retain(group, rows));
+    }
+    for (const group of table) this.groups.release(group);
+    return new Uint32Array(groups.buffer);
+  }
+
+  #enterRemembering(slots: Slots): Uint32Array {
     const { values, step } = this.#vector;
     const groups = new Uint32Array(slots.length);
     const seenValues = new Float64Array(REMEMBERED_CELLS).fill(NaN);

@@ -4,6 +4,7 @@ import { MAX_MARKS } from '../../model/result.ts';
 import { isPartOfDay, Timeline } from '../../model/timeline.ts';
 import { DAY } from '../../model/zone.ts';
 import type { Slots } from '../arrays.ts';
+import { extentOf } from '../passes.ts';
 import type { Vector } from '../store/vector.ts';
 
 const READABLE_MARKS = 100;
@@ -41,8 +42,13 @@ export class TimeBuckets {
       (unit) => vector.type === 'datetime' || !isPartOfDay(unit),
     );
     this.add(slots);
-    this.unit = this.#unitFor(period ?? this.#extent);
+    this.unit = this.#unitFor(this.span);
     this.reduced = asked !== 'auto' && this.unit !== this.#units[0];
+  }
+
+  /** Holds the time of every row that has been added. */
+  get span(): Span {
+    return this.#period ?? this.#extent;
   }
 
   startOf(time: number): number {
@@ -57,14 +63,10 @@ export class TimeBuckets {
   }
 
   add(slots: Slots): void {
-    const { values } = this.#vector;
-    let { start, end } = this.#extent;
-    for (let index = 0; index < slots.length; index++) {
-      const time = values[slots[index]!]!;
-      if (time < start) start = time;
-      if (time >= end) end = time + 1;
-    }
-    this.#extent = { start, end };
+    if (this.#period) return;
+    const [first, last] = extentOf(this.#vector.values, slots);
+    const { start, end } = this.#extent;
+    this.#extent = { start: Math.min(start, first), end: Math.max(end, last + 1) };
   }
 
   remove(slots: Slots): void {

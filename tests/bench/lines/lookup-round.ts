@@ -68,6 +68,8 @@ function loadEngines(columns) {
 
 async function tallywall(): Promise<Round> {
   const engines = loadEngines(STORED);
+  // As on the page from which a lookup is added.
+  engines.orders.query({ kind: 'summary', measures: [{ op: 'count' }], groupBy: [] }, CLOCK);
   const shown = new Map();
   const answers: Sums = {};
   let settle;
@@ -105,7 +107,7 @@ async function tallywall(): Promise<Round> {
     times.push(await timed(() => (engines.products.apply({ put }), read())));
   }
   keepAnswers('changed');
-  return { join, firstChange: times[0], change: median(times.slice(1)), answers };
+  return { join, firstChange: times[0], change: median(times), answers };
 }
 
 async function duckdb(): Promise<Partial<Round>> {

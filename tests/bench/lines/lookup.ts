@@ -23,7 +23,7 @@ export async function lookup(rows: number, samples: Samples, rounds: number) {
       theirs.join,
     );
     samples.add(
-      { work: 'Lookup: change one price, from then on', ...twentieth },
+      { work: 'Lookup: change one price, the median of 31', ...twentieth },
       ours.change,
       theirs.join,
     );
