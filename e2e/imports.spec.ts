@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { call, storedRows } from '../tests/support/team.ts';
 import { expectAccessible } from './support/axe.ts';
+import { figure } from './support/boards.ts';
 import { drop, fileOf, importButton, pick, uploads } from './support/files.ts';
 import { expect, test } from './support/fixtures.ts';
 

@@ -79,7 +79,7 @@ test('a workbook of deals and quotas becomes a board that a screen follows', asy
       'Rep',
     ]);
     await expectAccessible(ada);
-    await press(ada, 'Save metric');
+    await dialog.getByLabel('Name', { exact: true }).press('Enter');
     await expect(ada.getByRole('listitem', { name: 'Won revenue' })).toContainText('21,000');
   });
 

@@ -7,7 +7,7 @@ import { openTab } from './tabs.ts';
 import { call, type Team } from './team.ts';
 
 /** Ten of March's 22 working days have gone. */
-export const MID_MARCH = Date.parse('2026-03-16T00:00Z');
+const MID_MARCH = Date.parse('2026-03-16T00:00Z');
 export const THIS_MONTH = { kind: 'this', unit: 'month' };
 export const [OWNER, REGION, STAGE, AMOUNT, CLOSED] = ['c1', 'c2', 'c3', 'c4', 'c5'];
 export const is = (column, value) => ({ column, op: 'is', value });

@@ -142,14 +142,14 @@ export function TargetFields({
               />
             </Field>
             {period}
-            <Field label="Named by">
+            <Field label="Period column">
               <ColumnSelect
                 columns={theirs}
                 types={TIME_TYPES}
                 value={value.dateColumn}
                 onChange={(dateColumn) => choose({ ...value, dateColumn })}
                 none={{
-                  label: `Nothing: every ${per}`,
+                  label: `None: every ${per}`,
                   onChoose: () => choose({ ...value, dateColumn: undefined }),
                 }}
               />

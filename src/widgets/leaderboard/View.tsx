@@ -69,7 +69,7 @@ function Ranking({
           const score = scores[entries.indexOf(entry)];
           const verdict = judgeThresholds(asNumber(value), config) ?? standing?.verdict;
           const rank = score === null ? NO_VALUE : scores.indexOf(score) + 1;
-          const amount = rankBy && show(value);
+          const amount = rankBy && (typeof value === 'number' ? short(value) : NO_VALUE);
           const detail = standing
             ? describeStanding(standing, beside, short, amount)
             : hasTargets && `${amount ? `${amount} · ` : ''}No target`;

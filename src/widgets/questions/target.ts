@@ -19,7 +19,7 @@ export type TargetSettings = z.infer<typeof targetSchema> &
   z.infer<typeof figuresSchema> &
   z.infer<typeof rankBySchema>;
 
-export const USUAL_FIGURES: Figure[] = ['target', 'percent'];
+const USUAL_FIGURES: Figure[] = ['target', 'percent'];
 
 /** In their usual order, and with any that the groups are ranked by. */
 export function shownFigures({

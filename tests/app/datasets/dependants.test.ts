@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { formulasBrokenBy, usesOf } from '../../../src/app/datasets/dependants.ts';
+import {
+  definitionsUsing,
+  formulasBrokenBy,
+  usesOf,
+  usesOfMetric,
+} from '../../../src/app/datasets/dependants.ts';
 
 const id = crypto.randomUUID();
 const columns = [
@@ -46,4 +51,40 @@ test('a column is used through formulas, and by default filters', () => {
 test('a change of type breaks the formulas that need the old one, and those built on them', () => {
   const retyped = columns.with(2, { ...columns[2], type: 'text' });
   expect(formulasBrokenBy(columns, retyped).map(({ name }) => name)).toEqual(['Doubled', 'More']);
+});
+
+test('deleting names the lookups, metrics and targets that need a column, and what needs a metric', () => {
+  const number = (id, more = {}) => ({ id, name: id.toUpperCase(), type: 'number', ...more });
+  const source = { dataset: 'plan', column: 'c2', on: [['c1', 'c1']] };
+  const metrics = [
+    {
+      id: 'won',
+      name: 'Won',
+      measure: { op: 'sum', column: 'c2' },
+      target: { ...source, per: 'month' },
+    },
+    { id: 'half', name: 'Half', measure: { op: 'formula', formula: '[won] / 2' } },
+  ];
+  const deals = {
+    id: 'deals',
+    name: 'Deals',
+    metrics,
+    columns: [number('c1'), number('c2'), number('c3', { lookup: source })],
+  };
+  const plan = { id: 'plan', name: 'Plan', columns: [number('c1'), number('c2'), number('c3')] };
+  const using = (dataset, column) => definitionsUsing(dataset, column, [deals, plan]);
+
+  expect(using(plan, 'c2')).toEqual(['the lookup “C3” in Deals', 'the target of “Won” in Deals']);
+  expect(using(plan, 'c3')).toEqual([]);
+  expect(using(deals, 'c2')).toEqual(['the metric “Won”', 'the metric “Half”']);
+  const widget = {
+    board_id: 'b',
+    kind: 'number',
+    title: '',
+    config: { measure: { op: 'metric', id: 'half' } },
+  };
+  expect(usesOfMetric(deals, 'won', [{ id: 'b', name: 'Sales' }], [widget])).toEqual([
+    'the metric “Half”',
+    '“Half” on Sales',
+  ]);
 });

@@ -84,7 +84,6 @@ export function showcaseWidgets(columns: Column[], metricId: string): NewWidget[
       measure: revenue,
       groupBy: id('Country'),
       rankBy: 'percent',
-      format: { ...wholeDollars, compact: true },
       ...quota,
     }),
     place([8, 15, 4, 6], 'Best sellers', 'leaderboard', {
