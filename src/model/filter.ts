@@ -45,11 +45,12 @@ export type Comparison = (typeof COMPARISONS)[number];
  * (or is not) listed. `contains` and `starts-with` ignore case; the others do not.
  * `isLoose` is never stored. It makes texts equal as they are between datasets: see `matchKey`.
  */
-export type Condition =
-  | { column: ColumnId; op: Comparison; value: Cell; isLoose?: true }
-  | { column: ColumnId; op: 'in' | 'not-in'; values: Cell[]; isLoose?: true }
-  | { column: ColumnId; op: 'blank' | 'not-blank' }
-  | { column: ColumnId; op: 'within'; range: DateRange };
+export type Condition = { column: ColumnId; isLoose?: true } & (
+  | { op: Comparison; value: Cell }
+  | { op: 'in' | 'not-in'; values: Cell[] }
+  | { op: 'blank' | 'not-blank' }
+  | { op: 'within'; range: DateRange }
+);
 
 /** An empty `all` or `any` lets every row through. */
 export type Filter = Condition | { all: Filter[] } | { any: Filter[] };

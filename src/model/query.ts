@@ -54,8 +54,10 @@ export type Measure = z.infer<typeof measureSchema> & Resolved;
 interface Resolved {
   /** A formula's metrics. */
   inputs?: Measure[];
-  /** Those of its metric. */
-  dates?: Partial<Period>;
+  /** Whether a formula would give the same for twice as many rows of the same sort. */
+  isRate?: boolean;
+  /** Those of its metric. They are fixed where a formula sets one range against another. */
+  dates?: Partial<Period> & { isFixed?: true };
   /** As the widget holds it. */
   stored?: Measure;
 }

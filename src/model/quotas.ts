@@ -47,6 +47,13 @@ export interface QuotasResult {
 
 const MONTHS: Partial<Record<TimeUnit, number>> = { quarter: 3, year: 12 };
 
+/** The range that is the present one of a target's periods. */
+export function presentPeriod(per: TimeUnit, { fiscalYearStart = 1 }: Calendar): DateRange {
+  const isFiscal =
+    (per === 'quarter' && fiscalYearStart % 3 !== 1) || (per === 'year' && fiscalYearStart !== 1);
+  return isFiscal ? { kind: 'this-fiscal', unit: per } : { kind: 'this', unit: per };
+}
+
 /** The target's period that holds a time. Quarters and years are the fiscal ones. */
 export function quotaPeriodAt(time: number, per: TimeUnit, calendar: Calendar): Span {
   const timeline = new Timeline(calendar);

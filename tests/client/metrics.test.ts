@@ -57,7 +57,7 @@ test('changing a metric changes what is made from it, and deleting it is named',
   await call(team.owner, 'delete_metric', { dataset: deals, metric: lost.id });
   await expect
     .poll(() => state('lost').problem?.message)
-    .toBe('This widget uses a metric that was deleted.');
+    .toBe('This widget uses a metric that was deleted, or that belongs to another dataset.');
   expect(state('rate').problem).toMatchObject({
     message: 'The metric “Win rate” uses a metric that was deleted.',
     metric: rate.id,
@@ -119,4 +119,24 @@ test('a metric that cannot work is refused with its cause', async () => {
   ]) {
     await expect(saveMetric(metric), message).rejects.toThrow(message);
   }
+});
+
+test('an input with no range follows the other, and two ranges set against each other stay', async () => {
+  const { deals, won, lost, rate, saveMetric } = await createRates();
+  await saveMetric({ id: won.id, range: { kind: 'previous', unit: 'month' } });
+  const now = await saveMetric({ name: 'Now', measure: won, range: THIS_MONTH });
+  const formula = `[${now.id}] - [${won.id}]`;
+  const growth = await saveMetric({
+    name: 'Growth',
+    measure: { op: 'formula', formula },
+    range: THIS_MONTH,
+  });
+  const { main } = await watchBoard(team, {
+    rate: ['number', deals, { measure: rate }],
+    growth: ['number', deals, { measure: growth, range: THIS_MONTH }],
+    lost: ['number', deals, { measure: lost }],
+  });
+  await expect
+    .poll(() => ['rate', 'growth', 'lost'].map((it) => main(it)?.totals[0]))
+    .toEqual([1, -1900, 700]);
 });

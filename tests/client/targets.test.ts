@@ -196,3 +196,55 @@ test('a number as a target adds up for a total, and holds for any part of a rate
       ['Ana', 400, 'Below target'],
     ]);
 });
+
+test('“Other” keeps its rates and its comparison, and a rep who stopped selling is down by all', async () => {
+  const { deals, won } = await createSales(team);
+  await edit(deals, { rows: [{ c1: 'Cy', c2: 'South', c3: 'Won', c4: 50, c5: '2026-02-03' }] });
+  const table = { groupBy: OWNER, compareWith: 'period', top: 1 };
+  const { main } = await watchBoard(
+    team,
+    {
+      sums: ['table', deals, { ...table, measures: [won], rankBy: 'percent' }],
+      rates: ['table', deals, { ...table, measures: [won, { op: 'mean', column: AMOUNT }] }],
+      all: ['table', deals, { ...table, measures: [won], top: null }],
+    },
+    { range: THIS_MONTH },
+  );
+  const last = (title) => main(title)?.marks.at(-1);
+  await expect
+    .poll(() => last('sums'))
+    .toMatchObject({
+      other: true,
+      values: [200],
+      standing: { target: 2900 },
+      comparison: { current: [200], previous: [50] },
+    });
+  await expect
+    .poll(() => last('rates'))
+    .toMatchObject({ other: true, values: [200, 400], standing: { target: 2900 } });
+  await expect
+    .poll(() => last('all'))
+    .toMatchObject({ key: 'Cy', values: [0], comparison: { current: [0], previous: [50] } });
+});
+
+test('days off have no verdict, a finished month ranks by pace, and a blank quota is named', async () => {
+  const { quotas, main, state, target, showRange } = await openSales();
+  showRange({ kind: 'between', from: '2026-03-07', to: '2026-03-08' });
+  await expect.poll(target).toBe(0);
+  expect(main('total').standing.verdict).toBeUndefined();
+
+  showRange({ kind: 'previous', unit: 'month' });
+  await expect
+    .poll(() => main('reps')?.marks.map(({ standing }) => standing.pace))
+    .toEqual([1.5, 0]);
+
+  await edit(quotas, { rows: [{ id: 5, c4: null }] });
+  await expect.poll(() => state('total').doubt?.note).toBe('Some targets are blank, and left out');
+});
+
+test('a filter on the quotas reaches the deals by the columns that match them', async () => {
+  const { quotas, main, target, filterBy } = await openSales();
+  filterBy(quotas, is('c1', 'ana '));
+  await expect.poll(target).toBe(1100);
+  expect(main('total').totals).toEqual([900]);
+});

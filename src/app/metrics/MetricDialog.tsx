@@ -1,10 +1,12 @@
 import { dequal } from 'dequal';
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
+import type { Calendar } from '../../model/calendar.ts';
 import { isTemporal } from '../../model/column.ts';
 import { checkFormula } from '../../model/formula/check.ts';
 import { toDisplayFormula } from '../../model/formula/references.ts';
 import type { Metric } from '../../model/metric.ts';
+import { presentPeriod } from '../../model/quotas.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
@@ -18,7 +20,7 @@ import { FilterBuilder } from '../../widgets/controls/FilterBuilder.tsx';
 import { FormatField } from '../../widgets/controls/FormatField.tsx';
 import { MeasureInput } from '../../widgets/controls/MeasureInput.tsx';
 import { DirectionField } from '../../widgets/controls/TargetFields.tsx';
-import { MetricResolver } from '../../widgets/metrics/resolve.ts';
+import { MetricResolver, rangesOf } from '../../widgets/metrics/resolve.ts';
 import { COUNT, measureDisplay, stylesFor } from '../../widgets/questions/measure.ts';
 import { columnRoles } from '../../widgets/starter/column-roles.ts';
 import { FormulaInput } from '../datasets/columns/FormulaInput.tsx';
@@ -83,6 +85,8 @@ export function MetricDialog({
   const display = measureDisplay(resolved, columns);
   const isNumber = display.type === 'number';
   const context = { columns, calendar, loadValues: valueLoader(datasetId) };
+  const hasDates = columns.some(({ type }) => isTemporal(type));
+  const needsRange = hasDates && rangesOf([resolved]).length === 0;
   const name = draft.name?.trim() ?? '';
   const target = isNumber && draft.target ? finishedTarget(draft.target) : undefined;
   const isTargetUnfinished = isNumber && draft.target && !target;
@@ -168,7 +172,7 @@ export function MetricDialog({
             onChange={(filter) => change({ filter })}
           />
         </FieldGroup>
-        {(draft.dateColumn ?? columns.some(({ type }) => isTemporal(type))) && (
+        {(draft.dateColumn ?? hasDates) && (
           <Row even align="start">
             <Field label="Date column">
               <ColumnSelect
@@ -204,13 +208,11 @@ export function MetricDialog({
               display={measureDisplay(resolved, columns, draft.format)}
               value={draft.target}
               onChange={(next) =>
-                setDraft((before) =>
-                  withTarget(
-                    before,
-                    next,
-                    columns.some(({ type }) => isTemporal(type)),
-                  ),
-                )
+                setDraft((before) => ({
+                  ...before,
+                  target: next,
+                  range: needsRange ? rangeFor(next, before, calendar) : before.range,
+                }))
               }
             />
           </>
@@ -225,8 +227,11 @@ export function MetricDialog({
 }
 
 /** A target by month is most often read for this month, so the range goes with its period. */
-function withTarget(draft: Draft, target: TargetDraft | undefined, hasDates: boolean): Draft {
-  const old = draft.target && { kind: 'this', unit: draft.target.per };
-  const follows = target && hasDates && dequal(draft.range, old);
-  return { ...draft, target, range: follows ? { kind: 'this', unit: target.per } : draft.range };
+function rangeFor(
+  target: TargetDraft | undefined,
+  draft: Draft,
+  calendar: Calendar,
+): Draft['range'] {
+  const old = draft.target && presentPeriod(draft.target.per, calendar);
+  return target && dequal(draft.range, old) ? presentPeriod(target.per, calendar) : draft.range;
 }

@@ -1,8 +1,10 @@
 import { dequal } from 'dequal';
 import type { Widget } from '../../model/board.ts';
+import type { Calendar } from '../../model/calendar.ts';
 import { allOf } from '../../model/filter.ts';
 import type { Metric } from '../../model/metric.ts';
 import type { Measure } from '../../model/query.ts';
+import { presentPeriod } from '../../model/quotas.ts';
 import type { ConfigPatch } from '../../widgets/contract.ts';
 import { measuresIn } from '../../widgets/metrics/in-widgets.ts';
 import { COUNT } from '../../widgets/questions/measure.ts';
@@ -24,13 +26,19 @@ export interface MetricFromWidget {
 export function metricFromWidget(
   widget: Pick<Widget, 'kind' | 'config'>,
   place: number,
+  calendar: Calendar,
 ): MetricFromWidget {
   const measures = measuresIn(widget);
   const { filter, label, format, ...calculation } = measures[place] ?? COUNT;
   const config: Settings = measures.length === 1 ? (readConfig(widget).widget?.config ?? {}) : {};
   const { goal, range } = config;
   // On a chart that is no running total, a goal is a level for each mark.
-  const isForPeriod = goal !== undefined && range?.kind === 'this' && config.cumulative !== false;
+  const isForPeriod =
+    goal !== undefined &&
+    range &&
+    'unit' in range &&
+    config.cumulative !== false &&
+    (range.kind === 'this-fiscal' || dequal(range, presentPeriod(range.unit, calendar)));
   const moved = {
     filter: config.filter,
     dateColumn: config.dateColumn,

@@ -5,9 +5,12 @@ import {
   type BoardView,
   type Widget,
 } from '../../model/board.ts';
-import type { Column } from '../../model/column.ts';
+import type { Column, ColumnId, Lookup } from '../../model/column.ts';
 import { mapConditions, type Condition, type Filter } from '../../model/filter.ts';
+import type { ListedMetric } from '../../model/metric.ts';
 import { reachColumn, type ColumnsOf } from './through-lookups.ts';
+
+type MetricsOf = (dataset: string) => readonly ListedMetric[];
 
 export const NO_VIEW: BoardView = { filters: [] };
 
@@ -30,16 +33,17 @@ export interface Narrowing {
 
 /**
  * What a board's filters mean for a widget on a dataset. Each condition carries over to the
- * datasets that have its columns or reach them by lookups, and leaves the others alone.
+ * datasets that have its columns or reach them by lookups or targets, and leaves the others alone.
  */
 export function narrowingFor(
   filters: readonly BoardFilter[],
   to: string | null,
   columnsOf: ColumnsOf,
+  metricsOf: MetricsOf = () => [],
 ): Narrowing {
   const parts = filters.flatMap(({ dataset, filter }) =>
     conjuncts(filter).map((part) =>
-      mapConditions(part, (it) => translate(it, dataset, to, columnsOf)),
+      mapConditions(part, (it) => translate(it, dataset, to, columnsOf, metricsOf)),
     ),
   );
   const all = parts.filter((part) => part !== undefined);
@@ -56,6 +60,7 @@ function translate(
   from: string,
   to: string | null,
   columnsOf: ColumnsOf,
+  metricsOf: MetricsOf,
 ): Condition | undefined {
   const column = columnsOf(from).find(({ id }) => id === condition.column);
   if (!column || !to) return undefined;
@@ -63,7 +68,27 @@ function translate(
   const namesake = counterpart(column, columnsOf(to));
   if (namesake) return { ...condition, column: namesake.id };
   const reached = reachColumn({ dataset: from, column: column.id }, to, columnsOf);
-  return reached && { ...condition, ...reached };
+  if (reached) return { ...condition, ...reached };
+  const id = matchedByTarget(column.id, from, to, metricsOf);
+  const matched = columnsOf(to).find((it) => it.id === id && it.type === column.type);
+  return matched && { ...condition, column: matched.id, isLoose: true };
+}
+
+/** The column of `to` that a target of either dataset matches with one of `from`. */
+function matchedByTarget(
+  id: ColumnId,
+  from: string,
+  to: string,
+  metricsOf: MetricsOf,
+): ColumnId | undefined {
+  const pairs = (own: string, sheet: string): Lookup['on'] =>
+    metricsOf(own).flatMap(({ target }) =>
+      target && 'on' in target && target.dataset === sheet ? target.on : [],
+    );
+  return (
+    pairs(from, to).find(([own]) => own === id)?.[1] ??
+    pairs(to, from).find(([, theirs]) => theirs === id)?.[0]
+  );
 }
 
 /** The datasets that a board shows, the most used first. */

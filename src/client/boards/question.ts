@@ -46,7 +46,9 @@ export function narrow(
   const applying = dataset_id ? filters.filter(({ widget }) => widget !== id) : [];
   if (applying.map(({ dataset }) => columnsOf(client, dataset)).includes(undefined))
     return undefined;
-  return narrowingFor(applying, dataset_id, knownColumns(client));
+  return narrowingFor(applying, dataset_id, knownColumns(client), (dataset) =>
+    metricsOf(client, dataset),
+  );
 }
 
 export function questionOf(

@@ -161,7 +161,9 @@ function ownViewOf({ view }: Audience): BoardView {
 }
 
 function narrowingOf(client: Client, filters: BoardFilter[], widget: Widget): Narrowing {
-  return narrowingFor(filters, widget.dataset_id, knownColumns(client));
+  return narrowingFor(filters, widget.dataset_id, knownColumns(client), (id) =>
+    metricsOf(client, id),
+  );
 }
 
 /** Whether its dataset, or a column that it names, has been deleted. */

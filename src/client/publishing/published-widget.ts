@@ -89,7 +89,15 @@ function drawnPart(drawing: Drawing, calendar: Calendar): PublishedDrawing {
  * of those takes its words along. One on its own never is.
  */
 function drawnMeasure(measure: Measure, columns: readonly Column[], isNamed: boolean): Measure {
-  const { filter, inputs: _inputs, dates: _dates, stored: _stored, label: own, ...drawn } = measure;
+  const {
+    filter,
+    inputs: _inputs,
+    isRate: _isRate,
+    dates: _dates,
+    stored: _stored,
+    label: own,
+    ...drawn
+  } = measure;
   const hasWords = own !== undefined || filter !== undefined || measure.op === 'share';
   const label = isNamed && hasWords ? describeMeasure(measure, columns) : undefined;
   if (drawn.op === 'share') return { ...drawn, label, where: { all: [] } };

@@ -1,25 +1,12 @@
 import type { Calendar, TimeUnit } from '../../model/calendar.ts';
 import { add, divide, multiply } from '../../model/decimal.ts';
-import { isAdditive } from '../../model/measure.ts';
+import type { Nature } from '../../model/measure.ts';
 import type { Span } from '../../model/period.ts';
-import type { Measure } from '../../model/query.ts';
 import { quotaPeriodAt, type Quota } from '../../model/quotas.ts';
 import { workingDaysIn } from '../../model/working-days.ts';
 
 /** A year of hours fits. */
 const MAX_PERIODS = 10_000;
-
-/**
- * How a measure's targets combine. Those of a `total` add up, over periods and groups. A `level`,
- * such as an average, has the same target in any part. A `single` one, such as a distinct count,
- * has a target only for exactly what it was set for.
- */
-export type Nature = 'total' | 'level' | 'single';
-
-export function natureOf(measure: Measure): Nature {
-  if (isAdditive(measure)) return 'total';
-  return measure.op === 'distinct' || measure.op === 'latest' ? 'single' : 'level';
-}
 
 /** How much of one of the target's periods a span covers. */
 export interface Share {

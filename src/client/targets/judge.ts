@@ -29,7 +29,7 @@ export function againstTarget(
   quotas: Result | QueryProblem | undefined,
   clock: Clock,
 ): Judged {
-  const { soFar: _soFar, extent: _extent, ...drawn } = results;
+  const { soFar: _soFar, extent: _extent, top: _top, ...drawn } = results;
   const sheet = quotas?.kind === 'quotas' ? quotas : NO_QUOTAS;
   const { main, doubt } = new Standings(plan, results, sheet, clock).join();
   const fault = quotas?.kind === 'problem' && {

@@ -6,7 +6,7 @@ import {
   type DateRange,
   type Filter,
 } from '../../model/filter.ts';
-import { isAdditive } from '../../model/measure.ts';
+import { isAdditive, measuredRows, natureOf, type Nature } from '../../model/measure.ts';
 import type { ListedMetric, Target } from '../../model/metric.ts';
 import type { Measure, Query, SummaryQuery } from '../../model/query.ts';
 import type { QuotasQuery } from '../../model/quotas.ts';
@@ -20,7 +20,6 @@ import type { Direction } from '../../widgets/results/goal.ts';
 import type { Doubt } from '../boards/doubt.ts';
 import { conjuncts } from '../boards/narrowing.ts';
 import type { Question } from '../boards/question.ts';
-import { natureOf, type Nature } from './amounts.ts';
 import { faultOf } from './fault.ts';
 import { counterpartIn, type QuotaSheet } from './reach.ts';
 
@@ -69,7 +68,12 @@ export function aimOf(
         ? [{ ...targeting, index, measure, name: metric.name, target: metric.target, direction }]
         : [];
     });
-  return aims[0];
+  // In a table, one that its groups can be set against.
+  return (
+    aims.find(
+      ({ target }) => 'on' in target && target.on.some(([own]) => own === config.groupBy),
+    ) ?? aims[0]
+  );
 }
 
 /** What to ask in order to show a target, or why it cannot be shown. */
@@ -155,8 +159,12 @@ export function planTarget(
   if (asked.period && nature === 'total' && followsPace && !isPaced) {
     plan.queries.soFar = { ...alone, groupBy: main.groupBy.slice(0, marks ? 1 : 0), soFar: true };
   }
+  if (main !== asked && grouping?.other && !asked.measures.every(isAdditive))
+    plan.queries.top = asked;
   if (!asked.period && dates) {
-    plan.queries.extent = { ...alone, groupBy: [{ column: dates, unit: target.per }] };
+    const filter = measuredRows([measure]);
+    const measures = (['min', 'max'] as const).map((op) => ({ op, column: dates, filter }));
+    plan.queries.extent = { ...alone, measures, groupBy: [] };
   }
   if (!sheet || !('dataset' in target)) return plan;
 

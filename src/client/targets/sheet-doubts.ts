@@ -32,7 +32,7 @@ export class SheetDoubts {
         : [String(whose ?? BLANK_LABEL), when].filter(Boolean).join(' in ');
     return {
       note: whose === undefined ? `No target ${when ? `for ${when}` : 'is set'}` : undefined,
-      detail: `${this.#sheet} has no target ${what ? `for ${what}` : 'for these rows'}.`,
+      detail: `${this.#sheet} has no target ${what ? `for ${what}` : 'for these rows'}. Add a row, with 0 if none is due.`,
       remedy: this.#remedy,
     };
   }
@@ -63,7 +63,11 @@ export class SheetDoubts {
   remark({ incompleteRows, repeated }: QuotasResult): Doubt | undefined {
     if (incompleteRows > 0) {
       const rows = formatCount(incompleteRows, 'row has', 'rows have');
-      return { detail: `In ${this.#sheet}, ${rows} no target or no date.`, remedy: this.#remedy };
+      return {
+        note: 'Some targets are blank, and left out',
+        detail: `In ${this.#sheet}, ${rows} no target or no date.`,
+        remedy: this.#remedy,
+      };
     }
     if (!repeated) return undefined;
     const { rows, cells, start } = repeated;

@@ -1,12 +1,11 @@
 import type { Clock } from '../../model/calendar.ts';
 import { add, divide, subtract } from '../../model/decimal.ts';
-import { matchKey } from '../../model/match-key.ts';
-import { isAdditive } from '../../model/measure.ts';
-import { resolveRange, type Span } from '../../model/period.ts';
+import { instantOf, resolveRange, type Span } from '../../model/period.ts';
 import { quotaPeriodAt, type Quota, type QuotasResult } from '../../model/quotas.ts';
 import type { Mark, SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Standing } from '../../model/standing.ts';
+import { Zone } from '../../model/zone.ts';
 import type { Results } from '../../widgets/contract.ts';
 import { asNumber } from '../../widgets/labels/format-value.ts';
 import { bucketSpan } from '../../widgets/results/buckets.ts';
@@ -14,8 +13,8 @@ import { judgeProgress, judgeThresholds } from '../../widgets/results/goal.ts';
 import { summaryOf } from '../../widgets/results/groups.ts';
 import type { Doubt } from '../boards/doubt.ts';
 import { Amounts, sharesOf, type Amount, type Share } from './amounts.ts';
+import { joinOuter, otherOf, rank } from './groups.ts';
 import { MAX_TARGET_GROUPS, type TargetPlan } from './plan.ts';
-import { otherOf, rank } from './ranking.ts';
 import { SheetDoubts } from './sheet-doubts.ts';
 
 /** A stretch of time, as shares of the target's periods. */
@@ -83,8 +82,13 @@ export class Standings {
     const standing = isWanted ? this.#stand(actual, amounts, stretch) : undefined;
 
     const main = { ...this.#main };
-    if (aim.hasTotal)
-      Object.assign(main, { standing, totals: this.#withZero(main.totals, standing) });
+    if (aim.hasTotal) {
+      const { values, comparison } = this.#standing(
+        { key: null, ...main, values: main.totals },
+        standing,
+      );
+      Object.assign(main, { standing, totals: values, comparison });
+    }
     if (kind === 'groups') Object.assign(main, this.#groups(stretch));
     else if (kind && span) main.marks = this.#times(span, amounts);
     if (main.standing || main.marks.some((mark) => mark.standing)) main.targeted = aim.index;
@@ -102,9 +106,9 @@ export class Standings {
 
     const extent = summaryOf(this.#results, 'extent');
     if (!extent) return undefined;
-    const dated = extent.marks.filter(({ key, values }) => key !== null && values[0]);
+    const zone = Zone.named(this.#clock.timeZone);
     const times = [
-      ...dated.map(({ key }) => bucketSpan(String(key), extent.unit!, this.#clock).start),
+      ...extent.totals.flatMap((cell) => (cell === null ? [] : instantOf(String(cell), zone))),
       ...new Set(this.#quotas.flatMap(({ start }) => start ?? [])),
     ].sort((a, b) => a - b);
     const around = (time = this.#clock.now): Span =>
@@ -164,9 +168,12 @@ export class Standings {
     const expected = due?.kind === 'known' && target > 0 ? due.amount : 0;
     const soFar = asNumber(actual[1]) ?? 0;
     const pace = expected > 0 ? { elapsed: divide(expected, target), expected, soFar } : undefined;
+    // With nothing due, as on days off, there is nothing to reach.
+    if (target === 0 && direction === 'higher') return figures;
+    const isFinal = nature === 'total' && stretch.isOver;
     return {
       ...figures,
-      pace: pace && divide(soFar, expected),
+      pace: isFinal ? figures.percent : pace && divide(soFar, expected),
       verdict: judgeProgress(value, target, direction, stretch.isOver, pace),
     };
   }
@@ -195,67 +202,55 @@ export class Standings {
   }
 
   #standing(mark: Mark, standing: Standing | undefined): Mark {
-    return standing ? { ...mark, standing, values: this.#withZero(mark.values, standing) } : mark;
+    if (!standing) return mark;
+    const { values, comparison } = mark;
+    return {
+      ...mark,
+      standing,
+      values: this.#withZero(values, standing),
+      ...(comparison && {
+        comparison: { ...comparison, current: this.#withZero(comparison.current, standing) },
+      }),
+    };
   }
 
-  /** Each quota goes to one group, and one that no group has makes a group with no rows. */
   #groups(stretch: Stretch | undefined): Partial<SummaryResult> {
-    const { asked, quotas: query } = this.#plan;
-    const { marks, series, groupCount } = this.#main;
+    const { asked, aim, quotas: query } = this.#plan;
+    const isComplete = this.#main.groupCount <= MAX_TARGET_GROUPS;
     const actualOf = this.#actuals();
-    const isShared = query?.groupBy === undefined;
-    const byKey = new Map<Cell, Quota[]>();
-    for (const quota of isShared ? [] : this.#quotas) {
-      const key = matchKey(quota.key);
-      if (key !== null) byKey.set(key, [...(byKey.get(key) ?? []), quota]);
-    }
-
-    // Of two spellings, the sheet's own gets the quota.
-    const owners = new Map<Cell, Mark>();
-    for (const mark of marks) {
-      const key = matchKey(mark.key);
-      if (!owners.has(key) || byKey.get(key)?.[0]?.key === mark.key) owners.set(key, mark);
-    }
-    const isComplete = groupCount <= MAX_TARGET_GROUPS;
-    const idle = [...byKey]
-      .filter(([key]) => isComplete && !owners.has(key))
-      .map(([, [quota]]): Mark => ({
-        key: quota!.key,
-        values: asked.measures.map(({ op }) => (op === 'count' || op === 'distinct' ? 0 : null)),
-        ...(series.length > 0 && { bySeries: series.map(() => null) }),
-      }));
-    const quotasOf = (mark: Mark): Quota[] => {
-      const key = matchKey(mark.key);
-      const isOwner = !owners.has(key) || owners.get(key)?.key === mark.key;
-      return isShared ? this.#quotas : isOwner ? (byKey.get(key) ?? []) : [];
-    };
-
-    const all = [...marks, ...idle].map((mark) =>
+    const { marks, quotasOf } =
+      query?.groupBy === undefined
+        ? { marks: this.#main.marks, quotasOf: () => this.#quotas }
+        : joinOuter(this.#main, this.#quotas, asked.measures, isComplete);
+    const all = marks.map((mark) =>
       this.#standing(
         mark,
         this.#stand(actualOf(mark), this.#amountsOf(quotasOf(mark)), stretch, mark.key),
       ),
     );
-    if (asked.groupBy[0]?.unit) return { marks: all };
+    const { unit, top, other } = asked.groupBy[0]!;
+    if (unit) return { marks: all };
+
     const [shown, rest] = rank(all, this.#plan);
-    const { top, other } = asked.groupBy[0]!;
-    const hasOther =
-      other === true && rest.length > 0 && isComplete && asked.measures.every(isAdditive);
+    const hasOther = other === true && rest.length > 0 && isComplete;
     if (hasOther) {
-      const together = otherOf(rest);
+      const together = otherOf([shown, rest], asked.measures, summaryOf(this.#results, 'top'));
       const soFar = rest.reduce((sum, mark) => add(sum, asNumber(actualOf(mark)[1]) ?? 0), 0);
-      const actual: Actual = [together.values[this.#plan.aim.index], soFar];
+      const amounts = this.#amountsOf(rest.flatMap(quotasOf));
+      const hasTarget = stretch && amounts.over(stretch.all).kind === 'known';
       shown.push(
         this.#standing(
           together,
-          this.#stand(actual, this.#amountsOf(rest.flatMap(quotasOf)), stretch, 'Other'),
+          hasTarget
+            ? this.#stand([together.values[aim.index], soFar], amounts, stretch)
+            : undefined,
         ),
       );
     }
     const isCut = rest.length > 0 && !hasOther && (top === undefined || other === true);
     return {
       marks: shown,
-      groupCount: groupCount + idle.length,
+      groupCount: this.#main.groupCount + marks.length - this.#main.marks.length,
       reduced: this.#main.reduced || isCut || !isComplete,
     };
   }

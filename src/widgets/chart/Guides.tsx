@@ -53,7 +53,7 @@ export function GoalLine({ plot: { goal, points }, em, horizontal }: GoalLinePro
   const ends = horizontal ? [area.y, area.y + area.height] : [area.x, area.x + area.width];
   const aimed = points.filter((point) => point.goal != null);
   const middleOf = ({ at }: Point): number => placeOf(at, { position: 'middle' }) ?? 0;
-  const reach = (0.45 * (ends[1]! - ends[0]!)) / points.length;
+  const reach = Math.min((0.45 * (ends[1]! - ends[0]!)) / points.length, 3 * em);
   const within = (place: number): number => Math.min(Math.max(place, ends[0]!), ends[1]!);
   const isByPoint = goal.value === undefined;
   const strokes = isByPoint

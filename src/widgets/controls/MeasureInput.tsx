@@ -74,7 +74,7 @@ export function MeasureInput({
           aria-label="Calculation"
           value={measure.op === 'metric' ? measure.id : measure.op}
           options={options}
-          placeholder="Deleted metric"
+          placeholder="Missing metric"
           onChange={(choice) =>
             onChange({ ...chosen(choice), ...(measure.filter && { filter: measure.filter }) })
           }

@@ -11,7 +11,8 @@ export function formatFigure(
   if (value === undefined) return NO_VALUE;
   if (figure === 'target') return show(value);
   if (figure !== 'difference') return formatShare(value);
-  return ['−', '', '+'][Math.sign(value) + 1] + show(Math.abs(value));
+  // Shares differ by points.
+  return ['−', '', '+'][Math.sign(value) + 1] + show(Math.abs(value)).replace(/\s?%$/, ' pts');
 }
 
 /** "82% of $120K · −$21K · 104% of pace", as far as the figures are wanted and known. It begins with `amount`, if given. */

@@ -48,7 +48,9 @@ function Ranking({
   const show = valueFormatter(display, values, calendar.timeZone);
   const short = (amount: number): string => formatShort(amount, display);
   const hasTargets = entries.some((entry) => entry.standing);
-  const rankBy = hasTargets ? config.rankBy : undefined;
+  const wanted = config.rankBy;
+  const rankBy =
+    wanted && entries.some((it) => it.standing?.[wanted] !== undefined) ? wanted : undefined;
   const scores = rankBy ? entries.map((entry) => entry.standing?.[rankBy] ?? null) : values;
   const largest = Math.max(...scores.map((score) => asNumber(score) ?? 0), 0) || 1;
   const beside = hasTargets ? shownFigures(config).filter((it) => it !== rankBy) : [];

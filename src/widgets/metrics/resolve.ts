@@ -1,12 +1,13 @@
+import { dequal } from 'dequal';
 import type { Column, NumberFormat } from '../../model/column.ts';
-import type { Filter } from '../../model/filter.ts';
+import type { DateRange, Filter } from '../../model/filter.ts';
 import { checkOver } from '../../model/formula/check.ts';
 import { columnsOfFormula } from '../../model/formula/references.ts';
-import { isAdditive } from '../../model/measure.ts';
+import { isAdditive, natureOf, type Nature } from '../../model/measure.ts';
 import type { ListedMetric } from '../../model/metric.ts';
 import type { Measure } from '../../model/query.ts';
 import { measureColumns, measureDisplay } from '../questions/measure.ts';
-import { formatOfFormula, isLinear } from './formula-traits.ts';
+import { formatOfFormula, growthOf, isLinear } from './formula-traits.ts';
 
 export interface MetricFault {
   message: string;
@@ -14,14 +15,29 @@ export interface MetricFault {
   metric?: string;
 }
 
+const GROWTH: Record<Nature, number> = { total: 1, level: 0, single: NaN };
+
 function bothFilters(a: Filter | undefined, b: Filter | undefined): Filter | undefined {
   return a && b ? { all: [a, b] } : (a ?? b);
 }
 
-/** A metric's dates hold for all that it is made from. */
+/** The measures that one is made from, or itself if it is no formula. */
+export function leavesOf(measure: Measure): Measure[] {
+  return measure.inputs?.length ? measure.inputs.flatMap(leavesOf) : [measure];
+}
+
+/** The ranges that some measures bring, each once. */
+export function rangesOf(measures: Measure[]): DateRange[] {
+  const all = measures.flatMap(leavesOf).flatMap((it) => it.dates?.range ?? []);
+  return all.filter((range, index) => all.findIndex((it) => dequal(it, range)) === index);
+}
+
+/** A metric's dates hold for all that it is made from, but for a range that is fixed. */
 function withDates(measure: Measure, dates: Measure['dates']): Measure {
   const inputs = measure.inputs?.map((input) => withDates(input, dates));
-  return { ...measure, ...(inputs && { inputs }), dates: { ...measure.dates, ...dates } };
+  const { range, isFixed } = measure.dates ?? {};
+  const kept = isFixed && range ? { range } : {};
+  return { ...measure, ...(inputs && { inputs }), dates: { ...measure.dates, ...dates, ...kept } };
 }
 
 /** Fills in the metrics that measures name, and notes the first fault that it meets. */
@@ -50,7 +66,10 @@ export class MetricResolver {
   #metric(reference: Measure & { id: string }): Measure {
     const metric = this.#metrics.find(({ id }) => id === reference.id);
     if (!metric || this.#path.includes(metric)) {
-      this.#fail(metric ? 'is computed from itself.' : 'uses a metric that was deleted.');
+      const isElsewhere = this.#path.length === 0 ? ', or that belongs to another dataset' : '';
+      this.#fail(
+        metric ? 'is computed from itself.' : `uses a metric that was deleted${isElsewhere}.`,
+      );
       return reference;
     }
     const { id, name, filter, dateColumn, range } = metric;
@@ -73,9 +92,10 @@ export class MetricResolver {
   }
 
   #formula(measure: Measure & { op: 'formula' }): Measure {
-    const inputs = columnsOfFormula(measure.formula).map((id) =>
-      this.#metric({ op: 'metric', id }),
-    );
+    const named = columnsOfFormula(measure.formula).map((id) => this.#metric({ op: 'metric', id }));
+    // One range for both would make this month less last month come to nothing.
+    const inputs =
+      rangesOf(named).length > 1 ? named.map((it) => withDates(it, { isFixed: true })) : named;
     const values = inputs.map((input) => ({
       id: input.id!,
       name: input.label ?? '',
@@ -94,6 +114,11 @@ export class MetricResolver {
       ...measure,
       inputs,
       addsUp: inputs.every(isAdditive) && isLinear(checked.expression),
+      isRate:
+        growthOf(
+          checked.expression,
+          (id) => GROWTH[natureOf(inputs.find((it) => it.id === id)!)],
+        ) === 0,
       format: measure.format ?? formatOfFormula(checked.expression, formatOf),
     };
   }

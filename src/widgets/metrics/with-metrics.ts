@@ -1,4 +1,3 @@
-import { dequal } from 'dequal';
 import type { Column } from '../../model/column.ts';
 import { allOf, type DateRange } from '../../model/filter.ts';
 import type { ListedMetric } from '../../model/metric.ts';
@@ -7,7 +6,7 @@ import type { WidgetConfig } from '../contract.ts';
 import { mapMeasures } from '../questions/measure.ts';
 import { dateColumnOf, type RowSelection } from '../questions/row-selection.ts';
 import type { ReadWidget } from '../read-config.ts';
-import { MetricResolver, type MetricFault } from './resolve.ts';
+import { leavesOf, MetricResolver, rangesOf, type MetricFault } from './resolve.ts';
 
 /** A widget whose measures have had their metrics filled in. */
 export interface ResolvedWidget extends ReadWidget {
@@ -15,14 +14,6 @@ export interface ResolvedWidget extends ReadWidget {
   inherited: Omit<RowSelection, 'filter'>;
   /** Whether they disagree, so that each must keep to its own dates. */
   hasMixedDates: boolean;
-}
-
-function leavesOf(measure: Measure): Measure[] {
-  return measure.inputs?.length ? measure.inputs.flatMap(leavesOf) : [measure];
-}
-
-function areAlike(values: unknown[]): boolean {
-  return values.every((value) => dequal(value, values[0]));
 }
 
 /** `isDirected` is for a widget that says itself which way is better. */
@@ -40,17 +31,18 @@ export function withMetrics(
   const resolver = new MetricResolver(metrics, columns);
   const shown = (spec.measures?.(widget.config) ?? []).map((it) => resolver.resolve(it));
 
+  // A measure that brings no dates goes along with those that do.
   const dates = shown.flatMap(leavesOf).flatMap((it) => it.dates ?? []);
-  const [dateColumns, ranges] = [
-    dates.flatMap((it) => it.column ?? []),
-    dates.map((it) => it.range),
-  ];
+  const dateColumns = [...new Set(dates.flatMap((it) => it.column ?? []))];
+  const ranges = rangesOf(shown);
   const inherited = {
-    ...(dateColumns[0] && areAlike(dateColumns) && { dateColumn: dateColumns[0] }),
-    ...(ranges[0] && areAlike(ranges) && { range: ranges[0] }),
+    ...(dateColumns.length === 1 && { dateColumn: dateColumns[0] }),
+    ...(ranges.length === 1 && { range: ranges[0] }),
   };
   const hasMixedDates =
-    (!config.dateColumn && !areAlike(dateColumns)) || (!config.range && !areAlike(ranges));
+    (!config.dateColumn && dateColumns.length > 1) ||
+    (!config.range && ranges.length > 1) ||
+    dates.some((it) => it.isFixed);
   const { direction } = metrics.find(({ id }) => id === shown[0]?.id) ?? {};
   const directed = direction && !isDirected && 'direction' in config ? { direction } : {};
   return {
@@ -73,7 +65,8 @@ export function withOwnDates(
   function confine(measure: Measure): Measure {
     if (measure.inputs?.length) return { ...measure, inputs: measure.inputs.map(confine) };
     const column = config.dateColumn ?? measure.dates?.column ?? dateColumnOf(config, columns);
-    const range = config.range ?? measure.dates?.range ?? boardRange;
+    const own = measure.dates?.range;
+    const range = (measure.dates?.isFixed && own) || (config.range ?? own ?? boardRange);
     if (!column || !range) return measure;
     const filter = allOf(measure.filter, { column, op: 'within', range });
     return { ...measure, filter, dates: { column, range } };

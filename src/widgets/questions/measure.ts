@@ -29,7 +29,7 @@ export function describeMeasure(measure: Measure, columns: readonly Column[]): s
 
 function describeCalculation(measure: Measure, columns: readonly Column[]): string {
   if (measure.op === 'count') return 'Count';
-  if (measure.op === 'metric') return 'Deleted metric';
+  if (measure.op === 'metric') return 'Missing metric';
   if (measure.op === 'formula') return 'Formula';
   if (measure.op === 'share') {
     // A title is stored, so its times are in UTC whatever the workspace's zone.

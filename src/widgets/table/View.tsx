@@ -117,11 +117,7 @@ function Groups({
   const measures = config.measures.flatMap((measure, index): GroupColumn[] => {
     const display = measureDisplay(measure, columns);
     const listed = config.totals ? [total, ...groups] : groups;
-    const values = listed.flatMap((it) => [
-      it.values[index],
-      it.comparison?.previous[index],
-      index === result.targeted ? it.standing?.target : null,
-    ]);
+    const values = listed.flatMap((it) => [it.values[index], it.comparison?.previous[index]]);
     const show = valueFormatter(display, values, calendar.timeZone);
     const numeric = display.type === 'number';
     const own: GroupColumn = {
@@ -132,10 +128,15 @@ function Groups({
         highlightOf(group.values[index] ?? null, measureField(measure), config.highlights),
     };
     const figures = index === result.targeted ? shownFigures(config) : [];
+    // A share of a target has decimals that the values themselves do not need.
+    const targets = listed.map((it) => it.standing?.target);
+    const showTarget = targets.some((it) => it && it < 100)
+      ? valueFormatter(display, [...values, ...targets], calendar.timeZone)
+      : show;
     const against = figures.map((figure): GroupColumn => ({
       label: FIGURE_LABELS[figure],
       numeric,
-      text: ({ standing }) => formatFigure(standing, figure, show),
+      text: ({ standing }) => formatFigure(standing, figure, showTarget),
       status: ({ standing }) => {
         const status = figure === figures.at(-1) ? standing?.verdict?.status : undefined;
         return status === 'neutral' ? undefined : status;

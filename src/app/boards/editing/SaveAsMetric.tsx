@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { Widget } from '../../../model/board.ts';
 import { MetricDialog } from '../../metrics/MetricDialog.tsx';
 import { metricFromWidget } from '../../metrics/from-widget.ts';
+import { client } from '../../state/client.ts';
 import type { BoardEditor } from './board-editor.ts';
 import { configureWidget } from './widget-edits.ts';
 
@@ -22,7 +23,9 @@ export function SaveAsMetric({
   place,
   onClose,
 }: SaveAsMetricProps): ReactNode {
-  const [{ draft, patchFor }] = useState(() => metricFromWidget(widget, place));
+  const [{ draft, patchFor }] = useState(() =>
+    metricFromWidget(widget, place, client.calendar.peek()),
+  );
 
   function adopt(id: string): void {
     const present = editor.widgets.get(widget.id);

@@ -33,9 +33,10 @@ export function LookupDialog(props: ColumnDialogProps): ReactNode {
   const suggested = useSuggestedKey(dataset.id, chosen.on ? undefined : source?.id);
 
   const on = chosen.on ?? suggested;
-  const brought = theirs?.find(({ id }) =>
-    chosen.column ? id === chosen.column : on?.every(([, key]) => key !== id),
-  );
+  const unmatched = theirs?.filter(({ id }) => on?.every(([, key]) => key !== id));
+  const brought = chosen.column
+    ? theirs?.find(({ id }) => id === chosen.column)
+    : (unmatched?.find((it) => own.every(({ name }) => name !== it.name)) ?? unmatched?.[0]);
   const lookup =
     source && theirs && brought && on && canMatch(on, { own, theirs })
       ? { dataset: source.id, column: brought.id, on }

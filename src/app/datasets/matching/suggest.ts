@@ -14,6 +14,9 @@ export interface Sample {
 /** A name in common counts for as much as half of the values in common. */
 const NAMESAKE = 0.5;
 
+/** A key may have a few duplicates, which the preview then names. */
+const MOSTLY = 0.75;
+
 function keysIn({ rows }: Sample, id: ColumnId): Set<Cell> {
   return new Set(rows.flatMap(([, cells]) => matchKey(cells[id] ?? null) ?? []));
 }
@@ -60,5 +63,5 @@ export function suggestLookupKey(own: Sample, theirs: Sample): Pair[] {
   const [best] = pairs.toSorted((a, b) => distinct([b]) - distinct([a]));
   const chosen = best ? [best] : [];
   for (const pair of pairs) if (distinct([...chosen, pair]) > distinct(chosen)) chosen.push(pair);
-  return distinct(chosen) === theirs.rows.length ? chosen : chosen.slice(0, 1);
+  return distinct(chosen) >= theirs.rows.length * MOSTLY ? chosen : chosen.slice(0, 1);
 }
