@@ -91,14 +91,16 @@ export class Counts implements Aggregate {
 export class Sums implements Aggregate {
   readonly #vector: Vector;
   readonly #sums = new ExactSums();
-  #counts = new Uint32Array(0);
+  readonly #rowCount: (group: number) => number;
+  #blanks = new Uint32Array(0);
 
-  constructor(vector: Vector) {
+  constructor(vector: Vector, rowCount: (group: number) => number) {
+    this.#rowCount = rowCount;
     this.#vector = vector;
   }
 
   count(group: number): number {
-    return this.#counts[group]!;
+    return this.#rowCount(group) - this.#blanks[group]!;
   }
 
   /** NaN if the group has no values. */
@@ -107,9 +109,9 @@ export class Sums implements Aggregate {
   }
 
   update(batch: Batch): void {
-    this.#counts = withRoom(this.#counts, batch.groupEnd);
+    this.#blanks = withRoom(this.#blanks, batch.groupEnd);
     this.#sums.reserve(batch.groupEnd);
-    this.#sums.update(batch, this.#vector.values, this.#counts);
+    this.#sums.update(batch, this.#vector.values, this.#blanks);
   }
 }
 

@@ -55,18 +55,17 @@ export class ExactSums {
     this.#low = withRoom(this.#low, groupCount);
   }
 
-  /** Adds each row's value to its group, or takes it out, and counts those that are not blank. */
-  update(batch: Batch, values: Vector['values'], counts: Uint32Array): void {
+  /** Adds each row's value to its group, or takes it out, and counts those that are blank. */
+  update(batch: Batch, values: Vector['values'], blanks: Uint32Array): void {
     const { slots, groups, sign } = batch;
     const sums = this.#billionths;
     const addRun = batch.groupEnd === 1 ? addShortToOne : addShort;
     for (
       let index = 0;
-      (index = addRun(batch, index, values, sums, counts)) < slots.length;
+      (index = addRun(batch, index, values, sums, blanks)) < slots.length;
       index++
     ) {
       const group = groups[index]!;
-      counts[group]! += sign;
       if (Math.abs(sums[group]!) > MAX_BILLIONTHS) this.#carry(group);
       this.#addLong(group, sign * values[slots[index]!]!);
     }
@@ -120,17 +119,19 @@ function addShort(
   start: number,
   values: Vector['values'],
   sums: Float64Array,
-  counts: Uint32Array,
+  blanks: Uint32Array,
 ): number {
   for (let index = start; index < slots.length; index++) {
     const value = sign * values[slots[index]!]!;
-    if (Number.isNaN(value)) continue;
     const group = groups[index]!;
     const sum = sums[group]!;
+    if (Number.isNaN(value)) {
+      blanks[group]! += sign;
+      continue;
+    }
     const billionths = nearestWhole(value * BILLION);
     if (!isShort(value, billionths) || Math.abs(sum) > MAX_BILLIONTHS) return index;
     sums[group] = sum + billionths;
-    counts[group]! += sign;
   }
   return slots.length;
 }
@@ -141,21 +142,21 @@ function addShortToOne(
   start: number,
   values: Vector['values'],
   sums: Float64Array,
-  counts: Uint32Array,
+  blanks: Uint32Array,
 ): number {
   let index = start;
-  let count = 0;
   let sum = sums[0]!;
   for (; index < slots.length; index++) {
     const value = sign * values[slots[index]!]!;
-    if (Number.isNaN(value)) continue;
+    if (Number.isNaN(value)) {
+      blanks[0]! += sign;
+      continue;
+    }
     const billionths = nearestWhole(value * BILLION);
     if (!isShort(value, billionths) || Math.abs(sum) > MAX_BILLIONTHS) break;
     sum += billionths;
-    count++;
   }
   sums[0] = sum;
-  counts[0]! += sign * count;
   return index;
 }
 

@@ -54,7 +54,7 @@ function filteredHost(filter: Filter, host: GaugeHost, scope: Scope): GaugeHost 
 function calculation(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
   const sumsOf = (column: ColumnId): Sums => {
     const vector = scope.vector(column, ['number']);
-    return host.maintain(`sums ${column}`, () => new Sums(vector));
+    return host.maintain(`sums ${column}`, () => new Sums(vector, host.rowCount));
   };
 
   /** The value of `column` a fraction of the way through the rows, in the order of `by`. */

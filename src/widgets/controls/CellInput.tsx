@@ -63,7 +63,6 @@ function TextCell({ column, value, onChange, loadValues }: CellInputProps): Reac
   return (
     <>
       <TextInput
-        required
         aria-label="Value"
         placeholder="Value"
         list={listId}
@@ -98,7 +97,6 @@ function TimeCell({ column, value, onChange, timeZone }: CellInputProps): ReactN
   });
   return (
     <TextInput
-      required
       aria-label="Value"
       type={isDate ? 'date' : 'datetime-local'}
       max={isDate ? '9999-12-31' : '9999-12-31T23:59'}

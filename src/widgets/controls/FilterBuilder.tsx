@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Filter } from '../../model/filter.ts';
+import { conditionsOf, type Filter } from '../../model/filter.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { Row, Stack } from '../../ui/Stack.tsx';
@@ -36,7 +36,13 @@ export function FilterBuilder({ value, onChange, ...context }: FilterBuilderProp
     if (!dequal(finished, value)) onChange(finished);
   }
 
-  return <Group {...context} filter={draft.filter} onChange={change} />;
+  const isUnfinished = conditionsOf(draft.filter).some((it) => !finishedPart(it));
+  return (
+    <Stack gap={1}>
+      <Group {...context} filter={draft.filter} onChange={change} />
+      {isUnfinished && <p className="muted">A condition with no value filters nothing.</p>}
+    </Stack>
+  );
 }
 
 interface GroupProps extends FilterContext {
