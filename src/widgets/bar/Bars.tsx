@@ -82,7 +82,11 @@ export function Bars({ plot, horizontal, em, mode, selected }: BarsProps): React
           />
         ))}
         {shown.map(({ bar, text }) => {
-          const { x, y, width, height } = rectangle(bar);
+          // A label stands beyond a goal that would otherwise strike it through.
+          const { goal = bar.to } = points[bar.point]!;
+          const gap = Math.abs(scale(goal)! - scale(bar.to)!);
+          const isInTheWay = goal > bar.to && gap < (horizontal ? 4 : 1.6) * em;
+          const { x, y, width, height } = rectangle(isInTheWay ? { ...bar, to: goal } : bar);
           const place = horizontal
             ? { x: x + width, y: y + height / 2, dx: '0.45em', dy: '0.35em' }
             : { x: x + width / 2, y, dy: '-0.45em', textAnchor: 'middle' as const };
