@@ -1,4 +1,4 @@
-import type { Clock, TimeUnit } from './calendar.ts';
+import type { Calendar, Clock, TimeUnit } from './calendar.ts';
 import type { ColumnType } from './column.ts';
 import type { DateRange } from './filter.ts';
 import { floorTo, Timeline } from './timeline.ts';
@@ -28,6 +28,24 @@ export function instantOf(cell: string, zone: Zone): number {
   return isDateCell(cell) && !Number.isNaN(time) ? zone.toInstant(time) : time;
 }
 
+const FISCAL_MONTHS = { quarter: 3, year: 12 };
+
+/** The fiscal quarter or year that holds a time. */
+export function fiscalPeriodAt(
+  time: number,
+  unit: keyof typeof FISCAL_MONTHS,
+  calendar: Calendar,
+): Span {
+  const timeline = new Timeline(calendar);
+  const months = FISCAL_MONTHS[unit];
+  const month = new Date(timeline.zone.toWall(time)).getUTCMonth() + 1;
+  const monthsIn = (month - (calendar.fiscalYearStart ?? 1) + 12) % months;
+  return {
+    start: timeline.step(time, -monthsIn, 'month'),
+    end: timeline.step(time, months - monthsIn, 'month'),
+  };
+}
+
 /** Undefined if the range names a time that is not one. */
 export function resolveRange(range: DateRange, clock: Clock): ResolvedRange | undefined {
   const timeline = new Timeline(clock);
@@ -43,19 +61,10 @@ export function resolveRange(range: DateRange, clock: Clock): ResolvedRange | un
   }
 
   if (range.kind === 'this-fiscal' || range.kind === 'previous-fiscal') {
-    const count = range.unit === 'year' ? 12 : 3;
-    const month = new Date(timeline.zone.toWall(clock.now)).getUTCMonth() + 1;
-    const monthsIn = (month - (clock.fiscalYearStart ?? 1) + 12) % count;
-    const startOf = (periods: number): number =>
-      timeline.step(clock.now, periods * count - monthsIn, 'month');
-    const ahead = range.kind === 'this-fiscal' ? 1 : 0;
-    return {
-      start: startOf(ahead - 1),
-      end: startOf(ahead),
-      count,
-      unit: 'month',
-      movesAt: startOf(1),
-    };
+    const present = fiscalPeriodAt(clock.now, range.unit, clock);
+    const span =
+      range.kind === 'this-fiscal' ? present : fiscalPeriodAt(present.start - 1, range.unit, clock);
+    return { ...span, count: FISCAL_MONTHS[range.unit], unit: 'month', movesAt: present.end };
   }
 
   const { unit } = range;

@@ -1,7 +1,7 @@
 import type { Calendar, TimeUnit } from './calendar.ts';
 import type { ColumnId } from './column.ts';
 import type { DateRange, Filter } from './filter.ts';
-import type { Span } from './period.ts';
+import { fiscalPeriodAt, type Span } from './period.ts';
 import type { Cell } from './row.ts';
 import { Timeline } from './timeline.ts';
 
@@ -45,8 +45,6 @@ export interface QuotasResult {
   rowCount: number;
 }
 
-const MONTHS: Partial<Record<TimeUnit, number>> = { quarter: 3, year: 12 };
-
 /** The range that is the present one of a target's periods. */
 export function presentPeriod(per: TimeUnit, { fiscalYearStart = 1 }: Calendar): DateRange {
   const isFiscal =
@@ -56,13 +54,7 @@ export function presentPeriod(per: TimeUnit, { fiscalYearStart = 1 }: Calendar):
 
 /** The target's period that holds a time. Quarters and years are the fiscal ones. */
 export function quotaPeriodAt(time: number, per: TimeUnit, calendar: Calendar): Span {
+  if (per === 'quarter' || per === 'year') return fiscalPeriodAt(time, per, calendar);
   const timeline = new Timeline(calendar);
-  const months = MONTHS[per];
-  if (!months) return { start: timeline.floor(time, per), end: timeline.end(time, per) };
-  const month = new Date(timeline.zone.toWall(time)).getUTCMonth() + 1;
-  const monthsIn = (month - (calendar.fiscalYearStart ?? 1) + 12) % months;
-  return {
-    start: timeline.step(time, -monthsIn, 'month'),
-    end: timeline.step(time, months - monthsIn, 'month'),
-  };
+  return { start: timeline.floor(time, per), end: timeline.end(time, per) };
 }
