@@ -68,8 +68,6 @@ function loadEngines(columns) {
 
 async function tallywall(): Promise<Round> {
   const engines = loadEngines(STORED);
-  // As on the page from which a lookup is added.
-  engines.orders.query({ kind: 'summary', measures: [{ op: 'count' }], groupBy: [] }, CLOCK);
   const shown = new Map();
   const answers: Sums = {};
   let settle;
