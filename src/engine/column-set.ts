@@ -125,10 +125,7 @@ export class ColumnSet implements ColumnReader {
   }
 
   remove(slots: Slots): void {
-    for (const { cells } of this.#computed.values()) {
-      if (cells instanceof LookupColumn) cells.forget(slots);
-      for (const slot of slots) cells.vector.setCell(slot, null);
-    }
+    for (const { cells } of this.#computed.values()) cells.clear(slots);
     this.store.remove(slots);
   }
 

@@ -20,16 +20,6 @@ export function gather(
   return gathered;
 }
 
-/** Writes the table's entry for each of all the texts: the first for a blank, and then one for each code. */
-export function translate(
-  table: Float64Array,
-  texts: Vector['values'],
-  into: Vector['values'],
-): void {
-  const length = Math.min(texts.length, into.length);
-  for (let slot = 0; slot < length; slot++) into[slot] = table[(texts[slot]! + 1) | 0]!;
-}
-
 /** How often each number below `end` is among these. Negative ones are skipped. */
 export function tally(numbers: Int32Array, end: number): Int32Array {
   const counts = new Int32Array(end);

@@ -58,7 +58,7 @@ function sumQuotas(query: QuotasQuery, scope: Scope): QuotasResult {
   for (const slot of slots.sort((a, b) => store.ids.keyAt(a) - store.ids.keyAt(b))) {
     const period = dating?.periodOf(slot);
     if (period && range && (period.end <= range.start || period.start >= range.end)) continue;
-    const amount = amounts.values[slot]!;
+    const amount = amounts.at(slot);
     rowCount++;
     if (Number.isNaN(amount) || (dating && !period)) {
       incompleteRows++;
@@ -106,9 +106,7 @@ interface Dating {
 function datingOf(column: string, { per }: QuotasQuery, scope: Scope): Dating {
   const dates = scope.vector(column, TIMES);
   const zone = Zone.named(scope.clock.timeZone);
-  const values = new Set(
-    Array.from(scope.columnSet.store.ids.indexes(), (it) => dates.values[it]!),
-  );
+  const values = new Set(Array.from(scope.columnSet.store.ids.indexes(), (it) => dates.at(it)));
   values.delete(NaN);
   const times = [...values].map((it) => [it, instantOf(String(dates.decode(it)), zone)] as const);
 
@@ -116,5 +114,5 @@ function datingOf(column: string, { per }: QuotasQuery, scope: Scope): Dating {
   const isPlain = times.every(([, time]) => quotaPeriodAt(time, per, plain).start === time);
   const calendar = isPlain ? plain : scope.clock;
   const periods = new Map(times.map(([it, time]) => [it, quotaPeriodAt(time, per, calendar)]));
-  return { calendar, periodOf: (slot) => periods.get(dates.values[slot]!) };
+  return { calendar, periodOf: (slot) => periods.get(dates.at(slot)) };
 }

@@ -33,10 +33,7 @@ export function some(selectors: Selector[]): Selector {
 }
 
 function where(vector: Vector, test: (value: number) => boolean): Selector {
-  return (slots) => {
-    const { values } = vector;
-    return keep(slots, (slot) => test(values[slot]!));
-  };
+  return (slots) => keep(slots, (slot) => test(vector.at(slot)));
 }
 
 export function notBlank(vector: Vector): Selector {

@@ -1,6 +1,5 @@
 import { keep, type Slots } from './arrays.ts';
-import { lowerAscii } from './order/text-order.ts';
-import { MAX_ASCII, type Dictionary } from './store/dictionary.ts';
+import { lowerAscii, MAX_ASCII, type Dictionary } from './store/dictionary.ts';
 import type { Vector } from './store/vector.ts';
 
 const MAX_REMEMBERED_VALUES = 20_000;
@@ -15,9 +14,9 @@ const SPELLINGS = {
 
 /** The slots whose value passes, testing a value that many rows share only once. */
 export function keepValues(slots: Slots, vector: Vector, test: (value: number) => boolean): Slots {
-  const { values, dictionary } = vector;
+  const { dictionary } = vector;
   const shared = dictionary ? rememberCodes(test, dictionary, slots.length) : rememberFirst(test);
-  return keep(slots, (slot) => !Number.isNaN(values[slot]) && shared(values[slot]!));
+  return keep(slots, (slot) => !Number.isNaN(vector.at(slot)) && shared(vector.at(slot)));
 }
 
 type Test = (value: number) => boolean;

@@ -33,6 +33,10 @@ const COLUMNS = {
     // One by way of the source's own lookup, and one by a key that is looked up.
     column('country', 'text', lookup('products', 'country', ...PRODUCT_KEY)),
     column('origin', 'text', lookup('makers', 'country', ['maker', 'name'])),
+    // By one text alone, whose cells are not kept for each row, and again by what that brings.
+    column('list', 'number', lookup('products', 'price', ['sku', 'code'])),
+    column('brand', 'text', lookup('products', 'maker', ['sku', 'code'])),
+    column('home', 'text', lookup('makers', 'country', ['brand', 'name'])),
   ],
 };
 
@@ -49,11 +53,30 @@ const SCHEMA = `
   create view joined as
     select o.*, p.price, p.maker, units * price total, p.country, m.country origin from orders o
     left join one_product p on (key(sku), o.size) = (p.code, p.size)
-    left join one_maker m on key(p.maker) = m.name`;
+    left join one_maker m on key(p.maker) = m.name;
+  create view one_code as
+    select key(code) code, min(price) list, min(maker) brand from products group by 1 having count(*) = 1;
+  create view listed as
+    select o.*, list, brand, country home from orders o
+    left join one_code on key(sku) = code left join one_maker on key(brand) = name`;
 
 const summary = (query) => ({ kind: 'summary', groupBy: [], ...query });
 const marks = ({ marks: all }) => all.map(({ key, values }) => [key, ...values]);
 const QUESTIONS = [
+  [
+    summary({
+      measures: [
+        { op: 'sum', column: 'list' },
+        { op: 'min', column: 'list' },
+        { op: 'distinct', column: 'brand' },
+      ],
+      groupBy: [{ column: 'home' }],
+      filter: { column: 'brand', op: 'is-not', value: 'Cog' },
+    }),
+    marks,
+    `select home, sum(list)::float8, min(list)::float8, count(distinct brand)::int from listed
+     where brand is distinct from 'Cog' group by 1 order by 1`,
+  ],
   [
     { kind: 'rows', sort: [{ column: 'total', descending: true }], offset: 0, limit: 100 },
     ({ rows }) =>
@@ -93,7 +116,7 @@ beforeAll(() => db.exec(SCHEMA));
 afterAll(() => db.close());
 
 const pick = (...cells) => fc.constantFrom(...cells, null);
-const code = pick('a1', 'A1', ' a1', 'b2', 'C3', 'c3 ', 'd4', 'e5', ' ');
+const code = pick('a1', 'A1', ' a1', 'b2', 'C3', 'c3 ', 'd4', 'é5', 'É5', ' ');
 const maker = pick('Acme', 'acme ', 'Bolt', 'Cog', 'Dyn');
 const size = pick(1, 1, 1, 2);
 const CELLS = {
@@ -151,3 +174,36 @@ test(
   { timeout: numRuns * 2000 },
   () => fc.assert(fc.asyncProperty(scenarios, play), { seed, numRuns, endOnFailure: true }),
 );
+
+test('many rows group, sort and filter by looked-up cells as by stored ones', () => {
+  const brought = [column('kind', 'text'), column('since', 'date'), column('price', 'number')];
+  const products = Array.from({ length: 200 }, (_, index) => ({
+    kind: index % 11 === 0 ? null : `Kind ${index % 7}`,
+    since: `2026-03-${10 + (index % 19)}`,
+    price: index / 4,
+  }));
+  const rows = (cellsOf) => Array.from({ length: 9000 }, (_, id) => [id + 1, cellsOf(id % 210)]);
+  const stored = new DatasetEngine(brought);
+  stored.apply({ put: rows((index) => products[index] ?? {}) });
+  const engines = {
+    products: new DatasetEngine([column('code', 'text'), ...brought]),
+    orders: new DatasetEngine([
+      column('sku', 'text'),
+      ...brought.map((it) => ({ ...it, ...lookup('products', it.id, ['sku', 'code']) })),
+    ]),
+  };
+  engines.products.apply({ put: products.map((it, at) => [at + 1, { code: `p${at}`, ...it }]) });
+  engines.orders.apply({ put: rows((index) => ({ sku: `P${index}` })) });
+  linked(engines)();
+
+  const measures = [{ op: 'sum', column: 'price' }, { op: 'count' }];
+  const groupings = [{ column: 'kind' }, { column: 'since', unit: 'week' }, { column: 'price' }];
+  for (const filter of [undefined, { column: 'price', op: 'gt', value: 3 }]) {
+    for (const grouping of groupings) {
+      const query = summary({ measures, filter, groupBy: [grouping] });
+      const result = engines.orders.query(query, CLOCK);
+      expect(result.marks.length).toBeGreaterThan(2);
+      expect(result).toEqual(stored.query(query, CLOCK));
+    }
+  }
+});

@@ -77,6 +77,18 @@ test('a sum does not drift, whatever has passed through it', () => {
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
+test('a total taken from its groups is the total of the rows', () => {
+  const amount = fc.option(fc.double({ noNaN: true, noDefaultInfinity: true }));
+  const rows = fc.array(fc.record({ amount, region: fc.constantFrom('a', 'b', null) }));
+  const property = fc.property(rows, (cells) => {
+    const engine = engineWith(cells);
+    const measures = [SUM, { op: 'mean', column: 'amount' }];
+    const totalsBy = (groupBy) => engine.query(summary({ measures, groupBy }), CLOCK).totals;
+    expect(totalsBy([{ column: 'region' }])).toEqual(totalsBy([]));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
 test('texts sort without case and accents, the same in bulk as one by one', () => {
   const letter = fc.constantFrom('a', 'A', 'b', 'é', 'E', 'z', ' ', 'ß', '한', '\uffee', '😀');
   const text = fc.tuple(

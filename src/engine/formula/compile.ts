@@ -59,7 +59,10 @@ function implementationOf(name: FunctionName | Operator, args: Expression[]): Im
 function reader(vector: Vector): Evaluator {
   if (vector.type === 'text') return (slot) => vector.cellAt(slot) || null;
   if (vector.type === 'boolean') return (slot) => vector.cellAt(slot);
-  return (slot) => (Number.isNaN(vector.values[slot]) ? null : vector.values[slot]!);
+  return (slot) => {
+    const value = vector.at(slot);
+    return Number.isNaN(value) ? null : value;
+  };
 }
 
 function converter(evaluate: Evaluator, from: ValueType, to: ValueType, scope: Scope): Evaluator {

@@ -23,4 +23,8 @@ export class FormulaColumn {
       else vector.setCell(slot, value);
     }
   }
+
+  clear(slots: Slots): void {
+    for (const slot of slots) this.vector.setCell(slot, null);
+  }
 }

@@ -1,5 +1,5 @@
 import { matchKey } from '../../model/match-key.ts';
-import type { Slots } from '../arrays.ts';
+import { keep, upTo, type Slots } from '../arrays.ts';
 import { gather } from '../passes.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
@@ -12,8 +12,9 @@ const SEPARATOR = '\0';
 /** A row's key as lookups compare it: text trimmed and without case. None if a part is blank. */
 export function keyAt(vectors: Vector[], slot: number): string | undefined {
   let key: string | undefined;
-  for (const { values, dictionary } of vectors) {
-    const value = values[slot]!;
+  for (const vector of vectors) {
+    const { dictionary } = vector;
+    const value = vector.at(slot);
     if (Number.isNaN(value)) return undefined;
     const part = dictionary ? matchKey(dictionary.text(value)) : String(value);
     if (part === '') return undefined;
@@ -38,7 +39,7 @@ export function codesOfKeys(
       const key = matchKey(dictionary.text(text));
       if (key !== '') codes[text + 1] = codeOf(key);
     }
-    return gather(codes, values, slots);
+    return gather(codes, values, vectors[0]!.placesOf(slots));
   }
 
   const spellings = vectors.map((it) => spellingsOf(it, slots)).reduce(combine);
@@ -53,11 +54,11 @@ export function codesOfKeys(
 }
 
 /** Numbers the rows' cells from 0, in order of first appearance. */
-function spellingsOf({ values }: Vector, slots: Slots): Int32Array {
+function spellingsOf(vector: Vector, slots: Slots): Int32Array {
   const spellings = new Int32Array(slots.length);
   const seen = new NumberIndex();
   for (let index = 0; index < slots.length; index++) {
-    const value = values[slots[index]!]!;
+    const value = vector.at(slots[index]!);
     spellings[index] = seen.intern(Number.isNaN(value) ? Infinity : value);
   }
   return spellings;
@@ -70,14 +71,20 @@ function combine(first: Int32Array, second: Int32Array): Int32Array {
 
 /** The slots whose first cell fits a key, by a look at every row. */
 export function scanFor(key: string, [first]: Vector[]): number[] {
-  const { dictionary, values } = first!;
+  const { dictionary } = first!;
   const [part] = key.split(SEPARATOR);
   const wanted = dictionary
     ?.indexes()
     .filter((text) => matchKey(dictionary.text(text)) === part) ?? [Number(part)];
-  const found: number[] = [];
+  return slotsHolding(wanted, first!);
+}
+
+function slotsHolding(wanted: Iterable<number>, { values, key }: Vector): number[] {
+  const places: number[] = [];
   for (const value of wanted) {
-    for (let slot = -1; (slot = values.indexOf(value, slot + 1)) >= 0;) found.push(slot);
+    for (let place = -1; (place = values.indexOf(value, place + 1)) >= 0;) places.push(place);
   }
-  return found;
+  if (!key) return places;
+  const texts = new Set(places.map((place) => place - 1));
+  return Array.from(keep(upTo(key.values.length), (slot) => texts.has(key.at(slot))));
 }

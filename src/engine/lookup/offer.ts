@@ -29,6 +29,19 @@ class KeyedRows {
     this.#values = values;
   }
 
+  addAll(slots: Slots): void {
+    const texts = this.#key.length === 1 ? this.#key[0] : undefined;
+    this.#slots = new Uint32Array(slots.length);
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index]!;
+      if (!texts?.dictionary) this.update('add', slot);
+      else if (!Number.isNaN(texts.at(slot))) {
+        const code = this.keys.internKey(texts.dictionary, texts.at(slot));
+        if (code !== NONE) this.#slots[code]! ^= slot;
+      }
+    }
+  }
+
   /** Gives the row's key. */
   update(change: 'add' | 'remove', slot: number): string | undefined {
     const key = keyAt(this.#key, slot);
@@ -112,7 +125,7 @@ export class Offer {
     try {
       const keyVectors = key.map((id) => scope.vector(id));
       const rows = new KeyedRows(keyVectors, scope.vector(column));
-      for (const slot of this.#columnSet.store.ids.indexes()) rows.update('add', slot);
+      rows.addAll(this.#columnSet.store.ids.indexes());
       this.#built.rows = rows;
       return {
         kind: 'whole',

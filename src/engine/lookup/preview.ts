@@ -33,8 +33,8 @@ export function previewLookup(key: Vector[], slots: Slots, table: SourceTable): 
       }),
     );
 
-  const missing = all.filter((code) => matches[code] === 0);
-  const duplicates = all.filter((code) => matches[code]! > 1);
+  const missing = all.filter((code) => matches[code] === 0 && rows[code]! > 0);
+  const duplicates = all.filter((code) => matches[code]! > 1 && rows[code]! > 0);
   return {
     rowCount: slots.length,
     matched: rowsOf(all.filter((code) => matches[code] === 1)),

@@ -15,7 +15,7 @@ export interface SortKey {
 
 export function byCell(vector: Vector, descending = false): SortKey {
   const { dictionary, step } = vector;
-  return { read: (slot) => vector.values[slot]! / step, dictionary, descending };
+  return { read: (slot) => vector.at(slot) / step, dictionary, descending };
 }
 
 export function byRowId({ ids }: RowStore): SortKey {

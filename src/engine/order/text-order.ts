@@ -1,15 +1,11 @@
 import { withRoom } from '../arrays.ts';
-import { MAX_ASCII, type Dictionary } from '../store/dictionary.ts';
+import { lowerAscii, MAX_ASCII, type Dictionary } from '../store/dictionary.ts';
 import { sortByNumber } from './radix-sort.ts';
 
 /** As many bytes as a float holds exactly. */
 const CHUNK_BYTES = 6;
 const MIN_RADIX_TEXTS = 16;
 const encoder = new TextEncoder();
-
-export function lowerAscii(byte: number): number {
-  return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
-}
 
 /** Without case and accents. */
 function fold(text: string): string {

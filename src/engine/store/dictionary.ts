@@ -1,8 +1,10 @@
+import { matchKey } from '../../model/match-key.ts';
 import { withRoom } from '../arrays.ts';
 import { hashBytes } from './hash.ts';
 import { Interner, NONE, type InternerState } from './interner.ts';
 
 export const MAX_ASCII = 0x7f;
+const SPACE = 0x20;
 /** Enough for a column of categories; a column of keys is decoded when it is read. */
 const DECODED_CODES = 4096;
 const SHORT_TEXT_BYTES = 12;
@@ -17,6 +19,10 @@ export interface DictionaryState extends InternerState {
   lengths: Uint32Array;
   hashes: Int32Array;
   garbage: number;
+}
+
+export function lowerAscii(byte: number): number {
+  return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
 }
 
 /** Gives each distinct text a code. The texts lie end to end in one array, as UTF-8. */
@@ -37,8 +43,18 @@ export class Dictionary extends Interner {
 
   /** The text's code, or `NONE`. */
   find(text: string): number {
-    const length = this.#stage(text);
-    return this.table[this.#probe(hashBytes(this.bytes, this.#used, length), length)]!;
+    return this.#findStaged(this.#stage(text));
+  }
+
+  /** The code of the `matchKey` of another dictionary's text, or `NONE`. */
+  findKey(texts: Dictionary, code: number): number {
+    return this.#findStaged(this.#stageKey(texts, code));
+  }
+
+  /** Counts one more use of that key and gives its code. An empty key is `NONE`, and not counted. */
+  internKey(texts: Dictionary, code: number): number {
+    const length = this.#stageKey(texts, code);
+    return length === 0 ? NONE : this.#internStaged(length);
   }
 
   /** Counts one more use of a text and gives its code. */
@@ -54,6 +70,10 @@ export class Dictionary extends Interner {
     const { bytes } = this;
     for (let from = start, to = this.#used; from < end;) bytes[to++] = source[from++]!;
     return this.#internStaged(length);
+  }
+
+  #findStaged(length: number): number {
+    return this.table[this.#probe(hashBytes(this.bytes, this.#used, length), length)]!;
   }
 
   #internStaged(length: number): number {
@@ -121,6 +141,21 @@ export class Dictionary extends Interner {
       bytes[start + index] = unit;
     }
     return text.length;
+  }
+
+  /** Most keys are ASCII with nothing to trim, and decoding them would take most of the time. */
+  #stageKey(texts: Dictionary, code: number): number {
+    const start = texts.starts[code]!;
+    const length = texts.lengths[code]!;
+    const used = this.#used;
+    if (used + length > this.bytes.length) this.bytes = withRoom(this.bytes, used + length);
+    for (let index = 0; index < length; index++) {
+      const byte = texts.bytes[start + index]!;
+      const isOuterSpace = byte <= SPACE && (index === 0 || index === length - 1);
+      if (byte > MAX_ASCII || isOuterSpace) return this.#stage(matchKey(texts.text(code)));
+      this.bytes[used + index] = lowerAscii(byte);
+    }
+    return length;
   }
 
   #probe(hash: number, length: number): number {

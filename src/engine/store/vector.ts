@@ -1,7 +1,7 @@
 import type { ColumnType } from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
 import { DAY } from '../../model/zone.ts';
-import { withRoom } from '../arrays.ts';
+import { withRoom, type Slots } from '../arrays.ts';
 import { Dictionary, type DictionaryState } from './dictionary.ts';
 import { dateCell, datetimeCell, parseDateCell, parseTimeCell } from './time-cells.ts';
 
@@ -21,34 +21,53 @@ export class Vector {
   readonly dictionary: Dictionary | undefined;
   /** A day for dates, which sort and hash faster as small whole numbers. Otherwise 1. */
   readonly step: number;
-  /** Replaced as the vector grows: hold it no longer than one pass. */
+  /** Set if the cells follow from a column of text, and so are kept once for each of its texts. */
+  readonly key: Vector | undefined;
+  /**
+   * By place: a row's slot, or with a `key` one more than the code of its text there, and 0 for a
+   * blank. Replaced as the vector grows: hold it no longer than one pass.
+   */
   values: Float32Array | Float64Array;
 
-  constructor(type: ColumnType, length: number) {
+  constructor(type: ColumnType, length: number, key?: Vector) {
     this.type = type;
+    this.key = key;
     this.dictionary = type === 'text' ? new Dictionary() : undefined;
     this.step = type === 'date' ? DAY : 1;
     const Values = type === 'text' || type === 'boolean' ? Float32Array : Float64Array;
     this.values = new Values(length).fill(BLANK);
   }
 
-  reserve(length: number): void {
+  reserve(slotCount: number): void {
+    const length = this.key ? this.key.dictionary!.end + 1 : slotCount;
     this.values = withRoom(this.values, length, BLANK);
   }
 
+  placeOf(slot: number): number {
+    return this.key ? (this.key.values[slot]! + 1) | 0 : slot;
+  }
+
+  placesOf(slots: Slots): Uint32Array {
+    return this.key ? slots.map((slot) => this.placeOf(slot)) : slots;
+  }
+
+  at(slot: number): number {
+    return this.values[this.placeOf(slot)]!;
+  }
+
   cellAt(slot: number): Cell {
-    return this.decode(this.values[slot]!);
+    return this.decode(this.at(slot));
   }
 
   /** A cell of another type is stored as a blank. */
-  setCell(slot: number, cell: Cell | undefined): void {
+  setCell(place: number, cell: Cell | undefined): void {
     if (!this.dictionary) {
-      this.values[slot] = this.encode(cell);
+      this.values[place] = this.encode(cell);
       return;
     }
     // Interning first lets an unchanged text keep its code.
-    const old = this.values[slot]!;
-    this.values[slot] = typeof cell === 'string' ? this.dictionary.intern(cell) : BLANK;
+    const old = this.values[place]!;
+    this.values[place] = typeof cell === 'string' ? this.dictionary.intern(cell) : BLANK;
     if (!Number.isNaN(old)) this.dictionary.release(old);
   }
 

@@ -22,6 +22,8 @@ export interface Batch {
 /** Some figures per group, kept up to date from batches. */
 export interface Aggregate {
   update(batch: Batch): void;
+  /** Takes as its one group all that another holds in several, which spares a pass over the rows. */
+  absorb?(finer: this): void;
 }
 
 /** Several aggregates, kept up together. */
@@ -36,6 +38,14 @@ export class Aggregates implements Aggregate {
 
   update(batch: Batch): void {
     for (const aggregate of this.#byName.values()) aggregate.update(batch);
+  }
+
+  /** The same for a first batch of one group, whose rows `finer` has already measured in several. */
+  totalUp(batch: Batch, finer: Aggregates): void {
+    for (const [name, aggregate] of this.#byName) {
+      if (aggregate.absorb) aggregate.absorb(finer.#byName.get(name)!);
+      else aggregate.update(batch);
+    }
   }
 }
 
@@ -111,7 +121,13 @@ export class Sums implements Aggregate {
   update(batch: Batch): void {
     this.#blanks = withRoom(this.#blanks, batch.groupEnd);
     this.#sums.reserve(batch.groupEnd);
-    this.#sums.update(batch, this.#vector.values, this.#blanks);
+    const slots = this.#vector.placesOf(batch.slots);
+    this.#sums.update({ ...batch, slots }, this.#vector.values, this.#blanks);
+  }
+
+  absorb(finer: Sums): void {
+    this.#blanks = Uint32Array.of(finer.#blanks.reduce((sum, blanks) => sum + blanks, 0));
+    this.#sums.absorb(finer.#sums);
   }
 }
 
@@ -132,10 +148,10 @@ export class DistinctCounts implements Aggregate {
   }
 
   update({ slots, groups, groupEnd, sign }: Batch): void {
-    const { values } = this.#vector;
+    const vector = this.#vector;
     this.#counts = withRoom(this.#counts, groupEnd);
     for (let index = 0; index < slots.length; index++) {
-      const value = values[slots[index]!]!;
+      const value = vector.at(slots[index]!);
       if (Number.isNaN(value)) continue;
       if (sign > 0) this.#add(groups[index]!, value);
       else this.#remove(groups[index]!, value);
@@ -179,16 +195,16 @@ export class OrderedGroups extends Counts {
   }
 
   /** The value a fraction of the way through a group, interpolated; NaN if it has no rows. */
-  quantile(group: number, fraction: number, { values }: Vector): number {
+  quantile(group: number, fraction: number, vector: Vector): number {
     const count = this.count(group);
     if (count === 0) return NaN;
     const { keyOf, keyAt } = this.#partition;
     const key = keyAt(group);
     const start = this.#list.firstPosition((slot) => keyOf(slot) >= key);
     const position = multiply(fraction, count - 1);
-    const below = values[this.#list.at(start + Math.floor(position))]!;
+    const below = vector.at(this.#list.at(start + Math.floor(position)));
     if (Number.isInteger(position)) return below;
-    const above = values[this.#list.at(start + Math.ceil(position))]!;
+    const above = vector.at(this.#list.at(start + Math.ceil(position)));
     return add(below, multiply(subtract(above, below), modulo(position, 1)));
   }
 }

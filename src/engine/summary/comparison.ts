@@ -56,12 +56,12 @@ export class Comparison {
     if (column !== undefined && !unit) {
       const vector = (this.#grouped = scope.vector(column));
       current.keyOf = previous.keyOf = (slot) =>
-        Number.isNaN(vector.values[slot]) ? BLANK_KEY : vector.values[slot]!;
+        Number.isNaN(vector.at(slot)) ? BLANK_KEY : vector.at(slot);
     } else if (unit && column === query.period!.column) {
       const timeline = Timeline.of(dates.type, scope.clock);
       const buckets = earlierBuckets(spans, timeline, unit, query.accumulates ?? false);
-      current.keyOf = (slot) => timeline.floor(dates.values[slot]!, unit);
-      previous.keyOf = (slot) => bucketAt(buckets, dates.values[slot]!)?.key ?? NO_MARK;
+      current.keyOf = (slot) => timeline.floor(dates.at(slot), unit);
+      previous.keyOf = (slot) => bucketAt(buckets, dates.at(slot))?.key ?? NO_MARK;
       this.#grouped = dates;
       this.#matched = new Set(buckets.map(({ key }) => key));
     }

@@ -71,6 +71,20 @@ export class ExactSums {
     }
   }
 
+  /** Adds all of another's groups to the first. */
+  absorb(other: ExactSums): void {
+    this.reserve(1);
+    for (let group = 0; group < other.#high.length; group++) {
+      other.#carry(group);
+      this.#billionths[0]! += other.#billionths[group]!;
+      this.#carry(0);
+      this.#addBinary(0, other.#high[group]!);
+      this.#addBinary(0, other.#low[group]!);
+    }
+    for (const part of [...other.#spilled.values()].flat()) this.#addBinary(0, part);
+    for (const part of [...other.#huge.values()].flat()) spill(this.#huge, 0, part);
+  }
+
   get(group: number): number {
     // Carrying leaves the same two parts for one sum, whichever way it was reached.
     this.#carry(group);

@@ -6,6 +6,7 @@ import { NONE } from '../store/interner.ts';
 import { Axis, type AxisPlan, type Layout } from './axis.ts';
 import { Breakdown, Remainder } from './breakdown.ts';
 import { Fold, OTHER } from './fold.ts';
+import type { MeasuredGroups } from './measured-groups.ts';
 
 /** With no `top`, a result has room for at least this many series, however many marks it has. */
 const MIN_SERIES = 20;
@@ -31,6 +32,11 @@ export class Groupings {
     this.#measures = measures;
     this.#rows = rows;
     this.#scope = scope;
+  }
+
+  /** The rows as the first axis groups them. */
+  get byMark(): MeasuredGroups | undefined {
+    return this.#axes[0]?.measured;
   }
 
   build(slots: Slots): void {

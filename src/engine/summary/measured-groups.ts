@@ -1,7 +1,7 @@
 import type { Span } from '../../model/period.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
-import type { Slots } from '../arrays.ts';
+import { upTo, type Slots } from '../arrays.ts';
 import { gather, tally } from '../passes.ts';
 import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
@@ -21,7 +21,7 @@ export class MeasuredGroups {
   onTouch: ((groups: Uint32Array) => void) | undefined;
   protected readonly keyOf: (slot: number) => number;
   readonly #measures: Measure[];
-  readonly #aggregates = new Aggregates();
+  readonly aggregates = new Aggregates();
   /** Those of the groups that no row has touched since they were last read. */
   #values: (Cell[] | undefined)[] = [];
 
@@ -33,7 +33,7 @@ export class MeasuredGroups {
       keyOf,
       keyAt: (group) => this.groups.keyAt(group),
       rowCount: (group) => this.groups.uses(group),
-      maintain: (name, create) => this.#aggregates.maintain(name, create),
+      maintain: (name, create) => this.aggregates.maintain(name, create),
     };
     this.gauges = measures.map((measure) => createGauge(measure, host, scope));
   }
@@ -83,7 +83,7 @@ export class MeasuredGroups {
     if (batch.groups.length >= this.#values.length) this.#values = [];
     else for (const group of batch.groups) this.#values[group] &&= undefined;
     this.onTouch?.(batch.groups);
-    this.#aggregates.update(batch);
+    this.aggregates.update(batch);
   }
 }
 
@@ -95,6 +95,13 @@ export class Totals extends MeasuredGroups {
 
   get rowCount(): number {
     return this.groups.size === 0 ? 0 : this.groups.uses(this.groups.find(0));
+  }
+
+  /** Adds its first rows, which `finer` holds too, and no others. */
+  start(slots: Slots, finer: MeasuredGroups | undefined): void {
+    if (!finer) return this.add(slots);
+    const batch: Batch = { slots, groups: this.enter(slots), groupEnd: this.groups.end, sign: 1 };
+    this.aggregates.totalUp(batch, finer.aggregates);
   }
 
   totals(): Cell[] {
@@ -123,7 +130,7 @@ export class CellGroups extends MeasuredGroups {
     measures: Measure[],
     scope: Scope,
   ) {
-    super((slot) => keyOfValue(vector.values[slot]!), measures, scope);
+    super((slot) => keyOfValue(vector.at(slot)), measures, scope);
     this.#vector = vector;
     this.#keyOfValue = keyOfValue;
     this.#range = range;
@@ -141,11 +148,16 @@ export class CellGroups extends MeasuredGroups {
 
   /** For texts and days, which can be numbered: it opens every group that there could be. */
   #enterByTable(slots: Slots, least: number, count: number): Uint32Array {
-    const { values, step, dictionary } = this.#vector;
-    const table = Int32Array.from({ length: count + 1 }, (_, place) =>
+    const { values, step, key } = this.#vector;
+    const opened = Int32Array.from({ length: count + 1 }, (_, place) =>
       this.groups.intern(this.#keyOfValue(place === 0 ? NaN : least + (place - 1) * step)),
     );
-    const groups = gather(table, values, slots, least, step);
+    // Cells that are kept by a key are looked up once for each of its texts, and rows then by that.
+    const table = key ? gather(opened, values, upTo(values.length), least, step) : opened;
+    const groups = key
+      ? gather(table, key.values, slots)
+      : gather(table, values, slots, least, step);
+    const { dictionary } = key ?? this.#vector;
     const filled = dictionary?.indexes().reduce((sum, code) => sum + dictionary.uses(code), 0);
     if (dictionary && filled === slots.length && filled === this.#allRows.size) {
       // Of every row, the dictionary has counted the texts already.
@@ -154,17 +166,18 @@ export class CellGroups extends MeasuredGroups {
     } else {
       tally(groups, this.groups.end).forEach((rows, group) => this.groups.retain(group, rows));
     }
-    for (const group of table) this.groups.release(group);
+    for (const group of opened) this.groups.release(group);
     return new Uint32Array(groups.buffer);
   }
 
   #enterRemembering(slots: Slots): Uint32Array {
     const { values, step } = this.#vector;
+    const places = this.#vector.placesOf(slots);
     const groups = new Uint32Array(slots.length);
     const seenValues = new Float64Array(REMEMBERED_CELLS).fill(NaN);
     const seenGroups = new Uint32Array(REMEMBERED_CELLS);
     for (let index = 0; index < slots.length; index++) {
-      const value = values[slots[index]!]!;
+      const value = values[places[index]!]!;
       const entry = (value / step) & (REMEMBERED_CELLS - 1);
       if (seenValues[entry] === value) {
         groups[index] = this.groups.retain(seenGroups[entry]!);

@@ -62,7 +62,7 @@ export class SummaryView implements View {
 
     const slots = rows();
     this.#groupings.build(slots);
-    this.#totals.add(slots);
+    this.#totals.start(slots, this.#groupings.byMark);
   }
 
   add(slots: Slots): boolean {

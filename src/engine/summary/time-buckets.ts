@@ -64,15 +64,17 @@ export class TimeBuckets {
 
   add(slots: Slots): void {
     if (this.#period) return;
-    const [first, last] = extentOf(this.#vector.values, slots);
+    const [first, last] = extentOf(this.#vector.values, this.#vector.placesOf(slots));
     const { start, end } = this.#extent;
     this.#extent = { start: Math.min(start, first), end: Math.max(end, last + 1) };
   }
 
   remove(slots: Slots): void {
-    const { values } = this.#vector;
+    const vector = this.#vector;
     const { start, end } = this.#extent;
-    this.#extentIsLoose ||= slots.some((it) => values[it] === start || values[it] === end - 1);
+    this.#extentIsLoose ||= slots.some(
+      (it) => vector.at(it) === start || vector.at(it) === end - 1,
+    );
   }
 
   /** Whether the rows, whose outermost buckets start at `first` and `last`, call for this unit. */
