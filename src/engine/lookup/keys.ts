@@ -1,6 +1,7 @@
 import { matchKey } from '../../model/match-key.ts';
 import { keep, upTo, type Slots } from '../arrays.ts';
 import { gather } from '../passes.ts';
+import { Dictionary } from '../store/dictionary.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
 import type { Vector } from '../store/vector.ts';
@@ -73,10 +74,11 @@ function combine(first: Int32Array, second: Int32Array): Int32Array {
 export function scanFor(key: string, [first]: Vector[]): number[] {
   const { dictionary } = first!;
   const [part] = key.split(SEPARATOR);
-  const wanted = dictionary
-    ?.indexes()
-    .filter((text) => matchKey(dictionary.text(text)) === part) ?? [Number(part)];
-  return slotsHolding(wanted, first!);
+  if (!dictionary) return slotsHolding([Number(part)], first!);
+  const sought = new Dictionary();
+  sought.intern(part!);
+  const spellings = keep(dictionary.indexes(), (text) => sought.findKey(dictionary, text) !== NONE);
+  return slotsHolding(spellings, first!);
 }
 
 function slotsHolding(wanted: Iterable<number>, { values, key }: Vector): number[] {
