@@ -102,8 +102,6 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
    * `usedColumns` does not name, and the count of a summary's rows are left out for every kind.
    */
   drawnPart?(data: WidgetData<Config>): Partial<Pick<WidgetData, 'config' | 'results'>>;
-  /** The values that the view draws. Kinds that show no data leave it out. */
-  toExport?(data: WidgetData<Config>): WidgetExport;
 }
 
 /** A bar, slice, point or row that someone picked. */

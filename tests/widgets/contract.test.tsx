@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, test } from 'vitest';
+import { exportWidget } from '../../src/widgets/exports.ts';
 import { columnsUsedBy, readWidget } from '../../src/widgets/read-widget.ts';
 import { SPECS, WIDGET_KINDS } from '../../src/widgets/specs.ts';
 import { newWidget } from '../../src/widgets/starter/new-widget.ts';
@@ -90,7 +91,7 @@ describe.each(WIDGET_KINDS.filter((kind) => SPECS[kind].needs === 'dataset'))(
 
     test('exports rows as wide as their header', () => {
       const data = runWidget(draft, orders);
-      const { columns: header, rows } = data.spec.toExport(data);
+      const { columns: header, rows } = exportWidget(data.kind, data);
       expect(new Set(rows.map((row) => row.length))).toEqual(new Set([header.length]));
     });
   },

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { exportWidget } from '../../src/widgets/exports.ts';
 import { datasetOf, orders, runWidget } from '../support/widgets.ts';
 
 const revenue = { op: 'sum', column: 'c3' };
@@ -11,7 +12,7 @@ const june = {
 
 function exported(kind, config, dataset = orders) {
   const data = runWidget({ kind, config }, dataset);
-  const { columns, rows } = data.spec.toExport(data);
+  const { columns, rows } = exportWidget(data.kind, data);
   return [columns.map(({ name }) => name), ...rows];
 }
 
@@ -76,7 +77,7 @@ test.each([
     [['2026-06-01T22:30:00.000Z', 4]],
   );
   const data = runWidget({ kind, config }, calls);
-  expect(data.spec.toExport(data).columns[0].type).toBe('datetime');
+  expect(exportWidget(data.kind, data).columns[0].type).toBe('datetime');
 });
 
 test('a running total is right to the cent', () => {

@@ -4,7 +4,6 @@ import { rankSchema } from '../questions/grouping.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec } from '../questions/series-spec.ts';
 import { rankBySchema } from '../questions/target.ts';
-import { plotExport } from '../results/plot-export.ts';
 
 const schema = z.extend(seriesSchema, {
   ...rankSchema.shape,
@@ -23,5 +22,4 @@ export const barSpec: WidgetSpec<BarConfig> = {
     groupBy: breakdown ?? times[0],
     top: 10,
   }),
-  toExport: (data) => plotExport(data, 'even'),
 };

@@ -12,7 +12,6 @@ import {
   topSchema,
 } from '../questions/grouping.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
-import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -54,5 +53,4 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
   },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
   measures: (config) => [config.measure],
-  toExport: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
 };

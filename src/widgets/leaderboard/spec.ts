@@ -7,8 +7,7 @@ import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../que
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
 import { figuresSchema, rankBySchema, targetSchema } from '../questions/target.ts';
 import { thresholdsSchema } from '../results/goal.ts';
-import { summaryOf, withoutTotals } from '../results/groups.ts';
-import { summaryExport, withStandings } from '../results/summary-export.ts';
+import { withoutTotals } from '../results/groups.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -62,9 +61,4 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
   measures: (config) => [config.measure],
   targeting: () => ({ measures: 1, hasTotal: false }),
   drawnPart: ({ results }) => ({ results: withoutTotals(results) }),
-  toExport: (data) =>
-    withStandings(
-      summaryExport(data, [data.config.measure], data.config.groupBy),
-      summaryOf(data.results)?.marks.map(({ standing }) => standing),
-    ),
 };

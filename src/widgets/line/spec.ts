@@ -1,7 +1,6 @@
 import type { WidgetSpec } from '../contract.ts';
 import { COUNT } from '../questions/measure.ts';
 import { seriesSchema, seriesSpec, type SeriesConfig } from '../questions/series-spec.ts';
-import { plotExport } from '../results/plot-export.ts';
 
 export const lineSpec: WidgetSpec<SeriesConfig> = {
   ...seriesSpec,
@@ -9,5 +8,4 @@ export const lineSpec: WidgetSpec<SeriesConfig> = {
   description: 'A trend over time',
   schema: seriesSchema,
   defaults: ({ measures, times }) => ({ measures: [measures[0] ?? COUNT], groupBy: times[0] }),
-  toExport: (data) => plotExport(data, 'proportional'),
 };

@@ -12,8 +12,6 @@ import {
   selectionQuery,
   rowSelectionSchema,
 } from '../questions/row-selection.ts';
-import { summaryOf } from '../results/groups.ts';
-import { summaryExport, withStandings } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -57,6 +55,4 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
   usedColumns: (config) => columnsUsed(config, [config.measure]),
   measures: (config) => [config.measure],
   targeting: () => ({ measures: 1, hasTotal: true }),
-  toExport: (data) =>
-    withStandings(summaryExport(data, [data.config.measure]), [summaryOf(data.results)?.standing]),
 };

@@ -9,8 +9,6 @@ import { oneMeasureSchema } from '../questions/grouping.ts';
 import { nameMeasure } from '../questions/measure.ts';
 import { pacedQueries } from '../questions/pace.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
-import { summaryOf } from '../results/groups.ts';
-import { summaryExport } from '../results/summary-export.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -47,12 +45,4 @@ export const progressSpec: WidgetSpec<ProgressConfig> = {
   usedColumns: (config) => columnsUsed(config, [config.measure]),
   measures: (config) => [config.measure],
   targeting: () => ({ measures: 1, buildsUp: true, hasTotal: true }),
-  toExport(data) {
-    const { measure, goal = summaryOf(data.results)?.standing?.target ?? null } = data.config;
-    const { columns, rows } = summaryExport(data, [measure]);
-    return {
-      columns: [...columns, { name: 'Goal', type: 'number' }],
-      rows: rows.map(([value]) => [progressOf(value, measure), goal]),
-    };
-  },
 };

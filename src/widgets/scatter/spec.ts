@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { asTitle, columnName, findColumn } from '../labels/columns.ts';
+import { asTitle, columnName } from '../labels/columns.ts';
 import { paletteQuery } from '../questions/grouping.ts';
 import { columnsUsed, rowSelectionSchema, widgetFilter } from '../questions/row-selection.ts';
 
@@ -33,12 +33,4 @@ export const scatterSpec: WidgetSpec<ScatterConfig> = {
     };
   },
   usedColumns: (config) => columnsUsed(config, [], [config.x, config.y, config.splitBy]),
-  toExport({ config, columns, results: { main } }) {
-    const shown = [config.x, config.y, config.splitBy].filter((id) => id !== undefined);
-    const points = main?.kind === 'points' ? main.points : [];
-    return {
-      columns: shown.map((id) => findColumn(columns, id)),
-      rows: points.map(({ x, y, series = null }) => [x, y, series].slice(0, shown.length)),
-    };
-  },
 };

@@ -21,7 +21,6 @@ import {
 } from '../questions/row-selection.ts';
 import { figuresSchema, rankBySchema, targetSchema } from '../questions/target.ts';
 import { withoutTotals } from '../results/groups.ts';
-import { groupsExport } from './groups-export.ts';
 import { highlightSchema, measureField } from './highlight.ts';
 
 const FIRST_PAGE = { offset: 0, limit: 20 };
@@ -128,16 +127,6 @@ export const tableSpec: WidgetSpec<TableConfig> = {
     return {
       config: { ...rest, measures: [COUNT], columns: ids, highlights },
       results: { main: { ...results.main, rows: shownCells(results.main.rows, ids) } },
-    };
-  },
-  toExport(data) {
-    const { config, columns, results } = data;
-    if (config.groupBy) return groupsExport(data);
-    const shown = shownColumns(config, columns);
-    const rows = results.main?.kind === 'rows' ? results.main.rows : [];
-    return {
-      columns: shown,
-      rows: rows.map(([, cells]) => shown.map((column) => cells[column.id] ?? null)),
     };
   },
 };

@@ -4,13 +4,14 @@ import { exportBlob } from '../../../formats/export.ts';
 import type { Cell } from '../../../model/row.ts';
 import { download } from '../../../ui/download.ts';
 import type { WidgetExport, Results } from '../../../widgets/contract.ts';
+import { exportWidget } from '../../../widgets/exports.ts';
 import { client } from '../../state/client.ts';
 
 const BATCH_ROWS = 20_000;
 
 function exportOf(drawing: Drawing, results: Results = drawing.results): WidgetExport {
   const data = { ...drawing, results, calendar: client.calendar.peek() };
-  return drawing.spec.toExport?.(data) ?? { columns: [], rows: [] };
+  return exportWidget(drawing.kind, data);
 }
 
 /** A list of rows shows a page at a time, but is exported whole. */
