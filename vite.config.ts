@@ -45,6 +45,7 @@ const node: UserConfig = {
         cli: fromRoot('src/cli/main.ts'),
         backend: fromRoot('src/server/backend/main.ts'),
         'runner-workspace': fromRoot('src/runner/workspace.process.ts'),
+        'runner-source': fromRoot('src/runner/source.thread.ts'),
         'runner-dataset': fromRoot('src/runner/dataset.thread.ts'),
       },
       // Lite loads these only to run on SQLite.

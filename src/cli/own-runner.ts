@@ -18,7 +18,10 @@ const HEALTH_TIMEOUT_MS = 2000;
  * Keeps a runner going beside the server, and returns the function that stops it. `backend` is read
  * at each start, since restoring a backup may change the key.
  */
-export function superviseRunner(backend: () => BackendAddress): () => Promise<void> {
+export function superviseRunner(
+  backend: () => BackendAddress,
+  siteUrl: string,
+): () => Promise<void> {
   const sleeper = new Sleeper();
   let child: ChildProcess | undefined;
   let isStopping = false;
@@ -28,7 +31,12 @@ export function superviseRunner(backend: () => BackendAddress): () => Promise<vo
       const { url, key } = backend();
       const startedAt = Date.now();
       // The key goes by the environment, where other users of the machine cannot see it.
-      const env = { ...process.env, SUPABASE_URL: url, SUPABASE_SECRET_KEY: key };
+      const env = {
+        ...process.env,
+        SITE_URL: siteUrl,
+        SUPABASE_URL: url,
+        SUPABASE_SECRET_KEY: key,
+      };
       child = fork(CLI, ['runner'], { env, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
       log.debug({ pid: child.pid }, 'Started the runner');
       const [code, signal] = (await once(child, 'exit').catch(() => [])) as unknown[];

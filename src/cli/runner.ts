@@ -18,6 +18,13 @@ async function run(backend: Options): Promise<void> {
   log.level = settings.LOG_LEVEL;
   const runner = new Runner({
     backend,
+    outside: {
+      allowed: settings.OUTBOUND_ALLOW,
+      siteUrl: settings.SITE_URL ?? new URL(backend.url).origin,
+      smtpUrl: settings.SMTP_URL,
+      mailFrom: settings.MAIL_FROM,
+      sheetsApiUrl: settings.GOOGLE_SHEETS_API_URL,
+    },
     memoryMb: settings.RUNNER_MEMORY_MB,
     hangSeconds: settings.RUNNER_HANG_SECONDS,
     log,
@@ -34,7 +41,9 @@ async function run(backend: Options): Promise<void> {
 }
 
 export const runnerCommand = new Command('runner')
-  .description('do a backend’s work that needs no browser: screens and share links')
+  .description(
+    'do a backend’s work that needs no browser: screens, links, alerts, sources and digests',
+  )
   .addOption(
     new Option('--url <url>', 'the backend’s address').env('SUPABASE_URL').makeOptionMandatory(),
   )

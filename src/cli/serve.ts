@@ -24,7 +24,7 @@ async function run({ port, host = '127.0.0.1', data }: Options): Promise<void> {
   const server: RunningServer = await namingFullDisk(data, () =>
     serve({ port, data, host: host === true ? '0.0.0.0' : host, describeHealth }, settings),
   );
-  const stopRunner = settings.RUNNER ? superviseRunner(backend) : undefined;
+  const stopRunner = settings.RUNNER ? superviseRunner(backend, server.siteUrl) : undefined;
   const stopRequested = new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
   });

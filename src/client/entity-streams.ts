@@ -16,6 +16,9 @@ export const WORKSPACE_VIEWS = {
   boards: 'workspace_id',
   deleted_boards: 'workspace_id',
   paired_screens: 'workspace_id',
+  alerts: 'workspace_id',
+  destinations: 'workspace_id',
+  sources: 'workspace_id',
 } as const satisfies StreamViews;
 
 export const BOARD_VIEWS = {

@@ -39,14 +39,17 @@ export function computedByValue<Value>(compute: () => Value): ReadonlySignal<Val
   });
 }
 
-/** Resolves once a signal's value passes a test. */
+/** Resolves with the first of a signal's values that passes a test. */
 export async function until<Value>(
   source: ReadonlySignal<Value>,
   test: (value: Value) => boolean,
-): Promise<void> {
+): Promise<Value> {
   let stop: (() => void) | undefined;
-  await new Promise<void>((resolve) => (stop = source.subscribe((it) => test(it) && resolve())));
+  const passed = await new Promise<Value>((resolve) => {
+    stop = source.subscribe((it) => test(it) && resolve(it));
+  });
   stop?.();
+  return passed;
 }
 
 /** Calls `make` once for each id. */

@@ -5,6 +5,7 @@ import type { QueryProblem, Result } from '../model/result.ts';
 import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
 import type { Slots } from './arrays.ts';
 import { PointsView } from './points-view.ts';
+import { PrintsView } from './prints-view.ts';
 import { QuotasView } from './quotas-view.ts';
 import { RowsView } from './rows-view.ts';
 import { QueryError, Scope, type ColumnReader, type Lifetime } from './scope.ts';
@@ -47,6 +48,8 @@ function createView(query: Query, scope: Scope): View {
       return new RowsView(query, scope);
     case 'quotas':
       return new QuotasView(query, scope);
+    case 'prints':
+      return new PrintsView(query, scope);
   }
 }
 

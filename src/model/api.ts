@@ -1,5 +1,6 @@
 // The database's functions and views as TypeScript calls them. Names and arguments are generated
 // into database.ts. SQL cannot say what is inside a JSON value, so that is said here.
+import type { Alert, AlertEvent, WatchedAlert } from './alert.ts';
 import type { Activity, Board, DeletedBoard, Widget } from './board.ts';
 import { FUNCTIONS_WITH_MUTATION, type Database } from './database.ts';
 import type { Dataset } from './dataset.ts';
@@ -14,11 +15,14 @@ import type {
   RestorePreview,
   Stretch,
 } from './import.ts';
+import type { Destination, InboxMessage, OutgoingMessage } from './message.ts';
 import type { ResultsPage } from './publication.ts';
 import type { RowId } from './row.ts';
 import type { ClaimedWork, RunnerStatus } from './runner.ts';
+import type { Digest, Tracker } from './schedule.ts';
 import type { CheckIn, PairedScreen, Screen } from './screen.ts';
 import type { Share, SharePage } from './share.ts';
+import type { Link, Pull, Source, SourcePreview } from './source.ts';
 import type { Change, ChangePage } from './stream.ts';
 import type {
   Invitation,
@@ -47,6 +51,9 @@ type JsonAnswers = ByFunction<{
   accept_invitation: { workspace_id: string };
   begin_feed_import: BeginAnswer;
   begin_import: BeginAnswer;
+  begin_pull: Pull | null;
+  begin_pull_import: BeginAnswer;
+  begin_source_preview: Link | null;
   begin_restore: BeginAnswer;
   begin_upload: { id: string; storage_key: string };
   check_in_screen: CheckIn;
@@ -59,8 +66,10 @@ type JsonAnswers = ByFunction<{
   edit_records: { seq: number; ids: RowId[] };
   finish_feed_import: FinishAnswer;
   finish_import: FinishAnswer;
+  finish_pull_import: FinishAnswer;
   pair_screen: { id?: string; problem?: string };
   preview_restore: Stretch<RestorePreview>;
+  preview_source: { id: string };
   preview_retention: Stretch<{ expired: number }>;
   read_account: Permissions;
   read_board_results: ResultsPage;
@@ -68,6 +77,9 @@ type JsonAnswers = ByFunction<{
   read_file_link: LinkedFile | null;
   read_invitation: InvitationSummary;
   read_members_without_factor: string[];
+  read_next_messages: OutgoingMessage[];
+  read_source_preview: SourcePreview;
+  read_watched_alerts: WatchedAlert[];
   read_ways_in: WayIn[];
   replace_text: { seq?: number; present?: string };
   read_runner_health: RunnerStatus;
@@ -81,10 +93,13 @@ type JsonAnswers = ByFunction<{
     reason?: string;
     left_out?: Partial<Record<number, string[] | null>>;
   };
+  save_destination: { id: string; secret?: string };
   save_metric: { id: string };
+  track_metric: { id: string; dataset: string };
   write_feed: ImportCounts;
   write_feed_batch: BatchAnswer;
   write_import_batch: BatchAnswer;
+  write_pull_batch: BatchAnswer;
 }>;
 
 export type AnswerOf<Name extends FunctionName> = Name extends keyof JsonAnswers
@@ -101,20 +116,27 @@ type ByView<
 > = Table;
 
 type Rows = ByView<{
+  alert_events: AlertEvent;
+  alerts: Alert;
   board_activity: Activity;
   boards: Board;
   datasets: Dataset & { seq: number };
   deleted_boards: DeletedBoard;
+  destinations: Destination;
+  digests: Digest;
   feed_keys: FeedKey;
   feed_requests: FeedRequest;
   file_links: FileLink;
   files: StoredFile;
   imports: Import;
+  inbox_messages: InboxMessage;
   invitations: Invitation;
   members: Member;
   paired_screens: PairedScreen;
   screens: Screen;
   shares: Share;
+  sources: Source;
+  trackers: Tracker;
   widgets: Widget;
   workspaces: Workspace;
 }>;

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { TimeUnit } from './calendar.ts';
 
 export const COLUMN_TYPES = ['text', 'number', 'boolean', 'date', 'datetime'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
@@ -40,6 +41,11 @@ export interface Column {
   formula?: string;
   /** So does this. A column has at most one of the two. */
   lookup?: Lookup;
+  /**
+   * In a metric's history, the column of periods has `every`. That of values has the periods'
+   * column as `at`, and says whether one period's rows add up.
+   */
+  recorded?: { every?: TimeUnit; at?: ColumnId; addsUp?: boolean };
 }
 
 /** A column that no dataset has yet. */

@@ -8,6 +8,37 @@ export interface Database {
   public: {
     Tables: Record<never, never>;
     Views: {
+      alert_events: {
+        Row: {
+          id: number;
+          workspace_id: string;
+          alert_id: string;
+          type: string;
+          lines: string[];
+          silence: string | null;
+          happened_at: string;
+        };
+        Relationships: [];
+      };
+      alerts: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          dataset_id: string;
+          name: string;
+          rule: unknown;
+          destinations: string[];
+          board_id: string | null;
+          widget_id: string | null;
+          snoozed_until: string | null;
+          created_at: string;
+          version: number;
+          status: string;
+          status_since: string;
+          summary: string | null;
+        };
+        Relationships: [];
+      };
       board_activity: {
         Row: {
           id: string;
@@ -55,6 +86,7 @@ export interface Database {
           part_column: string | null;
           parts: unknown;
           metrics: unknown;
+          restored_at: string | null;
         };
         Relationships: [];
       };
@@ -64,6 +96,39 @@ export interface Database {
           workspace_id: string;
           name: string;
           deleted_at: string;
+        };
+        Relationships: [];
+      };
+      destinations: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          user_id: string | null;
+          kind: string;
+          name: string;
+          hint: string | null;
+          screen_id: string | null;
+          sent_at: string | null;
+          failing_since: string | null;
+          problem: string | null;
+          is_disabled: boolean;
+          is_testing: boolean;
+        };
+        Relationships: [];
+      };
+      digests: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          board_id: string;
+          days: number[];
+          day_of_month: number | null;
+          time: string | null;
+          destinations: string[];
+          due_at: string;
+          is_asked: boolean;
+          sent_at: string | null;
+          problem: string | null;
         };
         Relationships: [];
       };
@@ -145,6 +210,16 @@ export interface Database {
         };
         Relationships: [];
       };
+      inbox_messages: {
+        Row: {
+          id: number;
+          workspace_id: string;
+          content: unknown;
+          created_at: string;
+          is_read: boolean;
+        };
+        Relationships: [];
+      };
       invitations: {
         Row: {
           id: string;
@@ -211,6 +286,7 @@ export interface Database {
           height: number | null;
           is_sent_results: boolean | null;
           calendar: unknown;
+          notice: unknown;
         };
         Relationships: [];
       };
@@ -230,6 +306,41 @@ export interface Database {
           creator_name: string;
           created_at: string;
           used_at: string | null;
+        };
+        Relationships: [];
+      };
+      sources: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          dataset_id: string;
+          part: string | null;
+          link: unknown;
+          mode: string;
+          span_column: string | null;
+          read: unknown;
+          every_seconds: number;
+          next_pull_at: string;
+          started_at: string | null;
+          pulled_at: string | null;
+          failing_since: string | null;
+          problem: string | null;
+          needs_review: boolean;
+        };
+        Relationships: [];
+      };
+      trackers: {
+        Row: {
+          id: string;
+          workspace_id: string;
+          dataset_id: string;
+          metric_id: string;
+          group_column: string | null;
+          every: string;
+          history_id: string;
+          due_at: string;
+          recorded_at: string | null;
+          problem: string | null;
         };
         Relationships: [];
       };
@@ -320,8 +431,27 @@ export interface Database {
         };
         Returns: unknown;
       };
+      begin_pull: {
+        Args: { lease: string; source: string };
+        Returns: unknown;
+      };
+      begin_pull_import: {
+        Args: {
+          lease: string;
+          source: string;
+          version: number;
+          import: string;
+          new_columns?: Json;
+          span?: string | null;
+        };
+        Returns: unknown;
+      };
       begin_restore: {
         Args: { dataset: string; import: string; before_import: string; shown?: Json | null };
+        Returns: unknown;
+      };
+      begin_source_preview: {
+        Args: { lease: string; preview: string };
         Returns: unknown;
       };
       begin_upload: {
@@ -342,6 +472,10 @@ export interface Database {
       };
       cancel_import: {
         Args: { dataset: string; import: string };
+        Returns: null;
+      };
+      cancel_pull_import: {
+        Args: { lease: string; source: string; import: string };
         Returns: null;
       };
       change_columns: {
@@ -416,6 +550,10 @@ export interface Database {
         Args: { name: string; time_zone?: string; mutation?: string | null };
         Returns: unknown;
       };
+      delete_alert: {
+        Args: { dataset: string; alert: string };
+        Returns: unknown;
+      };
       delete_board: {
         Args: { board: string; mutation?: string | null };
         Returns: unknown;
@@ -424,12 +562,24 @@ export interface Database {
         Args: { dataset: string; mutation?: string | null };
         Returns: unknown;
       };
+      delete_destination: {
+        Args: { workspace: string; destination: string };
+        Returns: unknown;
+      };
+      delete_digest: {
+        Args: { digest: string; mutation?: string | null };
+        Returns: unknown;
+      };
       delete_files: {
         Args: { workspace: string; ids: readonly string[]; mutation?: string | null };
         Returns: unknown;
       };
       delete_metric: {
         Args: { dataset: string; metric: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      delete_source: {
+        Args: { dataset: string; source: string };
         Returns: unknown;
       };
       delete_workspace: {
@@ -454,6 +604,16 @@ export interface Database {
         Args: { board: string; additions?: Json; patches?: Json; mutation?: string | null };
         Returns: unknown;
       };
+      end_pull: {
+        Args: {
+          lease: string;
+          source: string;
+          version: number;
+          problem?: string | null;
+          needs_review?: boolean;
+        };
+        Returns: null;
+      };
       expire_mailed_links: {
         Args: Record<string, never>;
         Returns: null;
@@ -473,6 +633,17 @@ export interface Database {
       };
       finish_import: {
         Args: { dataset: string; import: string; batches?: number };
+        Returns: unknown;
+      };
+      finish_pull_import: {
+        Args: {
+          lease: string;
+          source: string;
+          version: number;
+          import: string;
+          batches: number;
+          taken: Json;
+        };
         Returns: unknown;
       };
       finish_upload: {
@@ -511,6 +682,10 @@ export interface Database {
         Args: Record<string, never>;
         Returns: unknown;
       };
+      mark_inbox_read: {
+        Args: { workspace: string; up_to: number };
+        Returns: unknown;
+      };
       move_files: {
         Args: { workspace: string; folders: Json; mutation?: string | null };
         Returns: unknown;
@@ -529,6 +704,10 @@ export interface Database {
       };
       preview_retention: {
         Args: { dataset: string; keep_days: number; by_column?: string | null; after?: number };
+        Returns: unknown;
+      };
+      preview_source: {
+        Args: { workspace: string; source: Json; mutation?: string | null };
         Returns: unknown;
       };
       publish_results: {
@@ -581,6 +760,10 @@ export interface Database {
         Args: { workspace: string };
         Returns: unknown;
       };
+      read_next_messages: {
+        Args: { lease: string };
+        Returns: unknown;
+      };
       read_records: {
         Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
         Returns: unknown;
@@ -605,9 +788,41 @@ export interface Database {
         Args: { token: string; widget: string };
         Returns: string;
       };
+      read_source_preview: {
+        Args: { preview: string; chunk?: number };
+        Returns: unknown;
+      };
+      read_watched_alerts: {
+        Args: { lease: string; ids: readonly string[] };
+        Returns: unknown;
+      };
       read_ways_in: {
         Args: { member: string };
         Returns: unknown;
+      };
+      record_alerts: {
+        Args: { lease: string; checks: Json };
+        Returns: string[];
+      };
+      record_digest: {
+        Args: {
+          lease: string;
+          digest: string;
+          turn: number;
+          message?: Json | null;
+          problem?: string | null;
+        };
+        Returns: null;
+      };
+      record_history: {
+        Args: {
+          lease: string;
+          tracker: string;
+          turn: number;
+          recording?: Json | null;
+          problem?: string | null;
+        };
+        Returns: null;
       };
       release_lease: {
         Args: { lease: string; problem?: string | null };
@@ -639,6 +854,10 @@ export interface Database {
         Args: { workspace: string; required: boolean; mutation?: string | null };
         Returns: unknown;
       };
+      rest_alerts: {
+        Args: { lease: string; positions: Json; ends_at?: number | null };
+        Returns: null;
+      };
       restore_board: {
         Args: { board: string; mutation?: string | null };
         Returns: unknown;
@@ -663,6 +882,10 @@ export interface Database {
         Args: { share: string };
         Returns: unknown;
       };
+      run_source: {
+        Args: { dataset: string; source?: string | null };
+        Returns: unknown;
+      };
       salvage_edit: {
         Args: {
           dataset: string;
@@ -673,8 +896,28 @@ export interface Database {
         };
         Returns: unknown;
       };
+      save_alert: {
+        Args: { dataset: string; alert: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      save_destination: {
+        Args: { workspace: string; destination: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      save_digest: {
+        Args: { board: string; digest: Json; mutation?: string | null };
+        Returns: unknown;
+      };
       save_metric: {
         Args: { dataset: string; metric: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      save_source: {
+        Args: { dataset: string; source: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      send_digest: {
+        Args: { digest: string; mutation?: string | null };
         Returns: unknown;
       };
       set_joining_domains: {
@@ -695,9 +938,35 @@ export interface Database {
         };
         Returns: unknown;
       };
+      settle_message: {
+        Args: { lease: string; message: string; attempts: number; failure?: Json | null };
+        Returns: null;
+      };
       stop_runner: {
         Args: { runner: string };
         Returns: null;
+      };
+      stop_tracking: {
+        Args: { dataset: string; tracker: string };
+        Returns: unknown;
+      };
+      subscribe_to_digest: {
+        Args: { digest: string; subscribed: boolean };
+        Returns: unknown;
+      };
+      test_destination: {
+        Args: { destination: string; mutation?: string | null };
+        Returns: unknown;
+      };
+      track_metric: {
+        Args: {
+          dataset: string;
+          metric: string;
+          every?: string;
+          group_by?: string | null;
+          mutation?: string | null;
+        };
+        Returns: unknown;
       };
       update_board: {
         Args: { board: string; patch: Json; expected?: Json; mutation?: string | null };
@@ -764,6 +1033,27 @@ export interface Database {
         Args: { dataset: string; import: string; batch: number; rows: string };
         Returns: unknown;
       };
+      write_pull_batch: {
+        Args: {
+          lease: string;
+          source: string;
+          version: number;
+          import: string;
+          batch: number;
+          rows: string;
+        };
+        Returns: unknown;
+      };
+      write_source_preview: {
+        Args: {
+          lease: string;
+          preview: string;
+          chunk?: number | null;
+          base64?: string | null;
+          outcome?: Json | null;
+        };
+        Returns: null;
+      };
     };
   };
 }
@@ -782,6 +1072,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'create_workspace',
   'delete_board',
   'delete_dataset',
+  'delete_digest',
   'delete_files',
   'delete_metric',
   'delete_workspace',
@@ -793,6 +1084,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'move_files',
   'pair_screen',
   'pause_part',
+  'preview_source',
   'reload_screen',
   'remove_member',
   'rename_file',
@@ -802,10 +1094,17 @@ export const FUNCTIONS_WITH_MUTATION = [
   'revoke_file_link',
   'revoke_screen',
   'salvage_edit',
+  'save_alert',
+  'save_destination',
+  'save_digest',
   'save_metric',
+  'save_source',
+  'send_digest',
   'set_joining_domains',
   'set_member_role',
   'set_retention',
+  'test_destination',
+  'track_metric',
   'update_board',
   'update_calendar',
   'update_dataset',

@@ -35,6 +35,8 @@ export interface Dataset {
   delivered_at: string | null;
   /** When a feed's request was last turned down. */
   refused_at: string | null;
+  /** Equal to `updated_at` while its rows are as a restore left them. */
+  restored_at?: string | null;
 }
 
 export interface DatasetChange extends Change, RowChange {

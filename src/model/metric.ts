@@ -31,6 +31,8 @@ const metricSchema = z.object({
   format: z.optional(numberFormatSchema),
   direction: z.optional(z.enum(['higher', 'lower'])),
   target: z.optional(targetSchema),
+  /** Where it is recorded, if it is tracked over time. */
+  history: z.optional(z.object({ dataset: z.string(), every: per, isGrouped: z.boolean() })),
 });
 export type Metric = z.infer<typeof metricSchema>;
 

@@ -58,6 +58,8 @@ interface Resolved {
   isRate?: boolean;
   /** Those of its metric. They are fixed where a formula sets one range against another. */
   dates?: Partial<Period> & { isFixed?: true };
+  /** For `latest` in a history: what becomes of several rows at the latest time. */
+  ties?: 'add' | 'blank';
   /** As the widget holds it. */
   stored?: Measure;
 }
@@ -133,4 +135,13 @@ export interface HeldRow {
   position: number;
 }
 
-export type Query = SummaryQuery | PointsQuery | RowsQuery | QuotasQuery;
+/** Tells the rows that meet a filter by a hash of some columns, which outlasts a row's id. */
+export interface PrintsQuery {
+  kind: 'prints';
+  filter: Filter;
+  columns: ColumnId[];
+  /** With more rows than this, the result has only their number. */
+  limit: number;
+}
+
+export type Query = SummaryQuery | PointsQuery | RowsQuery | QuotasQuery | PrintsQuery;

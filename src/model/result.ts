@@ -51,6 +51,8 @@ export interface SummaryResult {
   period?: { start: number; end: number; now: number };
   /** With `compare`. `lacking` says why it has no earlier values: the periods overlap, or it has no rows. */
   comparison?: Compared & { lacking?: 'overlap' | 'no-rows' };
+  /** What a comparison from a metric's history is with, in words. */
+  comparedWith?: string;
   /** The client adds these three, and the marks' standings, where a measure has a target. */
   standing?: Standing;
   /** Which of the measures the standings are of. */
@@ -77,6 +79,12 @@ export interface RowsResult {
   hasExtraRow?: true;
 }
 
+export interface PrintsResult {
+  kind: 'prints';
+  prints: Map<RowId, number>;
+  rowCount: number;
+}
+
 export interface QueryProblem {
   kind: 'problem';
   /** `loading` is for a lookup whose source has yet to answer. */
@@ -94,5 +102,6 @@ export interface PaletteResult {
   rowCount?: undefined;
 }
 
-export type Result = SummaryResult | PointsResult | RowsResult | QuotasResult | PaletteResult;
+export type Result =
+  SummaryResult | PointsResult | RowsResult | QuotasResult | PrintsResult | PaletteResult;
 export type ResultOf<Q extends Query> = Extract<Result, { kind: Q['kind'] }>;

@@ -1,5 +1,6 @@
 import type { Calendar } from './calendar.ts';
 import type { Audience } from './publication.ts';
+import type { DigestJob, RecordingJob } from './schedule.ts';
 
 export interface AudienceJob extends Audience {
   id: string;
@@ -17,6 +18,13 @@ export interface Lease {
   workspace: string;
   calendar: Calendar;
   audiences?: AudienceJob[];
+  alerts?: true;
+  messages?: true;
+  /** The ids of sources that are due, and of previews that someone is waiting for. */
+  pulls?: string[];
+  previews?: string[];
+  recordings?: RecordingJob[];
+  digests?: DigestJob[];
 }
 
 export interface ClaimedWork {

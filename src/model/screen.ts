@@ -30,6 +30,13 @@ export interface PairedScreen {
   paired_at: string;
 }
 
+export interface ScreenNotice {
+  title: string;
+  text: string | null;
+  isCelebration: boolean;
+  until: string;
+}
+
 export interface Screen extends PairedScreen, ScreenSettings {
   time_zone: string;
   week_start: number;
@@ -42,6 +49,8 @@ export interface Screen extends PairedScreen, ScreenSettings {
   announcement: string | null;
   announcement_until: string | null;
   identify_until: string | null;
+  /** From an alert. */
+  notice?: ScreenNotice | null;
   /** The screen reloads whenever this changes. */
   reloads: number;
 
@@ -66,6 +75,7 @@ export interface CheckIn {
 export interface Commands {
   featuredBoard?: string;
   announcement?: string;
+  notice?: ScreenNotice;
   isIdentifying: boolean;
 }
 
@@ -76,6 +86,7 @@ export function commandsAt(screen: Screen, now: number): Commands {
   return {
     featuredBoard: (isFeaturing && screen.featured_board_id) || undefined,
     announcement: (lasts(screen.announcement_until) && screen.announcement) || undefined,
+    notice: screen.notice && lasts(screen.notice.until) ? screen.notice : undefined,
     isIdentifying: lasts(screen.identify_until),
   };
 }

@@ -23,6 +23,7 @@ export interface ChangePage<C extends Change> extends Position {
   changes: C[];
   /** A stream that keeps no log answers with this instead: all that it holds, as one change. */
   whole?: C;
+  more?: ChangeMessage<C>['more'];
 }
 
 /** What a stream's topic carries. */

@@ -46,7 +46,7 @@ export interface InvitationSummary {
 /** Something that needs no account, and that a member could go on using after their removal. */
 export interface WayIn {
   id: string;
-  kind: 'feed_key' | 'screen' | 'file_link' | 'share' | 'invitation';
+  kind: 'feed_key' | 'screen' | 'file_link' | 'share' | 'destination' | 'source' | 'invitation';
   name: string;
   created_at: string;
   /** False for an invitation, and for what has no recorded maker. */

@@ -2,14 +2,33 @@
 import type { Lease } from '../model/runner.ts';
 import type { BackendAddress } from './backend.ts';
 
+/** The operator's settings for reaching anything but the backend. */
+export interface Outside {
+  /** The private addresses, ranges and host names that may be contacted. */
+  allowed: string[];
+  /** Where links in messages lead. */
+  siteUrl: string;
+  smtpUrl?: string;
+  mailFrom?: string;
+  sheetsApiUrl: string;
+}
+
 /** Sent after each check-in. */
 export interface Orders {
   backend: BackendAddress;
+  outside: Outside;
   lease: Lease;
   /** How far the database's clock is ahead of this machine's. */
   clockSkew: number;
   /** Memory is short, so only what someone is waiting for may be held. */
   isLean: boolean;
+}
+
+export interface SourceOrders extends Pick<Orders, 'backend' | 'outside'> {
+  lease: string;
+  task: 'pull' | 'preview';
+  /** Of the source, or of the preview. */
+  id: string;
 }
 
 export type Report =

@@ -5,7 +5,7 @@ import { backoffMs, Sleeper } from '../sync/retry.ts';
 import { supabaseTransport } from '../sync/supabase-transport.ts';
 import type { Transport } from '../sync/transport.ts';
 import { connect, type BackendAddress } from './backend.ts';
-import type { Log } from './protocol.ts';
+import type { Log, Outside } from './protocol.ts';
 import { WorkspaceProcess } from './workspace-process.ts';
 
 /** A third of a lease. */
@@ -21,6 +21,7 @@ const LEAN_FOR_MS = 30 * 60_000;
 
 export interface RunnerOptions {
   backend: BackendAddress;
+  outside: Outside;
   /** For all its workspaces together. */
   memoryMb: number;
   /** A workspace that gives no sign of life for this long is stopped. */
@@ -96,7 +97,7 @@ export class Runner {
   }
 
   #adopt({ leases, now }: ClaimedWork): void {
-    const { backend, log } = this.#options;
+    const { backend, outside, log } = this.#options;
     for (const lease of this.#processes.keys()) {
       if (!leases.some(({ id }) => id === lease)) this.#end(lease);
     }
@@ -112,7 +113,7 @@ export class Runner {
         this.#processes.set(id, new WorkspaceProcess(workspace, { ...this.#options, onEnded }));
       }
       const isLean = isRecent(this.#crowdedAt) || isRecent(this.#failedAt.get(workspace));
-      this.#processes.get(id)?.send({ backend, lease, clockSkew, isLean });
+      this.#processes.get(id)?.send({ backend, outside, lease, clockSkew, isLean });
     }
   }
 

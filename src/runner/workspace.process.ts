@@ -1,15 +1,17 @@
 // The process that a runner starts for a workspace. It ends when its runner does.
+import { once } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import type { WorkerDataset } from '../client/datasets/worker-dataset.ts';
 import type { RunningWorker } from '../client/host.ts';
 import { connect } from './backend.ts';
-import type { Log, Orders, Report } from './protocol.ts';
+import type { Log, Orders, Report, SourceOrders } from './protocol.ts';
 import { WorkspaceJobs } from './workspace.ts';
 
 const PULSE_MS = 500;
 const DATASET_THREAD = path.join(import.meta.dirname, 'runner-dataset.js');
+const SOURCE_THREAD = path.join(import.meta.dirname, 'runner-source.js');
 
 const report = (message: Report): void => void process.send?.(message, () => {});
 
@@ -40,6 +42,10 @@ function startWorker(onCrash: () => void): RunningWorker {
   return worker;
 }
 
+async function inSourceThread(workerData: SourceOrders): Promise<void> {
+  await once(new Worker(SOURCE_THREAD, { workerData }), 'exit');
+}
+
 setInterval(() => {
   const now = performance.now();
   const busyMs = Math.max(0, ...[...workers.values()].map((pingedAt) => now - (pingedAt ?? now)));
@@ -53,10 +59,13 @@ setInterval(() => {
 
 let jobs: WorkspaceJobs | undefined;
 process.on('disconnect', () => process.exit());
-process.on('message', ({ backend, ...orders }: Orders) => {
-  jobs ??= new WorkspaceJobs(orders.lease.id, {
+process.on('message', ({ backend, outside, ...orders }: Orders) => {
+  const { id: lease } = orders.lease;
+  jobs ??= new WorkspaceJobs(orders.lease, {
     connect: () => connect(backend),
     startWorker,
+    fetchSource: (task, id) => inSourceThread({ backend, outside, lease, task, id }),
+    outside,
     log,
   });
   jobs.follow(orders);

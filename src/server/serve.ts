@@ -23,6 +23,8 @@ export interface ServeOptions {
 
 export interface RunningServer {
   addresses: Addresses;
+  /** Where links in mail lead. */
+  siteUrl: string;
   secretKey(): string;
   /** Lets requests finish, then closes the database. */
   stop(): Promise<void>;
@@ -91,6 +93,7 @@ export async function serve(options: ServeOptions, settings: Settings): Promise<
 
   return {
     addresses,
+    siteUrl,
     secretKey: () => supervisor.secrets.secretKey,
     async stop() {
       server.close();

@@ -9,6 +9,9 @@ export const DEFAULT_PORT = 4280;
 
 const count = z.coerce.number('must be a number').int('must be a whole number').min(0);
 const webAddress = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' });
+const hostOrRange = z.union([z.cidrv4(), z.cidrv6(), z.ipv6(), z.hostname()], {
+  error: 'must be an address, a range such as 10.0.0.0/8 or a host name, with no port',
+});
 
 const settingsSchema = z.object({
   DATABASE_URL: z
@@ -48,6 +51,12 @@ const settingsSchema = z.object({
   RUNNER: z.stringbool('must be true or false').default(true),
   RUNNER_MEMORY_MB: count.min(1).default(2048),
   RUNNER_HANG_SECONDS: count.min(2).default(60),
+  OUTBOUND_ALLOW: z
+    .string()
+    .default('')
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(hostOrRange)),
+  GOOGLE_SHEETS_API_URL: webAddress.default('https://sheets.googleapis.com'),
   LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   TALLYWALL_MIGRATIONS: z.string().default(path.join(PACKAGE_ROOT, 'supabase/migrations')),
   TALLYWALL_WEB: z.string().default(path.join(PACKAGE_ROOT, 'dist/web')),

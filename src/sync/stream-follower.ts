@@ -256,6 +256,7 @@ export class StreamFollower<C extends Change> {
     const page = (await asking) as ChangePage<C>;
     this.#stopped.signal.throwIfAborted();
     this.#report({ isUnreachable: false });
+    if (page.more) this.#expectSilence();
     if (page.topic !== this.#state.topic) this.#listen(page.topic);
     return page;
   }
@@ -278,10 +279,7 @@ export class StreamFollower<C extends Change> {
   }
 
   #receive({ epoch, seq, change, more }: ChangeMessage<C>): void {
-    if (more) {
-      this.#silentUntil = Date.now() + BUDGET_WINDOW_MS;
-      this.#checkAt = Math.min(this.#checkAt, this.#silentUntil);
-    }
+    if (more) this.#expectSilence();
     const isSameEpoch = epoch === this.#position?.epoch;
     const isNews = !isSameEpoch || seq > (this.#position?.seq ?? 0);
     const isComplete = change && !change.reload;
@@ -293,6 +291,11 @@ export class StreamFollower<C extends Change> {
       this.#doubt();
     }
     this.#sleeper.wake();
+  }
+
+  #expectSilence(): void {
+    this.#silentUntil = Date.now() + BUDGET_WINDOW_MS;
+    this.#checkAt = Math.min(this.#checkAt, this.#silentUntil);
   }
 
   /** The buffered changes that come next in sequence. Any left behind are beyond a gap. */

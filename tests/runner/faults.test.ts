@@ -1,17 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { expect, onTestFinished, test } from 'vitest';
-import { WorkspaceJobs } from '../../src/runner/workspace.ts';
+import { expect, test } from 'vitest';
+import { founded, jobsByHand } from '../support/background.ts';
 import { runCli } from '../support/cli.ts';
 import { ageRunners, createBoardOf, visitLink } from '../support/publishing.ts';
-import { startServer, type TestServer } from '../support/server.ts';
-import { startWorker } from '../support/tabs.ts';
-import { call, foundTeam, type Team } from '../support/team.ts';
-
-async function founded(options = {}) {
-  const server = await startServer(options);
-  onTestFinished(() => server.stop());
-  return { server, team: await foundTeam(server) };
-}
+import type { TestServer } from '../support/server.ts';
+import { call, type Team } from '../support/team.ts';
 
 /** A link to the count of a dataset with these days in it. */
 async function linkedCount(server: TestServer, team: Team, days = ['2026-03-01'], config = {}) {
@@ -112,8 +105,8 @@ test('a workspace that outgrows the memory budget is given up, and its members a
 
 test('“today” rolls over on a link with no write', async () => {
   const { server, team } = await founded();
-  const claim = () => call(server.withSecretKey(), 'claim_work', { runner: team.workspace });
-  await claim();
+  const { checkIn } = jobsByHand(server, team);
+  await checkIn();
   const today = { range: { kind: 'this', unit: 'day' } };
   const { visitor } = await linkedCount(
     server,
@@ -122,20 +115,9 @@ test('“today” rolls over on a link with no write', async () => {
     today,
   );
 
-  const [lease] = (await claim()).leases;
-  await server.sql(`update private.leases set ends_at = 'infinity' where true`);
-  const jobs = new WorkspaceJobs(lease.id, {
-    connect: server.withSecretKey,
-    startWorker,
-    log: console,
-  });
-  onTestFinished(() => jobs.stop());
-  const setClock = (time: string) =>
-    jobs.follow({ lease, clockSkew: Date.parse(time) - Date.now(), isLean: false });
-
-  setClock('2126-03-01T23:00:00Z');
+  await checkIn('2126-03-01T23:00:00Z');
   await expect.poll(visitor.figures).toEqual({ Rows: 1 });
-  setClock('2126-03-01T23:59:59Z');
+  await checkIn('2126-03-01T23:59:59Z');
   await expect.poll(visitor.figures).toEqual({ Rows: 2 });
 });
 

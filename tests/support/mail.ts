@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import PostalMime from 'postal-mime';
 import { SMTPServer } from 'smtp-server';
 
 function readMail(to: string, subject: string, body: string) {
@@ -17,27 +18,24 @@ export function printedMail(output: string, to: string) {
     .filter((mail) => mail.to === to);
 }
 
-function decodeQuotedPrintable(encoded: string) {
-  return encoded
-    .replaceAll('=\r\n', '')
-    .replace(/=([0-9A-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
-}
-
 /** A real SMTP server on loopback. Pass its `url` as SMTP_URL. */
 export async function startMailServer() {
   const unread: ReceivedMail[] = [];
   const arrivals = new EventEmitter();
   const password = 'smtp-password-1234';
-  let gate: () => Promise<void> = async () => {};
+  let gate: (id: string) => Promise<void> = async () => {};
 
   async function receive(stream, session) {
-    const [head, ...paragraphs] = (await text(stream)).split('\r\n\r\n');
-    await gate();
-    const raw = paragraphs.join('\r\n\r\n');
-    const body = /quoted-printable/i.test(head) ? decodeQuotedPrintable(raw) : raw;
-    unread.push(
-      readMail(session.envelope.rcptTo[0].address, /^Subject: (.*)/m.exec(head)![1], body),
-    );
+    const {
+      subject,
+      text: body,
+      html,
+      messageId,
+      headers,
+    } = await PostalMime.parse(await text(stream));
+    await gate(messageId);
+    const to = session.envelope.rcptTo[0].address;
+    unread.push({ ...readMail(to, subject, body), html, messageId, headers });
     arrivals.emit('mail');
   }
 
@@ -58,6 +56,7 @@ export async function startMailServer() {
   return {
     url: `smtp://tallywall:${password}@127.0.0.1:${server.server.address().port}`,
     password,
+    unread,
     /** Waits for the oldest unread mail to this address. */
     async next(to: string) {
       const signal = AbortSignal.timeout(30_000);
@@ -66,7 +65,7 @@ export async function startMailServer() {
       return unread.splice(position(), 1)[0];
     },
     /** Runs before each mail is accepted, and may delay or refuse it. */
-    beforeAccepting(check: () => Promise<void>) {
+    beforeAccepting(check: (id: string) => Promise<void>) {
       gate = check;
     },
     stop: () => new Promise<void>((closed) => server.close(closed)),

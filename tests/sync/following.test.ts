@@ -80,6 +80,23 @@ test('a change too large for a message, and a burst past the budget, are fetched
   expect(grid.seeds()).toBe(1);
 });
 
+test('a stream says, to those who ask, that its budget is spent', async () => {
+  const stream = await stock();
+  const spend = (messages: number, until: string) =>
+    server.sql(
+      `update private.streams set window_messages = $2, window_ends_at = $3 where id = $1`,
+      [stream, messages, until],
+    );
+  const isSpent = async () => (await call(team.owner, 'read_changes', { stream })).more;
+
+  await spend(1000, 'infinity');
+  expect(await isSpent()).toBe(true);
+  await spend(1, 'infinity');
+  expect(await isSpent()).toBeUndefined();
+  await spend(1000, '-infinity');
+  expect(await isSpent()).toBeUndefined();
+});
+
 test('a seed that overlaps edits and a commit shows only exact states', async () => {
   const wide = (count: number, mark: string) =>
     Array.from({ length: count }, (_, index) => [mark.repeat(1300), index]);

@@ -1,22 +1,23 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { StreamFollower } from '../../src/sync/stream-follower.ts';
 
-test('a catch-up made early in a spent budget does not stand in for the one after it', async () => {
+/** A follower of a log that the test writes, by a clock that the test moves. */
+function following() {
   vi.useFakeTimers();
-  const log: { seq: number }[] = [];
+  const stream = { log: [] as { seq: number }[], more: undefined, channel: undefined };
   const applied: number[] = [];
-  let channel;
   const follower = new StreamFollower({
     stream: 'stream',
     transport: {
       call: async (_name, { after }) => ({
         epoch: 'e',
-        seq: log.length,
+        seq: stream.log.length,
         topic: 't',
-        changes: log.slice(after),
+        changes: stream.log.slice(after),
+        more: stream.more,
       }),
       listen(_topic, listener) {
-        channel = listener;
+        stream.channel = listener;
         return () => {};
       },
     },
@@ -30,13 +31,31 @@ test('a catch-up made early in a spent budget does not stand in for the one afte
     follower.stop();
     vi.useRealTimers();
   });
+  return { stream, applied };
+}
+
+test('a catch-up made early in a spent budget does not stand in for the one after it', async () => {
+  const { stream, applied } = following();
   await vi.advanceTimersByTimeAsync(0);
 
   // The budget's last message comes without its change, which is fetched at once.
-  log.push({ seq: 1 });
-  channel.onMessage('change', { epoch: 'e', seq: 1, more: true });
+  stream.log.push({ seq: 1 });
+  stream.channel.onMessage('change', { epoch: 'e', seq: 1, more: true });
   await vi.advanceTimersByTimeAsync(100);
-  log.push({ seq: 2 });
+  stream.log.push({ seq: 2 });
   await vi.advanceTimersByTimeAsync(300);
   expect(applied).toEqual([1, 2]);
+});
+
+test('who joins while the budget is spent fetches what follows without a message', async () => {
+  const { stream, applied } = following();
+  await vi.advanceTimersByTimeAsync(0);
+
+  stream.more = true;
+  stream.channel.onJoined(true);
+  await vi.advanceTimersByTimeAsync(100);
+  stream.more = undefined;
+  stream.log.push({ seq: 1 });
+  await vi.advanceTimersByTimeAsync(300);
+  expect(applied).toEqual([1]);
 });

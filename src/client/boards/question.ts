@@ -6,6 +6,8 @@ import type { Page, Scope } from '../../widgets/contract.ts';
 import { describeRange } from '../../widgets/labels/describe-filter.ts';
 import { withOwnDates, type ResolvedWidget } from '../../widgets/metrics/with-metrics.ts';
 import { dateColumnOf, rowSelectionSchema } from '../../widgets/questions/row-selection.ts';
+import type { WidgetProblem } from '../../widgets/read-config.ts';
+import { readWidget } from '../../widgets/read-widget.ts';
 import type { Client } from '../client.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
 import { narrowingFor, type Narrowing } from './narrowing.ts';
@@ -70,6 +72,19 @@ export function questionOf(
     isPartlyFiltered: isPartial,
     queries,
   };
+}
+
+/** A metric's own question, on no board. */
+export function metricQuestion(
+  datasetId: string,
+  metric: string,
+  columns: readonly Column[],
+  metrics: readonly ListedMetric[],
+): { question: Question; problem?: WidgetProblem } {
+  const config = { measure: { op: 'metric', id: metric } };
+  const { widget, problem } = readWidget({ kind: 'number', config }, columns, metrics);
+  const unnarrowed = { filter: { all: [] }, isPartial: false, range: undefined };
+  return { question: questionOf(widget!, datasetId, columns, unnarrowed), problem };
 }
 
 /** Says where a widget does not follow the board's dates, so that nobody takes it for doing so. */

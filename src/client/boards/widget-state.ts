@@ -3,6 +3,7 @@ import type { BoardView, Widget } from '../../model/board.ts';
 import type { DateRange } from '../../model/filter.ts';
 import type { QueryProblem } from '../../model/result.ts';
 import type { Page, Results } from '../../widgets/contract.ts';
+import type { NumberConfig } from '../../widgets/number/spec.ts';
 import type { WidgetProblem } from '../../widgets/read-config.ts';
 import { readWidget } from '../../widgets/read-widget.ts';
 import type { Client } from '../client.ts';
@@ -16,6 +17,7 @@ import { withoutStrandedGoal } from '../targets/typed-goal.ts';
 import type { Doubt } from './doubt.ts';
 import { footingOf } from './footing.ts';
 import { columnsOf, metricsOf, narrow, questionOf, type Question } from './question.ts';
+import { historyQueries, trackingOf, withHistory } from './tracked.ts';
 
 export type Problem = WidgetProblem | QueryProblem;
 
@@ -34,7 +36,9 @@ export type WidgetState =
 
 export interface WidgetInputs {
   /** Absent while its board loads, and once it is deleted. */
-  widget: ReadonlySignal<Widget | undefined>;
+  widget: ReadonlySignal<
+    Pick<Widget, 'id' | 'kind' | 'config' | 'dataset_id' | 'file_id'> | undefined
+  >;
   view: ReadonlySignal<BoardView>;
   /** That of the board's default view, for which goals are typed. */
   usualRange: ReadonlySignal<DateRange | undefined>;
@@ -69,11 +73,14 @@ export function answerWidget(
       : undefined,
   );
   const narrowing = computed(() => settings.value && narrow(client, settings.value, view.value));
-  const question = computed(() => {
+  const asked = computed(() => {
     if (!checked.value || checked.value.problem || !narrowing.value) return undefined;
     const scope = { ...narrowing.value, range: view.value.range, page: page.value };
     return questionOf(checked.value.widget, datasetId.value, columns.value, scope);
   });
+  const tracking = computed(() => asked.value && trackingOf(asked.value, metrics.value));
+  const question = computed(() => tracking.value?.question ?? asked.value);
+  const historyId = computed(() => tracking.value?.history?.dataset ?? null);
 
   const aim = computed(() => question.value && aimOf(question.value, metrics.value));
   const sheetId = computed(() => {
@@ -104,42 +111,50 @@ export function answerWidget(
     const quotas = planned.value.plan?.quotas;
     return quotas ? { quotas } : {};
   });
+  const historyAnswer = ask(client, historyId, () => {
+    const history = tracking.value?.history;
+    return history && columnsOf(client, history.dataset) !== null ? historyQueries(history) : {};
+  });
   const footing = computedByValue(
     () => question.value && footingOf(client, question.value, planned.value.plan),
   );
 
   return computed((): WidgetState | undefined => {
     if (checked.value?.problem) return { status: 'problem', problem: checked.value.problem };
-    const [own, quotas] = [answer.value, sheetAnswer.value];
+    const [own, quotas, recorded] = [answer.value, sheetAnswer.value, historyAnswer.value];
     if (!question.value || !footing.value || sheet.value === 'loading' || own === 'loading')
       return LOADING;
-    if (own === 'outdated' || typeof quotas === 'string') return undefined;
+    if (own === 'outdated' || typeof quotas === 'string' || typeof recorded === 'string')
+      return undefined;
     const problem = Object.values(own.results).find((result) => result.kind === 'problem');
     if (problem) return { status: 'problem', problem };
 
     const { plan, doubt } = planned.value;
+    const clock = { ...client.calendar.value, now: client.host.now() };
     const judged = plan
-      ? againstTarget(plan, own.results as Results, quotas.results.quotas, {
-          ...client.calendar.value,
-          now: client.host.now(),
-        })
+      ? againstTarget(plan, own.results as Results, quotas.results.quotas, clock)
       : withheld(
           own.results as Results,
           doubt ? { doubt } : withoutStrandedGoal(question.value, usualRange.value),
         );
+    const history = tracking.value?.history;
+    const config = question.value.config as NumberConfig;
     return {
       status: 'ready',
       ...question.value,
       ...judged,
-      doubt: footing.value.doubt ?? judged.doubt,
-      datasets: footing.value.datasets,
-      until: Math.min(own.until, quotas.until),
+      results: history
+        ? withHistory(judged.results, recorded.results as Results, history, config, clock)
+        : judged.results,
+      doubt: footing.value.doubt ?? judged.doubt ?? tracking.value?.doubt,
+      datasets: [...footing.value.datasets, ...(history ? [history.dataset] : [])],
+      until: Math.min(own.until, quotas.until, recorded.until),
     };
   });
 }
 
 /** Keeps some queries answered. The answer is `outdated` for a moment after they change. */
-function ask(
+export function ask(
   client: Client,
   datasetId: ReadonlySignal<string | null>,
   readQueries: () => Queries,

@@ -24,8 +24,13 @@ export interface Lateness {
   text: string;
 }
 
+/** The last moment at which the next delivery is not late. */
+export function dueBy(deliveredAt: string, cadence: number | null): number {
+  return cadence === null ? Infinity : Date.parse(deliveredAt) + cadence * 1000 * GRACE;
+}
+
 function isOverdue(deliveredAt: string, cadence: number | null, now: number): boolean {
-  return cadence !== null && (now - Date.parse(deliveredAt)) / 1000 > cadence * GRACE;
+  return now > dueBy(deliveredAt, cadence);
 }
 
 export function isPartLate(part: PartDelivery, cadence: number | null, now: number): boolean {

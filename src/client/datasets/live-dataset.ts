@@ -112,8 +112,11 @@ export class LiveDataset {
     await link.catchUp().finally(release);
   }
 
-  query<Q extends Query>(query: Q): Promise<ResultOf<Q> | QueryProblem> {
-    const answer = this.#ask<unknown>((rows) => rows.query(query, this.#client.readClock()));
+  /** `now` is the moment at which ranges such as "today" are taken, if not the present. */
+  query<Q extends Query>(query: Q, now?: number): Promise<ResultOf<Q> | QueryProblem> {
+    const answer = this.#ask<unknown>((rows) =>
+      rows.query(query, { ...this.#client.readClock(), ...(now && { now }) }),
+    );
     return answer as Promise<ResultOf<Q> | QueryProblem>;
   }
 

@@ -22,7 +22,8 @@ import type { Client } from '../client.ts';
 import { latenessOf } from '../datasets/lateness.ts';
 import { liveDataset } from '../datasets/live-dataset.ts';
 import { earliestPositions } from '../datasets/source-feeds.ts';
-import { byId, computedByValue, onDemand } from '../signals.ts';
+import { byId, computedByValue } from '../signals.ts';
+import { tickingClock } from '../ticking-clock.ts';
 import {
   BEYOND_FILTER,
   LOST_FILTER,
@@ -31,7 +32,6 @@ import {
   type Withheld,
 } from './published-widget.ts';
 
-const LATENESS_CHECK_MS = 5000;
 /** A view that cannot be read must not show everything. No dataset has this id, so it reaches none. */
 const UNREADABLE_VIEW: BoardView = {
   filters: [
@@ -64,10 +64,7 @@ export function boardResults(
   const widgets = computed(() =>
     live.widgets.value.filter(({ id }) => id === (audience.widget ?? id)),
   );
-  const now = onDemand(client.host.now(), (time) => {
-    const timer = setInterval(() => (time.value = client.host.now()), LATENESS_CHECK_MS);
-    return () => clearInterval(timer);
-  });
+  const now = tickingClock(client);
 
   const lateness = byId((datasetId) =>
     computedByValue(() => {

@@ -29,3 +29,13 @@ export function hashBytes(bytes: Uint8Array, start: number, length: number): num
   for (let index = start; index < last; index++) hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
   return (mix(hash) + bytes[last]!) | 0;
 }
+
+/** Of 52 bits. The database keeps these for alerts, so it must never change. */
+export function hashText(text: string): number {
+  let [high, low] = [0x811c9dc5, 0x9e3779b1];
+  for (let index = 0; index < text.length; index++) {
+    high = Math.imul(high ^ text.charCodeAt(index), 0x01000193);
+    low = mix(low ^ text.charCodeAt(index));
+  }
+  return (mix(high) >>> 12) * 2 ** 32 + (low >>> 0);
+}

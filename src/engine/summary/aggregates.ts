@@ -198,13 +198,29 @@ export class OrderedGroups extends Counts {
   quantile(group: number, fraction: number, vector: Vector): number {
     const count = this.count(group);
     if (count === 0) return NaN;
-    const { keyOf, keyAt } = this.#partition;
-    const key = keyAt(group);
-    const start = this.#list.firstPosition((slot) => keyOf(slot) >= key);
+    const start = this.#startOf(group);
     const position = multiply(fraction, count - 1);
     const below = vector.at(this.#list.at(start + Math.floor(position)));
     if (Number.isInteger(position)) return below;
     const above = vector.at(this.#list.at(start + Math.ceil(position)));
     return add(below, multiply(subtract(above, below), modulo(position, 1)));
+  }
+
+  /** A group's last rows, as far back as they have the same value in `order`. */
+  lastRows(group: number, order: Vector): number[] {
+    const start = this.#startOf(group);
+    const rows: number[] = [];
+    for (let position = start + this.count(group) - 1; position >= start; position--) {
+      const slot = this.#list.at(position);
+      if (order.at(slot) !== order.at(rows[0] ?? slot)) break;
+      rows.push(slot);
+    }
+    return rows;
+  }
+
+  #startOf(group: number): number {
+    const { keyOf, keyAt } = this.#partition;
+    const key = keyAt(group);
+    return this.#list.firstPosition((slot) => keyOf(slot) >= key);
   }
 }

@@ -47,9 +47,10 @@ export class Axis {
   constructor(plan: AxisPlan, slots: Slots, scope: Scope) {
     const { column, unit } = plan.grouping;
     const vector = scope.vector(column);
+    const grain = scope.columnSet.column(column).recorded?.every;
     const buckets =
       unit && TIMES.includes(vector.type)
-        ? new TimeBuckets(vector, unit, plan.period, slots, scope.clock)
+        ? new TimeBuckets(vector, unit, plan.period, slots, scope.clock, grain)
         : undefined;
     const keyOf = (value: number): number => {
       if (Number.isNaN(value)) return BLANK_KEY;

@@ -1,5 +1,5 @@
 import type { ColumnId, ColumnType } from '../../model/column.ts';
-import { divide } from '../../model/decimal.ts';
+import { add, divide } from '../../model/decimal.ts';
 import type { Filter } from '../../model/filter.ts';
 import type { Measure } from '../../model/query.ts';
 import { byCell, byRowId } from '../order/sort-key.ts';
@@ -106,7 +106,9 @@ function calculation(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
         ['number'],
       );
     case 'latest':
-      return quantile(1, measure.column, measure.by);
+      return measure.ties && measure.by
+        ? closingGauge(measure.column, measure.by, measure.ties, host, scope)
+        : quantile(1, measure.column, measure.by);
     case 'formula': {
       const inputs = (measure.inputs ?? []).map(
         (it) => [it, createGauge(it, host, scope)] as const,
@@ -116,6 +118,27 @@ function calculation(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
     case 'metric':
       throw new Error('A metric must be filled in before the engine is asked.');
   }
+}
+
+/** The value at the latest time in a history, which may have a row for each group at each time. */
+function closingGauge(
+  column: ColumnId,
+  by: ColumnId,
+  ties: Measure['ties'],
+  host: GaugeHost,
+  scope: Scope,
+): Gauge {
+  const [vector, times] = [scope.vector(column, ['number']), scope.vector(by)];
+  const keys = [byCell(times), byRowId(scope.columnSet.store)];
+  const rows = host.maintain(`times ${by}`, () => new OrderedGroups(notBlank(times), keys, host));
+  return {
+    read(group) {
+      const last = rows.lastRows(group, times).map((slot) => vector.at(slot));
+      const values = last.filter((value) => !Number.isNaN(value));
+      if (values.length === 0 || (ties === 'blank' && values.length > 1)) return NaN;
+      return finite(values.reduce(add));
+    },
+  };
 }
 
 function finite(value: number): number {

@@ -33,12 +33,15 @@ export class TimeBuckets {
     period: Span | undefined,
     slots: Slots,
     calendar: Calendar,
+    /** The column has no finer times. */
+    grain: TimeUnit = 'minute',
   ) {
     this.#vector = vector;
     this.#timeline = Timeline.of(vector.type, calendar);
     this.#period = period;
     this.#maxBuckets = asked === 'auto' ? READABLE_MARKS : MAX_MARKS;
-    this.#units = TIME_UNITS.slice(asked === 'auto' ? 0 : TIME_UNITS.indexOf(asked)).filter(
+    const finest = Math.max(TIME_UNITS.indexOf(asked === 'auto' ? grain : asked), 0);
+    this.#units = TIME_UNITS.slice(finest).filter(
       (unit) => vector.type === 'datetime' || !isPartOfDay(unit),
     );
     this.add(slots);

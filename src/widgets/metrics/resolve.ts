@@ -6,6 +6,7 @@ import { columnsOfFormula } from '../../model/formula/references.ts';
 import { isAdditive, natureOf, type Nature } from '../../model/measure.ts';
 import type { ListedMetric } from '../../model/metric.ts';
 import type { Measure } from '../../model/query.ts';
+import { findColumn } from '../labels/columns.ts';
 import { measureColumns, measureDisplay } from '../questions/measure.ts';
 import { formatOfFormula, growthOf, isLinear } from './formula-traits.ts';
 
@@ -60,7 +61,14 @@ export class MetricResolver {
 
   #resolve(measure: Measure): Measure {
     if (measure.op === 'metric') return this.#metric(measure);
-    return measure.op === 'formula' ? this.#formula(measure) : measure;
+    return measure.op === 'formula' ? this.#formula(measure) : this.#level(measure);
+  }
+
+  /** A history holds the same thing at each time, so its total is that of the latest. */
+  #level(measure: Measure): Measure {
+    if (measure.op !== 'sum' && measure.op !== 'latest') return measure;
+    const { at, addsUp } = findColumn(this.#columns, measure.column).recorded ?? {};
+    return at ? { ...measure, op: 'latest', by: at, ties: addsUp ? 'add' : 'blank' } : measure;
   }
 
   #metric(reference: Measure & { id: string }): Measure {

@@ -13,6 +13,7 @@ import type { NumberConfig } from './spec.ts';
 
 export function Editor(props: EditorProps<NumberConfig>): ReactNode {
   const { config, columns, onChange } = props;
+  const isTracked = props.metrics?.some(({ id, history }) => history && id === config.measure.id);
   return (
     <>
       <Section title="Data">
@@ -21,7 +22,7 @@ export function Editor(props: EditorProps<NumberConfig>): ReactNode {
       <TargetSection {...props} measures={[config.measure]} offers={['figures', 'workingDays']} />
       <RowSelectionSection {...props} />
       <Section title="Display">
-        {dateColumnOf(config, columns) && (
+        {(isTracked || dateColumnOf(config, columns)) && (
           <>
             <Switch
               label="Sparkline"

@@ -66,16 +66,17 @@ export function View({
   const dates = findColumn(columns, dateColumnOf(config, columns));
   // Rows dated later are in the figure but not in the comparison.
   const soFar = movement && current !== value && `${show(current)} so far`;
-  const caption =
-    movement && result.period
-      ? comparedWith(
-          config.range ?? boardRange,
-          result.period,
-          dates.type,
-          calendar,
-          config.compareWith,
-        )
-      : notes.filter(Boolean).join(' · ');
+  const earlier =
+    result.comparedWith ??
+    (result.period &&
+      comparedWith(
+        config.range ?? boardRange,
+        result.period,
+        dates.type,
+        calendar,
+        config.compareWith,
+      ));
+  const caption = (movement && earlier) || notes.filter(Boolean).join(' · ');
 
   return (
     <div ref={measureBox} className={`sized ${styles.box}`}>

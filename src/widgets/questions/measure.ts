@@ -39,6 +39,7 @@ function describeCalculation(measure: Measure, columns: readonly Column[]): stri
   const name = columnName(columns, measure.column);
   if (measure.op === 'ratio') return `${name} per ${columnName(columns, measure.per)}`;
   if (measure.op === 'percentile') return `P${measure.percent} ${name}`;
+  if (measure.ties) return name;
   const prefix = PREFIXES[measure.op];
   return name.toLowerCase().startsWith(prefix.toLowerCase()) ? name : `${prefix} ${name}`;
 }

@@ -1,5 +1,5 @@
--- A dataset's columns are a JSON array of {id, name, type, format?, formula?, lookup?}. A row's cells
--- are a JSON object keyed by column id, without its blanks.
+-- A dataset's columns are a JSON array of {id, name, type, format?, formula?, lookup?, recorded?}.
+-- A row's cells are a JSON object keyed by column id, without its blanks.
 
 create function private.column_list(columns jsonb)
 returns table (id text, name text, type text, is_computed boolean, place bigint)
@@ -34,7 +34,8 @@ begin
     'type', definition -> 'type',
     'format', definition -> 'format',
     'formula', definition ->> 'formula',
-    'lookup', private.checked_lookup(definition)
+    'lookup', private.checked_lookup(definition),
+    'recorded', case when jsonb_typeof(definition -> 'recorded') = 'object' then definition -> 'recorded' end
   ));
 end $$;
 

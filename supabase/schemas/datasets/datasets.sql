@@ -39,6 +39,8 @@ create table private.datasets (
   parts jsonb not null default '{}',
   -- See metrics/metrics.sql.
   metrics jsonb not null default '[]',
+  -- Equal to `updated_at` while its rows are as a restore left them, which is no news to alerts.
+  restored_at timestamptz,
   unique (workspace_id, id)
 );
 
@@ -50,7 +52,8 @@ create view public.datasets with (security_invoker) as
 select
   id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
   keep_rows, keep_days, keep_days_column, row_count, generation,
-  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names, part_column, parts, metrics
+  created_at, updated_at, refused_at, seq, topic, delivered_at, former_names, part_column, parts, metrics,
+  restored_at
 from private.datasets
 join private.streams using (id)
 where not is_draft;

@@ -1,18 +1,10 @@
 -- The steps of an import, for a feed key: how a mirror, a replace or a large file arrives whole.
 
-create function public.begin_feed_import(
-  key text,
-  import uuid,
-  mode text,
-  source text,
-  new_columns jsonb default '[]',
-  key_columns text[] default null,
-  part_column text default null,
-  part text default null,
-  span text default null
-) returns jsonb language plpgsql security definer set search_path = '' as $$
+create function private.begin_feed_import(
+  feed_key private.feed_keys, import uuid, mode text, source text, new_columns jsonb, key_columns text[],
+  part_column text, part text, span text
+) returns jsonb language plpgsql set search_path = '' as $$
 declare
-  feed_key private.feed_keys := private.open_feed(key);
   dataset private.datasets := private.lock_dataset(feed_key.dataset_id);
   plan private.imports;
 begin
@@ -29,6 +21,23 @@ begin
   plan.actor_name := feed_key.label;
   plan.feed_key_id := feed_key.id;
   return private.begin_import(dataset, plan);
+end $$;
+
+create function public.begin_feed_import(
+  key text,
+  import uuid,
+  mode text,
+  source text,
+  new_columns jsonb default '[]',
+  key_columns text[] default null,
+  part_column text default null,
+  part text default null,
+  span text default null
+) returns jsonb language plpgsql security definer set search_path = '' as $$
+begin
+  return private.begin_feed_import(
+    private.open_feed(key), import, mode, source, new_columns, key_columns, part_column, part, span
+  );
 end $$;
 
 -- A key reaches only the imports that it began.

@@ -5,7 +5,23 @@ create function private.feed_mutation(dataset uuid, idempotency_key text)
 returns uuid language sql immutable set search_path = ''
 return left(private.hash_secret(dataset || idempotency_key), 32)::uuid;
 
--- What a sender must know to read its data. `answer` is set if the request was made before.
+-- What a sender must know to read its data.
+create function private.feed_target(dataset private.datasets, part text)
+returns jsonb language sql stable set search_path = '' as $$
+  select jsonb_build_object(
+    'name', dataset.name,
+    'columns', jsonb_path_query_array(dataset.columns, '$[*] ? (!exists(@.formula) && !exists(@.lookup))'),
+    'former_names', dataset.former_names,
+    'key_columns', dataset.key_columns,
+    'part_column', dataset.part_column,
+    'part', part,
+    'is_empty', dataset.row_count = 0,
+    'time_zone', time_zone
+  )
+  from private.workspaces where id = dataset.workspace_id
+$$;
+
+-- The same, with an `answer` if the request was made before.
 create function public.describe_feed(key text, idempotency_key text default null)
 returns jsonb language plpgsql stable security definer set search_path = '' as $$
 declare
@@ -13,21 +29,10 @@ declare
 begin
   perform private.check_feed_rate(feed_key);
   return (
-    select jsonb_build_object(
-      'name', datasets.name,
-      'columns', jsonb_path_query_array(columns, '$[*] ? (!exists(@.formula) && !exists(@.lookup))'),
-      'former_names', former_names,
-      'key_columns', key_columns,
-      'part_column', datasets.part_column,
-      'part', feed_key.part,
-      'is_empty', row_count = 0,
-      'time_zone', time_zone,
-      'answer', (
-        select answer from private.mutations where id = private.feed_mutation(datasets.id, idempotency_key)
-      )
-    )
-    from private.datasets join private.workspaces on workspaces.id = workspace_id
-    where datasets.id = feed_key.dataset_id
+    select private.feed_target(datasets, feed_key.part) || jsonb_build_object('answer', (
+      select answer from private.mutations where id = private.feed_mutation(datasets.id, idempotency_key)
+    ))
+    from private.datasets where datasets.id = feed_key.dataset_id
   );
 end $$;
 

@@ -113,6 +113,7 @@ declare
   parts_before jsonb := dataset.parts;
   settled bigint[];
   expired uuid[] := '{}';
+  moment constant timestamptz := clock_timestamp();
 begin
   update private.datasets set
     generation = case when is_change then import.generation else generation end,
@@ -124,7 +125,8 @@ begin
     row_count = row_count + import.added - import.removed,
     import_id = null,
     is_draft = false,
-    updated_at = clock_timestamp(),
+    updated_at = moment,
+    restored_at = case when import.mode = 'restore' then moment else restored_at end,
     delivered_at = case when private.is_delivery(import) then now() else delivered_at end
   where id = dataset.id
   returning * into dataset;

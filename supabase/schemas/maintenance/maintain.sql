@@ -23,6 +23,8 @@ declare
     private.prune_mutations,
     private.prune_invitations,
     private.prune_shares,
+    private.prune_messages,
+    private.prune_source_previews,
     private.forget_runners,
     private.clear_abandoned_uploads,
     private.purge_deleted_boards,

@@ -1,5 +1,6 @@
 -- A dataset's metrics are a JSON array of {id, name, measure, filter?, dateColumn?, range?, format?,
--- direction?, target?}. They travel with its description, so they change in step with its columns.
+-- direction?, target?, history?}. They travel with its description, so they change in step with its
+-- columns.
 
 create function private.set_metrics(dataset private.datasets, changed jsonb, mutation uuid)
 returns jsonb language plpgsql set search_path = '' as $$
@@ -14,9 +15,9 @@ create function private.patched_metric(dataset private.datasets, before jsonb, p
 returns jsonb language plpgsql set search_path = '' as $$
 declare
   metric jsonb := (
-    select jsonb_object_agg(key, value) from jsonb_each(before || (patch - 'id'))
+    select jsonb_object_agg(key, value) from jsonb_each(before || (patch - 'id' - 'history'))
     where value <> 'null'
-      and key in ('id', 'name', 'measure', 'filter', 'dateColumn', 'range', 'format', 'direction', 'target')
+      and key in ('id', 'name', 'measure', 'filter', 'dateColumn', 'range', 'format', 'direction', 'target', 'history')
   );
 begin
   metric := metric || jsonb_build_object('name', private.checked_name(metric ->> 'name', 'metric'));
@@ -94,6 +95,7 @@ begin
   if private.is_repeat(mutation) then
     return private.first_answer(mutation);
   end if;
+  delete from private.trackers where dataset_id = dataset and metric_id = metric;
   return private.answer(mutation, private.set_metrics(
     target, jsonb_path_query_array(target.metrics, '$[*] ? (@.id != $id)', jsonb_build_object('id', metric)), mutation
   ));

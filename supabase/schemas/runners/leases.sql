@@ -35,6 +35,16 @@ return (
   from private.runners
 );
 
+-- For what someone would otherwise wait for in vain.
+create function private.require_runner(feature text) returns void language plpgsql stable set search_path = '' as $$
+begin
+  if not private.has_runner() then
+    perform private.refuse(409, format('%s need a runner, and this installation has none. Start `tallywall runner`.', feature));
+  elsif private.runners_away_since() is not null then
+    perform private.refuse(409, format('%s need the runner, which is not running.', feature));
+  end if;
+end $$;
+
 -- Saves runners the wait for their next check-in.
 create function private.wake_runners() returns void language plpgsql set search_path = '' as $$
 begin
@@ -47,6 +57,12 @@ language sql stable set search_path = '' as $$
   select workspace_id, jsonb_object_agg(kind, jobs)
   from (
     select workspace_id, 'audiences' as kind, jobs from private.audience_jobs()
+    union all select workspace_id, 'alerts', jobs from private.alert_jobs()
+    union all select workspace_id, 'messages', jobs from private.message_jobs()
+    union all select workspace_id, 'pulls', jobs from private.pull_jobs()
+    union all select workspace_id, 'previews', jobs from private.preview_jobs()
+    union all select workspace_id, 'recordings', jobs from private.recording_jobs()
+    union all select workspace_id, 'digests', jobs from private.digest_jobs()
   ) as by_kind
   group by workspace_id
 $$;

@@ -39,7 +39,7 @@ returns jsonb language plpgsql stable security definer set search_path = '' as $
 declare
   found_rows jsonb;
 begin
-  if view <> all ('{boards, datasets, widgets}') then
+  if view <> all ('{alerts, boards, datasets, sources, widgets}') then
     perform private.refuse(400, format('A runner has no use for "%s".', view));
   end if;
   execute format(

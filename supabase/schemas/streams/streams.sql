@@ -38,18 +38,29 @@ create function private.epoch() returns uuid language sql stable security define
 return (select epoch from private.settings);
 grant execute on function private.epoch to authenticated;
 
-create function private.after_restore() returns void language sql set search_path = ''
-begin atomic
+-- What was waiting or due when a backup was made has been sent since, or is no longer news.
+create function private.after_restore() returns void language plpgsql set search_path = '' as $$
+begin
   update private.settings set epoch = gen_random_uuid() where is_only_row;
   delete from private.leases where true;
-end;
+  delete from private.alert_rests where true;
+  delete from private.outgoing_messages where true;
+  update private.destinations set is_testing = false where is_testing;
+  update private.digests set due_at = private.next_digest_at(digests, now()), is_asked = false where true;
+  update private.trackers set due_at = private.period_end(every, private.calendar_of(workspace_id), now()) where true;
+  update private.datasets set restored_at = updated_at where true;
+end $$;
+
+create function private.window_allowance() returns integer language sql stable security definer set search_path = ''
+return (select message_budget / 4 from private.settings);
+grant execute on function private.window_allowance to authenticated;
 
 -- Spends the stream's budget a quarter of a second at a time. The last message that fits says
 -- so, and clients fetch whatever followed it.
 create function private.broadcast(stream private.streams, change jsonb, bytes integer)
 returns void language plpgsql set search_path = '' as $$
 declare
-  allowance integer := (select message_budget / 4 from private.settings);
+  allowance integer := private.window_allowance();
   message jsonb := jsonb_build_object('epoch', private.epoch(), 'seq', stream.seq);
 begin
   if stream.window_messages > allowance then
@@ -157,6 +168,10 @@ begin
       from private.changes
       where stream_id = stream and seq > after and seq <= after + 1000 and bytes_logged <= byte_limit
     )
-  );
+  -- For a client that joined too late for the message that said so.
+  ) || case
+    when head.window_messages >= private.window_allowance() and head.window_ends_at > clock_timestamp()
+    then '{"more": true}'::jsonb else '{}'
+  end;
 end $$;
 grant execute on function public.read_changes to authenticated;

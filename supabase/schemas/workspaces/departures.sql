@@ -50,6 +50,13 @@ language sql stable set search_path = '' as $$
   select id, 'share', name, created_at, true from public.shares
   where workspace_id = member.workspace_id and created_by = member.user_id and coalesce(expires_at > now(), true)
   union all
+  select id, 'destination', name, created_at, true from private.destinations
+  where workspace_id = member.workspace_id and created_by = member.user_id and user_id is null and kind <> 'wall'
+  union all
+  select sources.id, 'source', format('%s, for %s', shown_link ->> 'address', datasets.name), sources.created_at, true
+  from private.linked_sources as sources join private.datasets on datasets.id = dataset_id
+  where sources.workspace_id = member.workspace_id and created_by = member.user_id
+  union all
   select id, 'invitation', format('For %ss', role), created_at, false from public.invitations
   where workspace_id = member.workspace_id and created_by is distinct from member.user_id
 $$;
@@ -76,6 +83,8 @@ begin
       when 'screen' then perform public.revoke_screen(way.id);
       when 'file_link' then perform public.revoke_file_link(way.id);
       when 'share' then perform public.revoke_share(way.id);
+      when 'destination' then perform public.delete_destination(member.workspace_id, way.id);
+      when 'source' then perform public.delete_source(dataset_id, id) from private.linked_sources where id = way.id;
       when 'invitation' then perform public.revoke_invitation(way.id);
     end case;
   end loop;

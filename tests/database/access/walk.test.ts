@@ -97,6 +97,16 @@ test('a screen reads no board or dataset by its id, and an outsider only their o
   );
 });
 
+test.each([
+  ['destinations', 'url'],
+  ['destinations', 'secret'],
+  ['linked_sources', 'link'],
+])('not even an owner reads %s.%s', async (table, column) => {
+  expect(await attempt('owner', `select ${column} from private.${table}`)).toMatch(
+    /permission denied/,
+  );
+});
+
 test.each(Object.entries(FUNCTIONS))('%s is for those listed', async (name, [callers, args]) => {
   const statement = await asStatement(name, args);
   for (const actor of callers)

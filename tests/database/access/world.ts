@@ -102,7 +102,10 @@ export async function buildWorld(server: TestServer) {
   await call(actors.visitor, 'read_share', { token: share.token });
   await call(owner, 'identify_screen', { screen });
 
+  await server.sql(`update private.runners set seen_at = 'infinity' where true`);
+
   return {
+    ...(await addBackgroundWork(team, runner, lease.id, dataset, board)),
     lease: lease.id,
     share,
     audiences: Object.fromEntries(jobs.map(({ kind, id }) => [kind, id])),
@@ -126,6 +129,45 @@ export async function buildWorld(server: TestServer) {
     screen,
     code,
   };
+}
+
+async function addBackgroundWork(team, runner, lease: string, dataset: string, board: string) {
+  const { owner, workspace } = team;
+  const save = async (name: string, args: object) => (await call(owner, name, args)).id;
+  const url = 'https://example.com/rows';
+  const destination = await save('save_destination', {
+    workspace,
+    destination: { name: 'a', kind: 'webhook', url },
+  });
+  await call(owner, 'test_destination', { destination });
+
+  const alert = await save('save_alert', { dataset, alert: { name: 'a', when: 'row' } });
+  const events = [{ type: 'alert.fired', lines: [] }];
+  const check = {
+    id: alert,
+    revision: 1,
+    status: 'ok',
+    rows: { put: [[1, 1]] },
+    events,
+    messages: events,
+  };
+  await call(runner, 'record_alerts', { lease, checks: [check] });
+  await call(runner, 'rest_alerts', { lease, positions: {} });
+
+  const linked = await team.createDataset('Linked', { Item: 'text' });
+  const source = await save('save_source', { dataset: linked, source: { kind: 'url', url } });
+  const pullImport = newId();
+  await call(runner, 'begin_pull_import', { lease, source, version: 1, import: pullImport });
+  const preview = await save('preview_source', { workspace, source: { id: source } });
+  await call(runner, 'write_source_preview', { lease, preview, chunk: 0, base64: '' });
+
+  const metric = await save('save_metric', {
+    dataset,
+    metric: { name: 'Rows', measure: { op: 'count' } },
+  });
+  const tracker = await save('track_metric', { dataset, metric });
+  const digest = await save('save_digest', { board, digest: { destinations: [destination] } });
+  return { destination, alert, linked, source, pullImport, preview, metric, tracker, digest };
 }
 
 export type World = Awaited<ReturnType<typeof buildWorld>>;
