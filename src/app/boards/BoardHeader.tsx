@@ -2,6 +2,7 @@ import {
   Copy,
   Ellipsis,
   History,
+  Mail,
   Maximize,
   Minimize,
   Plus,
@@ -10,13 +11,14 @@ import {
   Trash2,
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useLocation } from 'wouter';
+import { useLocation, useSearchParams } from 'wouter';
 import { MAX_TITLE_LENGTH, type Board, type Widget } from '../../model/board.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { InlineName } from '../../ui/InlineName.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
+import { DigestsDialog } from '../digests/DigestsDialog.tsx';
 import { RoomAvatars } from '../presence/RoomAvatars.tsx';
 import { ShareDialog } from '../sharing/ShareDialog.tsx';
 import { deleteBoard } from './board-actions.ts';
@@ -92,17 +94,22 @@ function BoardMenu({ board, widgets }: Pick<BoardHeaderProps, 'board' | 'widgets
   const { editor } = useBoard();
   const { duplicate, isCreating } = useNewBoard();
   const [, navigate] = useLocation();
+  // A digest's own link to stop it leads here.
+  const [showsDigests, showDigests] = useState(useSearchParams()[0].has('digests'));
 
   function remove(): void {
     navigate('/');
     deleteBoard(board);
   }
 
-  return (
+  const menu = (
     <Menu trigger={<IconButton icon={Ellipsis} label="Board options" busy={isCreating} />}>
       {/* After the menu has closed, or it would be on the paper. */}
       <MenuItem icon={Printer} onSelect={() => setTimeout(print)}>
         Print
+      </MenuItem>
+      <MenuItem icon={Mail} onSelect={() => showDigests(true)}>
+        Digests…
       </MenuItem>
       {editor && (
         <>
@@ -116,5 +123,11 @@ function BoardMenu({ board, widgets }: Pick<BoardHeaderProps, 'board' | 'widgets
         </>
       )}
     </Menu>
+  );
+  return (
+    <>
+      {menu}
+      {showsDigests && <DigestsDialog boardId={board.id} onClose={() => showDigests(false)} />}
+    </>
   );
 }

@@ -1,4 +1,6 @@
 import {
+  Bell,
+  ChartSpline,
   Copy,
   Database,
   Ellipsis,
@@ -8,15 +10,19 @@ import {
   Rows3,
   Trash2,
 } from 'lucide-react';
-import type { ReactNode, RefObject } from 'react';
+import { useState, type ReactNode, type RefObject } from 'react';
 import { useLocation } from 'wouter';
 import type { Drawing } from '../../client/boards/widget-state.ts';
+import type { AlertRule } from '../../model/alert.ts';
 import type { Widget } from '../../model/board.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
+import { AlertDialog } from '../alerts/AlertDialog.tsx';
+import { ruleFromWidget } from '../alerts/from-widget.ts';
 import { useBoard } from './board-context.ts';
+import { TrackWidget } from './editing/TrackWidget.tsx';
 import { deleteWidget, duplicateWidget } from './editing/widget-edits.ts';
 import { exportCsv } from './exploring/export-csv.ts';
 import { exportPng } from './exploring/export-png.ts';
@@ -39,13 +45,15 @@ export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuPro
   const { editor, openPanel, showRows } = useBoard();
   const [, navigate] = useLocation();
   const { id, dataset_id: datasetId } = widget;
+  const [alertRule, startAlert] = useState<AlertRule>();
+  const [isTracking, setTracking] = useState(false);
 
   function savePicture(): void {
     const figure = box.current?.querySelector('figure');
     if (figure) exportPng(figure, title).catch(report);
   }
 
-  return (
+  const menu = (
     <Menu trigger={<IconButton icon={Ellipsis} size="sm" label={`Options for ${title}`} />}>
       {editor && (
         <>
@@ -58,6 +66,16 @@ export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuPro
           >
             Duplicate
           </MenuItem>
+          {datasetId && drawing && (
+            <MenuItem icon={Bell} onSelect={() => startAlert(ruleFromWidget(drawing))}>
+              Alert me…
+            </MenuItem>
+          )}
+          {drawing?.kind === 'number' && (
+            <MenuItem icon={ChartSpline} onSelect={() => setTracking(true)}>
+              Track over time…
+            </MenuItem>
+          )}
           <MenuSeparator />
         </>
       )}
@@ -91,5 +109,25 @@ export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuPro
         </>
       )}
     </Menu>
+  );
+  return (
+    <>
+      {menu}
+      {datasetId && alertRule && (
+        <AlertDialog
+          datasetId={datasetId}
+          start={{ rule: alertRule, widget: id }}
+          onClose={() => startAlert(undefined)}
+        />
+      )}
+      {datasetId && editor && isTracking && (
+        <TrackWidget
+          editor={editor}
+          widget={widget}
+          datasetId={datasetId}
+          onClose={() => setTracking(false)}
+        />
+      )}
+    </>
   );
 }

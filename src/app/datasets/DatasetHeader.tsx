@@ -12,10 +12,13 @@ import styles from './Dataset.module.css';
 
 export function DatasetHeader({
   dataset,
+  facts,
   actions,
   onShowParts,
 }: {
   dataset: Dataset;
+  /** After its own. */
+  facts: ReactNode;
   actions: ReactNode;
   onShowParts: () => void;
 }): ReactNode {
@@ -51,6 +54,7 @@ export function DatasetHeader({
           {dataset.cadence_seconds && (
             <span>Expected every {formatDuration(dataset.cadence_seconds)}</span>
           )}
+          {facts}
         </div>
       }
       actions={actions}

@@ -1,13 +1,17 @@
+import { useAtomValue } from 'jotai';
 import { type ReactNode } from 'react';
 import { useLocation } from 'wouter';
+import type { AlertRule } from '../../model/alert.ts';
 import { isTemporal, type Column, type ColumnId } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatCount } from '../../model/format.ts';
-import type { ListedMetric } from '../../model/metric.ts';
+import { readMetrics, type ListedMetric } from '../../model/metric.ts';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Stack } from '../../ui/Stack.tsx';
 import { asTitle } from '../../widgets/labels/columns.ts';
+import { columnsUsedBy } from '../../widgets/read-widget.ts';
+import { alertsAtom } from '../alerts/alert-atoms.ts';
 import { client } from '../state/client.ts';
 import { caughtUp, changeColumn } from './dataset-actions.ts';
 import styles from './Dataset.module.css';
@@ -41,6 +45,7 @@ export function DeleteDatasetDialog({ dataset, onClose }: DeleteProps): ReactNod
           cannot be undone.
         </p>
         <Dependants dataset={dataset} />
+        <AffectedAlerts dataset={dataset} title="These alerts go with it" uses={() => true} />
       </Stack>
     </ConfirmDialog>
   );
@@ -62,6 +67,16 @@ export function DeleteColumnDialog({
       <Stack>
         <p>This deletes the column for everyone, and cannot be undone.</p>
         <Dependants dataset={dataset} columnId={column.id} />
+        <AffectedAlerts
+          dataset={dataset}
+          uses={(config) =>
+            columnsUsedBy(
+              { kind: 'number', config },
+              dataset.columns,
+              readMetrics(dataset.metrics),
+            ).includes(column.id) || config.groupBy === column.id
+          }
+        />
       </Stack>
     </ConfirmDialog>
   );
@@ -92,6 +107,8 @@ export function DeleteMetricDialog({
         {!uses && <Checking error={error} />}
         {uses?.length === 0 && <p>No widget or metric uses it.</p>}
         <Affected title="These will stop working" items={uses ?? []} />
+        <AffectedAlerts dataset={dataset} uses={({ measure }) => measure?.id === metric.id} />
+        {metric.history && <p>It will no longer be recorded. What has been recorded stays.</p>}
       </Stack>
     </ConfirmDialog>
   );
@@ -134,6 +151,23 @@ function Dependants({ dataset, columnId }: { dataset: Dataset; columnId?: Column
       />
     </>
   );
+}
+
+interface AffectedAlertsProps {
+  dataset: Dataset;
+  title?: string;
+  uses: (rule: AlertRule) => boolean;
+}
+
+function AffectedAlerts({
+  dataset,
+  title = 'These alerts will stop working',
+  uses,
+}: AffectedAlertsProps): ReactNode {
+  const alerts = useAtomValue(alertsAtom).filter(
+    (it) => it.dataset_id === dataset.id && uses(it.rule),
+  );
+  return <Affected title={title} items={alerts.map(({ name }) => name)} />;
 }
 
 function Affected({ title, items }: { title: string; items: string[] }): ReactNode {

@@ -4,6 +4,7 @@ import type { Column } from '../../model/column.ts';
 /** A dialog or side panel of the dataset page. Without a column, `column`, `formula` and `lookup` add one. */
 export type Panel =
   | { kind: 'cadence' | 'delete' | 'history' | 'connect' | 'key' | 'parts' | 'board' }
+  | { kind: 'alerts' | 'source' }
   | { kind: 'column' | 'formula' | 'lookup'; column?: Column }
   | { kind: 'metrics'; metric?: string }
   | { kind: 'type' | 'delete-column'; column: Column };
@@ -18,7 +19,8 @@ export function addressOf({ dataset, metric, lookup }: Remedy): string {
 
 /** The panel that an address asks for. */
 export function panelIn(params: URLSearchParams, columns: Column[] | undefined): Panel | undefined {
-  if (params.has('connect')) return { kind: 'connect' };
+  const kind = (['connect', 'alerts', 'source'] as const).find((it) => params.has(it));
+  if (kind) return { kind };
   const metric = params.get('metric');
   if (metric && columns) return { kind: 'metrics', metric };
   const column = columns?.find(({ id, lookup }) => lookup && id === params.get('lookup'));

@@ -1,5 +1,5 @@
-import { useAtomValue } from 'jotai';
-import { FileSpreadsheet, Sparkles, Upload } from 'lucide-react';
+import { useAtomValue, useSetAtom } from 'jotai';
+import { FileSpreadsheet, Link2, Sparkles, Upload } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { FORMAT_NAMES } from '../../formats/list.ts';
 import { formatBytes } from '../../model/format.ts';
@@ -7,6 +7,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { Button } from '../../ui/Button.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { linkRequestAtom } from '../sources/LinkDialog.tsx';
 import styles from './DropCard.module.css';
 import { pickFiles } from './arrivals.ts';
 import { addSample } from './sample/add-sample.ts';
@@ -15,6 +16,7 @@ import { addSample } from './sample/add-sample.ts';
 export function DropCard({ compact = false }: { compact?: boolean }): ReactNode {
   const canEdit = useAtomValue(canEditAtom);
   const [isAddingSample, setAddingSample] = useState(false);
+  const askForLink = useSetAtom(linkRequestAtom);
   if (!canEdit) return null;
 
   async function trySample(): Promise<void> {
@@ -33,7 +35,7 @@ export function DropCard({ compact = false }: { compact?: boolean }): ReactNode 
         <h2>{compact ? 'Drop a file anywhere' : 'Drop a spreadsheet, get a live board'}</h2>
         <p className="muted">
           {FORMAT_NAMES}, up to {formatBytes(LIMITS.fileBytes)}. You can also paste a range of
-          cells.
+          cells, or a link.
         </p>
       </div>
       <div className={styles.actions}>
@@ -44,6 +46,9 @@ export function DropCard({ compact = false }: { compact?: boolean }): ReactNode 
           onClick={() => pickFiles()}
         >
           Choose a file
+        </Button>
+        <Button size={size} icon={Link2} onClick={() => askForLink({})}>
+          Link a source
         </Button>
         <Button
           variant={compact ? 'ghost' : 'secondary'}

@@ -1,14 +1,15 @@
-import { useAtom, useAtomValue } from 'jotai';
+import { useAtom, useAtomValue, useSetAtom } from 'jotai';
 import { FileUp } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useDropzone } from 'react-dropzone';
-import { useRoute } from 'wouter';
+import { useLocation, useRoute } from 'wouter';
 import { showToast } from '../../ui/toast.ts';
 import { canEditAtom, workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { shareFileInput, takeAsker } from '../files/file-input.ts';
 import { openFolderAtom } from '../files/library-atoms.ts';
 import { TransferTray } from '../files/TransferTray.tsx';
 import { describeFiles, uploadFiles } from '../files/upload.ts';
+import { LinkDialog, linkRequestAtom } from '../sources/LinkDialog.tsx';
 import { store } from '../state/store.ts';
 import { dropReviews, isDataFile, mayAddFiles, receiveFiles, reviewAtom } from './arrivals.ts';
 import styles from './ImportLayer.module.css';
@@ -26,6 +27,8 @@ export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
   const [restoreRequest, setRestoreRequest] = useAtom(restoreRequestAtom);
   const nearby = usePageDatasets();
   const [isInLibrary] = useRoute('/files');
+  const [path] = useLocation();
+  const askForLink = useSetAtom(linkRequestAtom);
 
   function receive(files: File[]): void {
     if (files.length === 0) return;
@@ -43,10 +46,11 @@ export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
       else receive(files);
     },
   });
-  usePaste(receive);
+  usePaste(receive, (url) => path === '/' && mayAddFiles() && askForLink({ url }));
   useEffect(() => shareFileInput(inputRef.current), [inputRef]);
   useEffect(() => dropReviews, [workspaceId]);
   useEffect(() => () => setRestoreRequest(undefined), [workspaceId, setRestoreRequest]);
+  useEffect(() => () => askForLink(undefined), [workspaceId, askForLink]);
 
   return (
     <div {...getRootProps({ className: styles.layer })}>
@@ -54,6 +58,7 @@ export function ImportLayer({ children }: { children: ReactNode }): ReactNode {
       <input {...getInputProps({ hidden: true, 'aria-label': 'Files to add' })} />
       {isDragGlobal && <DropHint isInLibrary={isInLibrary} isNearData={nearby.length > 0} />}
       {current && <PreviewDialog key={current.id} review={current.review} />}
+      <LinkDialog />
       {restoreRequest && (
         <RestoreDialog request={restoreRequest} onClose={() => setRestoreRequest(undefined)} />
       )}

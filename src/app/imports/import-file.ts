@@ -14,6 +14,7 @@ import { createBoard } from '../boards/board-actions.ts';
 import { track, type Tracker } from '../files/transfers.ts';
 import { uploadFiles } from '../files/upload.ts';
 import { describeParts } from '../parts/reach.ts';
+import { followLink } from '../sources/follow-link.ts';
 import { store } from '../state/store.ts';
 import { queueReview } from './arrivals.ts';
 import { wishesByRealIds } from './board/wishes.ts';
@@ -147,6 +148,7 @@ async function addStarterBoard(review: Review, workspace: string, done: Imported
 /** Carries out a submitted file, and says whether it went in. If that fails its preview comes back. */
 export async function importFile(review: Review, startedAt: string): Promise<boolean> {
   const { dataset } = review;
+  const { link } = review.landing;
   const workspace = store.get(workspaceIdAtom);
 
   let done: Imported | undefined;
@@ -163,6 +165,7 @@ export async function importFile(review: Review, startedAt: string): Promise<boo
   try {
     if (!done) return false;
     const { importId, counts } = done;
+    if (link) await followLink(link, review.state, done.datasetId, dataset);
     if (dataset) {
       const parts = review.state.comparison?.diff.reach.parts ?? [];
       const isChange =
@@ -193,7 +196,7 @@ export async function importFile(review: Review, startedAt: string): Promise<boo
   } finally {
     review.worker.end();
     // A workbook is kept once, with the first of its sheets.
-    if (done && review.landing.follows?.sheet === undefined)
+    if (done && !link && review.landing.follows?.sheet === undefined)
       void uploadFiles(review.sources, { workspace, importId: done.importId });
   }
   return true;

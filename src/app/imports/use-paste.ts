@@ -13,12 +13,18 @@ function filesIn(clipboard: DataTransfer): File[] {
   return looksLikeData ? [new File([text], name, { type: 'text/plain' })] : [];
 }
 
-/** Reports a range or files that are pasted while nothing else wants them. */
-export function usePaste(onFiles: (files: File[]) => void): void {
+/** Reports a range, files or a link that are pasted while nothing else wants them. */
+export function usePaste(onFiles: (files: File[]) => void, onLink: (url: string) => void): void {
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
     if (event.defaultPrevented || document.activeElement?.closest(TAKES_PASTES)) return;
     const files = event.clipboardData ? filesIn(event.clipboardData) : [];
+    const text = event.clipboardData?.getData('text/plain').trim() ?? '';
     if (files.length > 0) onFiles(files);
+    else if (/^(https?|postgres(ql)?):\/\/\S+$/i.test(text)) {
+      // Or the field that opens would be given it a second time.
+      event.preventDefault();
+      onLink(text);
+    }
   });
 
   useEffect(() => {

@@ -51,6 +51,7 @@ interface MetricDialogProps {
   datasetId: string;
   /** What it opens with. With an id, it changes that metric. */
   draft: Partial<Metric>;
+  description?: string;
   onSaved?: (id: string) => void;
   onClose: () => void;
 }
@@ -58,6 +59,7 @@ interface MetricDialogProps {
 export function MetricDialog({
   datasetId,
   draft: given,
+  description,
   onSaved,
   onClose,
 }: MetricDialogProps): ReactNode {
@@ -130,7 +132,7 @@ export function MetricDialog({
     <Dialog
       sticky
       title={opened.id ? 'Edit metric' : 'New metric'}
-      description={opened.id && 'Every widget that shows it changes with it.'}
+      description={opened.id ? 'Every widget that shows it changes with it.' : description}
       footer={footer}
       onSubmit={save}
       onClose={close}

@@ -1,7 +1,8 @@
 import { useAtomValue } from 'jotai';
-import { Pencil, Plus, Sigma, Trash2 } from 'lucide-react';
+import { Bell, ChartSpline, Pencil, Plus, Sigma, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { questionOf } from '../../client/boards/question.ts';
+import { Link } from 'wouter';
+import { metricQuestion } from '../../client/boards/question.ts';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { formatNumber } from '../../model/format.ts';
@@ -15,8 +16,8 @@ import { Row, Stack } from '../../ui/Stack.tsx';
 import { columnName } from '../../widgets/labels/columns.ts';
 import { valueFormatter } from '../../widgets/labels/format-value.ts';
 import { measureDisplay } from '../../widgets/questions/measure.ts';
-import { readWidget } from '../../widgets/read-widget.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
+import { AlertDialog } from '../alerts/AlertDialog.tsx';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';
 import { DeleteMetricDialog } from '../datasets/DeleteDialogs.tsx';
 import { calendarAtom } from '../state/atoms.ts';
@@ -25,8 +26,7 @@ import { useLiveQueries } from '../state/use-live-queries.ts';
 import { describeMetric } from './describe.ts';
 import { MetricDialog } from './MetricDialog.tsx';
 import styles from './Metrics.module.css';
-
-const UNNARROWED = { filter: { all: [] }, isPartial: false, range: undefined };
+import { TrackDialog } from './TrackDialog.tsx';
 
 interface MetricsPanelProps {
   dataset: Dataset;
@@ -44,6 +44,8 @@ export function MetricsPanel({ dataset, metric, onClose }: MetricsPanelProps): R
     canEdit ? metrics.find(({ id }) => id === metric) : undefined,
   );
   const [deleted, setDeleted] = useState<ListedMetric>();
+  const [watched, setWatched] = useState<ListedMetric>();
+  const [tracked, setTracked] = useState<string>();
   const add = canEdit && (
     <Button icon={Plus} onClick={() => setEdited({})}>
       New metric
@@ -67,6 +69,18 @@ export function MetricsPanel({ dataset, metric, onClose }: MetricsPanelProps): R
                   {canEdit && (
                     <>
                       <IconButton
+                        icon={Bell}
+                        size="sm"
+                        label={`Alert me about ${it.name}`}
+                        onClick={() => setWatched(it)}
+                      />
+                      <IconButton
+                        icon={ChartSpline}
+                        size="sm"
+                        label={`Track ${it.name} over time`}
+                        onClick={() => setTracked(it.id)}
+                      />
+                      <IconButton
                         icon={Pencil}
                         size="sm"
                         label={`Edit ${it.name}`}
@@ -88,6 +102,25 @@ export function MetricsPanel({ dataset, metric, onClose }: MetricsPanelProps): R
       </ul>
       {edited && (
         <MetricDialog datasetId={dataset.id} draft={edited} onClose={() => setEdited(undefined)} />
+      )}
+      {watched && (
+        <AlertDialog
+          datasetId={dataset.id}
+          start={{
+            rule: {
+              when: watched.target ? 'behind' : 'limit',
+              measure: { op: 'metric', id: watched.id },
+            },
+          }}
+          onClose={() => setWatched(undefined)}
+        />
+      )}
+      {tracked && (
+        <TrackDialog
+          datasetId={dataset.id}
+          metricId={tracked}
+          onClose={() => setTracked(undefined)}
+        />
       )}
       {deleted && (
         <DeleteMetricDialog
@@ -111,13 +144,11 @@ function Summary({ datasetId, metric, metrics, columns }: SummaryProps): ReactNo
   const { timeZone } = useAtomValue(calendarAtom);
   const { target } = metric;
   const sheet = useAtomValue(datasetsAtom).get(target && 'dataset' in target ? target.dataset : '');
-  const config = { measure: { op: 'metric', id: metric.id } };
-  const { widget, problem } = readWidget({ kind: 'number', config }, columns, metrics);
-  const queries = problem ? {} : questionOf(widget, datasetId, columns, UNNARROWED).queries;
-  const result = useLiveQueries(datasetId, queries)?.results.main;
+  const { question, problem } = metricQuestion(datasetId, metric.id, columns, metrics);
+  const result = useLiveQueries(datasetId, problem ? {} : question.queries)?.results.main;
   const fault = problem ?? (result?.kind === 'problem' ? result : undefined);
 
-  const display = measureDisplay(widget!.spec.measures!(widget!.config)[0]!, columns);
+  const display = measureDisplay(question.spec.measures!(question.config)[0]!, columns);
   const [value] = result?.kind === 'summary' ? result.totals : [];
   const source =
     target &&
@@ -137,6 +168,13 @@ function Summary({ datasetId, metric, metrics, columns }: SummaryProps): ReactNo
       {target && (
         <p className="muted">
           Target: {source}, each {target.per}
+        </p>
+      )}
+      {metric.history && (
+        <p className="muted">
+          <Link href={`/datasets/${metric.history.dataset}`}>
+            Recorded each {metric.history.every}
+          </Link>
         </p>
       )}
     </>

@@ -2,11 +2,12 @@ import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import { MAX_ANNOUNCEMENT_LENGTH } from '../../model/screen.ts';
 import { Field } from '../../ui/Field.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { Select, type Option } from '../../ui/Select.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { boardsByNameAtom } from '../boards/board-atoms.ts';
 import { client } from '../state/client.ts';
-import { FormDialog, type ScreenDialogProps } from './FormDialog.tsx';
+import type { ScreenDialogProps } from './screen-actions.ts';
 
 /** In seconds. */
 const DURATIONS: Option[] = [

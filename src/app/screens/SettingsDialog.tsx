@@ -4,10 +4,11 @@ import { NO_VIEW } from '../../client/boards/narrowing.ts';
 import { boardViewSchema } from '../../model/board.ts';
 import type { ScreenSettings } from '../../model/screen.ts';
 import { FieldGroup } from '../../ui/Field.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { SegmentedControl } from '../../ui/SegmentedControl.tsx';
 import { client } from '../state/client.ts';
-import { FormDialog, type ScreenDialogProps } from './FormDialog.tsx';
 import { PlaylistEditor } from './PlaylistEditor.tsx';
+import type { ScreenDialogProps } from './screen-actions.ts';
 import { ScreenFilter } from './ScreenFilter.tsx';
 
 const THEMES = [

@@ -1,5 +1,11 @@
+import type { Screen } from '../../model/screen.ts';
 import { showErrorToast, showToast } from '../../ui/toast.ts';
 import { client } from '../state/client.ts';
+
+export interface ScreenDialogProps {
+  screen: Screen;
+  onClose: () => void;
+}
 
 export async function pairScreen(
   workspace: string,

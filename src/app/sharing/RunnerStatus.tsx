@@ -14,15 +14,16 @@ function explain({ state, since, problem }: RunnerStatus): ReactNode {
     case 'none':
       return (
         <>
-          This installation has no runner, so there can be no share links, and screens download
-          whole datasets. Its operator can start one with <code>tallywall runner</code>.
+          This installation has no runner, so there are no share links, alerts, digests or linked
+          sources, and screens download whole datasets. Its operator can start one with{' '}
+          <code>tallywall runner</code>.
         </>
       );
     case 'away':
       return (
         <>
           The runner was last heard from {when}. Until it is back, screens and links show their last
-          numbers and say so.
+          numbers and say so, and nothing is checked, sent or pulled.
         </>
       );
     case 'behind':
@@ -34,13 +35,25 @@ function explain({ state, since, problem }: RunnerStatus): ReactNode {
         </>
       );
     case 'current':
-      return 'It works out the numbers for screens and share links.';
+      return 'It keeps up screens and share links, pulls sources, and sends alerts and digests.';
   }
 }
 
 /** Says nothing while all is well. */
 export function RunnerNotice({ status }: { status: RunnerStatus | undefined }): ReactNode {
   return status && status.state !== 'current' && <Notice tone="warning">{explain(status)}</Notice>;
+}
+
+/** For what does nothing without one. `feature` is plural. */
+export function RunnerNeeded({ feature }: { feature: string }): ReactNode {
+  const status = useRunnerStatus();
+  if (!status || (status.state !== 'none' && status.state !== 'away' && !status.problem))
+    return null;
+  return (
+    <Notice tone="warning" title={`${feature} need the runner`}>
+      {explain(status)}
+    </Notice>
+  );
 }
 
 export function RunnerSetting(): ReactNode {

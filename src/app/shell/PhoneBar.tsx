@@ -5,6 +5,7 @@ import { useState, type MouseEvent, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { Button } from '../../ui/Button.tsx';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
+import { InboxButton } from '../messages/Inbox.tsx';
 import { ConnectionStatus } from './ConnectionStatus.tsx';
 import styles from './Frame.module.css';
 import { Sidebar } from './Sidebar.tsx';
@@ -17,6 +18,7 @@ export function PhoneBar(): ReactNode {
       <Drawer key={path} />
       <strong className="truncate">{useAtomValue(workspaceAtom)?.name}</strong>
       <ConnectionStatus />
+      <InboxButton />
     </header>
   );
 }
@@ -41,7 +43,7 @@ function Drawer(): ReactNode {
             onClick={closeOnLink}
           >
             <Dialog.Title className="visually-hidden">Navigation</Dialog.Title>
-            <Sidebar />
+            <Sidebar isInDrawer />
           </Dialog.Content>
         </Dialog.Overlay>
       </Dialog.Portal>

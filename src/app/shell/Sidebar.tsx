@@ -5,6 +5,7 @@ import { formatNumber } from '../../model/format.ts';
 import { NavGroup, NavLink } from '../../ui/Nav.tsx';
 import { InviteButton } from '../accounts/settings/InviteButton.tsx';
 import { BoardNav } from '../boards/BoardNav.tsx';
+import { InboxButton } from '../messages/Inbox.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
 import { ConnectionStatus } from './ConnectionStatus.tsx';
 import { datasetListAtom } from './dataset-list.ts';
@@ -12,10 +13,13 @@ import { PeopleOnline } from './PeopleOnline.tsx';
 import styles from './Sidebar.module.css';
 import { WorkspaceMenu } from './WorkspaceMenu.tsx';
 
-export function Sidebar(): ReactNode {
+export function Sidebar({ isInDrawer = false }: { isInDrawer?: boolean }): ReactNode {
   return (
     <aside aria-label="Sidebar" className={styles.sidebar}>
-      <WorkspaceMenu />
+      <div className={styles.top}>
+        <WorkspaceMenu />
+        {!isInDrawer && <InboxButton />}
+      </div>
       <nav aria-label="Workspace" className={styles.nav}>
         <div>
           <NavLink href="/" icon={House} name="Home" />

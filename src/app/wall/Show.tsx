@@ -8,6 +8,7 @@ import { sized } from '../../ui/sized.ts';
 import { reportStatus } from './check-in.ts';
 import { Controls } from './Controls.tsx';
 import { Header } from './Header.tsx';
+import { Notice } from './Notice.tsx';
 import { resultsAtom } from './results.ts';
 import styles from './Show.module.css';
 import { SlideView } from './SlideView.tsx';
@@ -25,7 +26,7 @@ interface ShowProps {
 
 /** What a paired screen shows. */
 export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
-  const { featuredBoard, announcement, isIdentifying } = commandsAt(screen, now);
+  const { featuredBoard, announcement, notice, isIdentifying } = commandsAt(screen, now);
   const rotation = useRotation(featuredBoard !== undefined);
   const { shown, coming, isPaused } = rotation;
   const isHeldUp = Object.keys(useAtomValue(resultsAtom).stale).length > 0;
@@ -69,6 +70,7 @@ export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
           </div>
         )}
       </main>
+      {notice && <Notice key={notice.until} {...notice} />}
       {isIdentifying && (
         <p role="status" className={styles.identity}>
           <span>This screen is</span> {screen.name}

@@ -14,6 +14,8 @@ const KIND_NAMES: Record<WayIn['kind'], string> = {
   feed_key: 'Feed key',
   screen: 'Screen',
   file_link: 'File link',
+  destination: 'Destination',
+  source: 'Linked source',
   share: 'Share link',
   invitation: 'Invitation link',
 };

@@ -3,6 +3,7 @@ import { useLocation } from 'wouter';
 import { PageHeader } from '../../../ui/PageHeader.tsx';
 import { Stack } from '../../../ui/Stack.tsx';
 import { Tabs } from '../../../ui/Tabs.tsx';
+import { AlertSettings } from '../../alerts/AlertSettings.tsx';
 import { SharingSettings } from '../../sharing/SharingSettings.tsx';
 import { AccountSettings } from './AccountSettings.tsx';
 import { MemberSettings } from './MemberSettings.tsx';
@@ -13,6 +14,7 @@ const TABS = [
   { value: 'workspace', label: 'Workspace', Content: WorkspaceSettings },
   { value: 'members', label: 'Members', Content: MemberSettings },
   { value: 'sharing', label: 'Sharing', Content: SharingSettings },
+  { value: 'alerts', label: 'Alerts', Content: AlertSettings },
   { value: 'account', label: 'Your account', Content: AccountSettings },
 ] as const;
 

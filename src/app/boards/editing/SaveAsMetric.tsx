@@ -12,6 +12,8 @@ interface SaveAsMetricProps {
   datasetId: string;
   /** Of the measure, among the widget's. */
   place: number;
+  description?: string;
+  onSaved?: (metric: string) => void;
   onClose: () => void;
 }
 
@@ -21,6 +23,8 @@ export function SaveAsMetric({
   widget,
   datasetId,
   place,
+  description,
+  onSaved,
   onClose,
 }: SaveAsMetricProps): ReactNode {
   const [{ draft, patchFor }] = useState(() =>
@@ -31,7 +35,16 @@ export function SaveAsMetric({
     const present = editor.widgets.get(widget.id);
     const config = present?.dataset_id === datasetId ? patchFor(present, id) : undefined;
     if (present && config) configureWidget(editor, present, { config });
+    onSaved?.(id);
   }
 
-  return <MetricDialog datasetId={datasetId} draft={draft} onSaved={adopt} onClose={onClose} />;
+  return (
+    <MetricDialog
+      datasetId={datasetId}
+      draft={draft}
+      description={description}
+      onSaved={adopt}
+      onClose={onClose}
+    />
+  );
 }

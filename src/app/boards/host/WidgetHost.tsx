@@ -16,6 +16,7 @@ import { ProgressBar } from '../../../ui/ProgressBar.tsx';
 import type { ViewProps } from '../../../widgets/contract.ts';
 import { isWidgetKind } from '../../../widgets/specs.ts';
 import { preloadView } from '../../../widgets/views.ts';
+import { WidgetAlerts } from '../../alerts/WidgetAlerts.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
 import { useFileUrl } from '../../files/use-file-url.ts';
 import { publishedBody, publishedWarning } from '../../published/PublishedWidgetView.tsx';
@@ -121,6 +122,7 @@ export const WidgetHost = memo(function WidgetHost({
       actions={
         <>
           {drawing?.doubt && !drawing.doubt.note && <DoubtDetails doubt={drawing.doubt} />}
+          <WidgetAlerts widget={widget} title={title} />
           {renderActions(state, title)}
         </>
       }

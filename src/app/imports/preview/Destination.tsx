@@ -7,6 +7,7 @@ import { SegmentedControl } from '../../../ui/SegmentedControl.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { TextInput } from '../../../ui/TextInput.tsx';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { FollowField } from '../../sources/FollowField.tsx';
 import { isPresentKey, keyOf, storedColumns, type Choices } from '../choices.ts';
 import { KeyPicker } from '../KeyPicker.tsx';
 import { spanOf } from '../part-choices.ts';
@@ -72,6 +73,7 @@ export function Destination({ review, choices, dataset }: DestinationProps): Rea
       ) : (
         <FirstPart review={review} choices={choices} />
       )}
+      {review.landing.link && <FollowField link={review.landing.link} choices={choices} />}
     </div>
   );
 }

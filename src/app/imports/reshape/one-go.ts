@@ -44,7 +44,7 @@ export async function importInOneGo(first: Review): Promise<void> {
   if (!(await importFile(first, startedAt))) return;
 
   for (const { file, options } of rest) {
-    const review = openReview([file], { nearby: [], follows: options });
+    const review = openReview([file], { nearby: [], follows: options, link: first.landing.link });
     store.set(review.boardAtom, { isWanted, wishes: {} });
     await review.rested();
     const { state } = review;

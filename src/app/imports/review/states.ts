@@ -1,6 +1,7 @@
 import { dequal } from 'dequal';
 import type { FormatFault, KeyReport, ReadOptions } from '../../../formats/index.ts';
 import type { Shown } from '../../../model/import.ts';
+import type { PendingLink } from '../../sources/sources.ts';
 import { freshChoices, type Choices } from '../choices.ts';
 import type { Diff } from '../worker/diff.ts';
 import type { ReadOutcome, TablePreview } from '../worker/import-host.ts';
@@ -11,6 +12,7 @@ export interface Landing {
   chosen?: string;
   /** Set for a sheet or file that follows another to a dataset of its own: what to read it with. */
   follows?: ReadOptions;
+  link?: PendingLink;
 }
 
 export interface Comparison {

@@ -170,7 +170,9 @@ export class ReviewWork {
     const partColumn = dataset && partColumnOf(dataset);
     const partOf = ({ name }: File): string | undefined =>
       partColumn && partNamedIn(name, partNames(dataset.parts), partColumn.name);
-    const picked = before.part;
+    const { link } = this.#arrival.landing;
+    const source = link?.source?.dataset_id === dataset?.id ? link?.source : undefined;
+    const picked = before.part ?? source?.part ?? undefined;
     const inName = partOf(this.#arrival.file);
     const expected = chosenPart({ part: picked ?? inName }, dataset);
     const settings = dataset && lastSettings(this.#workspace.imports(), dataset.id, expected);
@@ -217,6 +219,9 @@ export class ReviewWork {
       key = await this.#keyFor(dataset, within);
     }
     const update = likeliestUpdate(dataset, key, settings);
+    // A link is followed again and again, so its dataset should come to equal it.
+    if (link) update.mode = source?.mode ?? (update.key.length > 0 ? 'mirror' : 'replace');
+    if (source) update.span = source.span_column ?? undefined;
     return { choices: { ...matched, ...renamed, several, ...update, part }, isRemembered };
   }
 

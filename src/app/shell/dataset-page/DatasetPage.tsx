@@ -11,6 +11,7 @@ import { DatasetSheet } from '../../datasets/DatasetSheet.tsx';
 import { DatasetGone, LoadingRows } from '../../datasets/DatasetStates.tsx';
 import { panelIn, type Panel } from '../../datasets/panel.ts';
 import { useRoom } from '../../presence/use-room.ts';
+import { SourceFact, SourceProblems } from '../../sources/SourceStatus.tsx';
 import { liveDatasetAtom } from '../../state/live-datasets.ts';
 import styles from './DatasetPage.module.css';
 import { PageActions } from './PageActions.tsx';
@@ -53,9 +54,11 @@ export function DatasetPage({ id }: { id: string }): ReactNode {
           <DatasetHeader
             dataset={described}
             onShowParts={() => open({ kind: 'parts' })}
+            facts={<SourceFact datasetId={id} onOpen={() => open({ kind: 'source' })} />}
             actions={<PageActions dataset={described} open={open} />}
           />
         )}
+        {panel?.kind !== 'source' && <SourceProblems datasetId={id} />}
         <div className={styles.sheet}>
           {dataset ? (
             <DatasetSheet dataset={dataset} open={open} />

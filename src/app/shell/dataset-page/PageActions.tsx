@@ -1,11 +1,13 @@
 import { useAtomValue } from 'jotai';
 import {
+  Bell,
   Ellipsis,
   FileUp,
   History,
   KeyRound,
   Layers,
   LayoutDashboard,
+  Link2,
   Plug,
   Sigma,
   Timer,
@@ -38,6 +40,7 @@ const Actions = memo(function Actions({ datasetId, open }: ActionsProps): ReactN
     <>
       <RoomAvatars streamId={datasetId} />
       <IconButton icon={History} label="History" onClick={() => open({ kind: 'history' })} />
+      <IconButton icon={Bell} label="Alerts" onClick={() => open({ kind: 'alerts' })} />
       <Button icon={Sigma} onClick={() => open({ kind: 'metrics' })}>
         <span className={styles.label}>Metrics</span>
       </Button>
@@ -50,9 +53,12 @@ const Actions = memo(function Actions({ datasetId, open }: ActionsProps): ReactN
             <span className={styles.label}>Update from a file</span>
           </Button>
           <Button variant="primary" icon={LayoutDashboard} onClick={() => open({ kind: 'board' })}>
-            Make a board
+            <span className={styles.label}>Make a board</span>
           </Button>
           <Menu trigger={<IconButton icon={Ellipsis} label="Dataset actions" />}>
+            <MenuItem icon={Link2} onSelect={() => open({ kind: 'source' })}>
+              Linked source…
+            </MenuItem>
             <MenuItem icon={Timer} onSelect={() => open({ kind: 'cadence' })}>
               Expected updates…
             </MenuItem>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Dataset } from '../../../model/dataset.ts';
+import { AlertsPanel } from '../../alerts/AlertsPanel.tsx';
 import { CadenceDialog } from '../../datasets/CadenceDialog.tsx';
 import { ColumnDialog } from '../../datasets/columns/ColumnDialog.tsx';
 import { FormulaDialog } from '../../datasets/columns/FormulaDialog.tsx';
@@ -13,6 +14,7 @@ import { ChangeTypeDialog } from '../../imports/ChangeTypeDialog.tsx';
 import { HistoryPanel } from '../../imports/HistoryPanel.tsx';
 import { MetricsPanel } from '../../metrics/MetricsPanel.tsx';
 import { PartsPanel } from '../../parts/PartsPanel.tsx';
+import { SourcesPanel } from '../../sources/SourcesPanel.tsx';
 
 interface PanelsProps {
   dataset: Dataset;
@@ -40,6 +42,10 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <DeleteColumnDialog {...own} column={panel.column} />;
     case 'metrics':
       return <MetricsPanel {...own} metric={panel.metric} />;
+    case 'alerts':
+      return <AlertsPanel {...own} />;
+    case 'source':
+      return <SourcesPanel {...own} />;
     case 'history':
       return <HistoryPanel {...shown} />;
     case 'parts':

@@ -1,22 +1,19 @@
 import type { ReactNode } from 'react';
-import type { Screen } from '../../model/screen.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Dialog } from '../../ui/Dialog.tsx';
-import { Notice } from '../../ui/Notice.tsx';
-import { Stack } from '../../ui/Stack.tsx';
-import { useSubmission, type Submit } from '../../ui/use-submission.ts';
-
-export interface ScreenDialogProps {
-  screen: Screen;
-  onClose: () => void;
-}
+import { Button } from './Button.tsx';
+import { Dialog } from './Dialog.tsx';
+import { Notice } from './Notice.tsx';
+import { Stack } from './Stack.tsx';
+import { useSubmission, type Submit } from './use-submission.ts';
 
 interface FormDialogProps {
   title: string;
-  size?: 'md' | 'wide';
+  description?: ReactNode;
+  size?: 'md' | 'lg' | 'wide';
   submitLabel: string;
   /** The dialog waits for it, then closes, or stays open and shows what it threw. */
   onSubmit: Submit;
+  /** For a form that leads on to something else, and closes itself. */
+  staysOpen?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
@@ -28,9 +25,11 @@ function reveal(element: HTMLElement | null): void {
 
 export function FormDialog({
   title,
+  description,
   size,
   submitLabel,
   onSubmit,
+  staysOpen,
   onClose,
   children,
 }: FormDialogProps): ReactNode {
@@ -54,8 +53,9 @@ export function FormDialog({
       sticky
       size={size}
       title={title}
+      description={description}
       footer={footer}
-      onSubmit={() => submit(onSubmit, onClose)}
+      onSubmit={() => submit(onSubmit, staysOpen ? undefined : onClose)}
       onClose={close}
     >
       <Stack gap={4}>
