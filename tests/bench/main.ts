@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { startCluster } from '../support/postgres-cluster.js';
+import { alertWrite, idleAlerts } from './lines/alerts.ts';
 import { edit } from './lines/edit.ts';
 import { engine } from './lines/engine.ts';
 import { fanOut } from './lines/fan-out.ts';
@@ -27,6 +28,8 @@ const PUBLISHED = {
   runner,
   'first-numbers': firstNumbers,
   'screen-write': screenWrite,
+  'alert-write': alertWrite,
+  'idle-alerts': idleAlerts,
   visitors,
   wall,
 };

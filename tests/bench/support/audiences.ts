@@ -18,10 +18,10 @@ export function publishedCount({ boards }): number | undefined {
 /** The twelve widgets over a dataset of their own. */
 export class PublishedBoard {
   readonly id: string;
+  readonly dataset: string;
   /** What every viewer must show by now. */
   readonly totals: Totals;
   readonly #stage: Stage;
-  readonly #dataset: string;
   readonly #added: number[] = [];
 
   static async load(stage: Stage, file: OrdersFile) {
@@ -36,7 +36,7 @@ export class PublishedBoard {
     this.id = board;
     this.totals = { rows, cents };
     this.#stage = stage;
-    this.#dataset = dataset;
+    this.dataset = dataset;
   }
 
   /** One more order, which changes nearly every widget. */
@@ -46,7 +46,7 @@ export class PublishedBoard {
     ];
     this.totals.rows += 1;
     this.totals.cents += ADDED_CENTS;
-    const body = JSON.stringify({ dataset: this.#dataset, rows });
+    const body = JSON.stringify({ dataset: this.dataset, rows });
     this.#added.push(...JSON.parse(await this.#stage.callBare('edit_records', body)).ids);
   }
 
@@ -54,7 +54,7 @@ export class PublishedBoard {
     const remove = this.#added.splice(0);
     this.totals.rows -= remove.length;
     this.totals.cents -= remove.length * ADDED_CENTS;
-    await call(this.#stage.team.owner, 'edit_records', { dataset: this.#dataset, remove });
+    await call(this.#stage.team.owner, 'edit_records', { dataset: this.dataset, remove });
   }
 
   /** Until members would be given the present numbers. */

@@ -27,7 +27,9 @@ const ORDER = [
   'Heartbeat',
   'Browser',
   'First',
+  'A write to its paint',
   'A write',
+  'Tables',
   'Screen',
   'Runner',
   'JavaScript',
@@ -142,6 +144,11 @@ export class Report {
       /** For work that has no reference and only has to come out right. */
       pass: (work: string, outcome: string) =>
         this.#add([work, database, outcome, '', '', 'right rows', 'met']),
+      /** For what must not happen at all. */
+      none: (work: string, found: string[]) => {
+        const result = found.length === 0 ? 'met' : '**missed**';
+        this.#add([work, database, found.join(', ') || 'none', '', '', 'none', result]);
+      },
       finish: () => {
         for (const { line, ours, theirs } of rounds.values()) {
           const where = line.anyDatabase ? '' : database;

@@ -3,6 +3,7 @@ import { runCli } from '../../support/cli.ts';
 import { createDatabase } from '../../support/databases.ts';
 import { startServer, type SignedIn, type TestServer } from '../../support/server.ts';
 import { call, foundTeam, type Team } from '../../support/team.ts';
+import { LOOPBACK } from '../../support/web.ts';
 import { PublishedBoard } from './audiences.ts';
 import { bareCaller, bareRead, bareWrite, migrationsWithBare, type BareCall } from './bare.ts';
 import { createFullBoard } from './boards.ts';
@@ -44,7 +45,7 @@ export class Stage {
 
   static async start({ url }: Database, rows: number, { hasRunner = false } = {}) {
     const database = url ? await createDatabase(url) : undefined;
-    const env = { DATABASE_URL: database?.url ?? '', RUNNER: String(hasRunner) };
+    const env = { DATABASE_URL: database?.url ?? '', RUNNER: String(hasRunner), ...LOOPBACK };
     const server = await startServer({ migrations: migrationsWithBare(), env, pglite: true });
     const team = await foundTeam(server);
     const stage = new Stage(server, team, await team.invite('Ben'), ordersFile(rows));
