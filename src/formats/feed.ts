@@ -15,6 +15,8 @@ export interface FeedOptions extends FeedScope {
   /** The key, by name, for a dataset that has none yet. */
   keyNames?: string[];
   read: ReadOptions;
+  /** Values that may be left blank where they do not fit. */
+  blanked?: string[];
 }
 
 /** A file read for a dataset with nobody to ask: settled, and every value fitting. */
@@ -33,7 +35,7 @@ export interface FeedFile {
 export async function readFeedFile(
   bytes: Uint8Array | NamedFile[],
   target: FeedTarget,
-  { mode, allowNewColumns, keyNames, read, ...scope }: FeedOptions,
+  { mode, allowNewColumns, keyNames, read, blanked = [], ...scope }: FeedOptions,
 ): Promise<FeedFile> {
   const known = target.columns.map(({ name, type }) => ({ name, type }));
   const asSent = await readTable(bytes, { timeZone: target.time_zone, ...read, known });
@@ -56,7 +58,7 @@ export async function readFeedFile(
       column: stranger.name,
     });
   }
-  await assertFitting(table);
+  await assertFitting(table, blanked);
   assertInPart(table, confinement);
 
   const nameInFile = (id: ColumnId): string =>
@@ -136,11 +138,19 @@ async function withRoomForTimes(table: Table): Promise<Table> {
 }
 
 /** Adds the row to a misfit's fault, since all of a JSON list may be on one line. */
-async function assertFitting(table: Table): Promise<void> {
+async function assertFitting(table: Table, blanked: string[]): Promise<void> {
   try {
     assertSettled(table);
   } catch (error) {
     if (!(error instanceof FormatError) || error.fault.code !== 'misfit') throw error;
+    if (blanked.length > 0) {
+      const stranger = table.misfits(Infinity).find((it) => !blanked.includes(it.value));
+      if (!stranger) return;
+      throw new FormatError({
+        ...error.fault,
+        problem: `${quote(stranger.value)} on line ${stranger.line} does not fit its column.`,
+      });
+    }
     const { column, line, value } = error.fault;
     const position = table.columns.findIndex(({ name }) => name === column);
     const known = table.options.known?.map(({ name }) => ({ name, type: 'text' as const }));

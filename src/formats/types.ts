@@ -87,6 +87,8 @@ export interface Notice {
     | 'reshaped'
     | 'nearly';
   message: string;
+  /** For rows that were left out or put back as chosen: all that each says. */
+  chosen?: string[];
   /** The option that changes the decision. */
   option?: keyof ReadOptions;
 }

@@ -33,6 +33,8 @@ const metricSchema = z.object({
   target: z.optional(targetSchema),
   /** Where it is recorded, if it is tracked over time. */
   history: z.optional(z.object({ dataset: z.string(), every: per, isGrouped: z.boolean() })),
+  /** When what it measures was last changed while it was tracked. */
+  redefinedAt: z.optional(z.string()),
 });
 export type Metric = z.infer<typeof metricSchema>;
 

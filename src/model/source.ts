@@ -59,6 +59,10 @@ export interface Taken {
   /** The names of its columns, as the file has them. */
   header: string[];
   rows: number;
+  /** The rows that a person chose to leave out or put back. */
+  chosen?: string[];
+  /** The values that do not fit their columns, and that a person agreed to leave blank. */
+  blanked?: string[];
 }
 
 /** All that a runner needs for one pull. */

@@ -40,7 +40,7 @@ export function clearing(keys: readonly string[]): ConfigPatch {
 }
 
 function withoutNulls(config: WidgetConfig): WidgetConfig {
-  return Object.fromEntries(Object.entries(config).filter(([, value]) => value !== null));
+  return Object.fromEntries(Object.entries(config).filter(([, value]) => value != null));
 }
 
 /** Reads a stored widget without the checks that need a dataset. */

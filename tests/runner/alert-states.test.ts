@@ -184,7 +184,7 @@ test('a row is new unless it was there under its id, or left as its twin came', 
     [5, 20],
     [6, 60],
   ]);
-  expect(compareRows(known, present)).toMatchObject({ remove: [2, 3], arrived: [5, 6] });
+  expect(compareRows(known, present, true)).toMatchObject({ remove: [2, 3], arrived: [5, 6] });
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { restoreSteps } from '../../src/sync/import-steps.ts';
 import { runImport } from '../../src/sync/run-import.ts';
 import { supabaseTransport } from '../../src/sync/supabase-transport.ts';
 import { addService, founded, inboxOf, jobsByHand, rowOf } from '../support/background.ts';
-import { ageRunners } from '../support/publishing.ts';
+import { ageRunners, createBoardOf } from '../support/publishing.ts';
 import { createSales, is, OWNER, THIS_MONTH } from '../support/sales.ts';
 import { call, importRows } from '../support/team.ts';
 import { LOOPBACK } from '../support/web.ts';
@@ -95,6 +95,59 @@ test('each group has its own state, and one with no rows today is below the limi
   expect(await alert.row()).toMatchObject({ status: 'firing', summary: 'App' });
 });
 
+test('an alert on a metric keeps to the metric’s dates, and names its own filter', async () => {
+  const { server, team, hook, addAlert } = await watching();
+  const { deals, saveMetric } = await createSales(team);
+  const measure = await saveMetric({
+    name: 'Month',
+    measure: { op: 'sum', column: 'c4' },
+    range: THIS_MONTH,
+  });
+  await addAlert({ measure, above: 700, filter: is(OWNER, 'Bo') }, deals);
+  await jobsByHand(server, team).checkIn('2026-03-16T12:00Z');
+  await expect
+    .poll(hook.texts)
+    .toEqual(['Month (Owner is Bo, this month) is 800, above the limit of 700.']);
+});
+
+test('an alert follows its widget’s goal, and outlives its board', async () => {
+  const { server, team, hook, dataset, addAlert, edit } = await watching([['Ops', 100]]);
+  const { board } = await createBoardOf(team, {
+    Hours: { kind: 'progress', dataset_id: dataset, config: { measure: TOTAL, goal: 200 } },
+  });
+  const { id: widget } = await rowOf(team.owner, 'widgets', { board_id: board });
+  const alert = await addAlert({ when: 'reached', measure: TOTAL, goal: 200, widget });
+  await call(team.owner, 'edit_widgets', {
+    board,
+    patches: [{ id: widget, set: { config: { goal: 900 } } }],
+  });
+  await edit({ id: 1, c2: 300 });
+  await server.startRunner(LOOPBACK);
+  await expect.poll(alert.status).toBe('ok');
+
+  await call(team.owner, 'delete_board', { board });
+  await edit({ id: 1, c2: 900 });
+  await expect.poll(hook.texts).toEqual(['Total Hours is 900 of 900: goal reached.']);
+  expect(hook.received[0].event.data.link).toBe(`${server.url}/datasets/${dataset}?alerts`);
+});
+
+test('a new column does not make old rows arrive again', async () => {
+  const { server, team, hook, dataset, addAlert } = await watching([['Ops', 1]]);
+  const alert = await addAlert({ when: 'row' });
+  const { checkIn } = jobsByHand(server, team);
+  await checkIn();
+  await expect.poll(alert.status).toBe('ok');
+
+  const rows = [
+    ['Ops', 1, null, 'a'],
+    ['Web', 2, null, 'b'],
+  ];
+  await importRows(team.owner, dataset, 'replace', rows, {
+    columns: [{ name: 'Note', type: 'text' }],
+  });
+  await expect.poll(hook.texts).toEqual(['Team: Web · Hours: 2 · Note: b']);
+});
+
 test('falling behind pace needs no write, and a goal that is reached is celebrated on the wall', async () => {
   const { server, team, hook, addAlert } = await watching();
   const { owner, workspace } = team;
@@ -120,14 +173,16 @@ test('falling behind pace needs no write, and a goal that is reached is celebrat
   await checkIn('2026-03-27T00:00Z');
   await expect
     .poll(hook.texts)
-    .toEqual(['Ana: Won (this month) is 900 of 1,100: behind pace, with 950 expected by now.']);
+    .toEqual([
+      'Ana: Won (Owner is Ana, this month) is 900 of 1,100: behind pace, with 950 expected by now.',
+    ]);
 
   await call(owner, 'edit_records', { dataset: deals, rows: [{ id: 1, c4: 700 }] });
   await expect
     .poll(async () => (await rowOf(tv, 'screens', {})).notice)
     .toMatchObject({
       title: 'Quota made',
-      text: 'Ana: Won (this month) is 1,100 of 1,100: goal reached.',
+      text: 'Ana: Won (Owner is Ana, this month) is 1,100 of 1,100: goal reached.',
       isCelebration: true,
     });
 });

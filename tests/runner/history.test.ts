@@ -94,6 +94,20 @@ test('a day is recorded as it ended, a missed one is a gap, and a number draws o
   expect(board.state('Low').doubt.detail).toContain('cannot follow this filter');
 });
 
+test('a metric that is redefined is not compared with what it used to measure', async () => {
+  const { team, dataset, measure, record } = await tracking({});
+  await record('2026-03-15T15:00Z');
+  const board = await watchBoard(team, { Open: ['number', dataset, { measure, compare: true }] });
+  const compared = () => board.state('Open').results?.main.comparison;
+  await expect.poll(compared).toEqual({ current: [3], previous: [3] });
+
+  await call(team.owner, 'save_metric', {
+    dataset,
+    metric: { id: measure.id, filter: is('c1', 'Closed') },
+  });
+  await expect.poll(compared).toEqual({ current: [1], previous: [null] });
+});
+
 test('by a column, an emptied group is zero, and a period’s total is that of its last day', async () => {
   const { team, history, record, rows, edit } = await tracking({}, { group_by: 'c2' });
   await record('2026-03-12T15:00Z');

@@ -109,6 +109,41 @@ test('whatever goes wrong leaves the rows as they were, and says what it was', a
   expect(await rows()).toHaveLength(10);
 });
 
+test('“Refresh now” puts back what someone has replaced, and otherwise changes nothing', async () => {
+  const { team, dataset, pulled, refresh, rows, described } = await linking(() => csv(2));
+  await pulled();
+  const before = await rows();
+  await refresh();
+  expect((await described()).generation).toBe(1);
+
+  await importRows(team.owner, dataset, 'replace', [['wrong', 0]]);
+  await refresh();
+  expect(await rows()).toEqual(before);
+});
+
+test('what a person settled holds, until it is no longer the same', async () => {
+  const file = (more: string) => `Item,Stock\npens,1\nink,TBD\n${more}`;
+  const taken = { header: ['Item', 'Stock'], rows: 2, chosen: ['pads, 9999'], blanked: ['TBD'] };
+  const { pulled, refresh, rows } = await linking(
+    () => file('pads,9999\nglue,4'),
+    { taken, read: { rows: [{ label: 'pads', keep: false }] } },
+    (team) =>
+      team.createDataset('Stock', { Item: 'text', Stock: 'number' }, { rows: [['old', 1]] }),
+  );
+  expect(await pulled()).toMatchObject({ problem: null });
+  const settled = [['pens', 1], ['ink'], ['glue', 4]];
+  expect(await rows()).toEqual(settled);
+
+  for (const [more, problem] of [
+    ['pads,50', /left out or put back by hand/],
+    ['pads,9999\npads,50', /left out or put back by hand/],
+    ['pads,9999\nglue,soon', /^"soon" on line 5 does not fit/],
+  ]) {
+    expect((await refresh(() => file(more))).problem).toMatch(problem);
+    expect(await rows()).toEqual(settled);
+  }
+});
+
 test('each part follows its own source, reshaped as a drop is', async () => {
   const sheet = (first: number) => `Item,Jan,Feb,Mar\npens,${first},2,3`;
   const read = { unpivot: true, year: 2026 };

@@ -75,7 +75,7 @@ function AlertItem({ alert, namesDataset }: { alert: Alert; namesDataset?: boole
   const facts = [
     ...(namesDataset ? [subject.name] : []),
     ...(condition === name ? [] : [condition]),
-    ...describeScope(rule, subject, timeZone),
+    ...describeScope(rule, timeZone),
   ];
 
   function snooze(ms: number | undefined): void {

@@ -10,6 +10,8 @@ import { atomOf } from '../state/atoms.ts';
 import { client } from '../state/client.ts';
 
 const LISTED = 3;
+const NO_KEY =
+  'This dataset has no key. When a file or a source replaces its rows, an old row with any cell changed counts as new. Give it a key to prevent that.';
 
 /** Says what the runner would find, by the same code. */
 export function WouldFire({ datasetId, rule }: { datasetId: string; rule: AlertRule }): ReactNode {
@@ -43,6 +45,7 @@ function outlookOf(
     const { size } = reading.rows.prints;
     const lines = [
       `${formatCount(size, 'row meets', 'rows meet')} the condition already. It fires for any other that is added, or changed to meet it.`,
+      ...(reading.rows.isKeyed ? [] : [NO_KEY]),
     ];
     return { tone: 'info', title: 'It would not fire now', lines };
   }
@@ -57,6 +60,12 @@ function outlookOf(
   ];
   if (when === 'limit' && (above ?? below) === undefined)
     return { tone: 'info', title: 'Type a limit', lines };
+  if (when === 'limit' && above !== undefined && below !== undefined && above < below)
+    return {
+      tone: 'error',
+      title: 'Every value is above the one limit or below the other',
+      lines: [],
+    };
   if (met.length === 0) return { tone: 'info', title: 'It would not fire now', lines };
   const title = wait ? `It would fire if this lasts ${formatDuration(wait)}` : 'It would fire now';
   return { tone: 'warning', title, lines };

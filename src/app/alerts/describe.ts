@@ -7,6 +7,7 @@ import { describeFilter, describeRange } from '../../widgets/labels/describe-fil
 import { valueFormatter } from '../../widgets/labels/format-value.ts';
 import { MetricResolver } from '../../widgets/metrics/resolve.ts';
 import { COUNT, describeMeasure, measureDisplay } from '../../widgets/questions/measure.ts';
+import { client } from '../state/client.ts';
 
 export interface Subject {
   name: string;
@@ -21,7 +22,9 @@ export function describeCondition(
 ): string {
   const { when, above, below, groupBy } = rule;
   if (when === 'late') return `${dataset} is late`;
-  if (when === 'row') return `New row in ${dataset}`;
+  const rows = rule.filter && describeFilter(rule.filter, columns, client.calendar.peek().timeZone);
+  const where = rows ? ` where ${rows}` : '';
+  if (when === 'row') return `New row in ${dataset}${where}`;
   const measure = new MetricResolver(metrics, columns).resolve(rule.measure ?? COUNT);
   const display = measureDisplay(measure, columns, rule.format);
   const limits = Object.entries({ below, above }).flatMap(([side, limit]) =>
@@ -36,14 +39,14 @@ export function describeCondition(
     measure.op === 'count' && !measure.label
       ? `Count of ${dataset}`
       : describeMeasure(measure, columns);
-  return `${name} ${predicate}${groupBy ? `, by ${columnName(columns, groupBy)}` : ''}`.trim();
+  const by = groupBy ? `, by ${columnName(columns, groupBy)}` : '';
+  return `${name} ${predicate}`.trim() + where + by;
 }
 
 /** All that a rule says besides its condition. */
-export function describeScope(rule: AlertRule, { columns }: Subject, timeZone: string): string[] {
-  const { filter, range, for_seconds: wait, quiet } = rule;
+export function describeScope(rule: AlertRule, timeZone: string): string[] {
+  const { range, for_seconds: wait, quiet } = rule;
   return [
-    filter && describeFilter(filter, columns, timeZone),
     range && describeRange(range, timeZone),
     wait && `For ${formatDuration(wait)}`,
     quiet && `Quiet from ${quiet.from} to ${quiet.to}`,

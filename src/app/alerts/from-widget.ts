@@ -51,8 +51,9 @@ export function ruleFromWidget({
   const dated = { ...question, groupBy, ...(unit && { dateColumn: config.groupBy }) };
   const { direction, workingDays, badAt } = config;
   const goal = groupBy ? undefined : config.goal;
+  const hasPace = main.period !== undefined || direction === 'lower';
   if (goal !== undefined || main.standing || main.marks.some(({ standing }) => standing))
-    return { ...dated, when: 'behind', goal, direction, workingDays };
+    return { ...dated, when: hasPace ? 'behind' : 'reached', goal, direction, workingDays };
   return { ...dated, when: 'limit', [direction === 'lower' ? 'above' : 'below']: badAt };
 }
 

@@ -19,6 +19,7 @@ import { errorMessage } from '../../ui/error-message.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
+import { summaryOf } from '../../widgets/results/groups.ts';
 import { AlertDialog } from '../alerts/AlertDialog.tsx';
 import { ruleFromWidget } from '../alerts/from-widget.ts';
 import { useBoard } from './board-context.ts';
@@ -125,6 +126,7 @@ export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuPro
           editor={editor}
           widget={widget}
           datasetId={datasetId}
+          range={drawing && summaryOf(drawing.results)?.period && drawing.scope.range}
           onClose={() => setTracking(false)}
         />
       )}

@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { readAlert } from '../../client/alerts/read-alert.ts';
 import { RECORDING_UNITS, type RecordingUnit, type Tracker } from '../../model/schedule.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -17,6 +18,7 @@ import { columnName } from '../../widgets/labels/columns.ts';
 import { datasetsAtom } from '../datasets/dataset-atoms.ts';
 import { listedColumnsAtom, listedMetricsAtom } from '../datasets/listed.ts';
 import { RunnerNeeded } from '../sharing/RunnerStatus.tsx';
+import { atomOf } from '../state/atoms.ts';
 import { client } from '../state/client.ts';
 
 const POLL_MS = 3000;
@@ -63,6 +65,7 @@ export function TrackDialog({ datasetId, metricId, onClose }: TrackDialogProps):
       onClose={onClose}
     >
       <RunnerNeeded feature="Recordings" />
+      <PresentValue datasetId={datasetId} metricId={metricId} />
       {trackers.length > 0 && (
         <ItemList label="Being recorded">
           {trackers.map((it) => (
@@ -111,4 +114,20 @@ export function TrackDialog({ datasetId, metricId, onClose }: TrackDialogProps):
       </Row>
     </FormDialog>
   );
+}
+
+/** A widget may show the metric under filters or dates, which are not recorded. */
+function PresentValue({ datasetId, metricId }: Omit<TrackDialogProps, 'onClose'>): ReactNode {
+  const live = useMemo(
+    () =>
+      readAlert(
+        client,
+        datasetId,
+        { when: 'limit', measure: { op: 'metric', id: metricId } },
+        () => [],
+      ),
+    [datasetId, metricId],
+  );
+  const text = useAtomValue(atomOf(live))?.findings.get('')?.text;
+  return text && <Notice>{text} That is what is recorded, under no board’s filters.</Notice>;
 }

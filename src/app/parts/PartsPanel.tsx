@@ -17,6 +17,8 @@ import { Stack } from '../../ui/Stack.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { useKnownTime } from '../feeds/use-lateness.ts';
+import { useSourcesOf } from '../sources/SourceStatus.tsx';
+import { client } from '../state/client.ts';
 import { DivideDialog } from './DivideDialog.tsx';
 import { endParts, pausePart, removePart } from './part-actions.ts';
 import styles from './Parts.module.css';
@@ -103,6 +105,15 @@ function Part({ dataset, name, delivery }: PartProps): ReactNode {
   const canEdit = useAtomValue(canEditAtom);
   const isLate = isPartLate(delivery, dataset.cadence_seconds, useKnownTime());
   const [isRemoving, setRemoving] = useState(false);
+  const source = useSourcesOf(dataset.id).find(
+    ({ part }) => part?.toLowerCase() === name.toLowerCase(),
+  );
+
+  async function remove(signal: AbortSignal): Promise<void> {
+    if (source)
+      await client.request('delete_source', { dataset: dataset.id, source: source.id }, { signal });
+    await removePart(dataset, name, signal);
+  }
 
   return (
     <li className={styles.part}>
@@ -137,10 +148,11 @@ function Part({ dataset, name, delivery }: PartProps): ReactNode {
           danger
           title={`Remove ${name}?`}
           confirmLabel="Remove part"
-          onConfirm={(signal) => removePart(dataset, name, signal)}
+          onConfirm={remove}
           onClose={() => setRemoving(false)}
         >
           All of its rows go, and the other parts’ stay. You can restore them from the history.
+          {source && ' Its source is unlinked, and its address forgotten.'}
         </ConfirmDialog>
       )}
     </li>

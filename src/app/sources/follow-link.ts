@@ -1,4 +1,5 @@
 import { forNextFile } from '../../formats/options.ts';
+import { takenOf } from '../../formats/taken.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { showErrorToast } from '../../ui/toast.ts';
@@ -40,9 +41,8 @@ export async function followLink(
       year: choices.options.year,
     },
     taken: {
-      fingerprint: link.fingerprint,
-      header: table.allColumns.map((it) => it.source),
-      rows: table.rowCount,
+      ...takenOf(table, link.fingerprint),
+      blanked: table.columns.flatMap(({ misfits }) => misfits.examples.map(({ value }) => value)),
     },
   };
   await client.request('save_source', { dataset, source }).catch((error: unknown) => {

@@ -19,7 +19,13 @@ export interface Reading {
   /** By a key that stays the same for each group. That of the whole is empty. */
   findings: Map<string, Finding>;
   /** For an alert on arrivals: the rows that meet its condition, and the columns to show of them. */
-  rows?: { prints: Map<RowId, number>; columns: readonly Column[] };
+  rows?: {
+    prints: Map<RowId, number>;
+    /** The ids of the columns that the prints are of. */
+    basis: string;
+    isKeyed: boolean;
+    columns: readonly Column[];
+  };
   /** Why it cannot be checked. */
   problem?: string;
   /** What should be known about its numbers. */

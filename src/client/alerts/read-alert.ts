@@ -2,6 +2,7 @@ import { computed, signal, type ReadonlySignal } from '@preact/signals-core';
 import { ALERT_LIMITS, type AlertRule } from '../../model/alert.ts';
 import { isStored } from '../../model/column.ts';
 import { formatCount } from '../../model/format.ts';
+import type { PrintsQuery } from '../../model/query.ts';
 import type { Source } from '../../model/source.ts';
 import type { WidgetConfig } from '../../widgets/contract.ts';
 import { widgetFilter } from '../../widgets/questions/row-selection.ts';
@@ -108,7 +109,7 @@ function readRows(
   return computed(() => {
     if (!checked.value || typeof answer.value === 'string') return undefined;
     const { columns, problem } = checked.value;
-    const { results, until } = answer.value;
+    const { queries, results, until } = answer.value;
     if (problem) return unreadable(problem.message, dataset);
     if (results.rows?.kind === 'problem') return unreadable(results.rows.message, dataset);
     if (results.rows?.kind !== 'prints') return undefined;
@@ -119,7 +120,12 @@ function readRows(
         dataset,
       );
     }
-    const rows = { prints: results.rows.prints, columns };
+    const rows = {
+      prints: results.rows.prints,
+      basis: (queries.rows as PrintsQuery).columns.join(),
+      isKeyed: Boolean(key.value?.length),
+      columns,
+    };
     return { findings: new Map(), rows, datasets: [dataset], until };
   });
 }

@@ -5,7 +5,7 @@ import type { Measure } from '../../model/query.ts';
 import type { Group, Mark } from '../../model/result.ts';
 import type { GoalVerdict } from '../../model/standing.ts';
 import { findColumn } from '../../widgets/labels/columns.ts';
-import { describeRange } from '../../widgets/labels/describe-filter.ts';
+import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
 import { asNumber, valueFormatter } from '../../widgets/labels/format-value.ts';
 import { progressOf, type ProgressConfig } from '../../widgets/progress/spec.ts';
 import { describeMeasure, measureDisplay } from '../../widgets/questions/measure.ts';
@@ -58,7 +58,9 @@ export function judgeValues(
 
   const { range } = config as RowSelection;
   const dates = range && describeRange(range, calendar.timeZone);
-  const name = describeMeasure(measure, columns) + (dates ? ` (${lowered(dates)})` : '');
+  const rows = rule.filter && describeFilter(rule.filter, columns, calendar.timeZone);
+  const scope = [rows, dates && lowered(dates)].filter(Boolean).join(', ');
+  const name = describeMeasure(measure, columns) + (scope && ` (${scope})`);
   if (!rule.groupBy) {
     const whole = judge({ values: main.totals, standing: main.standing });
     return new Map([['', { ...whole, label: '', text: `${name} ${whole.text}` }]]);
@@ -95,6 +97,13 @@ function problemOf(
   if (rule.when === 'limit') return undefined;
   if (rule.when === 'reached' && config.direction === 'lower')
     return 'Here lower is better, so there is a limit to stay under and no goal to reach.';
+  if (
+    rule.when === 'behind' &&
+    rule.goal !== undefined &&
+    config.direction !== 'lower' &&
+    !main.period
+  )
+    return 'A pace needs a date range, such as this month.';
   if (rule.goal !== undefined)
     return rule.groupBy && 'A typed goal is for the whole. For each group, use a metric’s target.';
   if (main.standing || main.marks.some(({ standing }) => standing)) return undefined;

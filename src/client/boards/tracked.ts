@@ -1,6 +1,6 @@
 // A number that is tracked over time takes its sparkline and its comparison from its history.
 import { dequal } from 'dequal';
-import type { Clock, TimeUnit } from '../../model/calendar.ts';
+import type { Calendar, Clock, TimeUnit } from '../../model/calendar.ts';
 import { allOf, conditionsOf } from '../../model/filter.ts';
 import { isAdditive } from '../../model/measure.ts';
 import type { ListedMetric } from '../../model/metric.ts';
@@ -21,7 +21,7 @@ export interface Tracking {
   /** The question without what its rows' own dates would say. */
   question: Question;
   /** Absent if the history is not of the rows that the widget shows, which `doubt` then says. */
-  history?: { dataset: string; every: TimeUnit; baseline: Baseline };
+  history?: { dataset: string; every: TimeUnit; baseline: Baseline; since?: string };
   doubt?: Doubt;
 }
 
@@ -50,7 +50,11 @@ export function trackingOf(
   }
   return {
     question: plain,
-    history: { ...metric.history, baseline: config.compareWith ?? 'period' },
+    history: {
+      ...metric.history,
+      baseline: config.compareWith ?? 'period',
+      since: metric.redefinedAt,
+    },
   };
 }
 
@@ -61,14 +65,22 @@ function comparedUnit({ every, baseline }: History): TimeUnit {
   return baseline === 'year' && every === 'hour' ? 'day' : every;
 }
 
-export function historyQueries(history: History): Record<string, SummaryQuery> {
+function cellOf(time: number, every: TimeUnit, timeZone: string): string {
+  return every === 'hour' ? new Date(time).toISOString() : dayOf(time, timeZone);
+}
+
+export function historyQueries(history: History, calendar: Calendar): Record<string, SummaryQuery> {
+  const { every, baseline, since } = history;
+  const start = since && new Timeline(calendar).floor(Date.parse(since), every);
   const last = (count: number, unit: TimeUnit, by: TimeUnit): SummaryQuery => ({
     kind: 'summary',
     measures: [{ op: 'latest', column: 'c2', by: 'c1', ties: 'add' }],
     groupBy: [{ column: 'c1', unit: by }],
+    filter: start
+      ? { column: 'c1', op: 'gte', value: cellOf(start, every, calendar.timeZone) }
+      : undefined,
     period: { column: 'c1', range: { kind: 'last', count, unit } },
   });
-  const { every, baseline } = history;
   return {
     trend: last(SPARKLINE_PERIODS, every, every),
     earlier: last(2, baseline === 'period' ? every : baseline, comparedUnit(history)),
@@ -110,7 +122,7 @@ function comparison(
     baseline === 'period'
       ? timeline.step(clock.now, -1, every)
       : timeline.floor(timeline.shift(clock.now, -1, baseline), unit);
-  const key = every === 'hour' ? new Date(start).toISOString() : dayOf(start, clock.timeZone);
+  const key = cellOf(start, every, clock.timeZone);
   const previous = earlier?.marks.find((it) => it.key === key)?.values ?? [null];
   const previously = { hour: 'the last hour’s end', day: 'yesterday', week: 'last week' };
   const when =

@@ -113,7 +113,9 @@ export function answerWidget(
   });
   const historyAnswer = ask(client, historyId, () => {
     const history = tracking.value?.history;
-    return history && columnsOf(client, history.dataset) !== null ? historyQueries(history) : {};
+    return history && columnsOf(client, history.dataset) !== null
+      ? historyQueries(history, client.calendar.value)
+      : {};
   });
   const footing = computedByValue(
     () => question.value && footingOf(client, question.value, planned.value.plan),

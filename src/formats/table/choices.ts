@@ -120,7 +120,8 @@ export function chooseRows(
   ] as const) {
     if (indexes[0] === undefined) continue;
     const message = `${verb} ${linesOf(grid, indexes)} as chosen, starting ${startOf(grid, indexes[0])}.`;
-    notices.push({ code: 'chosen-rows', message });
+    const texts = indexes.map((index) => (grid.row(index) ?? []).map(textOf).join(', '));
+    notices.push({ code: 'chosen-rows', message, chosen: texts });
   }
   if (leftOut.length + putBack.length === 0) return { rows, chosen, notices };
   const kept = rows.filter((index) => chosen.get(index) !== false);

@@ -16,8 +16,11 @@ export interface RowChanges {
   arrived: RowId[];
 }
 
-/** A replace gives every row a new id, so one that left as its twin came is the same row. */
-export function compareRows(known: Prints, present: Prints): RowChanges {
+/**
+ * A replace gives every row a new id, so one that left as its twin came is the same row.
+ * Prints of other columns cannot be compared, and then only the rows beyond those that left are new.
+ */
+export function compareRows(known: Prints, present: Prints, areComparable: boolean): RowChanges {
   const remove = [...known.keys()].filter((id) => !present.has(id));
   const left = new Map<number, number>();
   for (const id of remove) left.set(known.get(id)!, (left.get(known.get(id)!) ?? 0) + 1);
@@ -29,7 +32,8 @@ export function compareRows(known: Prints, present: Prints): RowChanges {
     if (left.get(print)) left.set(print, left.get(print)! - 1);
     else arrived.push(id);
   }
-  return { put, remove, arrived: arrived.sort((a, b) => a - b) };
+  const unmatched = areComparable ? 0 : [...left.values()].reduce((sum, count) => sum + count, 0);
+  return { put, remove, arrived: arrived.sort((a, b) => a - b).slice(unmatched) };
 }
 
 /** "Deal: Acme · Amount: $12,000". */

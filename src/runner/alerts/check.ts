@@ -27,6 +27,8 @@ export interface AlertState {
   restoredAt?: string;
   /** Rows that have arrived, of which nobody has been told. */
   arrivals?: Arrivals;
+  /** That of the rows' prints. */
+  basis?: string;
   toldAt?: number;
   gapMs?: number;
 }
@@ -104,6 +106,7 @@ export function check(
 
   const state: AlertState = { ...before, subjects: [...subjects] };
   if (restoredAt) state.restoredAt = restoredAt;
+  if (reading.rows) state.basis = reading.rows.basis;
   const events: Check['events'] = byType(happened);
   const news = byType(toTell);
   if (arrivals) {

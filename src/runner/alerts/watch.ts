@@ -70,7 +70,9 @@ export class Watch {
     if (!reading) return undefined;
     const before = alert.state as AlertState | null;
     const restoredAt = this.#restoredAt.peek();
-    const rows = reading.rows && compareRows(this.#knownRows, reading.rows.prints);
+    const rows =
+      reading.rows &&
+      compareRows(this.#knownRows, reading.rows.prints, reading.rows.basis === before?.basis);
     const isNews = (id: RowId): boolean =>
       before ? !followsRestore(before, restoredAt) : id > alert.last_record_id;
     const arrivals = await this.#describe(rows?.arrived.filter(isNews) ?? [], reading);

@@ -1,6 +1,7 @@
 import { batchesOf, columnIdsByName } from '../../formats/batches.ts';
 import { FormatError } from '../../formats/errors.ts';
 import { readFeedFile, type FeedFile } from '../../formats/feed.ts';
+import { takenOf } from '../../formats/taken.ts';
 import { newId } from '../../model/id.ts';
 import type { Pull } from '../../model/source.ts';
 import { Refusal } from '../../sync/errors.ts';
@@ -9,7 +10,7 @@ import { runImport } from '../../sync/run-import.ts';
 import type { Transport } from '../../sync/transport.ts';
 import type { Outside } from '../protocol.ts';
 import { fetchLink } from './fetch-link.ts';
-import { EMPTY_ANSWER, headerOf, objectionTo } from './review.ts';
+import { EMPTY_ANSWER, objectionTo } from './review.ts';
 
 /** The status with which the database says that the source was changed or unlinked meanwhile. */
 const SUPERSEDED = 410;
@@ -57,7 +58,13 @@ async function take(
   const { name, bytes, fingerprint } = fetched;
   if (fingerprint === pull.taken?.fingerprint) return {};
 
-  const options = { mode, read, span: span ?? undefined, allowNewColumns: false };
+  const options = {
+    mode,
+    read,
+    span: span ?? undefined,
+    allowNewColumns: false,
+    blanked: pull.taken?.blanked,
+  };
   const file = await readFeedFile([{ name, bytes }], target, options);
   const objection = objectionTo(file.table, pull);
   if (objection) return held(objection);
@@ -83,13 +90,13 @@ function asEnding(error: unknown): Ending {
 async function importFile(
   transport: Transport,
   { table, newColumns, confinement }: FeedFile,
-  { mode }: Pull,
+  { mode, taken: before }: Pull,
   { version, ...own }: Ids,
   fingerprint: string,
 ): Promise<void> {
   const named = { ...own, import: newId() };
   const ids = { ...named, version };
-  const taken = { fingerprint, header: headerOf(table), rows: table.rowCount };
+  const taken = { ...takenOf(table, fingerprint), blanked: before?.blanked };
   await runImport(
     {
       begin: () =>

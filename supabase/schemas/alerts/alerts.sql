@@ -198,3 +198,27 @@ begin
 end $$;
 
 grant execute on function public.save_alert, public.delete_alert to authenticated;
+
+-- An alert that took its goal from a widget goes on having the widget's.
+create function private.follow_goal()
+returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  changed uuid[];
+begin
+  with followed as (
+    update private.alerts
+    set rule = jsonb_set(rule, '{goal}', new.config -> 'goal'), version = version + 1, revision = revision + 1
+    where workspace_id = new.workspace_id and dataset_id = new.dataset_id and widget_id = new.id
+      and rule -> 'goal' = coalesce(nullif(old.config -> 'goal', 'null'), rule -> 'goal')
+    returning id
+  )
+  select array(table followed) into changed;
+  if changed <> '{}' then
+    perform private.announce(new.workspace_id, private.entities('alerts', variadic changed));
+  end if;
+  return null;
+end $$;
+
+create trigger follow_goal after update on private.widgets
+for each row when (jsonb_typeof(new.config -> 'goal') = 'number' and old.config -> 'goal' is distinct from new.config -> 'goal')
+execute function private.follow_goal();

@@ -82,6 +82,9 @@ begin
   );
 
   for message in select jsonb_array_elements(outcome -> 'messages') loop
+    if not private.is_live_board(alert.board_id) then
+      message := message || jsonb_build_object('path', format('/datasets/%s?alerts', alert.dataset_id));
+    end if;
     changed := changed || private.post(alert.workspace_id, alert.destinations, message);
   end loop;
   return changed;

@@ -1,6 +1,6 @@
 -- A dataset's metrics are a JSON array of {id, name, measure, filter?, dateColumn?, range?, format?,
--- direction?, target?, history?}. They travel with its description, so they change in step with its
--- columns.
+-- direction?, target?, history?, redefinedAt?}. They travel with its description, so they change in
+-- step with its columns.
 
 create function private.set_metrics(dataset private.datasets, changed jsonb, mutation uuid)
 returns jsonb language plpgsql set search_path = '' as $$
@@ -15,9 +15,9 @@ create function private.patched_metric(dataset private.datasets, before jsonb, p
 returns jsonb language plpgsql set search_path = '' as $$
 declare
   metric jsonb := (
-    select jsonb_object_agg(key, value) from jsonb_each(before || (patch - 'id' - 'history'))
+    select jsonb_object_agg(key, value) from jsonb_each(before || (patch - 'id' - 'history' - 'redefinedAt'))
     where value <> 'null'
-      and key in ('id', 'name', 'measure', 'filter', 'dateColumn', 'range', 'format', 'direction', 'target', 'history')
+      and key = any ('{id, name, measure, filter, dateColumn, range, format, direction, target, history, redefinedAt}')
   );
 begin
   metric := metric || jsonb_build_object('name', private.checked_name(metric ->> 'name', 'metric'));
@@ -43,6 +43,12 @@ begin
   end if;
   if patch ->> 'target' is not null then
     metric := jsonb_set(metric, '{target}', private.checked_target(dataset, jsonb_strip_nulls(patch -> 'target')));
+  end if;
+  -- What was recorded until now is of something else.
+  if before ? 'history' and exists (
+    select from unnest('{measure, filter, dateColumn, range}'::text[]) as key where metric -> key is distinct from before -> key
+  ) then
+    metric := metric || jsonb_build_object('redefinedAt', now());
   end if;
   return metric;
 end $$;

@@ -130,7 +130,7 @@ declare
   outcome constant jsonb := private.finish_import(dataset, import, batches);
 begin
   if outcome ->> 'status' = 'committed' and dataset.import_id = import then
-    update private.linked_sources set taken = finish_pull_import.taken where id = source;
+    update private.linked_sources set taken = finish_pull_import.taken || private.footprint(dataset.id) where id = source;
     perform private.end_pull(private.hold_source(lease, source, version), null, false);
   end if;
   return outcome;

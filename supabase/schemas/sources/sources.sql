@@ -92,6 +92,10 @@ begin
   return source;
 end $$;
 
+-- Kept with what a source has taken, to tell whether anyone has changed the rows since.
+create function private.footprint(dataset uuid) returns jsonb language sql stable set search_path = ''
+return (select jsonb_build_object('footprint', array[generation, row_count]) from private.datasets where id = dataset);
+
 -- With an id, changes the fields that are given. Without, it takes the place of any that the
 -- dataset or part has. It is pulled at once. `taken` says that a person has imported that content.
 create function public.save_source(dataset uuid, source jsonb, mutation uuid default null)
@@ -126,7 +130,7 @@ begin
     id, workspace_id, dataset_id, part, link, shown_link, mode, span_column, read, every_seconds, taken
   ) values (
     saved.id, target.workspace_id, dataset, saved.part, saved.link, private.shown_link(saved.link), saved.mode,
-    saved.span_column, saved.read, saved.every_seconds, nullif(source -> 'taken', 'null')
+    saved.span_column, saved.read, saved.every_seconds, nullif(source -> 'taken', 'null') || private.footprint(dataset)
   ) on conflict (id) do update set
     part = excluded.part, link = excluded.link, shown_link = excluded.shown_link, mode = excluded.mode,
     span_column = excluded.span_column, read = excluded.read, every_seconds = excluded.every_seconds,
@@ -143,7 +147,8 @@ begin
   return private.announce(target.workspace_id, private.entities('sources', saved.id), mutation, jsonb_build_object('id', saved.id));
 end $$;
 
--- Has the dataset's sources, or one of them, pulled now.
+-- Has the dataset's sources, or one of them, pulled now. If the rows have been changed since the last
+-- pull, even the same content is taken again. A pull on schedule leaves them, so that an undo lasts.
 create function public.run_source(dataset uuid, source uuid default null)
 returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
@@ -151,7 +156,11 @@ declare
   asked uuid[];
 begin
   with due as (
-    update private.linked_sources set next_pull_at = clock_timestamp()
+    update private.linked_sources set next_pull_at = clock_timestamp(), taken = case
+      when mode = 'append' or taken -> 'footprint' = private.footprint(dataset) -> 'footprint' and not exists (
+        select from private.records_in(dataset, target.generation) where hand_edits is not null
+      ) then taken else taken - 'fingerprint'
+    end
     where dataset_id = dataset and id = coalesce(source, id) returning id
   )
   select array(table due) into asked;

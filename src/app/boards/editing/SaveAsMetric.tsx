@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Widget } from '../../../model/board.ts';
+import type { DateRange } from '../../../model/filter.ts';
 import { MetricDialog } from '../../metrics/MetricDialog.tsx';
 import { metricFromWidget } from '../../metrics/from-widget.ts';
 import { client } from '../../state/client.ts';
@@ -13,6 +14,8 @@ interface SaveAsMetricProps {
   /** Of the measure, among the widget's. */
   place: number;
   description?: string;
+  /** The metric's, unless the widget has one of its own. */
+  range?: DateRange;
   onSaved?: (metric: string) => void;
   onClose: () => void;
 }
@@ -24,6 +27,7 @@ export function SaveAsMetric({
   datasetId,
   place,
   description,
+  range,
   onSaved,
   onClose,
 }: SaveAsMetricProps): ReactNode {
@@ -41,7 +45,7 @@ export function SaveAsMetric({
   return (
     <MetricDialog
       datasetId={datasetId}
-      draft={draft}
+      draft={{ ...draft, range: draft.range ?? range }}
       description={description}
       onSaved={adopt}
       onClose={onClose}

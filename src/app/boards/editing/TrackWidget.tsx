@@ -1,5 +1,6 @@
 import { useRef, useState, type ReactNode } from 'react';
 import type { Widget } from '../../../model/board.ts';
+import type { DateRange } from '../../../model/filter.ts';
 import { measuresIn } from '../../../widgets/metrics/in-widgets.ts';
 import { TrackDialog } from '../../metrics/TrackDialog.tsx';
 import type { BoardEditor } from './board-editor.ts';
@@ -9,6 +10,8 @@ interface TrackWidgetProps {
   editor: BoardEditor;
   widget: Widget;
   datasetId: string;
+  /** The board's, if the widget follows it. */
+  range?: DateRange;
   onClose: () => void;
 }
 
