@@ -182,7 +182,7 @@ test('falling behind pace needs no write, and a goal that is reached is celebrat
     .poll(async () => (await rowOf(tv, 'screens', {})).notice)
     .toMatchObject({
       title: 'Quota made',
-      text: 'Ana: Won (Owner is Ana, this month) is 1,100 of 1,100: goal reached.',
+      text: 'Ana: Won (this month) is 1,100 of 1,100: goal reached.',
       isCelebration: true,
     });
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { call } from '../../support/team.ts';
+import { call, maintain } from '../../support/team.ts';
 import { listen } from '../../support/web.ts';
 import { rowsPaintedAt } from '../support/boards.ts';
 import { counted, p95, PATIENCE_MS } from '../support/measure.ts';
@@ -107,8 +107,12 @@ export async function idleAlerts(stage: Stage, samples: Samples) {
   const rules = Array.from({ length: IDLE_ALERTS }, (_, n) => kinds[n % kinds.length](n));
   const removeAlerts = await addAlerts(stage, await stage.small(), rules);
 
-  // The writes of earlier parts leave some clean-up, and until that is done nothing is idle.
-  while ((await call(stage.server.withSecretKey(), 'maintain')).more);
+  // Earlier writes leave some clean-up, such as the hold on an import's rows. Until then nothing is idle.
+  async function holdsLeft() {
+    await maintain(stage.server);
+    return stage.server.sql('select stream_id from private.holds');
+  }
+  await expect.poll(holdsLeft, { timeout: PATIENCE_MS, intervals: [2000] }).toEqual([]);
 
   const before = await rowVersions(stage);
   await sleep(IDLE_MS);
