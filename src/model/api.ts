@@ -2,6 +2,7 @@
 // into database.ts. SQL cannot say what is inside a JSON value, so that is said here.
 import type { Alert, AlertEvent, WatchedAlert } from './alert.ts';
 import type { Activity, Board, DeletedBoard, Widget } from './board.ts';
+import type { Comment, ReadComments } from './comment.ts';
 import { FUNCTIONS_WITH_MUTATION, type Database } from './database.ts';
 import type { Dataset } from './dataset.ts';
 import type { FeedKey, FeedRequest, FeedTarget } from './feed.ts';
@@ -17,7 +18,7 @@ import type {
 } from './import.ts';
 import type { Destination, InboxMessage, OutgoingMessage } from './message.ts';
 import type { ResultsPage } from './publication.ts';
-import type { RowId } from './row.ts';
+import type { RowEvent, RowId } from './row.ts';
 import type { ClaimedWork, RunnerStatus } from './runner.ts';
 import type { Digest, Tracker } from './schedule.ts';
 import type { CheckIn, PairedScreen, Screen } from './screen.ts';
@@ -49,6 +50,7 @@ type ByFunction<
 
 type JsonAnswers = ByFunction<{
   accept_invitation: { workspace_id: string };
+  add_comment: { id: string };
   begin_feed_import: BeginAnswer;
   begin_import: BeginAnswer;
   begin_pull: Pull | null;
@@ -78,6 +80,8 @@ type JsonAnswers = ByFunction<{
   read_invitation: InvitationSummary;
   read_members_without_factor: string[];
   read_next_messages: OutgoingMessage[];
+  read_presented_results: ResultsPage;
+  read_row_changes: RowEvent[];
   read_source_preview: SourcePreview;
   read_watched_alerts: WatchedAlert[];
   read_ways_in: WayIn[];
@@ -94,6 +98,7 @@ type JsonAnswers = ByFunction<{
     left_out?: Partial<Record<number, string[] | null>>;
   };
   save_destination: { id: string; secret?: string };
+  save_note: { id: string };
   save_metric: { id: string };
   track_metric: { id: string; dataset: string };
   write_feed: ImportCounts;
@@ -120,6 +125,7 @@ type Rows = ByView<{
   alerts: Alert;
   board_activity: Activity;
   boards: Board;
+  comments: Comment;
   datasets: Dataset & { seq: number };
   deleted_boards: DeletedBoard;
   destinations: Destination;
@@ -133,6 +139,7 @@ type Rows = ByView<{
   invitations: Invitation;
   members: Member;
   paired_screens: PairedScreen;
+  read_comments: ReadComments;
   screens: Screen;
   shares: Share;
   sources: Source;

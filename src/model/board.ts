@@ -22,6 +22,8 @@ export interface Board {
   /** This and `outline` are kept up on the workspace's stream only, and lag by up to a minute. */
   edited_at: string;
   outline: (Place & { id: string; kind: string })[];
+  /** The stream of its comments. */
+  discussion_id: string;
 }
 
 export interface DeletedBoard {

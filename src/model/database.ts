@@ -60,6 +60,25 @@ export interface Database {
           created_at: string;
           edited_at: string;
           outline: unknown;
+          discussion_id: string;
+        };
+        Relationships: [];
+      };
+      comments: {
+        Row: {
+          id: string;
+          board_id: string;
+          discussion_id: string;
+          thread_id: string | null;
+          widget_id: string | null;
+          author_id: string;
+          author_name: string;
+          body: string;
+          seen: unknown;
+          mentions: string[];
+          created_at: string;
+          edited_at: string | null;
+          resolved_by: string | null;
         };
         Relationships: [];
       };
@@ -87,6 +106,7 @@ export interface Database {
           parts: unknown;
           metrics: unknown;
           restored_at: string | null;
+          notes: unknown;
         };
         Relationships: [];
       };
@@ -252,6 +272,13 @@ export interface Database {
         };
         Relationships: [];
       };
+      read_comments: {
+        Row: {
+          id: string;
+          read_until: string;
+        };
+        Relationships: [];
+      };
       records: {
         Row: {
           dataset_id: string;
@@ -287,6 +314,7 @@ export interface Database {
           is_sent_results: boolean | null;
           calendar: unknown;
           notice: unknown;
+          presentation: unknown;
         };
         Relationships: [];
       };
@@ -382,6 +410,18 @@ export interface Database {
     Functions: {
       accept_invitation: {
         Args: { token: string };
+        Returns: unknown;
+      };
+      add_comment: {
+        Args: {
+          board: string;
+          body: string;
+          widget?: string | null;
+          reply_to?: string | null;
+          seen?: Json | null;
+          id?: string | null;
+          mutation?: string | null;
+        };
         Returns: unknown;
       };
       allow_sharing: {
@@ -558,6 +598,10 @@ export interface Database {
         Args: { board: string; mutation?: string | null };
         Returns: unknown;
       };
+      delete_comment: {
+        Args: { board: string; comment: string; mutation?: string | null };
+        Returns: unknown;
+      };
       delete_dataset: {
         Args: { dataset: string; mutation?: string | null };
         Returns: unknown;
@@ -578,6 +622,10 @@ export interface Database {
         Args: { dataset: string; metric: string; mutation?: string | null };
         Returns: unknown;
       };
+      delete_note: {
+        Args: { dataset: string; note: string };
+        Returns: unknown;
+      };
       delete_source: {
         Args: { dataset: string; source: string };
         Returns: unknown;
@@ -588,6 +636,10 @@ export interface Database {
       };
       describe_feed: {
         Args: { key: string; idempotency_key?: string | null };
+        Returns: unknown;
+      };
+      edit_comment: {
+        Args: { board: string; comment: string; body: string; mutation?: string | null };
         Returns: unknown;
       };
       edit_records: {
@@ -682,6 +734,10 @@ export interface Database {
         Args: Record<string, never>;
         Returns: unknown;
       };
+      mark_comments_read: {
+        Args: { board: string; up_to: string };
+        Returns: unknown;
+      };
       mark_inbox_read: {
         Args: { workspace: string; up_to: number };
         Returns: unknown;
@@ -696,6 +752,16 @@ export interface Database {
       };
       pause_part: {
         Args: { dataset: string; part: string; paused?: boolean; mutation?: string | null };
+        Returns: unknown;
+      };
+      present_on_screen: {
+        Args: {
+          screen: string;
+          board?: string | null;
+          view?: Json;
+          widget?: string | null;
+          enlarged?: boolean;
+        };
         Returns: unknown;
       };
       preview_restore: {
@@ -764,8 +830,16 @@ export interface Database {
         Args: { lease: string };
         Returns: unknown;
       };
+      read_presented_results: {
+        Args: { after?: number | null };
+        Returns: unknown;
+      };
       read_records: {
         Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
+        Returns: unknown;
+      };
+      read_row_changes: {
+        Args: { dataset: string; id: number };
         Returns: unknown;
       };
       read_runner_health: {
@@ -854,6 +928,10 @@ export interface Database {
         Args: { workspace: string; required: boolean; mutation?: string | null };
         Returns: unknown;
       };
+      resolve_comment: {
+        Args: { board: string; comment: string; resolved?: boolean; mutation?: string | null };
+        Returns: unknown;
+      };
       rest_alerts: {
         Args: { lease: string; positions: Json; ends_at?: number | null };
         Returns: null;
@@ -910,6 +988,10 @@ export interface Database {
       };
       save_metric: {
         Args: { dataset: string; metric: Json; mutation?: string | null };
+        Returns: unknown;
+      };
+      save_note: {
+        Args: { dataset: string; note: Json; mutation?: string | null };
         Returns: unknown;
       };
       save_source: {
@@ -1059,6 +1141,7 @@ export interface Database {
 }
 
 export const FUNCTIONS_WITH_MUTATION = [
+  'add_comment',
   'allow_sharing',
   'announce_on_screen',
   'begin_upload',
@@ -1071,11 +1154,13 @@ export const FUNCTIONS_WITH_MUTATION = [
   'create_share',
   'create_workspace',
   'delete_board',
+  'delete_comment',
   'delete_dataset',
   'delete_digest',
   'delete_files',
   'delete_metric',
   'delete_workspace',
+  'edit_comment',
   'edit_records',
   'edit_widgets',
   'feature_board',
@@ -1090,6 +1175,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'rename_file',
   'replace_text',
   'require_second_factor',
+  'resolve_comment',
   'restore_board',
   'revoke_file_link',
   'revoke_screen',
@@ -1098,6 +1184,7 @@ export const FUNCTIONS_WITH_MUTATION = [
   'save_destination',
   'save_digest',
   'save_metric',
+  'save_note',
   'save_source',
   'send_digest',
   'set_joining_domains',

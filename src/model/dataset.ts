@@ -1,5 +1,6 @@
 import type { Column, ColumnDraft, ColumnId } from './column.ts';
 import type { Metric } from './metric.ts';
+import type { Note } from './note.ts';
 import type { Parts } from './part.ts';
 import type { RowChange, RowId } from './row.ts';
 import type { Change } from './stream.ts';
@@ -15,6 +16,8 @@ export interface Dataset {
   former_names: FormerName[];
   /** Read them with `readMetrics`. Absent in a copy that an older version cached. */
   metrics?: Metric[];
+  /** Absent in the same way. */
+  notes?: Note[];
   key_columns: ColumnId[];
   /** The column by which it is made of parts, if it is. Any key includes it. */
   part_column: ColumnId | null;

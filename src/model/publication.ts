@@ -2,6 +2,7 @@
 import type { BoardView, Place, Widget } from './board.ts';
 import type { Calendar } from './calendar.ts';
 import type { Column } from './column.ts';
+import type { Filter } from './filter.ts';
 import type { Result } from './result.ts';
 import type { Change, ChangePage } from './stream.ts';
 
@@ -11,7 +12,7 @@ export const MAX_PUBLISHED_ROWS = 200;
 /** Who some results are for, which settles what they may hold. */
 export interface Audience {
   kind: 'members' | 'screen' | 'share';
-  /** Narrows the board's default view. Read it with `boardViewSchema`. */
+  /** Narrows the board's default view, or with `isPresented` takes its place. Read it with `boardViewSchema`. */
   view: unknown;
   /** Set if it sees only one widget. */
   widget?: string | null;
@@ -40,6 +41,8 @@ export interface PublishedDrawing {
   isPartlyFiltered?: boolean;
   /** What makes its numbers doubtful, or why it has no verdict. */
   doubt?: string;
+  /** The mark that a presenter has picked. */
+  selected?: Filter;
 }
 
 export interface PublishedWidget extends Place {

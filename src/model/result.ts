@@ -59,6 +59,15 @@ export interface SummaryResult {
   targeted?: number;
   /** Set if a goal or target was withheld, because it does not hold for these rows. */
   isUnjudged?: true;
+  notes?: PinnedNote[];
+}
+
+/** A note on a time axis, over the marks whose keys are from `first` to `last`. */
+export interface PinnedNote {
+  text: string;
+  first: string;
+  last: string;
+  isPublic: boolean;
 }
 
 export interface PointsResult {

@@ -23,3 +23,14 @@ export interface RowChange {
   put?: Row[];
   remove?: RowId[];
 }
+
+/** One step in a row's history. `written` is for a row whose earlier cells are no longer known. */
+export interface RowEvent {
+  kind: 'added' | 'changed' | 'written';
+  at: string;
+  /** A name, if it is still known. */
+  by: string | null;
+  /** The file's name, or what was done, if an import did it. */
+  import?: string | null;
+  cells: Record<string, [before: Cell, after: Cell]> | null;
+}

@@ -37,6 +37,18 @@ export interface ScreenNotice {
   until: string;
 }
 
+/** A presenter's board, which the screen shows for as long as they keep saying so. */
+export interface ScreenPresentation {
+  /** New for each presenter. */
+  audience: string;
+  name: string;
+  board: string;
+  /** The one to keep in sight, or to show alone if it is enlarged. */
+  widget?: string;
+  isEnlarged: boolean;
+  until: string;
+}
+
 export interface Screen extends PairedScreen, ScreenSettings {
   time_zone: string;
   week_start: number;
@@ -51,6 +63,7 @@ export interface Screen extends PairedScreen, ScreenSettings {
   identify_until: string | null;
   /** From an alert. */
   notice?: ScreenNotice | null;
+  presentation?: ScreenPresentation | null;
   /** The screen reloads whenever this changes. */
   reloads: number;
 
@@ -76,6 +89,8 @@ export interface Commands {
   featuredBoard?: string;
   announcement?: string;
   notice?: ScreenNotice;
+  /** A name. */
+  presenter?: string;
   isIdentifying: boolean;
 }
 
@@ -87,6 +102,10 @@ export function commandsAt(screen: Screen, now: number): Commands {
     featuredBoard: (isFeaturing && screen.featured_board_id) || undefined,
     announcement: (lasts(screen.announcement_until) && screen.announcement) || undefined,
     notice: screen.notice && lasts(screen.notice.until) ? screen.notice : undefined,
+    presenter:
+      screen.presentation && lasts(screen.presentation.until)
+        ? screen.presentation.name
+        : undefined,
     isIdentifying: lasts(screen.identify_until),
   };
 }

@@ -10,7 +10,8 @@ export function call(person: SignedIn, name: string, args: object = {}) {
 
 /** The first account on a server, with its workspace and a way to bring in others. */
 export async function foundTeam(server: TestServer, name = 'Ada') {
-  const signUp = (who: string) => server.signUp(`${who.toLowerCase()}@example.com`, { name: who });
+  const signUp = (who: string) =>
+    server.signUp(`${who.toLowerCase().replace(' ', '.')}@example.com`, { name: who });
   const owner = await signUp(name);
   const workspace: string = (await owner.from('workspaces').select('id').single()).data!.id;
 

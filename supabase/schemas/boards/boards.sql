@@ -12,6 +12,8 @@ create table private.boards (
   listed_at timestamptz not null default now(),
   -- A deleted board or widget can be restored until maintain() purges it.
   deleted_at timestamptz,
+  -- The stream of its comments.
+  discussion_id uuid not null default gen_random_uuid(),
   unique (workspace_id, id)
 );
 
@@ -60,7 +62,8 @@ select
     from (
       select id, kind, x, y, w, h from private.widgets where board_id = boards.id and deleted_at is null
     ) as shape
-  ) as outline
+  ) as outline,
+  discussion_id
 from private.boards
 where deleted_at is null;
 

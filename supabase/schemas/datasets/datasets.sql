@@ -41,6 +41,8 @@ create table private.datasets (
   metrics jsonb not null default '[]',
   -- Equal to `updated_at` while its rows are as a restore left them, which is no news to alerts.
   restored_at timestamptz,
+  -- See notes.sql.
+  notes jsonb not null default '[]',
   unique (workspace_id, id)
 );
 
@@ -53,7 +55,7 @@ select
   id, datasets.workspace_id, name, columns, key_columns, cadence_seconds,
   keep_rows, keep_days, keep_days_column, row_count, generation,
   created_at, updated_at, refused_at, seq, topic, delivered_at, former_names, part_column, parts, metrics,
-  restored_at
+  restored_at, notes
 from private.datasets
 join private.streams using (id)
 where not is_draft;

@@ -8,7 +8,8 @@ create type private.record_write as (
   -- A running import's claim on the record, which passes to the new version.
   died integer,
   is_new boolean,
-  is_changed boolean
+  is_changed boolean,
+  trail jsonb
 );
 
 create function private.check_row_limit(row_count bigint)
@@ -20,7 +21,7 @@ begin
 end $$;
 
 -- What each of `rows` does to its record; one without an "id" adds a record.
-create function private.plan_writes(dataset private.datasets, rows jsonb, by_hand boolean)
+create function private.plan_writes(dataset private.datasets, rows jsonb, by_hand boolean, writer text default null)
 returns private.record_write[] language sql stable set search_path = '' as $$
   select array(
     select (
@@ -32,7 +33,13 @@ returns private.record_write[] language sql stable set search_path = '' as $$
       case when by_hand then coalesce(existing.hand_edits, '{}') || patch else existing.hand_edits end,
       existing.died,
       existing.record_id is null,
-      (merged, private.key_of(merged, dataset.key_columns)) is distinct from (stored, existing.key)
+      (merged, private.key_of(merged, dataset.key_columns)) is distinct from (stored, existing.key),
+      private.next_trail(
+        existing, dataset.generation, case when stored is not null then private.former_cells(stored, merged) end,
+        jsonb_build_object('at', now(), 'by', writer),
+        -- A bulk write would otherwise multiply the size of a dataset.
+        case when jsonb_array_length(rows) > 1000 then 1 else 10 end
+      )
     )::private.record_write
     from jsonb_array_elements(rows) with ordinality as incoming (item, place)
     cross join lateral (select (item ->> 'id')::bigint, item - 'id') as given (given_id, patch)
@@ -99,7 +106,7 @@ end $$;
 -- Writes rows that have passed private.check_cells, and returns the change: {put, remove, added}.
 -- The caller holds the dataset's lock.
 create function private.write_records(
-  dataset private.datasets, rows jsonb, removals bigint[], by_hand boolean
+  dataset private.datasets, rows jsonb, removals bigint[], by_hand boolean, writer text default null
 ) returns jsonb language plpgsql set search_path = ''
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
@@ -114,7 +121,7 @@ begin
 
   perform private.refuse(409, 'A row that this change writes to does not exist.')
   from jsonb_array_elements(rows) as item where (item ->> 'id')::bigint > dataset.last_record_id;
-  writes := private.plan_writes(dataset, rows, by_hand);
+  writes := private.plan_writes(dataset, rows, by_hand, writer);
   perform private.check_writes(dataset, writes);
   added := array(select record_id from unnest(writes) where is_new);
   perform private.check_row_limit(dataset.row_count + cardinality(added) - cardinality(removed));
@@ -123,11 +130,11 @@ begin
     dataset, array(select record_id from unnest(writes) where is_changed and not is_new)
   );
   perform private.check_keys_free(dataset, writes);
-  insert into private.record_versions (dataset_id, record_id, born, died, key, cells_json, hand_edits, dated)
+  insert into private.record_versions (dataset_id, record_id, born, died, key, cells_json, hand_edits, dated, trail)
   select
     dataset.id, record_id, dataset.generation, died,
     private.key_of(cells, dataset.key_columns), cells::text, hand_edits,
-    private.date_of(dataset, cells::text, now())
+    private.date_of(dataset, cells::text, now()), trail
   from unnest(writes) where is_changed;
   if dataset.import_id is not null then
     perform private.note_overlaps(dataset, writes);
@@ -196,11 +203,11 @@ begin
     perform private.refuse(413, 'One edit can change at most 50,000 rows. Import a file instead.');
   end if;
 
-  change := private.write_records(target, rows, remove, by_hand);
+  change := private.write_records(target, rows, remove, by_hand, private.own_name());
   if target.part_column is not null and not by_hand then
     perform private.note_deliveries(
       target, private.parts_among(jsonb_path_query_array(change, '$.put[*][1]') || rows, target.part_column),
-      (select name from private.profiles where id = auth.uid()), null
+      private.own_name(), null
     );
   end if;
   return private.answer(

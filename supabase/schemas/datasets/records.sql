@@ -19,6 +19,8 @@ create table private.record_versions (
   written_at timestamptz not null default clock_timestamp(),
   -- See private.date_of.
   dated text collate "C",
+  -- See trails.sql.
+  trail jsonb,
   primary key (dataset_id, record_id, born)
 );
 create unique index records_by_key on private.record_versions (uuid_send(dataset_id), key, born)
@@ -36,7 +38,7 @@ alter table private.record_versions
   alter born set statistics 10, alter died set statistics 10,
   alter key set statistics 10, alter cells_json set statistics 0,
   alter hand_edits set statistics 10, alter written_at set statistics 0,
-  alter dated set statistics 10;
+  alter dated set statistics 10, alter trail set statistics 0;
 alter index private.records_by_key alter 1 set statistics 10;
 
 alter table private.record_versions enable row level security;

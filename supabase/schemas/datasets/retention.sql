@@ -134,7 +134,7 @@ end $$;
 
 -- Writes a feed's rows, of which `matched` name records, and removes the oldest in the same change.
 -- Those may be among the rows just written, which then never show.
-create function private.write_within_limit(dataset private.datasets, rows jsonb, matched bigint[])
+create function private.write_within_limit(dataset private.datasets, rows jsonb, matched bigint[], writer text)
 returns jsonb language plpgsql set search_path = '' as $$
 declare
   can_trim boolean := private.can_trim(dataset);
@@ -144,7 +144,7 @@ begin
   perform private.renew_records(dataset, matched);
   -- The most rows that any dataset holds is checked once the oldest have gone.
   dataset.row_count := case when can_trim then 0 else dataset.row_count end;
-  change := private.write_records(dataset, rows, '{}', by_hand => false);
+  change := private.write_records(dataset, rows, '{}', by_hand => false, writer => writer);
   if not can_trim then
     return change;
   end if;

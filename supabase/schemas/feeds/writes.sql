@@ -50,7 +50,7 @@ returns jsonb language sql stable set search_path = '' as $$
 $$;
 
 -- Returns the change, with a `notice` if there is one.
-create function private.write_feed_rows(dataset private.datasets, mode text, rows jsonb)
+create function private.write_feed_rows(dataset private.datasets, mode text, rows jsonb, writer text)
 returns jsonb language plpgsql set search_path = ''
 set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
@@ -82,7 +82,7 @@ begin
   if cardinality(matched) >= 5 then
     notice := private.stranger_notice(dataset, rows, dataset.key_columns);
   end if;
-  return private.write_within_limit(dataset, rows, matched) || jsonb_build_object('notice', notice);
+  return private.write_within_limit(dataset, rows, matched, writer) || jsonb_build_object('notice', notice);
 end $$;
 
 -- Appends, merges or deletes at once. No rows at all says only that the feed is alive.
@@ -114,7 +114,7 @@ begin
   end if;
 
   incoming := private.deliver_to_parts(feed_key, dataset, incoming, part_column, part);
-  change := private.write_feed_rows(dataset, mode, incoming);
+  change := private.write_feed_rows(dataset, mode, incoming, format('The feed “%s”', feed_key.label));
   counts := private.with_notice(
     private.publish_records(dataset, change - 'notice', by_hand => false) - 'seq', change ->> 'notice'
   );

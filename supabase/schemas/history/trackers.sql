@@ -150,7 +150,7 @@ begin
     history := private.lock_dataset(history.id);
   end if;
   perform private.publish_records(
-    history, private.write_feed_rows(history, 'merge', recording -> 'rows') - 'notice', by_hand => false
+    history, private.write_feed_rows(history, 'merge', recording -> 'rows', 'Tracking over time') - 'notice', by_hand => false
   );
   perform private.list_dataset(history.id);
   update private.trackers set recorded_at = now(), groups = jsonb_path_query_array(recording, '$.rows[*].c3')

@@ -31,6 +31,8 @@ declare
     private.apply_row_limits,
     private.expire_records,
     private.end_featured_boards,
+    private.end_presentations,
+    private.mail_unread_mentions,
     private.clear_unpaired_screens,
     private.list_updated_datasets,
     private.list_edited_boards,

@@ -6,9 +6,14 @@ create table private.inbox_messages (
   content jsonb not null,
   created_at timestamptz not null default now(),
   is_read boolean not null default false,
+  -- For a mention, which is mailed if it is still unread by then.
+  comment_id uuid,
+  mail_at timestamptz,
   foreign key (user_id, workspace_id) references private.members (user_id, workspace_id) on delete cascade
 );
 create index inbox_messages_user_id_idx on private.inbox_messages (user_id, workspace_id, id);
+create index inbox_messages_comment_id_idx on private.inbox_messages (comment_id) where comment_id is not null;
+create index inbox_messages_mail_at_idx on private.inbox_messages (mail_at) where mail_at is not null;
 
 alter table private.inbox_messages enable row level security;
 create policy "Members read their own inbox" on private.inbox_messages
@@ -19,11 +24,14 @@ select id, workspace_id, content, created_at, is_read from private.inbox_message
 
 grant select on private.inbox_messages, public.inbox_messages to authenticated;
 
-create function private.put_in_inbox(inbox private.destinations, message jsonb)
+create function private.put_in_inbox(inbox private.destinations, message jsonb, comment uuid default null)
 returns void language plpgsql set search_path = '' as $$
 begin
-  insert into private.inbox_messages (workspace_id, user_id, content)
-  values (inbox.workspace_id, inbox.user_id, message - 'data');
+  insert into private.inbox_messages (workspace_id, user_id, content, comment_id, mail_at)
+  values (
+    inbox.workspace_id, inbox.user_id, message - 'data', comment,
+    case when comment is not null then now() + interval '10 minutes' end
+  );
   delete from private.inbox_messages where id in (
     select id from private.inbox_messages
     where user_id = inbox.user_id and workspace_id = inbox.workspace_id order by id desc offset 100

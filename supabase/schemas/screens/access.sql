@@ -46,7 +46,8 @@ $$;
 create function private.needs_of(screen private.screens)
 returns uuid[] language sql stable set search_path = '' as $$
   with shown as (
-    select * from private.boards where id = any (private.boards_named_by(screen)) and deleted_at is null
+    select * from private.boards
+    where id = any (private.boards_named_by(screen) || (screen.presentation ->> 'board')::uuid) and deleted_at is null
   ), placed as (
     select * from private.widgets where board_id in (select id from shown) and deleted_at is null
   ), to_compute (id) as (
@@ -63,7 +64,7 @@ returns uuid[] language sql stable set search_path = '' as $$
   select array_remove(array(
     select file_id from placed
     union select private.with_sources(array(select id from to_compute)) where not private.has_runner()
-  ) || array[screen.id, (private.audience_of(screen.id)).id], null);
+  ) || array[screen.id, (private.audience_of(screen.id)).id, (private.presented_audience(screen)).id], null);
 $$;
 
 -- Leaves a screen with exactly these grants, and renames the topics of those that it loses. The

@@ -35,7 +35,9 @@ create table private.screens (
   -- All of the workspace's calendar. Older pages read `time_zone` and `week_start`.
   calendar jsonb not null default '{}',
   -- From an alert: {title, text, isCelebration, until}.
-  notice jsonb
+  notice jsonb,
+  -- See presenting.sql.
+  presentation jsonb
 );
 create index screens_workspace_id_idx on private.screens (workspace_id);
 
@@ -61,7 +63,7 @@ select
   case when private.is_live_board(featured_board_id) then featured_board_id end as featured_board_id,
   featured_until, announcement, announcement_until, identify_until, reloads,
   seen_at, shown_board_id, is_paused, width, height,
-  private.has_runner() as is_sent_results, calendar, notice
+  private.has_runner() as is_sent_results, calendar, notice, presentation
 from private.screens;
 
 grant select on private.screens, public.screens to authenticated;

@@ -45,6 +45,7 @@ begin
   delete from private.leases where true;
   delete from private.alert_rests where true;
   delete from private.outgoing_messages where true;
+  update private.inbox_messages set mail_at = null where mail_at is not null;
   update private.destinations set is_testing = false where is_testing;
   update private.digests set due_at = private.next_digest_at(digests, now()), is_asked = false where true;
   update private.trackers set due_at = private.period_end(every, private.calendar_of(workspace_id), now()) where true;

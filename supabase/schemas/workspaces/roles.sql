@@ -99,6 +99,9 @@ select
   fiscal_year_start, working_days, holidays
 from private.workspaces;
 
+create function private.own_name() returns text language sql stable set search_path = ''
+return (select name from private.profiles where id = auth.uid());
+
 create view public.members with (security_invoker) as
 select members.id, workspace_id, user_id, role::text, name, email, joined_at
 from private.members

@@ -104,7 +104,19 @@ export async function buildWorld(server: TestServer) {
 
   await server.sql(`update private.runners set seen_at = 'infinity' where true`);
 
+  const { id: comment } = await call(owner, 'add_comment', { board, body: 'Why?' });
+  await call(owner, 'mark_comments_read', { board, up_to: '2026-01-01' });
+  await call(owner, 'present_on_screen', { screen, board });
+  const [{ discussion, presented }] = await server.sql(
+    `select discussion_id as discussion, (private.presented_audience(screens)).id as presented
+     from private.boards, private.screens where boards.id = $1`,
+    [board],
+  );
+
   return {
+    comment,
+    discussion,
+    presented,
     ...(await addBackgroundWork(team, runner, lease.id, dataset, board)),
     lease: lease.id,
     share,
