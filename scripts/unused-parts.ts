@@ -33,6 +33,14 @@ const REPLACEMENTS: [module: RegExp, code: string][] = [
       useTooltipChartSynchronisation
     `),
   ],
+  // Recharts draws no dot of its own but the round one under the pointer.
+  [/recharts.es6.shape.Symbols\.js$/, empty('Symbols getSymbolHalfWidth')],
+  // The app calls no Edge Function, and listens to no table.
+  [/functions-js.dist.module.FunctionsClient\.js$/, empty('FunctionsClient')],
+  [
+    /RealtimePostgresFilterBuilder\.js$/,
+    empty('RealtimePostgresFilterBuilder postgresChangesFilter'),
+  ],
   // supabase-js has analytics buckets, wallets and passkeys built in.
   [/iceberg-js.dist.index\.mjs$/, empty('IcebergRestCatalog')],
   [

@@ -27,6 +27,8 @@ export const BOARD_VIEWS = {
   board_activity: 'board_id',
 } as const satisfies StreamViews;
 
+export const DISCUSSION_VIEWS = { comments: 'discussion_id' } as const satisfies StreamViews;
+
 export const SCREEN_VIEWS = { screens: 'id' } as const satisfies StreamViews;
 
 export type WorkspaceEntities = Entities<typeof WORKSPACE_VIEWS>;

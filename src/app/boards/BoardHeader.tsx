@@ -4,6 +4,7 @@ import {
   History,
   Mail,
   Maximize,
+  MessageSquare,
   Minimize,
   Plus,
   Printer,
@@ -14,12 +15,14 @@ import { useState, type ReactNode } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
 import { MAX_TITLE_LENGTH, type Board, type Widget } from '../../model/board.ts';
 import { Button } from '../../ui/Button.tsx';
+import { CountButton } from '../../ui/CountButton.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { InlineName } from '../../ui/InlineName.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { DigestsDialog } from '../digests/DigestsDialog.tsx';
 import { RoomAvatars } from '../presence/RoomAvatars.tsx';
+import { PresentButton } from '../presenting/PresentButton.tsx';
 import { ShareDialog } from '../sharing/ShareDialog.tsx';
 import { deleteBoard } from './board-actions.ts';
 import { useBoard, type Panel } from './board-context.ts';
@@ -33,11 +36,19 @@ interface BoardHeaderProps {
   widgets: ReadonlyMap<string, Widget>;
   panel: Panel | undefined;
   fullScreen: FullScreen;
+  /** How many comments this person has yet to read. */
+  unread: number;
 }
 
-export function BoardHeader({ board, widgets, panel, fullScreen }: BoardHeaderProps): ReactNode {
+export function BoardHeader({
+  board,
+  widgets,
+  panel,
+  fullScreen,
+  unread,
+}: BoardHeaderProps): ReactNode {
   const { editor, openPanel } = useBoard();
-  const toggling = (kind: 'add' | 'activity'): object => ({
+  const toggling = (kind: 'add' | 'activity' | 'comments'): object => ({
     'aria-expanded': panel?.kind === kind,
     onClick: () => openPanel(panel?.kind === kind ? undefined : { kind }),
   });
@@ -57,6 +68,13 @@ export function BoardHeader({ board, widgets, panel, fullScreen }: BoardHeaderPr
         <>
           <RoomAvatars streamId={board.id} />
           {editor && <UndoButtons editor={editor} />}
+          <CountButton
+            icon={MessageSquare}
+            label="Comments"
+            unread={unread}
+            {...toggling('comments')}
+          />
+          <PresentButton boardId={board.id} />
           <IconButton icon={History} label="Activity" {...toggling('activity')} />
           <IconButton
             icon={fullScreen.isOn ? Minimize : Maximize}

@@ -1,13 +1,17 @@
 import clsx from 'clsx';
 import { useAtomValue } from 'jotai';
-import { Pencil, Rows3 } from 'lucide-react';
+import { MessageSquarePlus, Minimize2, Pencil, Rows3 } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { valueSeen } from '../../client/boards/sight.ts';
 import type { WidgetState } from '../../client/boards/widget-state.ts';
 import type { Widget } from '../../model/board.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Tooltip } from '../../ui/Tooltip.tsx';
+import { Pointer } from '../presenting/Pointer.tsx';
 import { atomOf } from '../state/atoms.ts';
+import { client } from '../state/client.ts';
+import { serverNow } from '../state/server-clock.ts';
 import { useBoard } from './board-context.ts';
 import styles from './BoardWidget.module.css';
 import { MoveHandle } from './editing/MoveHandle.tsx';
@@ -23,6 +27,7 @@ interface BoardWidgetProps {
   onPick: Exploration['pick'];
   /** Whether its settings are open. */
   isSelected: boolean;
+  isEnlarged?: boolean;
 }
 
 /** A widget with all that a person in the app can do to it. */
@@ -30,8 +35,9 @@ export const BoardWidget = memo(function BoardWidget({
   widget,
   onPick,
   isSelected,
+  isEnlarged,
 }: BoardWidgetProps): ReactNode {
-  const { boardId, board, editor, openPanel, showRows } = useBoard();
+  const { boardId, board, editor, openPanel, showRows, enlarge } = useBoard();
   const view = useAtomValue(atomOf(board.view));
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -48,11 +54,16 @@ export const BoardWidget = memo(function BoardWidget({
   function renderActions(state: WidgetState, title: string): ReactNode {
     const drawing = state.status === 'ready' ? state : undefined;
     const drill = drawing && rowsBehind(widget, title, drawing, picked);
+    function comment(): void {
+      const value = drawing && valueSeen(drawing, picked, client.calendar.peek());
+      const seen = { view, at: serverNow(), subject: title, ...value };
+      openPanel({ kind: 'comments', topic: { widget: widget.id, seen } });
+    }
     return (
       <div
         className={styles.actions}
         data-chrome
-        data-pinned={(drill && picked) || isSelected ? '' : undefined}
+        data-pinned={(drill && picked) || isSelected || isEnlarged ? '' : undefined}
       >
         {drill && picked && (
           <Tooltip content="Shift-click a mark to open its rows at once">
@@ -61,7 +72,15 @@ export const BoardWidget = memo(function BoardWidget({
             </Button>
           </Tooltip>
         )}
-        {editor && !picked && (
+        {picked && (
+          <IconButton
+            icon={MessageSquarePlus}
+            size="sm"
+            label="Comment on this mark"
+            onClick={comment}
+          />
+        )}
+        {editor && !picked && !isEnlarged && (
           <>
             <MoveHandle editor={editor} widget={widget} title={title} />
             <IconButton
@@ -73,7 +92,18 @@ export const BoardWidget = memo(function BoardWidget({
             />
           </>
         )}
-        <WidgetMenu widget={widget} title={title} drawing={drawing} drill={drill} box={box} />
+        <WidgetMenu
+          {...{ widget, title, drawing, drill, box, picked, isEnlarged }}
+          onComment={comment}
+        />
+        {isEnlarged && (
+          <IconButton
+            icon={Minimize2}
+            size="sm"
+            label="Back to the whole board"
+            onClick={() => enlarge(undefined)}
+          />
+        )}
       </div>
     );
   }
@@ -92,6 +122,7 @@ export const BoardWidget = memo(function BoardWidget({
         renderRepair={(problem) => <Repair widget={widget} problem={problem} />}
       />
       <WhoIsEditing boardId={boardId} widgetId={widget.id} />
+      <Pointer boardId={boardId} widgetId={widget.id} />
     </div>
   );
 });

@@ -6,15 +6,21 @@ import {
   Ellipsis,
   FileSpreadsheet,
   ImageDown,
+  List,
+  Maximize2,
+  MessageSquarePlus,
   Pencil,
+  Pin,
   Rows3,
   Trash2,
 } from 'lucide-react';
 import { useState, type ReactNode, type RefObject } from 'react';
 import { useLocation } from 'wouter';
+import { isChartOverTime } from '../../client/boards/notes.ts';
 import type { Drawing } from '../../client/boards/widget-state.ts';
 import type { AlertRule } from '../../model/alert.ts';
 import type { Widget } from '../../model/board.ts';
+import type { Filter } from '../../model/filter.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
@@ -22,6 +28,10 @@ import { showErrorToast } from '../../ui/toast.ts';
 import { summaryOf } from '../../widgets/results/groups.ts';
 import { AlertDialog } from '../alerts/AlertDialog.tsx';
 import { ruleFromWidget } from '../alerts/from-widget.ts';
+import { noteFromMark } from '../notes/from-mark.ts';
+import { NoteForm, type NoteDraft } from '../notes/NoteForm.tsx';
+import { NotesDialog } from '../notes/NotesDialog.tsx';
+import { client } from '../state/client.ts';
 import { useBoard } from './board-context.ts';
 import { TrackWidget } from './editing/TrackWidget.tsx';
 import { deleteWidget, duplicateWidget } from './editing/widget-edits.ts';
@@ -36,17 +46,25 @@ interface WidgetMenuProps {
   drawing: Drawing | undefined;
   drill: Drill | undefined;
   box: RefObject<HTMLElement | null>;
+  /** The mark that was clicked in it. */
+  picked: Filter | undefined;
+  isEnlarged?: boolean;
+  onComment: () => void;
 }
 
 function report(error: unknown): void {
   showErrorToast('Nothing was exported', { description: errorMessage(error) });
 }
 
-export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuProps): ReactNode {
-  const { editor, openPanel, showRows } = useBoard();
+export function WidgetMenu(props: WidgetMenuProps): ReactNode {
+  const { widget, title, drawing, drill, box, picked, isEnlarged, onComment } = props;
+  const { editor, openPanel, showRows, enlarge } = useBoard();
   const [, navigate] = useLocation();
   const { id, dataset_id: datasetId } = widget;
   const [alertRule, startAlert] = useState<AlertRule>();
+  const [note, startNote] = useState<NoteDraft>();
+  const [showsNotes, showNotes] = useState(false);
+  const hasTimeAxis = drawing && isChartOverTime(drawing.kind, drawing.results);
   const [isTracking, setTracking] = useState(false);
 
   function savePicture(): void {
@@ -56,6 +74,25 @@ export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuPro
 
   const menu = (
     <Menu trigger={<IconButton icon={Ellipsis} size="sm" label={`Options for ${title}`} />}>
+      {!isEnlarged && (
+        <MenuItem icon={Maximize2} onSelect={() => enlarge(id)}>
+          Enlarge
+        </MenuItem>
+      )}
+      <MenuItem icon={MessageSquarePlus} onSelect={onComment}>
+        Comment…
+      </MenuItem>
+      {hasTimeAxis && editor && (
+        <MenuItem icon={Pin} onSelect={() => startNote(noteFromMark(picked, client.readClock()))}>
+          Pin a note…
+        </MenuItem>
+      )}
+      {drawing && summaryOf(drawing.results)?.notes && (
+        <MenuItem icon={List} onSelect={() => showNotes(true)}>
+          All notes…
+        </MenuItem>
+      )}
+      <MenuSeparator />
       {editor && (
         <>
           <MenuItem icon={Pencil} onSelect={() => openPanel({ kind: 'widget', id })}>
@@ -114,6 +151,12 @@ export function WidgetMenu({ widget, title, drawing, drill, box }: WidgetMenuPro
   return (
     <>
       {menu}
+      {datasetId && note && (
+        <NoteForm datasetId={datasetId} start={note} onClose={() => startNote(undefined)} />
+      )}
+      {datasetId && showsNotes && (
+        <NotesDialog datasetId={datasetId} onClose={() => showNotes(false)} />
+      )}
       {datasetId && alertRule && (
         <AlertDialog
           datasetId={datasetId}

@@ -1,12 +1,13 @@
-import { useAtomValue } from 'jotai';
-import { Eye, Table2 } from 'lucide-react';
-import { useCallback, useState, type ReactNode } from 'react';
+import { useAtomValue, useSetAtom } from 'jotai';
+import { Eye, PanelRight, Table2 } from 'lucide-react';
+import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import type { Column } from '../../model/column.ts';
 import type { Dataset } from '../../model/dataset.ts';
 import type { Filter } from '../../model/filter.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
+import { IconButton } from '../../ui/IconButton.tsx';
 import { canEditAtom } from '../accounts/workspace-atoms.ts';
 import { ColumnMenuItems } from './columns/ColumnMenuItems.tsx';
 import { NoMatch } from './DatasetStates.tsx';
@@ -16,6 +17,7 @@ import { addRow } from './grid/editing.ts';
 import { GridView } from './grid/GridView.tsx';
 import { useGrid, type Grid } from './grid/use-grid.ts';
 import type { OpenPanel } from './panel.ts';
+import { activeRowAtom, ROW_PANEL } from './row/RowPanel.tsx';
 import { Toolbar } from './Toolbar.tsx';
 import { useVisitors } from './use-visitors.ts';
 
@@ -40,6 +42,12 @@ export function DatasetSheet({ dataset, open }: DatasetSheetProps): ReactNode {
   const readOnlyReason = canEdit ? undefined : VIEWER_REASON;
   const grid = useGrid({ dataset, filter, search, readOnlyReason, showAllRows });
   const visitors = useVisitors(grid);
+  const { rowId } = grid.selection.anchor;
+  const setActiveRow = useSetAtom(activeRowAtom);
+  useEffect(() => {
+    setActiveRow(rowId);
+    return () => setActiveRow(undefined);
+  }, [rowId, setActiveRow]);
   const menuItems = useCallback(
     (column: Column) => <ColumnMenuItems column={column} open={open} />,
     [open],
@@ -60,6 +68,7 @@ export function DatasetSheet({ dataset, open }: DatasetSheetProps): ReactNode {
           />
         }
       >
+        <IconButton icon={PanelRight} label={ROW_PANEL} onClick={() => open({ kind: 'row' })} />
         {canEdit ? (
           <EditButtons grid={grid} open={open} />
         ) : (

@@ -4,7 +4,7 @@ import type { Column } from '../../model/column.ts';
 /** A dialog or side panel of the dataset page. Without a column, `column`, `formula` and `lookup` add one. */
 export type Panel =
   | { kind: 'cadence' | 'delete' | 'history' | 'connect' | 'key' | 'parts' | 'board' }
-  | { kind: 'alerts' | 'source' }
+  | { kind: 'alerts' | 'source' | 'notes' | 'row' }
   | { kind: 'column' | 'formula' | 'lookup'; column?: Column }
   | { kind: 'metrics'; metric?: string }
   | { kind: 'type' | 'delete-column'; column: Column };

@@ -6,6 +6,7 @@ import { Link } from 'wouter';
 import type { InboxMessage } from '../../model/message.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { CountButton } from '../../ui/CountButton.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Item, ItemList } from '../../ui/ItemList.tsx';
@@ -45,22 +46,13 @@ export function InboxButton(): ReactNode {
 
   return (
     <>
-      <Button
-        variant="ghost"
-        icon={Bell}
-        aria-label={unread > 0 ? `Inbox, ${unread} unread` : 'Inbox'}
-        title="Inbox"
-        className={styles.bell}
-        data-square
-        onClick={() => setOpen(true)}
-      >
-        {unread > 0 && <span className={styles.count}>{unread}</span>}
-      </Button>
+      <CountButton icon={Bell} label="Inbox" unread={unread} onClick={() => setOpen(true)} />
       <Dialog open={isOpen} title="Inbox" onClose={close}>
         {error && <Notice tone="error">{error.message}</Notice>}
         {!error && messages.length === 0 && (
           <EmptyState icon={Bell} title="Nothing yet">
-            Alerts that are sent to you appear here. “Alert me” is in each widget’s menu.
+            Alerts that are sent to you, and comments that mention you, appear here. “Alert me” is
+            in each widget’s menu.
           </EmptyState>
         )}
         <ItemList label="Messages">

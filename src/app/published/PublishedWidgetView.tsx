@@ -63,7 +63,7 @@ export function publishedBody(
   if (!drawing) return { status: 'problem', message };
   const { widget, problem } = readConfig(drawing);
   if (problem) return { status: 'problem', message: problem.message };
-  const { columns, results, boardRange } = drawing;
+  const { columns, results, boardRange, selected } = drawing;
   return {
     status: 'ready',
     kind: widget.kind,
@@ -71,6 +71,7 @@ export function publishedBody(
     columns,
     results,
     boardRange,
+    selected,
     calendar,
     ...more,
   };

@@ -6,6 +6,7 @@ import { PageTitle } from '../../ui/PageTitle.tsx';
 import { liveWorkspaceAtom, workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { ImportLayer } from '../imports/ImportLayer.tsx';
 import { useRoom } from '../presence/use-room.ts';
+import { PresentationBar } from '../presenting/PresentationBar.tsx';
 import styles from './Frame.module.css';
 import { Pages } from './Pages.tsx';
 import { PhoneBar } from './PhoneBar.tsx';
@@ -45,6 +46,7 @@ export function Frame(): ReactNode {
         </a>
         {isPhone ? <PhoneBar /> : <Sidebar />}
         <main id="page" tabIndex={-1} className={styles.page}>
+          <PresentationBar />
           <Pages />
         </main>
       </div>

@@ -15,7 +15,8 @@ const heldRows = new Map<string, Cells[]>();
 
 /** Says why an edit was not saved, and offers what had been typed or pasted for copying. */
 export function handBack({ message, edit }: Unsaved, isPartial: boolean): void {
-  const id = `${edit.stream} ${message}`;
+  // Each comment has a text of its own to give back.
+  const id = `${'args' in edit && 'body' in edit.args ? edit.id : edit.stream} ${message}`;
   const rows = [...(heldRows.get(id) ?? []), ...filledRows(edit)];
   const title = isPartial ? 'Part of your change was not saved' : 'Your change was not saved';
   const text = rows.length > 0 ? () => textOf(rows, edit.stream) : typedText(edit);
@@ -46,8 +47,9 @@ function filledRows(edit: Edit): Cells[] {
 }
 
 function typedText(edit: Edit): (() => string) | undefined {
-  if (!('call' in edit) || edit.call !== 'replace_text') return undefined;
-  return () => (edit.args as { after: string }).after;
+  const { after, body }: { after?: string; body?: string } = 'call' in edit ? edit.args : {};
+  const text = after ?? body;
+  return text === undefined ? undefined : () => text;
 }
 
 /** As a copied range. A column may be gone by now, or hold another type than these cells. */

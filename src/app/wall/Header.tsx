@@ -8,11 +8,17 @@ import styles from './Header.module.css';
 import { useOfflineSince, useStaleSince } from './staleness.ts';
 import type { Rotation } from './use-rotation.ts';
 
-export function Header({ rotation, now }: { rotation: Rotation; now: number }): ReactNode {
+interface HeaderProps {
+  rotation: Rotation;
+  now: number;
+  presenter?: string;
+}
+
+export function Header({ rotation, now, presenter }: HeaderProps): ReactNode {
   const { timeZone } = useAtomValue(calendarAtom);
   const offlineSince = useOfflineSince();
   const { shown, slides, isPaused } = rotation;
-  const staleSince = useStaleSince(shown?.board);
+  const staleSince = useStaleSince(shown);
 
   return (
     <header className={styles.header}>
@@ -40,6 +46,7 @@ export function Header({ rotation, now }: { rotation: Rotation; now: number }): 
           Not updated since {describeMoment(staleSince, now, timeZone)}
         </p>
       )}
+      {presenter && shown?.isPresented && <Badge tone="accent">{presenter} is presenting</Badge>}
       {isPaused && (
         <Badge tone="accent" icon={Pause}>
           Paused

@@ -26,8 +26,8 @@ interface ShowProps {
 
 /** What a paired screen shows. */
 export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
-  const { featuredBoard, announcement, notice, isIdentifying } = commandsAt(screen, now);
-  const rotation = useRotation(featuredBoard !== undefined);
+  const { featuredBoard, announcement, notice, presenter, isIdentifying } = commandsAt(screen, now);
+  const rotation = useRotation(featuredBoard !== undefined, presenter !== undefined);
   const { shown, coming, isPaused } = rotation;
   const isHeldUp = Object.keys(useAtomValue(resultsAtom).stale).length > 0;
   const board = shown?.board;
@@ -37,7 +37,7 @@ export function Show({ screen, now, hasPointer }: ShowProps): ReactNode {
 
   return (
     <div className={styles.show}>
-      <Header rotation={rotation} now={now} />
+      <Header rotation={rotation} now={now} presenter={presenter} />
       {announcement && (
         <p role="status" className={styles.announcement}>
           <Megaphone aria-hidden />

@@ -20,6 +20,21 @@ const sentSignalAtom = atom((get) => {
   );
 });
 
+const presentationIdAtom = settingAtom((screen) => screen?.presentation?.audience);
+const presentedSignalAtom = atom(
+  (get) =>
+    get(presentationIdAtom) &&
+    followResults(client, (after) =>
+      client.host.transport.call('read_presented_results', { after }),
+    ),
+);
+
+/** A presenter's board, under their view. */
+export const presentedResultsAtom = atom((get): Results | undefined => {
+  const signal = get(presentedSignalAtom);
+  return signal ? get(atomOf(signal)) : undefined;
+});
+
 /** Absent while its code loads. */
 const computingAtom = unwrap(
   atom(() => import('./computed-boards.ts').catch(() => void reloadWhenServerAnswers())),

@@ -4,7 +4,8 @@ import { useNow } from '../../ui/use-now.ts';
 import { connectionAtom } from '../state/atoms.ts';
 import { clockSkewAtom } from '../state/server-clock.ts';
 import { standingAtom } from './check-in.ts';
-import { resultsAtom } from './results.ts';
+import { presentedResultsAtom, resultsAtom } from './results.ts';
+import type { Slide } from './slides.ts';
 
 const SILENCE_LIMIT_MS = CHECK_IN_MS + 15_000;
 
@@ -22,8 +23,10 @@ export function useOfflineSince(): number | undefined {
 }
 
 /** The same while connected: the runner is late, or a screen with none is still fetching rows. */
-export function useStaleSince(board = ''): number | undefined {
-  const published = useAtomValue(resultsAtom).stale[board];
+export function useStaleSince(slide?: Slide): number | undefined {
+  const published = useAtomValue(slide?.isPresented ? presentedResultsAtom : resultsAtom)?.stale[
+    slide?.board ?? ''
+  ];
   const { status, since } = useAtomValue(connectionAtom);
   const skew = useAtomValue(clockSkewAtom);
   if (published) return Date.parse(published);

@@ -1,6 +1,11 @@
 import { useAtomValue } from 'jotai';
 import { useEffect, useEffectEvent, useState } from 'react';
-import { featuredSlidesAtom, playlistSlidesAtom, type Slide } from './slides.ts';
+import {
+  featuredSlidesAtom,
+  playlistSlidesAtom,
+  presentedSlidesAtom,
+  type Slide,
+} from './slides.ts';
 
 export interface Rotation {
   /** The slides that take turns. */
@@ -16,17 +21,20 @@ export interface Rotation {
   togglePause: () => void;
 }
 
-export function useRotation(isFeaturing: boolean): Rotation {
+export function useRotation(isFeaturing: boolean, isPresenting: boolean): Rotation {
   const playlist = useAtomValue(playlistSlidesAtom);
   const featured = useAtomValue(featuredSlidesAtom);
+  const presented = useAtomValue(presentedSlidesAtom);
   const [wantedKey, setWantedKey] = useState<string>();
   const [shownKey, setShownKey] = useState<string>();
   const [isPaused, setPaused] = useState(false);
 
   // A board has no slides until its results have come, and so sits out.
-  const slides = isFeaturing && featured.length > 0 ? featured : playlist;
+  const usual = isFeaturing && featured.length > 0 ? featured : playlist;
+  const slides = isPresenting && presented.length > 0 ? presented : usual;
   const wanted = slides.find(({ key }) => key === wantedKey) ?? slides[0];
-  const shown = [...playlist, ...featured].find(({ key }) => key === shownKey) ?? wanted;
+  const shown =
+    [...playlist, ...featured, ...presented].find(({ key }) => key === shownKey) ?? wanted;
   if (wanted?.key !== wantedKey) setWantedKey(wanted?.key);
   if (shown?.key !== shownKey) setShownKey(shown?.key);
   const coming = wanted?.key === shown?.key ? undefined : wanted;

@@ -16,6 +16,7 @@ import { aimOf, planTarget, type TargetPlan } from '../targets/plan.ts';
 import { withoutStrandedGoal } from '../targets/typed-goal.ts';
 import type { Doubt } from './doubt.ts';
 import { footingOf } from './footing.ts';
+import { withNotes } from './notes.ts';
 import { columnsOf, metricsOf, narrow, questionOf, type Question } from './question.ts';
 import { historyQueries, trackingOf, withHistory } from './tracked.ts';
 
@@ -117,6 +118,10 @@ export function answerWidget(
       ? historyQueries(history, client.calendar.value)
       : {};
   });
+  const notes = computedByValue(
+    () =>
+      (datasetId.value && liveDataset(client, datasetId.value).state.value.dataset?.notes) || [],
+  );
   const footing = computedByValue(
     () => question.value && footingOf(client, question.value, planned.value.plan),
   );
@@ -147,7 +152,7 @@ export function answerWidget(
       ...judged,
       results: history
         ? withHistory(judged.results, recorded.results as Results, history, config, clock)
-        : judged.results,
+        : withNotes(question.value, judged.results, notes.value, clock),
       doubt: footing.value.doubt ?? judged.doubt ?? tracking.value?.doubt,
       datasets: [...footing.value.datasets, ...(history ? [history.dataset] : [])],
       until: Math.min(own.until, quotas.until, recorded.until),

@@ -58,8 +58,9 @@ export function boardResults(
   audience: Audience,
 ): ReadonlySignal<BoardResults | undefined> {
   const own = ownViewOf(audience);
+  const presented = presentedViewOf(audience);
   const live = new LiveBoard(client, boardId, (byDefault) =>
-    audience.kind === 'members' ? byDefault : narrowedView(byDefault, own),
+    audience.kind === 'members' ? byDefault : (presented ?? narrowedView(byDefault, own)),
   );
   const widgets = computed(() =>
     live.widgets.value.filter(({ id }) => id === (audience.widget ?? id)),
@@ -96,6 +97,7 @@ export function boardResults(
       title,
       answer: whyWithheld(widget) ?? state,
       late: state.datasets.map((id) => lateness(id).value).find(Boolean),
+      selected: presented?.filters.find((it) => it.widget === widget.id)?.filter,
       until: state.until,
       datasets: state.datasets,
     };
@@ -155,6 +157,12 @@ function showsRows(answer: AnsweredWidget['answer']): boolean {
 function ownViewOf({ view }: Audience): BoardView {
   const { range, filters } = boardViewSchema.safeParse(view).data ?? UNREADABLE_VIEW;
   return { range, filters: filters.map(({ dataset, filter }) => ({ dataset, filter })) };
+}
+
+/** A screen that a presenter has taken along shows just what they see. */
+function presentedViewOf({ kind, view }: Audience): BoardView | undefined {
+  const isPresented = kind === 'screen' && (view as { isPresented?: true }).isPresented;
+  return isPresented ? boardViewSchema.safeParse(view).data : undefined;
 }
 
 function narrowingOf(client: Client, filters: BoardFilter[], widget: Widget): Narrowing {

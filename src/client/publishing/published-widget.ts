@@ -1,6 +1,7 @@
 import type { Widget } from '../../model/board.ts';
 import type { Calendar } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
+import type { Filter } from '../../model/filter.ts';
 import type { Audience, PublishedDrawing, PublishedWidget } from '../../model/publication.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Result } from '../../model/result.ts';
@@ -8,6 +9,7 @@ import type { Results } from '../../widgets/contract.ts';
 import { COUNT, describeMeasure, mapMeasures } from '../../widgets/questions/measure.ts';
 import { dateColumnOf, rowSelectionSchema } from '../../widgets/questions/row-selection.ts';
 import { withShownPalette } from '../../widgets/results/colours.ts';
+import { withPublicNotes } from '../boards/notes.ts';
 import { rangeNote } from '../boards/question.ts';
 import { isBare, type Drawing, type Problem } from '../boards/widget-state.ts';
 
@@ -23,11 +25,12 @@ export interface AnsweredWidget {
   title: string;
   answer: Drawing | Problem | Withheld;
   late?: PublishedWidget['late'];
+  selected?: Filter;
 }
 
 /** A widget as an audience gets it: all that its frame and its view draw, and nothing else. */
 export function publishedWidget(
-  { widget, title, answer, late }: AnsweredWidget,
+  { widget, title, answer, late, selected }: AnsweredWidget,
   { kind: audience }: Audience,
   calendar: Calendar,
 ): PublishedWidget {
@@ -38,10 +41,11 @@ export function publishedWidget(
   if ('cause' in answer) return { ...frame, problem: NEEDS_ATTENTION };
 
   const isOutside = audience === 'share';
+  const results = audience === 'members' ? answer.results : withPublicNotes(answer.results);
   return {
     ...frame,
     isBare: isBare(widget) || undefined,
-    drawing: drawnPart(answer, calendar),
+    drawing: { ...drawnPart({ ...answer, results }, calendar), selected },
     picture: (isOutside ? widget.file_id : widget.storage_key) ?? undefined,
     // A link's visitor is not told the name of a dataset, or of a part.
     late: late && (isOutside ? { parts: late.parts && 'Part of the data', text: late.text } : late),

@@ -3,6 +3,7 @@ import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import { bottomAxis, leftAxis, thinOut, valueScale } from '../chart/axis-props.tsx';
 import { EarlierLine, GoalLine, Grid } from '../chart/Guides.tsx';
 import { paced } from '../chart/paced.tsx';
+import { headroom, Pins } from '../chart/Pins.tsx';
 import { plotName } from '../chart/plot-style.ts';
 import { PlotFrame } from '../chart/PlotFrame.tsx';
 import { PlotInteraction } from '../chart/PlotInteraction.tsx';
@@ -54,7 +55,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
   const { plot, box, config, mode, selected, onChoose } = props;
   const { width, height, em } = box;
   const horizontal = config.horizontal || needsToLieDown(props);
-  const margin = horizontal ? { top: 0, right: 3.4 * em } : { top: 1.3 * em, right: 0 };
+  const margin = horizontal ? { top: 0, right: 3.4 * em } : { top: headroom(plot) * em, right: 0 };
 
   return (
     <ComposedChart
@@ -72,6 +73,7 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
       ) : (
         <UprightAxes plot={plot} box={box} />
       )}
+      <Pins plot={plot} em={em} horizontal={horizontal} />
       <Bars mode={mode} plot={plot} horizontal={horizontal} em={em} selected={selected} />
       {/* Recharts needs one series of its own to place the axes and the tooltip. */}
       <Area

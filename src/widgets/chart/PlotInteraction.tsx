@@ -60,6 +60,10 @@ export function PlotInteraction({
   const active = plot.points.find((point) => point.at === Number(activeAt ?? NaN));
   const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
 
+  const pins = plot.pins
+    .filter(({ over }) => over.some(({ at }) => at === active?.at))
+    .map(({ text }) => text);
+
   const area = usePlotArea();
   const band = ((horizontal ? area?.height : area?.width) ?? 0) / plot.points.length;
   const cursor =
@@ -127,7 +131,9 @@ export function PlotInteraction({
           filterNull={false}
           cursor={cursor}
           wrapperStyle={{ zIndex: 1 }}
-          content={() => active && <Tip title={active.label} lines={tipLines(plot, active)} />}
+          content={() =>
+            active && <Tip title={active.label} lines={tipLines(plot, active)} pins={pins} />
+          }
         />
       </Suspense>
     </g>

@@ -12,7 +12,15 @@ export function Swatch({ colour }: { colour: string }): ReactNode {
 }
 
 /** A live region, so that stepping through marks with the arrow keys reads each one out. */
-export function Tip({ title, lines }: { title?: string; lines: TipLine[] }): ReactNode {
+export function Tip({
+  title,
+  lines,
+  pins,
+}: {
+  title?: string;
+  lines: TipLine[];
+  pins?: string[];
+}): ReactNode {
   return (
     <div className={styles.tip} role="status">
       {title && <strong className="truncate">{title}</strong>}
@@ -21,6 +29,11 @@ export function Tip({ title, lines }: { title?: string; lines: TipLine[] }): Rea
           {colour && <Swatch colour={colour} />}
           <span className="truncate">{label}</span>
           <b>{value}</b>
+        </p>
+      ))}
+      {pins?.map((text, index) => (
+        <p key={index} className={styles.pin}>
+          {text}
         </p>
       ))}
     </div>

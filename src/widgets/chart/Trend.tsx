@@ -10,6 +10,7 @@ import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
 import { ChosenLine, EarlierLine, GoalLine, Grid } from './Guides.tsx';
+import { headroom, Pins } from './Pins.tsx';
 import { findChosen, opacities, plotName } from './plot-style.ts';
 import { PlotFrame } from './PlotFrame.tsx';
 import { PlotInteraction } from './PlotInteraction.tsx';
@@ -89,7 +90,7 @@ function TrendChart({
       data={points}
       aria-label={plotName(plot)}
       accessibilityLayer={mode === 'app'}
-      margin={{ top: 1.3 * em, right: 0.5 * em, bottom: 0, left: 0 }}
+      margin={{ top: headroom(plot) * em, right: 0.5 * em, bottom: 0, left: 0 }}
     >
       <linearGradient id={gradient} x2="0" y2="1">
         <stop stopColor={series[0]?.colour} stopOpacity={0.26} />
@@ -104,6 +105,7 @@ function TrendChart({
         {...bottomAxis(tickOf, box)}
       />
       <YAxis {...valueScale(axis)} {...left} />
+      <Pins plot={plot} em={em} />
       {chosen && <ChosenLine at={chosen.at} em={em} />}
       {series.map(({ colour }, index) => (
         <Area

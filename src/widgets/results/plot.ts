@@ -5,6 +5,7 @@ import { formatCount, formatNumber } from '../../model/format.ts';
 import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Mark, SummaryResult } from '../../model/result.ts';
+import type { Cell } from '../../model/row.ts';
 import type { GoalVerdict, Standing } from '../../model/standing.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, seriesColour } from './colours.ts';
@@ -31,6 +32,7 @@ export interface Series {
 export interface Point {
   /** Where it sits on the axis: its index, or its value on a proportional axis. */
   at: number;
+  key: Cell;
   label: string;
   tick: string;
   mark: ChosenMark;
@@ -55,6 +57,8 @@ export interface Plot {
   goal?: { value?: number; sloping: boolean; verdict?: GoalVerdict; label: string };
   /** Names the earlier period, if its line is drawn. */
   earlier?: string;
+  /** Notes on the time axis, in its order, each with the points that it is over. */
+  pins: { text: string; over: Point[] }[];
   note?: string;
 }
 
@@ -83,6 +87,7 @@ export function buildPlot(
 
   const points = plotted.map(({ mark, values, pace, previous }, index) => ({
     at: numeric ? Number(mark.key) : index,
+    key: mark.key,
     label: mark.label,
     tick: tickOf(mark),
     mark: mark.mark,
@@ -109,6 +114,13 @@ export function buildPlot(
     earlier: points.some((it) => it.previous != null)
       ? config.compareWith && describeBaseline(config.compareWith)
       : undefined,
+    pins: (result.notes ?? [])
+      .map(({ text, first, last }) => ({
+        text,
+        over: points.filter(({ key }) => key !== null && key >= first && key <= last),
+      }))
+      .filter(({ over }) => over.length > 0)
+      .toSorted((a, b) => a.over[0]!.at - b.over[0]!.at),
     note: notes.filter(Boolean).join(' · ') || undefined,
   };
 }

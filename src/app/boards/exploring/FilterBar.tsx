@@ -11,6 +11,7 @@ import { showToast } from '../../../ui/toast.ts';
 import { DateRangePicker } from '../../../widgets/controls/DateRangePicker.tsx';
 import { describeFilter } from '../../../widgets/labels/describe-filter.ts';
 import { datasetsAtom } from '../../datasets/dataset-atoms.ts';
+import { isPresentingAtom, leaderAtom } from '../../presenting/presentation.ts';
 import { calendarAtom } from '../../state/atoms.ts';
 import { useBoard } from '../board-context.ts';
 import styles from './FilterBar.module.css';
@@ -28,6 +29,8 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
   const { timeZone } = useAtomValue(calendarAtom);
   const datasetIds = datasetsOf(widgets);
   const datasets = useAtomValue(datasetsAtom);
+  const isPresenting = useAtomValue(isPresentingAtom);
+  const isFollowing = useAtomValue(leaderAtom) !== undefined;
   if (datasetIds.length === 0) return null;
   const hasDates = datasetIds.some((id) =>
     datasets.get(id)?.columns.some(({ type }) => isTemporal(type)),
@@ -55,7 +58,7 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
       <Chips view={view} onChange={setView} />
       {isPersonal && (
         <div className={styles.personal}>
-          <span className="muted">Only you see this view.</span>
+          {!isPresenting && !isFollowing && <span className="muted">Only you see this view.</span>}
           <Button variant="ghost" size="sm" onClick={() => setView()}>
             Reset
           </Button>

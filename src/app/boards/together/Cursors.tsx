@@ -2,6 +2,8 @@ import { useAtomValue } from 'jotai';
 import { MousePointer2 } from 'lucide-react';
 import { useEffect, type ReactNode, type RefObject } from 'react';
 import { personColour } from '../../../ui/colour-slot.ts';
+import type { Peer } from '../../presence/peers.ts';
+import { isPresentingAtom } from '../../presenting/presentation.ts';
 import { cursors } from './signals.ts';
 import styles from './together.module.css';
 
@@ -13,9 +15,11 @@ interface CursorsProps {
 
 /** Shows the others' pointers, and shares this one. */
 export function Cursors({ boardId, area }: CursorsProps): ReactNode {
+  // A presenter's pointer goes by widget, so that it also shows on a phone.
+  const isPresenting = useAtomValue(isPresentingAtom);
   useEffect(() => {
     const element = area.current;
-    if (!element) return undefined;
+    if (!element || isPresenting) return undefined;
     const leave = (): void => cursors.share(boardId, null);
     const move = ({ clientX, clientY, pointerType }: PointerEvent): void => {
       const { left, top, width } = element.getBoundingClientRect();
@@ -31,23 +35,26 @@ export function Cursors({ boardId, area }: CursorsProps): ReactNode {
       removeEventListener('blur', leave);
       leave();
     };
-  }, [boardId, area]);
+  }, [boardId, area, isPresenting]);
 
   return (
     <div aria-hidden className={styles.cursors}>
       {useAtomValue(cursors.atom(boardId)).map(({ peer, value: { x, y } }) => (
-        <div
-          key={peer.key}
-          data-cursor
-          className={styles.cursor}
-          style={{ color: personColour(peer.userId), translate: `${x * 100}cqw ${y}px` }}
-        >
-          <MousePointer2 />
-          <span className={styles.name} style={{ background: personColour(peer.userId) }}>
-            {peer.name}
-          </span>
-        </div>
+        <Cursor key={peer.key} peer={peer} at={`${x * 100}cqw ${y}px`} />
       ))}
+    </div>
+  );
+}
+
+/** `at` is a CSS translation. */
+export function Cursor({ peer, at }: { peer: Peer; at: string }): ReactNode {
+  const colour = personColour(peer.userId);
+  return (
+    <div data-cursor className={styles.cursor} style={{ color: colour, translate: at }}>
+      <MousePointer2 />
+      <span className={styles.name} style={{ background: colour }}>
+        {peer.name}
+      </span>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import {
   Layers,
   LayoutDashboard,
   Link2,
+  Pin,
   Plug,
   Sigma,
   Timer,
@@ -58,6 +59,9 @@ const Actions = memo(function Actions({ datasetId, open }: ActionsProps): ReactN
           <Menu trigger={<IconButton icon={Ellipsis} label="Dataset actions" />}>
             <MenuItem icon={Link2} onSelect={() => open({ kind: 'source' })}>
               Linked source…
+            </MenuItem>
+            <MenuItem icon={Pin} onSelect={() => open({ kind: 'notes' })}>
+              Notes…
             </MenuItem>
             <MenuItem icon={Timer} onSelect={() => open({ kind: 'cadence' })}>
               Expected updates…

@@ -7,12 +7,14 @@ import { FormulaDialog } from '../../datasets/columns/FormulaDialog.tsx';
 import { LookupDialog } from '../../datasets/columns/LookupDialog.tsx';
 import { DeleteColumnDialog, DeleteDatasetDialog } from '../../datasets/DeleteDialogs.tsx';
 import type { Panel } from '../../datasets/panel.ts';
+import { RowPanel } from '../../datasets/row/RowPanel.tsx';
 import { ConnectPanel } from '../../feeds/ConnectPanel.tsx';
 import { MakeBoardDialog } from '../../imports/board/MakeBoardDialog.tsx';
 import { ChangeKeyDialog } from '../../imports/ChangeKeyDialog.tsx';
 import { ChangeTypeDialog } from '../../imports/ChangeTypeDialog.tsx';
 import { HistoryPanel } from '../../imports/HistoryPanel.tsx';
 import { MetricsPanel } from '../../metrics/MetricsPanel.tsx';
+import { NotesDialog } from '../../notes/NotesDialog.tsx';
 import { PartsPanel } from '../../parts/PartsPanel.tsx';
 import { SourcesPanel } from '../../sources/SourcesPanel.tsx';
 
@@ -46,6 +48,10 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <AlertsPanel {...own} />;
     case 'source':
       return <SourcesPanel {...own} />;
+    case 'notes':
+      return <NotesDialog datasetId={dataset.id} onClose={onClose} />;
+    case 'row':
+      return <RowPanel {...own} />;
     case 'history':
       return <HistoryPanel {...shown} />;
     case 'parts':

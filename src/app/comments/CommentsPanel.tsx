@@ -1,0 +1,128 @@
+import { useAtomValue } from 'jotai';
+import { X } from 'lucide-react';
+import { useEffect, useEffectEvent, useState, useSyncExternalStore, type ReactNode } from 'react';
+import type { Board, BoardView } from '../../model/board.ts';
+import { formatNumber } from '../../model/format.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Folded } from '../../ui/Folded.tsx';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { SidePanel } from '../../ui/SidePanel.tsx';
+import { Spinner } from '../../ui/Spinner.tsx';
+import { Stack } from '../../ui/Stack.tsx';
+import { useBoard } from '../boards/board-context.ts';
+import { atomOf } from '../state/atoms.ts';
+import { serverNow } from '../state/server-clock.ts';
+import styles from './comments.module.css';
+import { Composer } from './Composer.tsx';
+import { addComment, type Discussion, type Thread, type Topic } from './discussion.ts';
+import { SightText } from './Seen.tsx';
+import { ThreadView } from './ThreadView.tsx';
+
+/** Each thread on show keeps a query answered. */
+const PAGE = 20;
+
+interface CommentsPanelProps {
+  board: Board;
+  discussion: Discussion;
+  /** The widget or mark that a new comment is to be about, as it was when they chose it. */
+  topic?: Topic;
+  /** The comment that a link led to. */
+  sought?: string;
+  onReturn: (view: BoardView, widget: string | null) => void;
+}
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+export function CommentsPanel(props: CommentsPanelProps): ReactNode {
+  const { board, discussion, topic, sought, onReturn } = props;
+  const { board: live, openPanel } = useBoard();
+  const view = useAtomValue(atomOf(live.view));
+  const { threads, unread } = discussion;
+  const [count, setCount] = useState(PAGE);
+
+  // They go on being marked as new for as long as the panel is open.
+  const [fresh, setFresh] = useState<ReadonlySet<string>>(new Set());
+  if (unread.some(({ id }) => !fresh.has(id)))
+    setFresh(new Set([...fresh, ...unread.map(({ id }) => id)]));
+  const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+  const markRead = useEffectEvent(discussion.markRead);
+  const newest = unread.at(-1)?.id;
+  useEffect(() => {
+    if (newest && isVisible) markRead();
+  }, [newest, isVisible]);
+
+  function send(body: string): void {
+    const place = { board_id: board.id, discussion_id: board.discussion_id };
+    addComment(place, body, topic ?? { seen: { view, at: serverNow() } });
+    openPanel({ kind: 'comments' });
+  }
+
+  const has = ({ first, replies }: Thread, test: (id: string) => boolean): boolean =>
+    [first, ...replies].some(({ id }) => test(id));
+  const needsShowing = (thread: Thread): boolean =>
+    has(thread, (id) => id === sought || fresh.has(id));
+  const open = threads?.filter((it) => !it.first.resolved_by || needsShowing(it)) ?? [];
+  const resolved = threads?.filter((it) => !open.includes(it)) ?? [];
+  const list = (label: string, listed: Thread[]): ReactNode => (
+    <Stack>
+      <ul aria-label={label} className={styles.threads}>
+        {listed
+          .filter((thread, index) => index < count || needsShowing(thread))
+          .map((thread) => (
+            <ThreadView
+              key={thread.first.id}
+              thread={thread}
+              fresh={fresh}
+              isSought={has(thread, (id) => id === sought)}
+              onReturn={onReturn}
+            />
+          ))}
+      </ul>
+      {listed.length > count && <Button onClick={() => setCount(count + PAGE)}>Show more</Button>}
+    </Stack>
+  );
+
+  return (
+    <SidePanel title="Comments" onClose={() => openPanel(undefined)}>
+      <Stack gap={4}>
+        <Stack gap={2}>
+          {topic && (
+            <div className={styles.topic}>
+              <p className={styles.seen}>
+                <SightText {...topic} />
+              </p>
+              <IconButton
+                icon={X}
+                size="sm"
+                label="Comment on the whole board instead"
+                onClick={() => openPanel({ kind: 'comments' })}
+              />
+            </div>
+          )}
+          <Composer
+            draftId={board.id}
+            label="Your comment"
+            action="Comment"
+            focusKey={topic}
+            onSend={send}
+          />
+        </Stack>
+        {!threads && <Spinner label="Loading the comments" />}
+        {threads?.length === 0 && (
+          <p className="muted">
+            No comments yet. To ask about a number, use its widget’s menu, or click a mark first.
+          </p>
+        )}
+        {open.length > 0 && list('Threads', open)}
+        {resolved.length > 0 && (
+          <Folded title={`Resolved (${formatNumber(resolved.length)})`}>
+            {list('Resolved threads', resolved)}
+          </Folded>
+        )}
+      </Stack>
+    </SidePanel>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Spot } from './presentation.ts';
+
+export function figureOf(scroller: HTMLElement, widget: string): HTMLElement | null {
+  return scroller.querySelector(`[data-widget="${CSS.escape(widget)}"]`);
+}
+
+/** Where the board begins to show: under its header, where that stays in sight. */
+function topEdgeOf(scroller: HTMLElement): number {
+  const header = scroller.firstElementChild!.getBoundingClientRect();
+  return Math.max(scroller.getBoundingClientRect().top, header.bottom);
+}
+
+/** The highest widget whose middle is in sight, and how far its top is above the edge. */
+export function readScroll(scroller: HTMLElement): Spot | null {
+  if (scroller.scrollTop === 0) return null;
+  const edge = topEdgeOf(scroller);
+  const [first] = [...scroller.querySelectorAll<HTMLElement>('[data-widget]')]
+    .map((figure) => ({ widget: figure.dataset.widget!, box: figure.getBoundingClientRect() }))
+    .filter(({ box }) => box.top + box.height / 2 > edge)
+    .toSorted((a, b) => a.box.top - b.box.top);
+  return first
+    ? { widget: first.widget, x: 0, y: (edge - first.box.top) / first.box.height }
+    : null;
+}
+
+export function applyScroll(scroller: HTMLElement, spot: Spot | undefined): void {
+  const box = spot && figureOf(scroller, spot.widget)?.getBoundingClientRect();
+  const top = box ? scroller.scrollTop + box.top + spot.y * box.height - topEdgeOf(scroller) : 0;
+  scroller.scrollTo({ top, behavior: 'smooth' });
+}
