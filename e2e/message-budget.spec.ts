@@ -1,16 +1,17 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { call } from '../tests/support/team.ts';
-import { figure } from './support/boards.ts';
+import { press } from './support/accounts.ts';
+import { createBoard, figure } from './support/boards.ts';
 import { expect, test } from './support/fixtures.ts';
-import { addRow, createCountBoard, pairWall } from './support/wall.ts';
+import { addRow, pairWall } from './support/wall.ts';
 
 /** Supabase's free plan, which counts each send and each delivery, averaged over a minute. */
 const FREE_MESSAGES_PER_SECOND = 100;
 const MINUTE_MS = 60_000;
 
 // The minute is the subject here. A slower machine does less in it, which cannot fail the test.
-test('five people and two screens in a busy minute fit the free plan', async ({
+test('five people, one presenting, and two screens in a busy minute fit the free plan', async ({
   server,
   team,
   newBrowser,
@@ -18,8 +19,15 @@ test('five people and two screens in a busy minute fit the free plan', async ({
 }) => {
   test.slow();
   const dataset = await team.createDataset('Orders', { Amount: 'number' }, { rows: [[1]] });
-  const board = await createCountBoard(team, 'Sales', dataset);
-  const { data: widget } = await team.owner.from('widgets').select('id').single();
+  const board = await createBoard(team, 'Sales', [
+    { kind: 'number', title: 'Rows', dataset_id: dataset },
+    { kind: 'text', title: 'Tall', y: 3, w: 12, h: 19 },
+  ]);
+  const { data: widget } = await team.owner
+    .from('widgets')
+    .select('id')
+    .eq('title', 'Rows')
+    .single();
 
   let frames = 0;
   function countFrames(page: Page) {
@@ -46,6 +54,11 @@ test('five people and two screens in a busy minute fit the free plan', async ({
     await expect(figure(tv, 'Rows')).toContainText('1');
   }
 
+  const [presenter, ...others] = pages as [Page, ...Page[]];
+  await press(presenter, 'Present');
+  await presenter.getByLabel('Take a screen along').selectOption({ index: 1 });
+  for (const page of others) await press(page, 'Follow');
+
   const changesSoFar = async () =>
     (await server.sql('select sum(seq)::integer as sum from private.streams'))[0].sum;
   const before = frames + (await changesSoFar());
@@ -56,6 +69,8 @@ test('five people and two screens in a busy minute fit the free plan', async ({
 
   await Promise.all([
     ...pages.map((page) => repeat(100, (turn) => page.mouse.move(300 + ((turn * 7) % 600), 200))),
+    repeat(100, (turn) => presenter.mouse.wheel(0, turn % 40 < 20 ? 20 : -20)),
+    repeat(10_000, () => call(people[1], 'add_comment', { board, body: '@Cy why?' })),
     // Each person changes a cell every three seconds, a feed adds a row every second, and
     // someone changes a widget every two.
     ...people.map((person) =>
