@@ -1,7 +1,7 @@
 import type { HeldRow, RowsQuery } from '../model/query.ts';
 import type { RowsResult } from '../model/result.ts';
 import type { Slots } from './arrays.ts';
-import { byCell, byRowId, type SortKey } from './order/sort-key.ts';
+import { byCell, byPlaceIn, byRowId, type SortKey } from './order/sort-key.ts';
 import { SortedList } from './order/sorted-list.ts';
 import type { Scope } from './scope.ts';
 import { searchSelector } from './search.ts';
@@ -49,7 +49,10 @@ export class RowsView extends OrderedRows implements View {
 
   constructor({ filter, search, sort = [] }: RowsQuery, scope: Scope) {
     const select = every([filterSelector(filter, scope), searchSelector(search, scope)]);
-    const keys = sort.map(({ column, descending }) => byCell(scope.vector(column), descending));
+    const keys = sort.flatMap(({ column, descending, order }) => {
+      const vector = scope.vector(column);
+      return [...(order ? [byPlaceIn(order, vector, descending)] : []), byCell(vector, descending)];
+    });
     super(select, keys, scope);
     this.#store = scope.columnSet.store;
   }

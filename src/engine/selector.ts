@@ -1,8 +1,10 @@
 import type { ColumnId } from '../model/column.ts';
+import { placeInCycle } from '../model/cycle.ts';
 import type { Condition, Filter } from '../model/filter.ts';
 import { matchKey } from '../model/match-key.ts';
 import { instantOf, isDateCell, resolveRange, spanFor, type Span } from '../model/period.ts';
 import type { Cell } from '../model/row.ts';
+import { Timeline } from '../model/timeline.ts';
 import { Zone } from '../model/zone.ts';
 import { keep, without, type Slots } from './arrays.ts';
 import { compareCodePoints } from './order/text-order.ts';
@@ -53,7 +55,8 @@ export function filterSelector(filter: Filter | undefined, scope: Scope): Select
 
 function conditionSelector(condition: Condition, scope: Scope): Selector {
   const { column } = condition;
-  const vector = scope.vector(column, condition.op === 'within' ? TIMES : undefined);
+  const isOfTime = condition.op === 'within' || condition.op === 'falls-on';
+  const vector = scope.vector(column, isOfTime ? TIMES : undefined);
   switch (condition.op) {
     case 'blank':
       return not(notBlank(vector));
@@ -62,6 +65,13 @@ function conditionSelector(condition: Condition, scope: Scope): Selector {
     case 'within': {
       const range = scope.range(column, condition.range);
       return during(vector, spanFor(vector.type, range, scope.clock.timeZone));
+    }
+    case 'falls-on': {
+      const { zone } = Timeline.of(vector.type, scope.clock);
+      const { cycle, places } = condition;
+      const isListed = (time: number): boolean =>
+        places.includes(placeInCycle(zone.toWall(time), cycle));
+      return every([notBlank(vector), where(vector, isListed)]);
     }
     case 'in':
       return condition.isLoose && vector.dictionary

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { TIME_UNITS } from './calendar.ts';
 import type { ColumnId } from './column.ts';
+import { CYCLES, type Cycle } from './cycle.ts';
 import type { Cell } from './row.ts';
 
 const unit = z.enum(TIME_UNITS);
@@ -50,6 +51,7 @@ export type Condition = { column: ColumnId; isLoose?: true } & (
   | { op: 'in' | 'not-in'; values: Cell[] }
   | { op: 'blank' | 'not-blank' }
   | { op: 'within'; range: DateRange }
+  | { op: 'falls-on'; cycle: Cycle; places: number[] }
 );
 
 /** An empty `all` or `any` lets every row through. */
@@ -62,6 +64,7 @@ const conditionSchema: z.ZodMiniType<Condition> = z.union([
   z.object({ column, op: z.enum(['in', 'not-in']), values: z.array(cell) }),
   z.object({ column, op: z.enum(['blank', 'not-blank']) }),
   z.object({ column, op: z.literal('within'), range: dateRangeSchema }),
+  z.object({ column, op: z.literal('falls-on'), cycle: z.enum(CYCLES), places: z.array(z.int()) }),
 ]);
 
 const nestedSchema: z.ZodMiniType<Filter> = z.lazy(() =>

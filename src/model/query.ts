@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { TIME_UNITS } from './calendar.ts';
 import { numberFormatSchema, type ColumnId } from './column.ts';
+import type { Cycle } from './cycle.ts';
 import { dateRangeSchema, filterSchema, type Filter } from './filter.ts';
 import type { QuotasQuery } from './quotas.ts';
 import type { RowId } from './row.ts';
@@ -73,13 +74,23 @@ export const groupingSchema = z.object({
   /** Measures the groups that `top` left out as one more, named "Other". */
   other: z.optional(z.boolean()),
 });
-export type Grouping = z.infer<typeof groupingSchema>;
+export type Grouping = z.infer<typeof groupingSchema> & {
+  /** For dates and times, in place of a unit. */
+  cycle?: Cycle;
+  /** For numbers: the width of a bin, which holds its start and not its end. */
+  bin?: number | 'auto';
+  /** Units and bins grow until there are no more buckets than this. */
+  most?: number;
+};
 
 export const periodSchema = z.object({ column, range: dateRangeSchema });
 export type Period = z.infer<typeof periodSchema>;
 
 export const sortSchema = z.object({ column, descending: z.boolean() });
-export type Sort = z.infer<typeof sortSchema>;
+export type Sort = z.infer<typeof sortSchema> & {
+  /** Texts that come in this order, before all others. */
+  order?: string[];
+};
 
 /** What a period is compared with: the one before it, or itself a week or a year earlier. */
 export const BASELINES = ['period', 'week', 'year'] as const;
@@ -91,6 +102,10 @@ export interface SummaryQuery {
   measures: Measure[];
   /** None for a single figure, one for marks along an axis, two to split them into series. */
   groupBy: Grouping[];
+  /** Divides each mark further, as a pivot's second level of rows does. */
+  inner?: Grouping;
+  /** Asks for the first grouping's least and greatest key, shown or not. */
+  outermost?: true;
   filter?: Filter;
   period?: Period;
   /** Leaves out the period's rows that are dated after the present minute, or day for a `date`. */

@@ -1,4 +1,5 @@
 import type { TimeUnit } from './calendar.ts';
+import type { Cycle } from './cycle.ts';
 import type { Query } from './query.ts';
 import type { QuotasResult } from './quotas.ts';
 import type { Cell, Row, RowId } from './row.ts';
@@ -6,14 +7,32 @@ import type { Standing } from './standing.ts';
 
 /** About as many marks as a chart can draw; a result with more says that it was reduced. */
 export const MAX_MARKS = 1000;
+export const MAX_INNER_MARKS = 500;
 
-/** One group of one grouping. A time bucket's key is its start, as a cell of the column's type. */
+/** How a grouping made buckets of its column's values, if it did. */
+export interface Division {
+  /** A unit or a bin is coarser than asked if it had to be. */
+  unit?: TimeUnit;
+  bin?: number;
+  cycle?: Cycle;
+}
+
+/** Why a bucket of time is not whole: the day on which its data begins or ends, or that it is still running. */
+export interface Shortfall {
+  from?: string;
+  to?: string;
+  isRunning?: true;
+}
+
+/** One group of one grouping. A bucket's key is its start, as a cell of the column's type, or its place in a cycle. */
 export interface Group {
   key: Cell;
   /** Set on the group that stands for everything `top` left out. */
   other?: true;
   /** One value per measure, over all the group's rows. */
   values: Cell[];
+  /** The client adds this. */
+  partial?: Shortfall;
 }
 
 /** The measures of a period and of an earlier one, over the same elapsed time. */
@@ -28,11 +47,14 @@ export interface Mark extends Group {
   standing?: Standing;
   /** With a second grouping: the measures for each of the result's `series`; null has no rows. */
   bySeries?: (Cell[] | null)[];
-  /** A time bucket with no rows, which is there so that a gap can differ from zero. */
+  /** With `inner`: those of its groups that have rows, by key. */
+  inner?: Mark[];
+  /** A bucket with no rows, which is there so that a gap can differ from zero. */
   empty?: true;
 }
 
-export interface SummaryResult {
+/** Its own `Division` is that of the first grouping. */
+export interface SummaryResult extends Division {
   kind: 'summary';
   /** One value per measure, over every row that matched. */
   totals: Cell[];
@@ -41,8 +63,10 @@ export interface SummaryResult {
   marks: Mark[];
   /** The second grouping's groups, by key. With no `top`, the greatest that fit: at least 20. */
   series: Group[];
-  /** The unit that the first grouping used, which is coarser than asked if it had to be. */
-  unit?: TimeUnit;
+  seriesBy?: Division;
+  /** Absent with an `inner` grouping if that would make more than `MAX_INNER_MARKS`. */
+  innerBy?: Division;
+  outermost?: [first: Cell, last: Cell];
   /** How many groups the first grouping has, shown or not. Empty buckets do not count. */
   groupCount: number;
   /** Whether `MAX_MARKS` forced groups out or the unit up. */

@@ -66,6 +66,15 @@ export function within(column, { start, end }) {
   return `(${column} between (${start})::date and ${lastMoment(end)}::date)`;
 }
 
+export function place(column, cycle) {
+  const field = { weekday: 'isodow', 'hour-of-day': 'hour', 'month-of-year': 'month' }[cycle];
+  return `extract(${field} from ${column}::timestamp)::int`;
+}
+
+export function placeIn(order, column) {
+  return `array_position(array[${order.map(quote).join()}]::text[], ${column})`;
+}
+
 function position(column, text) {
   const value = typeOf(column) === 'number' ? `trim_scale(${column})` : column;
   return `strpos(${lower(`(${cell(value, typeOf(column))} #>> '{}')`)}, ${lower(quote(text))})`;
@@ -99,6 +108,8 @@ export function condition(filter, clock) {
   if (opposite) return `(${condition({ ...filter, op: opposite }, clock)} is not true)`;
   if (op === 'blank' || value === null) return `(${column} is null)`;
   if (op === 'within') return within(column, bounds(filter.range, clock));
+  if (op === 'falls-on')
+    return `(${place(column, filter.cycle)} = any ('{${filter.places}}'::int[]))`;
   if (op === 'contains') return `(${position(column, value)} > 0)`;
   if (op === 'starts-with') return `(${position(column, value)} = 1)`;
   if (op === 'in') {

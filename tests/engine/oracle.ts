@@ -55,7 +55,10 @@ export class Oracle {
 
   async rows({ search, sort, offset, limit }, filter) {
     const found = search ? ALL_COLUMNS.map(({ id }) => sql.found(id, search)) : ['true'];
-    const order = sort.map((it) => sql.ordering(it.column, sql.typeOf(it.column), it.descending));
+    const order = sort.flatMap(({ column, descending, order: given }) => [
+      ...(given ? [sql.ordering(sql.placeIn(given, column), 'number', descending)] : []),
+      sql.ordering(column, sql.typeOf(column), descending),
+    ]);
     const cells = ALL_COLUMNS.map(({ id, type }) => `'${id}', ${sql.cell(id, type)}`);
     const rows = await this.select(`id, jsonb_strip_nulls(jsonb_build_object(${cells.join()})) cells
       from orders where ${filter} and (${found.join(' or ')}) order by ${[...order, 'id'].join()}`);
@@ -101,29 +104,54 @@ export class Oracle {
     const [first, second] = query.groupBy;
     if (!first) return { marks: [], series: [], groupCount: 0, reduced: false };
     const axis = await this.axis(context, first, query.order, MAX_MARKS, true);
-    const { groups: marks, unit, groupCount, reduced } = axis;
-    if (!second) return { marks, series: [], unit, groupCount, reduced };
+    const { groups: marks, division, groupCount, reduced } = axis;
+    const room = second?.most ?? Math.max(20, Math.floor(MAX_MARKS / Math.max(marks.length, 1)));
+    const split = second && (await this.axis(context, second, undefined, room, false));
+    const inner =
+      query.inner && (await this.axis(context, query.inner, undefined, MAX_MARKS, false));
 
-    const room = Math.max(20, Math.floor(MAX_MARKS / Math.max(marks.length, 1)));
-    const split = await this.axis(context, second, undefined, room, false);
-    const crossed = await this.select(
-      `${axis.folded} mark, ${split.folded} series, ${values} "values" ${from} group by 1, 2`,
-    );
-    const byPair = new Map(crossed.map((it) => [JSON.stringify([it.mark, it.series]), it.values]));
-    const nameOf = ({ key, other }) => (other ? JSON.parse(OTHER) : key);
-    for (const mark of marks) {
-      mark.bySeries = split.groups.map(
-        (it) => byPair.get(JSON.stringify([nameOf(mark), nameOf(it)])) ?? null,
-      );
+    /** Measures the rows by some axes, and gives a way to look up one group of each. */
+    const crossing = async (...axes) => {
+      const names = `jsonb_build_array(${axes.map(({ folded }) => folded).join()})`;
+      const rows = await this.select(`${names} names, ${values} "values" ${from} group by 1`);
+      const found = new Map(rows.map((it) => [JSON.stringify(it.names), it.values]));
+      const nameOf = ({ key, other }) => (other ? JSON.parse(OTHER) : key);
+      return (...groups) => found.get(JSON.stringify(groups.map(nameOf))) ?? null;
+    };
+    if (split) {
+      const cell = await crossing(axis, split);
+      for (const mark of marks) mark.bySeries = split.groups.map((it) => cell(mark, it));
     }
-    return { marks, series: split.groups, unit, groupCount, reduced: reduced || split.reduced };
+    if (inner) {
+      const pair = await crossing(axis, inner);
+      const cell = split && (await crossing(axis, inner, split));
+      for (const mark of marks) {
+        mark.inner = inner.groups
+          .map((group) => ({
+            ...group,
+            values: pair(mark, group),
+            bySeries: split?.groups.map((it) => cell(mark, group, it)),
+          }))
+          .filter((it) => it.values);
+      }
+    }
+    return {
+      marks,
+      series: split?.groups ?? [],
+      ...division,
+      seriesBy: split?.division,
+      innerBy: inner && (inner.division ?? {}),
+      groupCount,
+      reduced: [{ reduced }, split, inner].some((it) => it?.reduced),
+    };
   }
 
   async axis(context, grouping, order, limit, unbroken) {
     const { query, from, values } = context;
-    const type = sql.typeOf(grouping.column);
-    const time = grouping.unit ? await this.timeUnit(context, grouping) : undefined;
-    const key = time?.key ?? grouping.column;
+    const type = grouping.cycle ? 'number' : sql.typeOf(grouping.column);
+    const buckets = await this.buckets(context, grouping);
+    const key = buckets?.key ?? grouping.column;
+    const sorted = buckets?.sorted ?? 'k';
     const score = (descending) =>
       sql.ordering(
         sql.aggregate(query.measures[0], this.clock),
@@ -131,9 +159,9 @@ export class Oracle {
         descending,
       );
     const [byMeasure, descending] = [order?.by === 'measure', order?.descending ?? false];
-    const byKey = sql.ordering('k', type, descending && !byMeasure);
+    const byKey = sql.ordering(sorted, type, descending && !byMeasure);
     const all = await this.select(`${sql.cell('k', type)} "key", ${values} "values",
-        row_number() over (order by ${score(!byMeasure || descending)}, ${sql.ordering('k', type)}) rank
+        row_number() over (order by ${score(!byMeasure || descending)}, ${sql.ordering(sorted, type)}) rank
       from (select *, ${key} k ${from}) keyed group by k
       order by ${byMeasure ? `k is null, ${score(descending)}, ` : ''} ${byKey}`);
 
@@ -150,10 +178,10 @@ export class Oracle {
         values: await this.one(values, `${from} and not ${shown}`),
       });
     }
-    if (time && unbroken && !grouping.top && !byMeasure) {
+    if (buckets && unbroken && !grouping.top && !byMeasure) {
       const nothing = await this.one(values, 'from orders where false');
       const byStart = new Map(groups.map((group) => [group.key, group]));
-      const run = time.starts.map(
+      const run = buckets.starts.map(
         (key) => byStart.get(key) ?? { key, values: nothing, empty: true },
       );
       groups = [
@@ -164,14 +192,55 @@ export class Oracle {
     return {
       groups,
       folded: `case when ${shown} then ${name} else '${OTHER}' end`,
-      unit: time?.unit,
+      division: buckets?.division,
       groupCount: all.length,
-      reduced: Boolean(time?.coarsened) || (!grouping.top && all.length > count),
+      reduced: Boolean(buckets?.coarsened) || (!grouping.top && all.length > count),
+    };
+  }
+
+  buckets(context, grouping) {
+    if (grouping.bin) return this.bins(context, grouping);
+    if (grouping.cycle) return this.cycle(context, grouping);
+    return grouping.unit && this.timeUnit(context, grouping);
+  }
+
+  async cycle({ from }, { column, cycle }) {
+    const key = sql.place(column, cycle);
+    const inOrder = (place) =>
+      cycle === 'weekday' ? `((${place} + 7 - ${this.clock.weekStart}) % 7)` : place;
+    const starts = await this
+      .select(`n from generate_series(${cycle === 'weekday' ? '1, 7' : '0, 23'}) n,
+      (select min(${inOrder(key)}) low, max(${inOrder(key)}) high ${from}) extent
+      where ${inOrder('n')} between low and high order by ${inOrder('n')}`);
+    return { division: { cycle }, key, sorted: inOrder('k'), starts: starts.map(({ n }) => n) };
+  }
+
+  /** Takes the first round width whose bins are few enough. */
+  async bins({ from }, { column, bin: asked, most = MAX_MARKS }) {
+    const isAuto = asked === 'auto';
+    const narrowest = isAuto
+      ? 'case when has_fractions and high > low then 1e-9 else 1 end'
+      : asked;
+    const [{ width, first, last }] = await this
+      .select(`width, floor(low / width) "first", floor(high / width) "last"
+      from (select min(${column}) low, max(${column}) high, bool_or(${column} % 1 <> 0) has_fractions ${from}) extent,
+        generate_series(0, 14) zeros, unnest(array[1, 2, 5]) factor,
+        lateral (select trim_scale((${narrowest}) * factor * 10::numeric ^ zeros) width) tried
+      where low is null or floor(high / width) - floor(low / width) < ${isAuto ? Math.min(most, 24) : most}
+      order by width limit 1`);
+    const starts = await this.select(
+      `(n * ${width})::float8 "key" from generate_series(${first}::int, ${last}::int) n`,
+    );
+    return {
+      division: { bin: Number(width) },
+      coarsened: !isAuto && Number(width) !== asked,
+      key: `(floor(${column} / ${width}) * ${width})`,
+      starts: starts.map(({ key }) => key),
     };
   }
 
   /** Tries each unit in turn, until its buckets are few enough. */
-  async timeUnit({ query, range, from }, { column, unit: asked }) {
+  async timeUnit({ query, range, from }, { column, unit: asked, most: limit = MAX_MARKS }) {
     const type = sql.typeOf(column);
     const extent =
       query.period?.column === column
@@ -180,20 +249,24 @@ export class Oracle {
     const units = TIME_UNITS.slice(Math.max(TIME_UNITS.indexOf(asked), 0)).filter(
       (unit) => type === 'datetime' || !sql.isPartOfDay(unit),
     );
-    const most = asked === 'auto' ? 100 : MAX_MARKS;
+    const most = asked === 'auto' ? Math.min(limit, 100) : limit;
     for (const unit of units) {
       const start = (time, count) => sql.unitStart(time, unit, this.clock, count);
       const [{ over }] = await this.select(
         `${start('low', most)} <= high "over" from (${extent}) extent`,
       );
-      if (over) continue;
+      if (over && unit !== 'year') continue;
       const typed = (time) => `${time}::${sql.sqlTypeOf(column)}`;
       const starts = await this.select(`${sql.cell(typed(start('low', 'n')), type)} "key"
-        from (${extent}) extent, generate_series(0, ${most}) n where ${start('low', 'n')} <= high order by n`);
+        from (${extent}) extent, generate_series(0, ${MAX_MARKS}) n where ${start('low', 'n')} <= high order by n`);
       const coarsened = asked !== 'auto' && unit !== units[0];
-      return { unit, coarsened, key: typed(start(column)), starts: starts.map(({ key }) => key) };
+      return {
+        division: { unit },
+        coarsened,
+        key: typed(start(column)),
+        starts: starts.map(({ key }) => key),
+      };
     }
-    throw new Error('The rows span too many years.');
   }
 
   async comparison({ query, range, values }, filter, span) {

@@ -5,7 +5,7 @@ import { Oracle } from './oracle.ts';
 import { ALL_COLUMNS, scenarios } from './scenarios.ts';
 
 /** For a longer search: `ENGINE_RUNS=2000 ENGINE_SEED=7 npx vitest run tests/engine/postgres`. */
-const numRuns = Number(process.env.ENGINE_RUNS ?? 60);
+const numRuns = Number(process.env.ENGINE_RUNS ?? 90);
 const seed = Number(process.env.ENGINE_SEED ?? 1);
 
 const oracle = new Oracle();

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { TIME_UNITS } from '../../src/model/calendar.ts';
+import { CYCLES } from '../../src/model/cycle.ts';
 import { FIRST_DRAFT_ROW_ID } from '../../src/model/row.ts';
 import { DAY, HOUR, MINUTE } from '../../src/model/zone.ts';
 import { COLUMNS } from './orders.ts';
@@ -43,6 +44,7 @@ const numberColumn = idsOfType('number');
 const timeColumn = idsOfType('date', 'datetime');
 const quantityColumn = idsOfType('number', 'date', 'datetime');
 const unit = pick(...TIME_UNITS);
+const cycle = pick(...CYCLES);
 const distance = fc
   .tuple(between(-40, 40), pick(20_000, 5 * MINUTE, HOUR, DAY, 11 * DAY))
   .map(([count, length]) => count * length);
@@ -88,7 +90,13 @@ function filterOf(byType) {
       fc.record({ column, op: pick('in', 'not-in'), values: list(often(value), 0, 5) }),
       fc.record({ column, op: pick('blank', 'not-blank', 'not-blank') }),
       type.startsWith('date')
-        ? fc.record({ column, op: pick('within'), range: rangeOf(byType) })
+        ? fc.oneof(
+            {
+              arbitrary: fc.record({ column, op: pick('within'), range: rangeOf(byType) }),
+              weight: 3,
+            },
+            fc.record({ column, op: pick('falls-on'), cycle, places: list(between(0, 12), 0, 8) }),
+          )
         : fc.record({ column, op: pick('contains', 'not-contains', 'starts-with'), value: needle }),
     );
   });
@@ -114,25 +122,43 @@ function queryOf(byType) {
     fc.tuple(calculation, filter).map(([it, own]) => ({ ...it, filter: own })),
   );
   const top = { top: sometimes(between(1, 4)), other: fc.boolean() };
+  const most = sometimes(between(6, 30));
   const grouping = fc.oneof(
-    fc.record({ column: anyColumn, ...top }),
-    fc.record({ column: timeColumn, unit: fc.oneof(unit, pick('auto')), ...top }),
+    { arbitrary: fc.record({ column: anyColumn, ...top }), weight: 2 },
+    fc.record({ column: timeColumn, unit: fc.oneof(unit, pick('auto')), most, ...top }),
+    fc.record({ column: timeColumn, cycle, ...top }),
+    fc.record({
+      column: numberColumn,
+      bin: pick('auto', 'auto', 0.001, 0.15, 0.3, 1, 7),
+      most,
+      ...top,
+    }),
   );
   const summary = fc.record({
     kind: pick('summary'),
     measures: list(measure, 1, 3),
     groupBy: list(grouping, 0, 2),
+    inner: sometimes(grouping),
     filter: sometimes(filter),
     period: sometimes(fc.record({ column: timeColumn, range: rangeOf(byType) })),
     compare: fc.boolean(),
     soFar: fc.boolean(),
     order: sometimes(fc.record({ by: pick('key', 'measure'), descending: fc.boolean() })),
   });
+  const inGivenOrder = fc.record({
+    column: pick('region'),
+    descending: fc.boolean(),
+    order: fc.uniqueArray(byType.text, { maxLength: 5 }),
+  });
   const rows = fc.record({
     kind: pick('rows'),
     filter: sometimes(filter),
     search: sometimes(search),
-    sort: list(fc.record({ column: anyColumn, descending: fc.boolean() }), 0, 2),
+    sort: list(
+      fc.oneof(fc.record({ column: anyColumn, descending: fc.boolean() }), inGivenOrder),
+      0,
+      2,
+    ),
     offset: between(0, 5),
     limit: between(1, 60),
   });

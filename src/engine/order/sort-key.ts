@@ -1,3 +1,4 @@
+import type { Cell } from '../../model/row.ts';
 import { keep } from '../arrays.ts';
 import type { Dictionary } from '../store/dictionary.ts';
 import type { RowStore } from '../store/row-store.ts';
@@ -16,6 +17,12 @@ export interface SortKey {
 export function byCell(vector: Vector, descending = false): SortKey {
   const { dictionary, step } = vector;
   return { read: (slot) => vector.at(slot) / step, dictionary, descending };
+}
+
+/** A cell that is not listed has no place, and so comes last either way. */
+export function byPlaceIn(order: string[], vector: Vector, descending: boolean): SortKey {
+  const places = new Map<Cell, number>(order.map((text, place) => [text, place]));
+  return { read: (slot) => places.get(vector.cellAt(slot)) ?? NaN, descending };
 }
 
 export function byRowId({ ids }: RowStore): SortKey {

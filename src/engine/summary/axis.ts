@@ -3,13 +3,13 @@ import type { Grouping, Measure, SummaryQuery } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Slots } from '../arrays.ts';
 import { compareItems, type SortKey } from '../order/sort-key.ts';
-import { TIMES, type Scope } from '../scope.ts';
+import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, type Vector } from '../store/vector.ts';
+import { dividerFor, type Divider } from './divider.ts';
 import { CellGroups, type MeasuredGroups } from './measured-groups.ts';
 import type { Gauge } from './measures.ts';
 import { Ranking } from './ranking.ts';
-import { TimeBuckets } from './time-buckets.ts';
 
 /** NaN cannot be a key, since it does not equal itself. */
 export const BLANK_KEY = Infinity;
@@ -24,7 +24,7 @@ export interface AxisPlan {
 
 /** The groups of an axis that a result shows, in order. */
 export interface Layout {
-  /** A time bucket with no rows has the group `NONE`. */
+  /** A bucket with no rows has the group `NONE`. */
   entries: { key: Cell; group: number }[];
   /** Whether some groups are left out. */
   partial: boolean;
@@ -36,7 +36,7 @@ export interface Layout {
 /** One grouping of a summary: its groups, their measures, and which of them to show. */
 export class Axis {
   readonly measured: MeasuredGroups;
-  readonly buckets: TimeBuckets | undefined;
+  readonly buckets: Divider | undefined;
   readonly #plan: AxisPlan;
   readonly #vector: Vector;
   readonly #firstMeasure: Gauge;
@@ -45,16 +45,11 @@ export class Axis {
   #known: { outermost?: [number, number]; run?: Layout['entries'] } = {};
 
   constructor(plan: AxisPlan, slots: Slots, scope: Scope) {
-    const { column, unit } = plan.grouping;
-    const vector = scope.vector(column);
-    const grain = scope.columnSet.column(column).recorded?.every;
-    const buckets =
-      unit && TIMES.includes(vector.type)
-        ? new TimeBuckets(vector, unit, plan.period, slots, scope.clock, grain)
-        : undefined;
+    const vector = scope.vector(plan.grouping.column);
+    const buckets = dividerFor(plan.grouping, plan.period, slots, scope);
     const keyOf = (value: number): number => {
       if (Number.isNaN(value)) return BLANK_KEY;
-      return buckets ? buckets.startOf(value) : value;
+      return buckets ? buckets.keyOf(value) : value;
     };
     const range = (): Span | undefined =>
       vector.dictionary
@@ -76,29 +71,35 @@ export class Axis {
 
   add(slots: Slots): void {
     const { size } = this.measured.groups;
-    this.buckets?.add(slots);
+    this.buckets?.add?.(slots);
     this.measured.add(slots);
     if (this.measured.groups.size !== size) this.#known = {};
   }
 
   remove(slots: Slots): void {
     const { size } = this.measured.groups;
-    this.buckets?.remove(slots);
+    this.buckets?.remove?.(slots);
     this.measured.remove(slots);
     if (this.measured.groups.size !== size) this.#known = {};
   }
 
-  /** False once the rows have spread or shrunk so far that they call for another unit of time. */
-  hasRightUnit(rows: () => Slots): boolean {
-    return this.buckets?.stillSuits(...this.#outermostKeys(), rows) ?? true;
+  /** False once the rows have spread or shrunk so far that they call for other buckets. */
+  hasRightBuckets(rows: () => Slots): boolean {
+    return this.buckets?.stillSuits?.(...this.#outermostKeys(), rows) ?? true;
+  }
+
+  /** Of a column of numbers or times. */
+  outermost(): [first: Cell, last: Cell] {
+    const [first, last] = this.#outermostKeys();
+    return first > last ? [null, null] : [this.#cellOf(first), this.#cellOf(last)];
   }
 
   /** `limit` holds where the grouping has no `top` of its own. */
   layout(limit: number, unbroken: boolean): Layout {
     const { grouping, order } = this.#plan;
     const coarsened = this.buckets?.reduced ?? false;
-    const inTimeOrder = unbroken && grouping.top === undefined && order?.by !== 'measure';
-    const run = inTimeOrder && this.buckets?.unbrokenRun(...this.#outermostKeys());
+    const inKeyOrder = unbroken && grouping.top === undefined && order?.by !== 'measure';
+    const run = inKeyOrder && this.buckets?.unbrokenRun(...this.#outermostKeys());
     if (run) {
       const entries = (this.#known.run ??= this.#runEntries(run));
       return { entries, partial: false, other: false, reduced: coarsened };
@@ -118,7 +119,7 @@ export class Axis {
 
   #runEntries(starts: number[]): Layout['entries'] {
     const { groups } = this.measured;
-    const entries = starts.map((it) => ({ key: this.#vector.decode(it), group: groups.find(it) }));
+    const entries = starts.map((it) => ({ key: this.#cellOf(it), group: groups.find(it) }));
     if (this.#plan.order?.descending) entries.reverse();
     const blank = groups.find(BLANK_KEY);
     return blank === NONE ? entries : [...entries, { key: null, group: blank }];
@@ -163,7 +164,11 @@ export class Axis {
   }
 
   #keyCell(group: number): Cell {
-    return this.#vector.decode(this.#keyValue(group));
+    return this.#cellOf(this.#keyValue(group));
+  }
+
+  #cellOf(key: number): Cell {
+    return this.buckets && !Number.isNaN(key) ? this.buckets.cellOf(key) : this.#vector.decode(key);
   }
 
   #outermostKeys(): [first: number, last: number] {

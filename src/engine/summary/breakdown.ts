@@ -47,8 +47,12 @@ export class Breakdown extends MeasuredGroups {
     this.add(slots);
   }
 
+  find(mark: number, series: number): number {
+    return mark === NONE ? NONE : this.groups.find(mark * INDEX_LIMIT + series);
+  }
+
   valuesAt(mark: number, series: number): Cell[] | null {
-    const group = mark === NONE ? NONE : this.groups.find(mark * INDEX_LIMIT + series);
+    const group = this.find(mark, series);
     return group === NONE ? null : this.values(group);
   }
 }

@@ -52,7 +52,11 @@ export class Comparison {
 
     const current: SidePlan = { select: during(dates, spans.current) };
     const previous: SidePlan = { select: during(dates, spans.previous) };
-    const column = spans.overlaps || query.compare === true ? undefined : query.groupBy[0]?.column;
+    const [grouping] = query.groupBy;
+    // The bins of one period say nothing of another's, and a period holds a weekday more or less often.
+    const isByMark =
+      !spans.overlaps && query.compare !== true && !grouping?.bin && !grouping?.cycle;
+    const column = isByMark ? grouping?.column : undefined;
     if (column !== undefined && !unit) {
       const vector = (this.#grouped = scope.vector(column));
       current.keyOf = previous.keyOf = (slot) =>

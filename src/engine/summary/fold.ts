@@ -18,6 +18,12 @@ function shownIn({ entries, partial }: Layout): Shown {
   return partial ? new Set(entries.map(({ group }) => group)) : undefined;
 }
 
+/** The groups of a layout's entries, and then that of the rest. */
+export function foldedGroups({ entries, other }: Layout): number[] {
+  const groups = entries.map(({ group }) => group);
+  return other ? [...groups, OTHER] : groups;
+}
+
 function isSame(a: Shown, b: Shown): boolean {
   if (!a || !b) return a === b;
   return a.size === b.size && [...a].every((group) => b.has(group));
@@ -38,10 +44,14 @@ export class Fold {
     return !this.#shown || this.#shown.has(group) ? group : OTHER;
   }
 
+  folds(layout: Layout): boolean {
+    return isSame(this.#shown, shownIn(layout));
+  }
+
   /** Moves the rows of any group that entered or left the layout. Finding them takes a scan. */
   follow(layout: Layout, rows: () => Slots, folded: Folded): void {
+    if (this.folds(layout)) return;
     const [before, after] = [this.#shown, shownIn(layout)];
-    if (isSame(before, after)) return;
 
     const { measured } = this.#axis;
     const crossed = new Uint8Array(measured.groups.end);

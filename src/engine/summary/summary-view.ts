@@ -51,14 +51,17 @@ export class SummaryView implements View {
     this.#period = resolvePeriod(query, scope);
     this.#totals = new Totals(measures, scope);
 
-    const plans = query.groupBy.slice(0, 2).map((grouping, index) => ({
-      grouping,
-      measures,
-      order: index === 0 ? query.order : undefined,
-      period: grouping.column === query.period?.column ? this.#period?.span : undefined,
-    }));
+    const [marks, series, inner] = [query.groupBy[0], query.groupBy[1], query.inner].map(
+      (grouping, index) =>
+        grouping && {
+          grouping,
+          measures,
+          order: index === 0 ? query.order : undefined,
+          period: grouping.column === query.period?.column ? this.#period?.span : undefined,
+        },
+    );
     const rows = (): Slots => this.#inPeriod(this.#filter(scope.columnSet.store.ids.indexes()));
-    this.#groupings = new Groupings(plans, measures, rows, scope);
+    this.#groupings = new Groupings({ marks, series, inner }, measures, rows, scope);
 
     const slots = rows();
     this.#groupings.build(slots);
@@ -80,6 +83,7 @@ export class SummaryView implements View {
       rowCount: this.#totals.rowCount,
       ...this.#groupings.result(),
     };
+    if (this.#query.outermost) result.outermost = this.#groupings.outermost;
     if (!this.#period) return result;
 
     const { start, end } = this.#period.range;

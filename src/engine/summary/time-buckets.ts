@@ -1,19 +1,28 @@
 import { TIME_UNITS, type Calendar, type TimeUnit } from '../../model/calendar.ts';
 import type { Span } from '../../model/period.ts';
-import { MAX_MARKS } from '../../model/result.ts';
+import { type Division, MAX_MARKS } from '../../model/result.ts';
+import type { Cell } from '../../model/row.ts';
 import { isPartOfDay, Timeline } from '../../model/timeline.ts';
 import { DAY } from '../../model/zone.ts';
 import type { Slots } from '../arrays.ts';
 import { extentOf } from '../passes.ts';
 import type { Vector } from '../store/vector.ts';
+import type { Divider } from './divider.ts';
 
 const READABLE_MARKS = 100;
 const CACHED_DAYS = 4096;
 
-/** Divides a column of dates or times into the buckets of a unit that suits their extent. */
-export class TimeBuckets {
+interface TimePlan {
+  unit: TimeUnit | 'auto';
+  period: Span | undefined;
+  /** The column has no finer times. */
+  grain?: TimeUnit;
+  most?: number;
+}
+
+/** Divides a column of dates or times into the buckets of a unit that suits their extent. A key is a bucket's start. */
+export class TimeBuckets implements Divider {
   readonly unit: TimeUnit;
-  /** Whether the unit is coarser than asked, to stay within `MAX_MARKS`. */
   readonly reduced: boolean;
   readonly #vector: Vector;
   readonly #timeline: Timeline;
@@ -29,17 +38,14 @@ export class TimeBuckets {
 
   constructor(
     vector: Vector,
-    asked: TimeUnit | 'auto',
-    period: Span | undefined,
+    { unit: asked, period, grain = 'minute', most = MAX_MARKS }: TimePlan,
     slots: Slots,
     calendar: Calendar,
-    /** The column has no finer times. */
-    grain: TimeUnit = 'minute',
   ) {
     this.#vector = vector;
     this.#timeline = Timeline.of(vector.type, calendar);
     this.#period = period;
-    this.#maxBuckets = asked === 'auto' ? READABLE_MARKS : MAX_MARKS;
+    this.#maxBuckets = asked === 'auto' ? Math.min(most, READABLE_MARKS) : most;
     const finest = Math.max(TIME_UNITS.indexOf(asked === 'auto' ? grain : asked), 0);
     this.#units = TIME_UNITS.slice(finest).filter(
       (unit) => vector.type === 'datetime' || !isPartOfDay(unit),
@@ -49,12 +55,19 @@ export class TimeBuckets {
     this.reduced = asked !== 'auto' && this.unit !== this.#units[0];
   }
 
-  /** Holds the time of every row that has been added. */
+  get division(): Division {
+    return { unit: this.unit };
+  }
+
   get span(): Span {
     return this.#period ?? this.#extent;
   }
 
-  startOf(time: number): number {
+  cellOf(key: number): Cell {
+    return this.#vector.decode(key);
+  }
+
+  keyOf(time: number): number {
     if (isPartOfDay(this.unit)) return this.#timeline.floor(time, this.unit);
     const day = Math.floor(this.#timeline.zone.toWall(time) / DAY);
     const entry = day & (CACHED_DAYS - 1);
@@ -80,7 +93,6 @@ export class TimeBuckets {
     );
   }
 
-  /** Whether the rows, whose outermost buckets start at `first` and `last`, call for this unit. */
   stillSuits(first: number, last: number, rows: () => Slots): boolean {
     if (this.#period) return true;
     const widest = this.#unitFor(this.#extent);
@@ -96,11 +108,11 @@ export class TimeBuckets {
     return this.#unitFor(this.#extent) === this.unit;
   }
 
-  /** Every bucket's start over the period, or else from `first` to `last`, unless too many. */
+  /** Over the period, if there is one. */
   unbrokenRun(first: number, last: number): number[] | undefined {
     const span = this.#period ?? { start: first, end: last + 1 };
     if (!(span.start < span.end)) return [];
-    const [from, to] = [this.startOf(span.start), this.startOf(span.end - 1)];
+    const [from, to] = [this.keyOf(span.start), this.keyOf(span.end - 1)];
     if (this.#run[0] === from && this.#run.at(-1) === to) return this.#run;
     if (this.#timeline.startsBetween(from, to, this.unit) >= MAX_MARKS) return undefined;
 

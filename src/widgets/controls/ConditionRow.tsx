@@ -12,6 +12,7 @@ import { ColumnSelect } from './ColumnSelect.tsx';
 import { OPERATORS_BY_TYPE, withColumn, withOperator } from './conditions.ts';
 import styles from './controls.module.css';
 import { DateRangePicker } from './DateRangePicker.tsx';
+import { PlacesPicker } from './PlacesPicker.tsx';
 import { ValuesPicker } from './ValuesPicker.tsx';
 
 export interface FilterContext {
@@ -65,6 +66,9 @@ export function ConditionRow({
             values={condition.values}
             onChange={(values) => onChange({ ...condition, values })}
           />
+        )}
+        {'cycle' in condition && (
+          <PlacesPicker {...condition} onChange={(places) => onChange({ ...condition, places })} />
         )}
         {'range' in condition && (
           <DateRangePicker

@@ -18,8 +18,8 @@ export const OPERATORS_BY_TYPE: Record<ColumnType, [Operator, ...Operator[]]> = 
   ],
   number: ['gte', 'gt', 'lte', 'lt', 'is', 'is-not', 'blank', 'not-blank'],
   boolean: ['is', 'is-not', 'blank', 'not-blank'],
-  date: ['within', 'is', 'gte', 'gt', 'lte', 'lt', 'blank', 'not-blank'],
-  datetime: ['within', 'gte', 'lt', 'blank', 'not-blank'],
+  date: ['within', 'is', 'gte', 'gt', 'lte', 'lt', 'falls-on', 'blank', 'not-blank'],
+  datetime: ['within', 'gte', 'lt', 'falls-on', 'blank', 'not-blank'],
 };
 
 /** Keeps the value that was entered, wherever the new operator can use it. */
@@ -40,6 +40,8 @@ export function withOperator(condition: Condition, op: Operator): Condition {
       return { column, op, values: entered };
     case 'within':
       return { column, op, range: { kind: 'last', count: 30, unit: 'day' } };
+    case 'falls-on':
+      return { column, op, cycle: 'weekday', places: [1, 2, 3, 4, 5] };
     default:
       return { column, op, value: entered[0] ?? null };
   }

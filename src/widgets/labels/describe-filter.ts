@@ -5,6 +5,7 @@ import type { Cell } from '../../model/row.ts';
 import { numberStyleOf, readTypedNumber, writeTypedNumber } from '../../model/typed-number.ts';
 import { findColumn } from './columns.ts';
 import { formatBucket } from './format-bucket.ts';
+import { CYCLE_NAMES, formatPlace } from './format-cycle.ts';
 
 export const BLANK_LABEL = '(blank)';
 const VALUES_NAMED = 3;
@@ -24,6 +25,7 @@ const OPERATORS: Record<Condition['op'], string> = {
   blank: 'is blank',
   'not-blank': 'is not blank',
   within: 'is in',
+  'falls-on': 'falls on',
 };
 const TIME_OPERATORS: Partial<typeof OPERATORS> = {
   gt: 'is after',
@@ -93,6 +95,10 @@ function describeCondition(condition: Condition, column: Column, timeZone: strin
       : formatCell(cell, column, timeZone) || BLANK_LABEL;
   const start = `${column.name} ${describeOperator(condition.op, column)}`;
   if ('range' in condition) return `${column.name}: ${describeRange(condition.range, timeZone)}`;
+  if ('cycle' in condition) {
+    const places = condition.places.map((place) => formatPlace(place, condition.cycle));
+    return `${column.name}, by ${CYCLE_NAMES[condition.cycle]}: ${places.join(', ') || 'none'}`;
+  }
   if ('value' in condition) return `${start} ${show(condition.value)}`;
   if (!('values' in condition)) return start;
 
