@@ -13,7 +13,7 @@ const VIEWER = /(wall.Wall|visitor.VisitorPage)\.tsx$/;
 const VIEWERS_OWN = /app.(wall|visitor)\b/;
 const COMPUTING_WALL = /wall.computed-boards\.ts$/;
 const CHART_VIEW = /widgets.(line|area|bar|donut|scatter).View\.tsx$/;
-const PLAIN_VIEW = /widgets.(number|progress|leaderboard|table|image).View\.tsx$/;
+const PLAIN_VIEW = /widgets.(number|funnel|progress|leaderboard|table|pivot|image).View\.tsx$/;
 const TEXT_VIEW = /widgets.text.View\.tsx$/;
 const BARREL = /(lucide-react\.m?js|recharts.es6.index\.js)$/;
 

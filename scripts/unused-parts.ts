@@ -5,6 +5,9 @@ import type { Plugin } from 'vite';
 const empty = (names: string): string =>
   names.replaceAll(/\w+/g, (name) => `export function ${name}() {}`);
 
+const passing = (names: string): string =>
+  names.replaceAll(/\w+/g, (name) => `export const ${name} = (props) => props.children;`);
+
 const REPLACEMENTS: [module: RegExp, code: string][] = [
   // Recharts finds scales by name, which keeps all of them, with their calendars.
   [
@@ -35,6 +38,23 @@ const REPLACEMENTS: [module: RegExp, code: string][] = [
   ],
   // Recharts draws no dot of its own but the round one under the pointer.
   [/recharts.es6.shape.Symbols\.js$/, empty('Symbols getSymbolHalfWidth')],
+  // Ticks and values are our own text, and no axis or series has a label.
+  [
+    /recharts.es6.component.Text\.js$/,
+    empty('Text isRenderableText resolveBackgroundPadding') +
+      `export const isValidTextAnchor = () => false;`,
+  ],
+  [
+    /recharts.es6.component.Label(List)?\.js$/,
+    empty(`
+      CartesianLabelFromLabelProp isLabelContentAFunction isPolarViewBox Label LabelList
+      LabelListFromLabelProp SetLabelListClipArea PolarLabelFromLabelProp
+    `) +
+      passing(`
+        CartesianLabelContextProvider CartesianLabelListContextProvider
+        PolarLabelContextProvider PolarLabelListContextProvider
+      `),
+  ],
   // The app calls no Edge Function, and listens to no table.
   [/functions-js.dist.module.FunctionsClient\.js$/, empty('FunctionsClient')],
   [

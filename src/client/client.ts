@@ -11,6 +11,7 @@ import {
   type ViewName,
 } from '../model/api.ts';
 import type { Calendar, Clock } from '../model/calendar.ts';
+import { setLocale } from '../model/format.ts';
 import { newId } from '../model/id.ts';
 import type { Change } from '../model/stream.ts';
 import type { CallEdit, EditAnswer, RowEdit, Unsaved } from '../sync/edit.ts';
@@ -117,6 +118,7 @@ export class Client {
   }
 
   setCalendar(calendar: Calendar): void {
+    setLocale(calendar.locale);
     if (!dequal(calendar, this.#calendar.peek())) this.#calendar.value = calendar;
   }
 

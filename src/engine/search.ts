@@ -1,5 +1,5 @@
 import type { Column } from '../model/column.ts';
-import { formatCell, formatTime } from '../model/format.ts';
+import { formatCell, formatTime, setLocale } from '../model/format.ts';
 import { searchable } from '../model/searchable.ts';
 import { floorTo } from '../model/timeline.ts';
 import { DAY, MINUTE, Zone } from '../model/zone.ts';
@@ -23,6 +23,8 @@ const SAMPLES = {
 export function searchSelector(typed: string | undefined, scope: Scope): Selector {
   const text = typed?.trim();
   if (!text) return everything;
+  // A worker has its own copy of the formats, and must show cells as the page does.
+  setLocale(scope.clock.locale);
   const needle = searchable(text);
   const columns = scope.allVectors().map(([id, vector]) => ({
     vector,

@@ -5,7 +5,7 @@ import {
   type ColumnType,
   type NumberFormat,
 } from '../model/column.ts';
-import { formatCount } from '../model/format.ts';
+import { currentLocale, formatCount } from '../model/format.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isDateCell } from '../model/period.ts';
 import type { Cell } from '../model/row.ts';
@@ -31,8 +31,8 @@ type Typed = Pick<Column, 'type' | 'format'>;
 
 export type ParsedCell = { ok: true; cell: Cell } | { ok: false; reason: string };
 
-/** How someone with this locale writes; the default is the runtime's own. */
-export function localeContext(timeZone: string, locale?: string): Required<CellContext> {
+/** How someone with this locale writes; the default is the one in which cells are shown. */
+export function localeContext(timeZone: string, locale = currentLocale()): Required<CellContext> {
   const parts = new Intl.DateTimeFormat(locale).formatToParts(0).map(({ type }) => type);
   const order = parts.indexOf('day') < parts.indexOf('month') ? 'dmy' : 'mdy';
   return {

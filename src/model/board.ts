@@ -87,3 +87,12 @@ export const boardViewSchema = z.object({
   filters: z._default(z.array(boardFilterSchema), []),
 });
 export type BoardView = z.infer<typeof boardViewSchema>;
+
+export const MAX_PINNED_FILTERS = 8;
+
+/** The columns that a board offers as dropdowns. They are kept in its `default_view`, and narrow nothing. */
+export const pinnedSchema = z.catch(
+  z.array(z.object({ dataset: z.uuid(), column: z.string() })),
+  [],
+);
+export type Pinned = z.infer<typeof pinnedSchema>[number];

@@ -1,7 +1,7 @@
 export const TIME_UNITS = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
 
-/** How a workspace divides time. Frozen links keep calendars that lack the optional parts. */
+/** How a workspace divides time and writes it. Frozen links keep calendars that lack the optional parts. */
 export interface Calendar {
   /** An IANA name. */
   timeZone: string;
@@ -13,6 +13,8 @@ export interface Calendar {
   workingDays?: number[];
   /** Days that are not worked, as `date` cells. */
   holidays?: string[];
+  /** For numbers and dates, such as `de-DE`. Without one, each reader's own. */
+  locale?: string | null;
 }
 
 export interface Clock extends Calendar {

@@ -32,11 +32,36 @@ export interface Lookup {
   on: [own: ColumnId, theirs: ColumnId][];
 }
 
+/** In the order of the theme's series, and then those that carry a meaning. */
+export const VALUE_COLOURS = [
+  'blue',
+  'orange',
+  'teal',
+  'pink',
+  'sky',
+  'yellow',
+  'purple',
+  'brown',
+  'red',
+  'green',
+  'grey',
+] as const;
+export type ValueColour = (typeof VALUE_COLOURS)[number];
+
+export const MAX_ORDERED_VALUES = 100;
+
+export interface OrderedValue {
+  value: string;
+  colour?: ValueColour;
+}
+
 export interface Column {
   id: ColumnId;
   name: string;
   type: ColumnType;
   format?: NumberFormat;
+  /** For text: the order and colours of its values in every chart. Others follow these. */
+  values?: OrderedValue[];
   /** Makes this a computed column, which stores no cells. It names other columns by id. */
   formula?: string;
   /** So does this. A column has at most one of the two. */

@@ -14,6 +14,10 @@ export const sightSchema = z.object({
   mark: z.optional(z.object({ filter: filterSchema, label: z.string() })),
   /** As it was written there. */
   value: z.optional(z.string()),
+  /** The same before any format rounded it. */
+  cells: z.optional(z.array(z.unknown())),
+  /** A hash of what the widget measured. */
+  measured: z.optional(z.string()),
   /** When the period that the value is of began. */
   periodStart: z.optional(z.number()),
 });

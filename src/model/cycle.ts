@@ -11,6 +11,11 @@ export const CYCLE_PLACES: Record<Cycle, { first: number; count: number }> = {
   'month-of-year': { first: 1, count: 12 },
 };
 
+export function placesOf(cycle: Cycle): number[] {
+  const { first, count } = CYCLE_PLACES[cycle];
+  return Array.from({ length: count }, (_, step) => first + step);
+}
+
 export function isCycle(step: string): step is Cycle {
   return step in CYCLE_PLACES;
 }

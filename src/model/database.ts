@@ -403,6 +403,7 @@ export interface Database {
           fiscal_year_start: number;
           working_days: number[];
           holidays: string[];
+          locale: string | null;
         };
         Relationships: [];
       };
@@ -1062,6 +1063,7 @@ export interface Database {
           add_holidays?: readonly string[];
           remove_holidays?: readonly string[];
           mutation?: string | null;
+          locale?: string | null;
         };
         Returns: unknown;
       };

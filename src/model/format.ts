@@ -12,6 +12,20 @@ const DURATION_UNITS = [
 const numberFormatters = new Map<string, Intl.NumberFormat>();
 const dateFormatters = new Map<string, Intl.DateTimeFormat>();
 
+let locale: string | undefined;
+
+/** The workspace's, or nothing for the runtime's own. A page or a runner's process serves one workspace. */
+export function currentLocale(): string | undefined {
+  return locale;
+}
+
+export function setLocale(next: string | null | undefined): void {
+  if ((next ?? undefined) === locale) return;
+  locale = next ?? undefined;
+  numberFormatters.clear();
+  dateFormatters.clear();
+}
+
 function cached<Options, Formatter>(
   cache: Map<string, Formatter>,
   options: Options,
@@ -65,7 +79,7 @@ export function formatNumber(value: number, format: NumberFormat = { style: 'pla
     style: format.style === 'percent' ? 'percent' : 'decimal',
     ...precision(value, format),
   };
-  const formatter = cached(numberFormatters, options, (it) => new Intl.NumberFormat(undefined, it));
+  const formatter = cached(numberFormatters, options, (it) => new Intl.NumberFormat(locale, it));
   const sign = format.style === 'currency' ? (format.currency ?? '$') : '';
   const gap = /\p{L}$/u.test(sign) ? '\u00a0' : '';
   const digits = formatter.format(Math.abs(value));
@@ -74,7 +88,7 @@ export function formatNumber(value: number, format: NumberFormat = { style: 'pla
 }
 
 export function formatTime(time: number | string, options: Intl.DateTimeFormatOptions): string {
-  const formatter = cached(dateFormatters, options, (it) => new Intl.DateTimeFormat(undefined, it));
+  const formatter = cached(dateFormatters, options, (it) => new Intl.DateTimeFormat(locale, it));
   return formatter.format(new Date(time));
 }
 

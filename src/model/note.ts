@@ -13,5 +13,6 @@ export interface Note {
   series?: { column: ColumnId; value: string };
   /** Whether screens and links show it. */
   is_public: boolean;
+  /** The name of whoever saved it last. */
   author: string;
 }

@@ -83,6 +83,10 @@ export interface SummaryResult extends Division {
   targeted?: number;
   /** Set if a goal or target was withheld, because it does not hold for these rows. */
   isUnjudged?: true;
+  /** Set by the client if the marks are in the order of their column's values. */
+  isOrdered?: true;
+  /** Set once a pivot's values have been made percentages. */
+  holdsShares?: true;
   notes?: PinnedNote[];
 }
 

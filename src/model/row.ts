@@ -29,7 +29,9 @@ export interface RowEvent {
   kind: 'added' | 'changed' | 'written';
   at: string;
   /** A name, if it is still known. */
-  by: string | null;
+  by?: string | null;
+  /** Set if it stands for this many edits, the last of which was `at`. */
+  count?: number;
   /** The file's name, or what was done, if an import did it. */
   import?: string | null;
   cells: Record<string, [before: Cell, after: Cell]> | null;

@@ -1,5 +1,6 @@
 import type { NumberFormat } from './column.ts';
 import { movePoint } from './decimal.ts';
+import { currentLocale } from './format.ts';
 import { parseNumber, type NumberStyle } from './written-number.ts';
 
 /** Each suffix's power of ten. A lone `m` may as well be metres or months, so it needs money. */
@@ -25,8 +26,8 @@ export type TypedNumber =
     }
   | { ok: false; reason: string };
 
-/** The decimal mark of a locale; the default is the runtime's own. */
-export function numberStyleOf(locale?: string): NumberStyle {
+/** The decimal mark of a locale; the default is the one in which numbers are shown. */
+export function numberStyleOf(locale = currentLocale()): NumberStyle {
   return (1.5).toLocaleString(locale).includes(',') ? 'comma' : 'point';
 }
 

@@ -11,10 +11,11 @@ export interface Workspace {
   requires_second_factor: boolean;
   /** Whoever the company's provider has verified at one of these joins as a viewer. */
   joining_domains: string[];
-  /** These three are described in `Calendar`. */
+  /** These four are described in `Calendar`. */
   fiscal_year_start: number;
   working_days: number[];
   holidays: string[];
+  locale: string | null;
 }
 
 export interface Member {

@@ -6,6 +6,7 @@ import type { ListedMetric } from '../model/metric.ts';
 import type { Measure, Query } from '../model/query.ts';
 import type { Result } from '../model/result.ts';
 import type { Cell } from '../model/row.ts';
+import type { Verdict } from '../model/standing.ts';
 import type { Typing } from '../model/text-merge.ts';
 import type { ColumnRoles } from './starter/column-roles.ts';
 
@@ -97,6 +98,8 @@ export interface WidgetSpec<Config extends WidgetConfig = WidgetConfig> {
   measures?(config: Config): Measure[];
   /** How it can show a metric's target, if it can. */
   targeting?(config: Config): Targeting | undefined;
+  /** How the one figure that it shows stands, which colours its whole tile on a wall. */
+  verdict?(data: WidgetData<Config>): Verdict | undefined;
   /**
    * Leaves out what the view does not draw, for screens and links. The filter, the columns that
    * `usedColumns` does not name, and the count of a summary's rows are left out for every kind.

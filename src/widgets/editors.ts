@@ -13,9 +13,11 @@ const EDITORS: {
   bar: () => import('./bar/Editor.tsx'),
   donut: () => import('./donut/Editor.tsx'),
   scatter: () => import('./scatter/Editor.tsx'),
+  funnel: () => import('./funnel/Editor.tsx'),
   progress: () => import('./progress/Editor.tsx'),
   leaderboard: () => import('./leaderboard/Editor.tsx'),
   table: () => import('./table/Editor.tsx'),
+  pivot: () => import('./pivot/Editor.tsx'),
   text: () => import('./text/Editor.tsx'),
   image: () => import('./image/Editor.tsx'),
 };

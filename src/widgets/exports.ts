@@ -1,6 +1,9 @@
 // Apart from the specs, which every screen downloads.
 import type { WidgetData, WidgetExport } from './contract.ts';
+import type { FunnelConfig } from './funnel/spec.ts';
+import { funnelOf } from './funnel/stages.ts';
 import { findColumn } from './labels/columns.ts';
+import { pivotExport } from './pivot/export.ts';
 import { progressOf, type ProgressConfig } from './progress/spec.ts';
 import { summaryOf } from './results/groups.ts';
 import { plotExport } from './results/plot-export.ts';
@@ -20,6 +23,7 @@ const EXPORTS: { [Kind in WidgetKind]: (data: WidgetData<ConfigOf<Kind>>) => Wid
   bar: (data) => plotExport(data, 'even'),
   donut: (data) => summaryExport(data, [data.config.measure], data.config.groupBy),
   scatter: pointsExport,
+  funnel: funnelExport,
   progress: progressExport,
   leaderboard: (data) =>
     withStandings(
@@ -27,6 +31,7 @@ const EXPORTS: { [Kind in WidgetKind]: (data: WidgetData<ConfigOf<Kind>>) => Wid
       summaryOf(data.results)?.marks.map(({ standing }) => standing),
     ),
   table: (data) => (data.config.groupBy ? groupsExport(data) : rowsExport(data)),
+  pivot: pivotExport,
   text: nothing,
   image: nothing,
 };
@@ -34,6 +39,16 @@ const EXPORTS: { [Kind in WidgetKind]: (data: WidgetData<ConfigOf<Kind>>) => Wid
 /** The values that a widget draws. */
 export function exportWidget(kind: WidgetKind, data: WidgetData): WidgetExport {
   return (EXPORTS[kind] as (data: WidgetData) => WidgetExport)(data);
+}
+
+function funnelExport(data: WidgetData<FunnelConfig>): WidgetExport {
+  const { columns } = summaryExport(data, [data.config.measure], data.config.groupBy);
+  const result = summaryOf(data.results);
+  const stages = result ? funnelOf(data, result).stages : [];
+  return {
+    columns: [...columns, { name: 'Conversion', type: 'number' }],
+    rows: stages.map(({ key, value, conversion = null }) => [key, value, conversion]),
+  };
 }
 
 function progressExport(data: WidgetData<ProgressConfig>): WidgetExport {

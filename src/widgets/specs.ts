@@ -4,10 +4,12 @@ import { areaSpec } from './area/spec.ts';
 import { barSpec } from './bar/spec.ts';
 import type { Size, WidgetConfig, WidgetSpec } from './contract.ts';
 import { donutSpec } from './donut/spec.ts';
+import { funnelSpec } from './funnel/spec.ts';
 import { imageSpec } from './image/spec.ts';
 import { leaderboardSpec } from './leaderboard/spec.ts';
 import { lineSpec } from './line/spec.ts';
 import { numberSpec } from './number/spec.ts';
+import { pivotSpec } from './pivot/spec.ts';
 import { progressSpec } from './progress/spec.ts';
 import { scatterSpec } from './scatter/spec.ts';
 import { tableSpec } from './table/spec.ts';
@@ -20,9 +22,11 @@ const specs = {
   bar: barSpec,
   donut: donutSpec,
   scatter: scatterSpec,
+  funnel: funnelSpec,
   progress: progressSpec,
   leaderboard: leaderboardSpec,
   table: tableSpec,
+  pivot: pivotSpec,
   text: textSpec,
   image: imageSpec,
 };

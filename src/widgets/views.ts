@@ -12,9 +12,11 @@ const VIEWS: {
   bar: () => import('./bar/View.tsx'),
   donut: () => import('./donut/View.tsx'),
   scatter: () => import('./scatter/View.tsx'),
+  funnel: () => import('./funnel/View.tsx'),
   progress: () => import('./progress/View.tsx'),
   leaderboard: () => import('./leaderboard/View.tsx'),
   table: () => import('./table/View.tsx'),
+  pivot: () => import('./pivot/View.tsx'),
   text: () => import('./text/View.tsx'),
   image: () => import('./image/View.tsx'),
 };

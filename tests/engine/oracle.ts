@@ -105,7 +105,9 @@ export class Oracle {
     if (!first) return { marks: [], series: [], groupCount: 0, reduced: false };
     const axis = await this.axis(context, first, query.order, MAX_MARKS, true);
     const { groups: marks, division, groupCount, reduced } = axis;
-    const room = second?.most ?? Math.max(20, Math.floor(MAX_MARKS / Math.max(marks.length, 1)));
+    const room = second?.most
+      ? second.most + 1
+      : Math.max(20, Math.floor(MAX_MARKS / Math.max(marks.length, 1)));
     const split = second && (await this.axis(context, second, undefined, room, false));
     const inner =
       query.inner && (await this.axis(context, query.inner, undefined, MAX_MARKS, false));

@@ -1,3 +1,5 @@
+import { coverageQueries } from '../../src/client/boards/coverage.ts';
+import { finishResults } from '../../src/client/boards/widget-state.ts';
 import { DatasetEngine } from '../../src/engine/dataset-engine.ts';
 import { readWidget } from '../../src/widgets/read-widget.ts';
 
@@ -29,12 +31,18 @@ export function runWidget({ kind, config }, { columns, engine }, scope = {}, now
     columns,
   );
   if (problem) throw new Error(`${kind}: ${problem.message}`);
-  const queries = Object.entries(widget.spec.queries(widget.config, columns, scope));
-  const results = Object.fromEntries(
+  const question = {
+    ...widget,
+    columns,
+    queries: widget.spec.queries(widget.config, columns, scope),
+  };
+  const queries = Object.entries({ ...question.queries, ...coverageQueries(question) });
+  const answers = Object.fromEntries(
     queries.map(([name, query]) => [name, engine.query(query, { ...clock, now })]),
   );
-  const failed = Object.values(results).find((result) => result.kind === 'problem');
+  const failed = Object.values(answers).find((result) => result.kind === 'problem');
   if (failed) throw new Error(`${kind}: ${failed.message}`);
+  const results = finishResults(question, answers, { ...clock, now });
   return { ...widget, columns, results, scope, boardRange: scope.range, calendar };
 }
 

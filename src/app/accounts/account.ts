@@ -66,6 +66,7 @@ function adoptCalendar(): void {
     fiscalYearStart: workspace.fiscal_year_start,
     workingDays: workspace.working_days,
     holidays: workspace.holidays,
+    locale: workspace.locale,
   });
 }
 

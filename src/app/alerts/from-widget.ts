@@ -5,6 +5,7 @@ import type { Alert, AlertRule } from '../../model/alert.ts';
 import type { Widget } from '../../model/board.ts';
 import { allOf, conditionsOf } from '../../model/filter.ts';
 import { measuresIn } from '../../widgets/metrics/in-widgets.ts';
+import { isDivided } from '../../widgets/questions/grouping.ts';
 import { storedMeasure } from '../../widgets/questions/measure.ts';
 import { summaryOf } from '../../widgets/results/groups.ts';
 
@@ -47,7 +48,7 @@ export function ruleFromWidget({
       range: { kind: 'this', unit },
     };
 
-  const groupBy = unit ? undefined : config.groupBy;
+  const groupBy = isDivided(main) ? undefined : config.groupBy;
   const dated = { ...question, groupBy, ...(unit && { dateColumn: config.groupBy }) };
   const { direction, workingDays, badAt } = config;
   const goal = groupBy ? undefined : config.goal;

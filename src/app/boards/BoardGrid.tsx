@@ -15,6 +15,7 @@ import { minSizeOf } from './editing/arrange.ts';
 import { arrangeWidgets } from './editing/widget-edits.ts';
 import type { Exploration } from './exploring/use-board-view.ts';
 import { cellStyle, isSmall, resolveLayout } from './layout.ts';
+import { PageBreaks } from './on-screens/PageBreaks.tsx';
 import { Cursors } from './together/Cursors.tsx';
 import { useSharedFocus } from './together/signals.ts';
 import { useDeletionNotice } from './together/use-deletion-notice.ts';
@@ -94,6 +95,7 @@ export function BoardGrid({ widgets, onPick, selectedId }: BoardGridProps): Reac
           ))}
         </GridLayout>
       )}
+      {isShown && canDrag && !drag && <PageBreaks boardId={boardId} layout={layout} />}
       {isShown && !isNarrow && <Cursors boardId={boardId} area={containerRef} />}
     </div>
   );

@@ -10,6 +10,7 @@ import {
   Printer,
   Share2,
   Trash2,
+  Tv,
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
@@ -28,6 +29,7 @@ import { deleteBoard } from './board-actions.ts';
 import { useBoard, type Panel } from './board-context.ts';
 import styles from './BoardPage.module.css';
 import { UndoButtons } from './editing/UndoButtons.tsx';
+import { ScreenPreview } from './on-screens/ScreenPreview.tsx';
 import type { FullScreen } from './use-full-screen.ts';
 import { useNewBoard } from './use-new-board.ts';
 
@@ -114,6 +116,7 @@ function BoardMenu({ board, widgets }: Pick<BoardHeaderProps, 'board' | 'widgets
   const [, navigate] = useLocation();
   // A digest's own link to stop it leads here.
   const [showsDigests, showDigests] = useState(useSearchParams()[0].has('digests'));
+  const [isPreviewing, setPreviewing] = useState(false);
 
   function remove(): void {
     navigate('/');
@@ -131,6 +134,9 @@ function BoardMenu({ board, widgets }: Pick<BoardHeaderProps, 'board' | 'widgets
       </MenuItem>
       {editor && (
         <>
+          <MenuItem icon={Tv} onSelect={() => setPreviewing(true)}>
+            Preview on a screen…
+          </MenuItem>
           <MenuItem icon={Copy} onSelect={() => duplicate(board, widgets.values())}>
             Duplicate board
           </MenuItem>
@@ -145,6 +151,7 @@ function BoardMenu({ board, widgets }: Pick<BoardHeaderProps, 'board' | 'widgets
   return (
     <>
       {menu}
+      {isPreviewing && <ScreenPreview boardId={board.id} onClose={() => setPreviewing(false)} />}
       {showsDigests && <DigestsDialog boardId={board.id} onClose={() => showDigests(false)} />}
     </>
   );

@@ -83,7 +83,7 @@ function OpenBoard({ board, entities }: { board: Board; entities: BoardEntities 
               fullScreen={fullScreen}
               unread={discussion.unread.length}
             />
-            <FilterBar widgets={widgets} exploration={exploration} />
+            <FilterBar board={board} widgets={widgets} exploration={exploration} />
           </div>
           {widgets.size === 0 && <EmptyBoard />}
           <div className={styles.widgets}>

@@ -5,6 +5,7 @@ import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { valueSeen } from '../../client/boards/sight.ts';
 import type { WidgetState } from '../../client/boards/widget-state.ts';
 import type { Widget } from '../../model/board.ts';
+import { sightSchema } from '../../model/comment.ts';
 import { Button } from '../../ui/Button.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Tooltip } from '../../ui/Tooltip.tsx';
@@ -56,7 +57,7 @@ export const BoardWidget = memo(function BoardWidget({
     const drill = drawing && rowsBehind(widget, title, drawing, picked);
     function comment(): void {
       const value = drawing && valueSeen(drawing, picked, client.calendar.peek());
-      const seen = { view, at: serverNow(), subject: title, ...value };
+      const seen = sightSchema.parse({ view, at: serverNow(), subject: title, ...value });
       openPanel({ kind: 'comments', topic: { widget: widget.id, seen } });
     }
     return (

@@ -1,7 +1,9 @@
+import { useAtomValue } from 'jotai';
 import {
   Bell,
   ChartSpline,
   Copy,
+  CopyPlus,
   Database,
   Ellipsis,
   FileSpreadsheet,
@@ -9,6 +11,7 @@ import {
   List,
   Maximize2,
   MessageSquarePlus,
+  Palette,
   Pencil,
   Pin,
   Rows3,
@@ -20,6 +23,7 @@ import { isChartOverTime } from '../../client/boards/notes.ts';
 import type { Drawing } from '../../client/boards/widget-state.ts';
 import type { AlertRule } from '../../model/alert.ts';
 import type { Widget } from '../../model/board.ts';
+import type { Column } from '../../model/column.ts';
 import type { Filter } from '../../model/filter.ts';
 import { errorMessage } from '../../ui/error-message.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
@@ -28,11 +32,14 @@ import { showErrorToast } from '../../ui/toast.ts';
 import { summaryOf } from '../../widgets/results/groups.ts';
 import { AlertDialog } from '../alerts/AlertDialog.tsx';
 import { ruleFromWidget } from '../alerts/from-widget.ts';
+import { ValueOrderDialog } from '../datasets/columns/ValueOrderDialog.tsx';
 import { noteFromMark } from '../notes/from-mark.ts';
 import { NoteForm, type NoteDraft } from '../notes/NoteForm.tsx';
 import { NotesDialog } from '../notes/NotesDialog.tsx';
 import { client } from '../state/client.ts';
+import { boardsAtom } from './board-atoms.ts';
 import { useBoard } from './board-context.ts';
+import { CopyToBoard } from './editing/CopyToBoard.tsx';
 import { TrackWidget } from './editing/TrackWidget.tsx';
 import { deleteWidget, duplicateWidget } from './editing/widget-edits.ts';
 import { exportCsv } from './exploring/export-csv.ts';
@@ -56,6 +63,16 @@ function report(error: unknown): void {
   showErrorToast('Nothing was exported', { description: errorMessage(error) });
 }
 
+/** The text columns that it groups by. A leaderboard goes by rank alone. */
+function categoriesOf({ kind, queries: { main }, columns }: Drawing): Column[] {
+  if (kind === 'leaderboard') return [];
+  const ids =
+    main?.kind === 'summary'
+      ? [...main.groupBy, main.inner].map((it) => it?.column)
+      : [main?.kind === 'points' && main.series];
+  return columns.filter(({ id, type }) => type === 'text' && ids.includes(id));
+}
+
 export function WidgetMenu(props: WidgetMenuProps): ReactNode {
   const { widget, title, drawing, drill, box, picked, isEnlarged, onComment } = props;
   const { editor, openPanel, showRows, enlarge } = useBoard();
@@ -66,6 +83,10 @@ export function WidgetMenu(props: WidgetMenuProps): ReactNode {
   const [showsNotes, showNotes] = useState(false);
   const hasTimeAxis = drawing && isChartOverTime(drawing.kind, drawing.results);
   const [isTracking, setTracking] = useState(false);
+  const [isCopying, setCopying] = useState(false);
+  const [ordered, order] = useState<Column>();
+  const hasOtherBoards = useAtomValue(boardsAtom).size > 1;
+  const categories = drawing ? categoriesOf(drawing) : [];
 
   function savePicture(): void {
     const figure = box.current?.querySelector('figure');
@@ -83,7 +104,12 @@ export function WidgetMenu(props: WidgetMenuProps): ReactNode {
         Comment…
       </MenuItem>
       {hasTimeAxis && editor && (
-        <MenuItem icon={Pin} onSelect={() => startNote(noteFromMark(picked, client.readClock()))}>
+        <MenuItem
+          icon={Pin}
+          onSelect={() =>
+            startNote(noteFromMark(picked, summaryOf(drawing.results), client.readClock()))
+          }
+        >
           Pin a note…
         </MenuItem>
       )}
@@ -104,6 +130,18 @@ export function WidgetMenu(props: WidgetMenuProps): ReactNode {
           >
             Duplicate
           </MenuItem>
+          {hasOtherBoards && (
+            <MenuItem icon={CopyPlus} onSelect={() => setCopying(true)}>
+              Copy to a board…
+            </MenuItem>
+          )}
+          {categories.map((column) => (
+            <MenuItem key={column.id} icon={Palette} onSelect={() => order(column)}>
+              {categories.length > 1
+                ? `Order and colours of ${column.name}…`
+                : 'Order and colours…'}
+            </MenuItem>
+          ))}
           {datasetId && drawing && (
             <MenuItem icon={Bell} onSelect={() => startAlert(ruleFromWidget(drawing))}>
               Alert me…
@@ -151,6 +189,10 @@ export function WidgetMenu(props: WidgetMenuProps): ReactNode {
   return (
     <>
       {menu}
+      {isCopying && <CopyToBoard widget={widget} title={title} onClose={() => setCopying(false)} />}
+      {datasetId && ordered && (
+        <ValueOrderDialog datasetId={datasetId} column={ordered} onClose={() => order(undefined)} />
+      )}
       {datasetId && note && (
         <NoteForm datasetId={datasetId} start={note} onClose={() => startNote(undefined)} />
       )}

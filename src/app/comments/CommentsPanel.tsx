@@ -1,4 +1,5 @@
-import { useAtomValue } from 'jotai';
+import { atom, useAtomValue } from 'jotai';
+import { atomFamily } from 'jotai-family';
 import { X } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, useSyncExternalStore, type ReactNode } from 'react';
 import type { Board, BoardView } from '../../model/board.ts';
@@ -12,14 +13,18 @@ import { Stack } from '../../ui/Stack.tsx';
 import { useBoard } from '../boards/board-context.ts';
 import { atomOf } from '../state/atoms.ts';
 import { serverNow } from '../state/server-clock.ts';
+import { store } from '../state/store.ts';
 import styles from './comments.module.css';
-import { Composer } from './Composer.tsx';
+import { Composer, draftAtom } from './Composer.tsx';
 import { addComment, type Discussion, type Thread, type Topic } from './discussion.ts';
 import { SightText } from './Seen.tsx';
 import { ThreadView } from './ThreadView.tsx';
+import { useReplying } from './use-replying.ts';
 
 /** Each thread on show keeps a query answered. */
 const PAGE = 20;
+
+const topicAtom = atomFamily((_board: string) => atom<Topic | undefined>(undefined));
 
 interface CommentsPanelProps {
   board: Board;
@@ -37,11 +42,23 @@ function onVisibilityChange(listener: () => void): () => void {
 }
 
 export function CommentsPanel(props: CommentsPanelProps): ReactNode {
-  const { board, discussion, topic, sought, onReturn } = props;
+  const { board, discussion, sought, onReturn } = props;
   const { board: live, openPanel } = useBoard();
   const view = useAtomValue(atomOf(live.view));
   const { threads, unread } = discussion;
   const [count, setCount] = useState(PAGE);
+  const [answered, answer] = useReplying(threads);
+
+  // A draft that outlasted the panel is still about the same thing.
+  const [resumed, resume] = useState(() =>
+    store.get(draftAtom(board.id)) ? store.get(topicAtom(board.id)) : undefined,
+  );
+  const topic = props.topic ?? resumed;
+  useEffect(() => store.set(topicAtom(board.id), topic), [board.id, topic]);
+  function dropTopic(): void {
+    resume(undefined);
+    openPanel({ kind: 'comments' });
+  }
 
   // They go on being marked as new for as long as the panel is open.
   const [fresh, setFresh] = useState<ReadonlySet<string>>(new Set());
@@ -57,13 +74,13 @@ export function CommentsPanel(props: CommentsPanelProps): ReactNode {
   function send(body: string): void {
     const place = { board_id: board.id, discussion_id: board.discussion_id };
     addComment(place, body, topic ?? { seen: { view, at: serverNow() } });
-    openPanel({ kind: 'comments' });
+    dropTopic();
   }
 
   const has = ({ first, replies }: Thread, test: (id: string) => boolean): boolean =>
     [first, ...replies].some(({ id }) => test(id));
   const needsShowing = (thread: Thread): boolean =>
-    has(thread, (id) => id === sought || fresh.has(id));
+    has(thread, (id) => id === sought || id === answered || fresh.has(id));
   const open = threads?.filter((it) => !it.first.resolved_by || needsShowing(it)) ?? [];
   const resolved = threads?.filter((it) => !open.includes(it)) ?? [];
   const list = (label: string, listed: Thread[]): ReactNode => (
@@ -77,6 +94,8 @@ export function CommentsPanel(props: CommentsPanelProps): ReactNode {
               thread={thread}
               fresh={fresh}
               isSought={has(thread, (id) => id === sought)}
+              isReplying={thread.first.id === answered}
+              setReplying={(isReplying) => answer(isReplying ? thread.first.id : undefined)}
               onReturn={onReturn}
             />
           ))}
@@ -98,7 +117,7 @@ export function CommentsPanel(props: CommentsPanelProps): ReactNode {
                 icon={X}
                 size="sm"
                 label="Comment on the whole board instead"
-                onClick={() => openPanel({ kind: 'comments' })}
+                onClick={dropTopic}
               />
             </div>
           )}

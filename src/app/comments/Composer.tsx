@@ -13,7 +13,7 @@ import { userIdAtom } from '../state/session.ts';
 const OFFERED_NAMES = 5;
 
 /** What is typed outlasts a panel that closes, or a thread that a colleague resolves. */
-const draftAtom = atomFamily((_id: string) => atom<string | undefined>(undefined));
+export const draftAtom = atomFamily((_id: string) => atom<string | undefined>(undefined));
 
 interface ComposerProps {
   draftId: string;

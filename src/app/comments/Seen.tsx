@@ -2,7 +2,7 @@ import { computed } from '@preact/signals-core';
 import { useAtomValue } from 'jotai';
 import { useMemo, type ReactNode } from 'react';
 import { LiveBoard } from '../../client/boards/live-board.ts';
-import { valueSeen, viewSeen } from '../../client/boards/sight.ts';
+import { newsOf, viewSeen } from '../../client/boards/sight.ts';
 import type { WidgetState } from '../../client/boards/widget-state.ts';
 import type { BoardView } from '../../model/board.ts';
 import type { Sight } from '../../model/comment.ts';
@@ -67,18 +67,14 @@ function Since({ seen, widget }: { seen: Sight; widget: string }): ReactNode {
   const news = useMemo(() => {
     const [sight, view] = JSON.parse(asked) as [Sight, BoardView];
     const { state } = new LiveBoard(client, boardId, () => view).widget(widget);
-    return computed(() => newsOf(sight, state.value));
+    return computed(() => newsIn(sight, state.value));
   }, [boardId, widget, asked]);
   const text = useAtomValue(atomOf(news));
   return text && <span className={styles.since}>{text}</span>;
 }
 
-function newsOf(seen: Sight, state: WidgetState): string | undefined {
+function newsIn(seen: Sight, state: WidgetState): string | undefined {
   if (state.status === 'loading') return undefined;
   if (state.status === 'problem') return 'The widget cannot show it now.';
-  const now = valueSeen(state, seen.mark?.filter, client.calendar.value);
-  if (!seen.mark && now.periodStart !== seen.periodStart)
-    return 'The widget has moved on to other dates.';
-  if (now.value === undefined) return 'The widget no longer shows this.';
-  return now.value === seen.value ? undefined : `Changed since: it is now ${now.value}`;
+  return newsOf(seen, state, client.calendar.value);
 }

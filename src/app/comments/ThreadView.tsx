@@ -23,6 +23,7 @@ import {
   type Thread,
 } from './discussion.ts';
 import { Seen } from './Seen.tsx';
+import { replyDraftId } from './use-replying.ts';
 
 interface ThreadViewProps extends Pick<ComponentProps<typeof Seen>, 'onReturn'> {
   thread: Thread;
@@ -30,11 +31,13 @@ interface ThreadViewProps extends Pick<ComponentProps<typeof Seen>, 'onReturn'> 
   fresh: ReadonlySet<string>;
   /** Whether a link led to it. */
   isSought: boolean;
+  isReplying: boolean;
+  setReplying: (isReplying: boolean) => void;
 }
 
-export function ThreadView({ thread, fresh, isSought, onReturn }: ThreadViewProps): ReactNode {
+export function ThreadView(props: ThreadViewProps): ReactNode {
+  const { thread, fresh, isSought, isReplying, setReplying, onReturn } = props;
   const { first, replies } = thread;
-  const [isReplying, setReplying] = useState(false);
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isSought) item.current?.scrollIntoView({ block: 'nearest' });
@@ -56,7 +59,7 @@ export function ThreadView({ thread, fresh, isSought, onReturn }: ThreadViewProp
       {isReplying ? (
         <Composer
           focusKey
-          draftId={`reply ${first.id}`}
+          draftId={replyDraftId(first.id)}
           label="Your reply"
           action="Send reply"
           onSend={reply}

@@ -7,7 +7,7 @@ export type Panel =
   | { kind: 'alerts' | 'source' | 'notes' | 'row' }
   | { kind: 'column' | 'formula' | 'lookup'; column?: Column }
   | { kind: 'metrics'; metric?: string }
-  | { kind: 'type' | 'delete-column'; column: Column };
+  | { kind: 'type' | 'values' | 'delete-column'; column: Column };
 
 export type OpenPanel = (panel: Panel) => void;
 

@@ -1,8 +1,10 @@
 import { useAtom, useAtomValue, useSetAtom } from 'jotai';
 import { Presentation } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { Button } from '../../ui/Button.tsx';
 import { ConfirmDialog } from '../../ui/ConfirmDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
+import { Stack } from '../../ui/Stack.tsx';
 import { serverNow } from '../state/server-clock.ts';
 import { followedAtom, ownPresentationAtom, presenterAtom } from './presentation.ts';
 
@@ -36,7 +38,17 @@ export function PresentButton({ boardId }: { boardId: string }): ReactNode {
         onConfirm={start}
         onClose={() => setAsking(false)}
       >
-        One person presents at a time, so their presentation ends.
+        <Stack align="flex-start">
+          <p>One person presents at a time, so their presentation ends.</p>
+          <Button
+            onClick={() => {
+              follow(other?.value.startedAt);
+              setAsking(false);
+            }}
+          >
+            Follow them instead
+          </Button>
+        </Stack>
       </ConfirmDialog>
     </>
   );

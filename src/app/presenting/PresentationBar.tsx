@@ -8,6 +8,7 @@ import { showToast } from '../../ui/toast.ts';
 import { canEditAtom, workspaceIdAtom } from '../accounts/workspace-atoms.ts';
 import { boardsAtom } from '../boards/board-atoms.ts';
 import type { PeerValue } from '../presence/peer-signal.ts';
+import { places } from '../shell/places.ts';
 import { store } from '../state/store.ts';
 import {
   followedAtom,
@@ -88,6 +89,9 @@ function Invitation({
   if (isFollowing && !hasFollowed) setHasFollowed(true);
 
   const wanted = `/boards/${value.board}`;
+  const isElsewhere = useAtomValue(places.atom(useAtomValue(workspaceIdAtom))).some(
+    (it) => it.peer.key === peer.key && !it.value.startsWith('/boards/'),
+  );
   useEffect(() => {
     if (isFollowing && path !== wanted) navigate(wanted);
   }, [isFollowing, path, wanted, navigate]);
@@ -100,7 +104,9 @@ function Invitation({
       const isInBar = event.target instanceof Node && bar.current?.contains(event.target);
       // The bar has the focus after "Follow", and only its own keys are meant for it.
       const isForBar =
-        isInBar && !(event instanceof KeyboardEvent && !['Enter', ' '].includes(event.key));
+        isInBar &&
+        event.type !== 'wheel' &&
+        !(event instanceof KeyboardEvent && !['Enter', ' '].includes(event.key));
       if (!isModifier && !isForBar) follow(undefined);
     }
     for (const input of INPUTS)
@@ -108,12 +114,12 @@ function Invitation({
     return () => left.abort();
   }, [isFollowing, follow]);
 
-  if (isDismissed) return null;
+  if (isDismissed && !isFollowing) return null;
   return (
     <Bar ref={bar}>
       <p className="truncate">
         {isFollowing
-          ? `Following ${peer.name}`
+          ? `Following ${peer.name}${isElsewhere ? ', who is on another page' : ''}`
           : `${peer.name} is presenting ${boardName ? `“${boardName}”` : ''}`}
       </p>
       <Button

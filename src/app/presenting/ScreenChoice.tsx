@@ -1,11 +1,9 @@
-import { useQuery } from '@tanstack/react-query';
-import { useAtomValue } from 'jotai';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Refusal } from '../../sync/errors.ts';
 import { Sleeper } from '../../sync/retry.ts';
 import { Select } from '../../ui/Select.tsx';
 import { showErrorToast } from '../../ui/toast.ts';
-import { workspaceIdAtom, workspaceViewAtom } from '../accounts/workspace-atoms.ts';
+import { useScreens } from '../screens/use-screens.ts';
 import { client } from '../state/client.ts';
 import { store } from '../state/store.ts';
 import { ownStageAtom } from './presentation.ts';
@@ -14,8 +12,6 @@ const NONE = 'none';
 /** A screen goes back to its playlist after 20 seconds without word. */
 const REPEAT_MS = 6000;
 const SHORTEST_PAUSE_MS = 400;
-
-const pairedAtom = workspaceViewAtom('paired_screens');
 
 /** Each call waits for the one before, so that the last word is the one that stands. */
 let lastRun = Promise.resolve();
@@ -49,13 +45,8 @@ async function takeAlong(screen: string, signal: AbortSignal): Promise<void> {
 }
 
 export function ScreenChoice(): ReactNode {
-  const workspace = useAtomValue(workspaceIdAtom);
-  const paired = useAtomValue(pairedAtom);
   const [screen, setScreen] = useState(NONE);
-  const { data: screens = [] } = useQuery({
-    queryKey: ['screens', workspace, [...paired.keys()]],
-    queryFn: () => client.select('screens', { workspace_id: workspace }),
-  });
+  const screens = useScreens();
 
   useEffect(() => {
     if (screen === NONE) return undefined;

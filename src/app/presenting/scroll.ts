@@ -28,3 +28,12 @@ export function applyScroll(scroller: HTMLElement, spot: Spot | undefined): void
   const top = box ? scroller.scrollTop + box.top + spot.y * box.height - topEdgeOf(scroller) : 0;
   scroller.scrollTo({ top, behavior: 'smooth' });
 }
+
+/** Only if its middle is out of sight, so that a window like the presenter's stays where theirs is. */
+export function bringIntoSight(scroller: HTMLElement, widget: string): void {
+  const box = figureOf(scroller, widget)?.getBoundingClientRect();
+  if (!box) return;
+  const [top, bottom] = [topEdgeOf(scroller), scroller.getBoundingClientRect().bottom];
+  const middle = box.top + box.height / 2;
+  if (middle < top || middle > bottom) applyScroll(scroller, { widget, x: 0, y: 0 });
+}

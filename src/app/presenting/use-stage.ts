@@ -11,7 +11,7 @@ import {
   scrolls,
   stages,
 } from './presentation.ts';
-import { applyScroll, readScroll } from './scroll.ts';
+import { applyScroll, bringIntoSight, readScroll } from './scroll.ts';
 
 /** What someone has on show of a board. */
 export interface Stage {
@@ -87,6 +87,7 @@ export function useFollowing(
     const element = scroller.current;
     if (!leader || !element) return undefined;
     const [stagesAtom, scrollsAtom] = [stages.atom(board), scrolls.atom(board)];
+    const pointersAtom = pointers.atom(board);
     const isLeaders = ({ peer }: { peer: { key: string } }): boolean => peer.key === leader;
     function takeStage(): void {
       const stage = store.get(stagesAtom).find(isLeaders)?.value;
@@ -97,6 +98,14 @@ export function useFollowing(
       if (store.get(stagesAtom).some(isLeaders))
         applyScroll(element!, store.get(scrollsAtom).find(isLeaders)?.value);
     }
+    // A phone has room for less of the board than the presenter sees.
+    let pointedAt: string | undefined;
+    function takePointer(): void {
+      const widget = store.get(pointersAtom).find(isLeaders)?.value.widget;
+      if (!widget || widget === pointedAt) return;
+      pointedAt = widget;
+      bringIntoSight(element!, widget);
+    }
     // Widgets may not be in their places yet, as when one has just stopped being enlarged.
     const resizes = new ResizeObserver(takeScroll);
     resizes.observe(element.lastElementChild!);
@@ -104,6 +113,7 @@ export function useFollowing(
       store.sub(stagesAtom, takeStage),
       store.sub(scrollsAtom, takeScroll),
       store.sub(stagesAtom, takeScroll),
+      store.sub(pointersAtom, takePointer),
     ];
     takeStage();
     return () => {

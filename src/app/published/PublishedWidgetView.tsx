@@ -29,6 +29,8 @@ export const PublishedWidgetView = memo(function PublishedWidgetView({
   className,
 }: PublishedWidgetViewProps): ReactNode {
   const imageUrl = usePicture(widget);
+  // A wall has one banner for each late feed.
+  const isOnWall = mode === 'wall';
   return (
     <WidgetFrame
       {...widget}
@@ -38,7 +40,8 @@ export const PublishedWidgetView = memo(function PublishedWidgetView({
       note={widget.drawing?.note}
       isPartlyFiltered={widget.drawing?.isPartlyFiltered}
       isPicturePending={widget.picture !== undefined && !imageUrl}
-      warning={publishedWarning(widget)}
+      isLate={isOnWall && widget.late !== undefined}
+      warning={publishedWarning(isOnWall ? { ...widget, late: undefined } : widget)}
       className={className}
     />
   );

@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai';
 import { Link2Off, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { setLocale } from '../../model/format.ts';
 import type { PublishedWidget } from '../../model/publication.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Spinner } from '../../ui/Spinner.tsx';
@@ -23,6 +24,7 @@ export function VisitorPage(): ReactNode {
   const skew = useAtomValue(clockSkewAtom);
   const now = useServerNow(60_000);
   const [board] = Object.values(boards ?? {});
+  setLocale(board?.head.calendar.locale);
   const [staleSince] = Object.values(stale);
   const isUnreachable = connection.status !== 'live';
   if (!link && !obstacle && !isUnreachable) return null;

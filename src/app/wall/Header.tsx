@@ -6,6 +6,7 @@ import { clockDay, clockTime, describeMoment } from '../published/times.ts';
 import { calendarAtom } from '../state/atoms.ts';
 import styles from './Header.module.css';
 import { useOfflineSince, useStaleSince } from './staleness.ts';
+import { Subject } from './Subject.tsx';
 import type { Rotation } from './use-rotation.ts';
 
 interface HeaderProps {
@@ -22,18 +23,7 @@ export function Header({ rotation, now, presenter }: HeaderProps): ReactNode {
 
   return (
     <header className={styles.header}>
-      <div className={styles.subject}>
-        {shown && <h1 className="truncate">{shown.head.name}</h1>}
-        {shown && shown.pages > 1 && (
-          <span className={styles.page}>
-            {shown.page + 1} of {shown.pages}
-          </span>
-        )}
-        {/* What the numbers are narrowed to, since nobody can ask the television. */}
-        {shown && shown.head.scope.length > 0 && (
-          <p className={styles.scope}>{shown.head.scope.join(' · ')}</p>
-        )}
-      </div>
+      <Subject slide={shown} />
       {offlineSince !== undefined && (
         <p role="alert" className={styles.offline} data-offline>
           <WifiOff aria-hidden />

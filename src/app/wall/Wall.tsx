@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { CHECK_IN_MS } from '../../model/screen.ts';
 import { isKnownZone } from '../../model/zone.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
+import { calendarAtom } from '../state/atoms.ts';
 import { useServerNow } from '../state/server-clock.ts';
 import { keepCheckingIn, refusalAtom, standingAtom } from './check-in.ts';
 import { keepAwake, pixelShift, usePointerActivity } from './display.ts';
@@ -21,6 +22,7 @@ export function Wall(): ReactNode {
   const refusal = useAtomValue(refusalAtom);
   const now = useServerNow(1000);
   const hasPointer = usePointerActivity();
+  const { locale } = useAtomValue(calendarAtom);
   const theme = screen?.theme ?? 'dark';
 
   return (
@@ -36,7 +38,7 @@ export function Wall(): ReactNode {
         >
           {screen &&
             (isKnownZone(screen.time_zone) ? (
-              <Show screen={screen} now={now} hasPointer={hasPointer} />
+              <Show key={locale} screen={screen} now={now} hasPointer={hasPointer} />
             ) : (
               <Waiting>
                 This screen’s browser does not know the time zone “{screen.time_zone}”. Update it,

@@ -8,6 +8,13 @@ export type Orientation = 'landscape' | 'portrait';
 const MOST_ROWS: Record<Orientation, number> = { landscape: 20, portrait: 36 };
 const HALF_WIDTH = GRID_COLUMNS / 2;
 
+export function orientationOf({
+  width,
+  height,
+}: Record<'width' | 'height', number | null>): Orientation {
+  return Number(height) > Number(width) ? 'portrait' : 'landscape';
+}
+
 /** Cuts a board into pages, each of which fills a screen. An empty board has one empty page. */
 export function wallPages<Item extends Placed>(
   widgets: Iterable<Item>,

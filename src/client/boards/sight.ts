@@ -1,5 +1,6 @@
 // What a comment keeps of a board: its view, and the value that was on show.
 import { dequal } from 'dequal';
+import { NIL, v5 } from 'uuid';
 import type { BoardView } from '../../model/board.ts';
 import type { Calendar, Clock } from '../../model/calendar.ts';
 import type { Sight } from '../../model/comment.ts';
@@ -9,8 +10,12 @@ import type { SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import { isPartOfDay } from '../../model/timeline.ts';
 import type { ChosenMark } from '../../widgets/contract.ts';
+import type { FunnelConfig } from '../../widgets/funnel/spec.ts';
+import { funnelOf } from '../../widgets/funnel/stages.ts';
 import { dayOf } from '../../widgets/labels/format-bucket.ts';
 import { valueFormatter } from '../../widgets/labels/format-value.ts';
+import type { PivotConfig } from '../../widgets/pivot/spec.ts';
+import { cellMark, pivotTable } from '../../widgets/pivot/table.ts';
 import { measureDisplay, nameMeasure, type Display } from '../../widgets/questions/measure.ts';
 import type { SeriesConfig } from '../../widgets/questions/series-spec.ts';
 import { nameMarks, summaryOf } from '../../widgets/results/groups.ts';
@@ -29,15 +34,35 @@ export function valueSeen(
   drawing: Drawing,
   mark: Filter | undefined,
   calendar: Calendar,
-): Pick<Sight, 'mark' | 'value' | 'periodStart'> {
+): Pick<Sight, 'mark' | 'value' | 'cells' | 'measured' | 'periodStart'> & { exact?: string } {
   const result = summaryOf(drawing.results);
   const all = result ? shownIn(drawing, result, calendar) : [];
   const { mark: found, values = [] } = all.find((it) => dequal(it.mark?.filter, mark)) ?? {};
-  const texts = values.slice(0, LISTED_VALUES).map(({ label, value, display }) => {
-    const text = valueFormatter(display, [value], calendar.timeZone)(value);
-    return values.length > 1 ? `${label} ${text}` : text;
-  });
-  return { mark: found, value: texts.join(' · ') || undefined, periodStart: result?.period?.start };
+  const listed = values.slice(0, LISTED_VALUES);
+  const written = (adjust: (display: Display) => Display): string | undefined =>
+    listed
+      .map(({ label, value, display }) => {
+        const text = valueFormatter(adjust(display), [value], calendar.timeZone)(value);
+        return values.length > 1 ? `${label} ${text}` : text;
+      })
+      .join(' · ') || undefined;
+  return {
+    mark: found,
+    value: written((display) => display),
+    exact: written(({ type }) => ({ type, format: { style: 'bare' } })),
+    cells: listed.map(({ value = null }) => value),
+    measured: whatIsMeasured(drawing),
+    periodStart: result?.period?.start,
+  };
+}
+
+/** The settings that make a value, and none of those that only dress it. */
+function whatIsMeasured({ spec, config }: Drawing): Sight['measured'] {
+  const { filter, cumulative, percentOf, passed } = config;
+  const measures = spec
+    .measures?.(config)
+    .map(({ format: _format, label: _label, stored: _stored, ...rest }) => rest);
+  return v5(JSON.stringify([measures, filter, cumulative || null, percentOf, passed || null]), NIL);
 }
 
 function shownIn(drawing: Drawing, result: SummaryResult, calendar: Calendar): Shown[] {
@@ -55,6 +80,26 @@ function shownIn(drawing: Drawing, result: SummaryResult, calendar: Calendar): S
     return [...ofPoints, ...series.flatMap(({ mark }) => (mark ? { mark, values: [] } : []))];
   }
 
+  if (kind === 'funnel') {
+    const { stages, display } = funnelOf(
+      { ...drawing, config: drawing.config as FunnelConfig, calendar },
+      result,
+    );
+    return stages.map(({ mark, label, value }) => ({ mark, values: [{ label, value, display }] }));
+  }
+  if (kind === 'pivot') {
+    const table = pivotTable(
+      { ...drawing, config: drawing.config as PivotConfig, calendar },
+      result,
+    );
+    return [...table.rows, ...(table.total ? [table.total] : [])].flatMap((row) =>
+      table.columns.map((column, index) => ({
+        mark: cellMark(row, column),
+        values: [{ label: row.label, value: row.cells[index], display: table.display }],
+      })),
+    );
+  }
+
   const valuesOf = (cells: Cell[]): Shown['values'] =>
     (spec.measures?.(config) ?? []).map((measure, index) => ({
       label: nameMeasure(measure, columns),
@@ -67,6 +112,19 @@ function shownIn(drawing: Drawing, result: SummaryResult, calendar: Calendar): S
     mark,
     values: valuesOf(values),
   }));
+}
+
+/** What has become of the value that a comment's author saw, unless it is the same. */
+export function newsOf(seen: Sight, drawing: Drawing, calendar: Calendar): string | undefined {
+  const now = valueSeen(drawing, seen.mark?.filter, calendar);
+  if (now.measured !== (seen.measured ?? now.measured))
+    return 'The widget now measures something else.';
+  if (!seen.mark && now.periodStart !== seen.periodStart)
+    return 'The widget has moved on to other dates.';
+  if (now.value === undefined) return 'The widget no longer shows this.';
+  if (seen.cells ? dequal(now.cells, seen.cells) : now.value === seen.value) return undefined;
+  // A format may round the change away.
+  return `Changed since: it is now ${now.value === seen.value ? now.exact : now.value}`;
 }
 
 /** Once "this month" has moved on, it gives way to the days that it stood for. */

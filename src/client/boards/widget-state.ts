@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import type { BoardView, Widget } from '../../model/board.ts';
+import type { Clock } from '../../model/calendar.ts';
 import type { DateRange } from '../../model/filter.ts';
 import type { QueryProblem } from '../../model/result.ts';
 import type { Page, Results } from '../../widgets/contract.ts';
@@ -14,9 +15,11 @@ import { computedByValue } from '../signals.ts';
 import { againstTarget, withheld } from '../targets/judge.ts';
 import { aimOf, planTarget, type TargetPlan } from '../targets/plan.ts';
 import { withoutStrandedGoal } from '../targets/typed-goal.ts';
+import { coverageQueries, withShortfalls } from './coverage.ts';
 import type { Doubt } from './doubt.ts';
 import { footingOf } from './footing.ts';
-import { withNotes } from './notes.ts';
+import { noteQueries, withNotes } from './notes.ts';
+import { withValueOrder } from './ordering.ts';
 import { columnsOf, metricsOf, narrow, questionOf, type Question } from './question.ts';
 import { historyQueries, trackingOf, withHistory } from './tracked.ts';
 
@@ -103,11 +106,15 @@ export function answerWidget(
     return outcome && 'detail' in outcome ? { doubt: outcome } : { plan: outcome };
   });
 
-  const answer = ask(
-    client,
-    datasetId,
-    () => (planned.value.plan ?? question.value)?.queries ?? {},
+  const notes = computedByValue(
+    () =>
+      (datasetId.value && liveDataset(client, datasetId.value).state.value.dataset?.notes) || [],
   );
+  const answer = ask(client, datasetId, () => ({
+    ...(planned.value.plan ?? question.value)?.queries,
+    ...(question.value && coverageQueries(question.value)),
+    ...(question.value && noteQueries(question.value, notes.value)),
+  }));
   const sheetAnswer = ask(client, sheetId, (): Queries => {
     const quotas = planned.value.plan?.quotas;
     return quotas ? { quotas } : {};
@@ -118,10 +125,6 @@ export function answerWidget(
       ? historyQueries(history, client.calendar.value)
       : {};
   });
-  const notes = computedByValue(
-    () =>
-      (datasetId.value && liveDataset(client, datasetId.value).state.value.dataset?.notes) || [],
-  );
   const footing = computedByValue(
     () => question.value && footingOf(client, question.value, planned.value.plan),
   );
@@ -146,18 +149,24 @@ export function answerWidget(
         );
     const history = tracking.value?.history;
     const config = question.value.config as NumberConfig;
+    const results = finishResults(question.value, judged.results, clock);
     return {
       status: 'ready',
       ...question.value,
       ...judged,
       results: history
-        ? withHistory(judged.results, recorded.results as Results, history, config, clock)
-        : withNotes(question.value, judged.results, notes.value, clock),
+        ? withHistory(results, recorded.results as Results, history, config, clock)
+        : withNotes(question.value, results, notes.value, clock),
       doubt: footing.value.doubt ?? judged.doubt ?? tracking.value?.doubt,
       datasets: [...footing.value.datasets, ...(history ? [history.dataset] : [])],
       until: Math.min(own.until, quotas.until, recorded.until),
     };
   });
+}
+
+/** What a view needs besides the engine's answers: which buckets are partial, and the groups' order. */
+export function finishResults(question: Question, results: Results, clock: Clock): Results {
+  return withValueOrder(question, withShortfalls(question, results, clock), clock);
 }
 
 /** Keeps some queries answered. The answer is `outdated` for a moment after they change. */

@@ -17,7 +17,7 @@ export function widgetTitle(
     const { titleColumns } = formerColumnsOf(config);
     if (columns === undefined || titleColumns.length === 0) return title;
     const former = describeWidget(widget, [...titleColumns, ...(columns ?? [])], metrics) ?? '';
-    const isAutomatic = inWords(title) === inWords(former);
+    const isAutomatic = comparable(title) === comparable(former);
     return (isAutomatic && describeWidget(widget, columns ?? [], metrics)) || title;
   }
   const described = columns && describeWidget(widget, columns, metrics);
@@ -41,9 +41,18 @@ export function describeWidget(
  * name is not known any will do in its place, and it may have been the time axis.
  */
 export function isAutomaticTitle(title: string, description: string): boolean {
-  const pattern = inWords(description)
+  const pattern = comparable(description)
     .replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    .replaceAll(`by ${REMOVED_COLUMN}`, '(by .+|over time)')
-    .replaceAll(REMOVED_COLUMN, '.+');
-  return new RegExp(`^${pattern}$`).test(inWords(title));
+    .replaceAll(`by ${comparable(REMOVED_COLUMN)}`, '(by .+|over time)')
+    .replaceAll(comparable(REMOVED_COLUMN), '.+');
+  return new RegExp(`^${pattern}$`).test(comparable(title));
+}
+
+/** Stored titles may spell a column as its file did, and a share as "Share where…". */
+function comparable(title: string): string {
+  return inWords(title)
+    .toLowerCase()
+    .replaceAll(/share where ([^,]+?) is (?:yes|y|true)\b/g, '$1 %')
+    .replaceAll(/share where [^,]+? is (?!not |no\b)([\p{L} -]+?)(?= by | over time|,|$)/gu, '$1 %')
+    .replaceAll('share where', '% where');
 }

@@ -13,6 +13,7 @@ import {
   type PublishedBoard,
 } from '../../model/publication.ts';
 import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
+import { isDivided } from '../../widgets/questions/grouping.ts';
 import { LiveBoard } from '../boards/live-board.ts';
 import { conjuncts, narrowedView, narrowingFor, type Narrowing } from '../boards/narrowing.ts';
 import { columnsOf, knownColumns, metricsOf } from '../boards/question.ts';
@@ -150,7 +151,7 @@ export function boardResults(
 function showsRows(answer: AnsweredWidget['answer']): boolean {
   const main = typeof answer === 'object' && 'results' in answer ? answer.results.main : undefined;
   if (main?.kind !== 'summary') return main !== undefined;
-  return !main.unit && main.groupCount > 0 && main.groupCount >= main.rowCount * 0.8;
+  return !isDivided(main) && main.groupCount > 0 && main.groupCount >= main.rowCount * 0.8;
 }
 
 /** A mark that was picked in a widget narrows that widget too, once it is fixed for an audience. */

@@ -12,6 +12,7 @@ import type { Measure, Query, SummaryQuery } from '../../model/query.ts';
 import type { QuotasQuery } from '../../model/quotas.ts';
 import type { Targeting } from '../../widgets/contract.ts';
 import { columnName } from '../../widgets/labels/columns.ts';
+import { isComparable, isDivided } from '../../widgets/questions/grouping.ts';
 import { measureDisplay } from '../../widgets/questions/measure.ts';
 import { pacedQueries } from '../../widgets/questions/pace.ts';
 import { dateColumnOf, type RowSelection } from '../../widgets/questions/row-selection.ts';
@@ -125,11 +126,13 @@ export function planTarget(
 
   const [grouping] = asked.groupBy;
   const followsPace = !aim.buildsUp || config.pace === true;
-  const groupBy = grouping && !grouping.unit && !aim.buildsUp ? reach(grouping.column) : undefined;
+  const isByValue = grouping !== undefined && !isDivided(grouping);
+  const groupBy = isByValue && !aim.buildsUp ? reach(grouping.column) : undefined;
   const marks = ((): TargetPlan['marks'] => {
     const isByTime = grouping?.unit !== undefined && grouping.column === dates;
     if (aim.buildsUp) return isByTime && followsPace ? 'running-total' : undefined;
     if (isByTime) return 'times';
+    if (grouping && !isComparable(grouping)) return undefined;
     return grouping && (groupBy !== undefined || holdsForAnyRows) ? 'groups' : undefined;
   })();
   if (grouping && !marks && !aim.hasTotal) {

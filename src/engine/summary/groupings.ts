@@ -103,7 +103,9 @@ export class Groupings {
 
   #addSeries(result: Grouped, { axis: first, layout }: Shown, second: Axis): Shown {
     const room = Math.floor(MAX_MARKS / Math.max(result.marks.length, 1));
-    const limit = this.#plans.series?.grouping.most ?? Math.max(room, MIN_SERIES);
+    const most = this.#plans.series?.grouping.most;
+    // Blanks are one more than the buckets.
+    const limit = second.buckets && most ? most + 1 : Math.max(room, MIN_SERIES);
     const seriesLayout = second.layout(limit, false);
     const breakdown = this.#breakdownFor(first, layout, second, seriesLayout);
     const series = foldedGroups(seriesLayout);

@@ -1,16 +1,15 @@
 // Each kind of widget in words and simple bars, from what a screen would be sent of it.
-import type { Calendar, TimeUnit } from '../../model/calendar.ts';
+import type { Calendar } from '../../model/calendar.ts';
 import { divide } from '../../model/decimal.ts';
 import { formatCell, formatCount, formatNumber } from '../../model/format.ts';
 import type { Section } from '../../model/message.ts';
-import { instantOf } from '../../model/period.ts';
 import type { PublishedDrawing, PublishedWidget } from '../../model/publication.ts';
 import type { Compared, Mark } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import { FIGURE_LABELS } from '../../model/standing.ts';
-import { Timeline } from '../../model/timeline.ts';
 import type { WidgetData } from '../../widgets/contract.ts';
-import { findColumn } from '../../widgets/labels/columns.ts';
+import { funnelOf } from '../../widgets/funnel/stages.ts';
+import { findColumn, heading } from '../../widgets/labels/columns.ts';
 import { formatMovement } from '../../widgets/labels/comparison.ts';
 import { startsAfter } from '../../widgets/labels/format-bucket.ts';
 import {
@@ -21,14 +20,15 @@ import {
 } from '../../widgets/labels/format-value.ts';
 import { describeStanding, formatFigure } from '../../widgets/labels/standing.ts';
 import { comparedWith } from '../../widgets/number/compared-with.ts';
-import { progressOf } from '../../widgets/progress/spec.ts';
+import { numberVerdict } from '../../widgets/number/spec.ts';
+import { pivotTable } from '../../widgets/pivot/table.ts';
+import { progressOf, progressVerdict } from '../../widgets/progress/spec.ts';
 import { describeMeasure, measureDisplay, type Display } from '../../widgets/questions/measure.ts';
 import { dateColumnOf } from '../../widgets/questions/row-selection.ts';
 import { isCumulative, type SeriesConfig } from '../../widgets/questions/series-spec.ts';
 import { shownFigures } from '../../widgets/questions/target.ts';
 import { readConfig } from '../../widgets/read-config.ts';
 import { isListed, movementOf } from '../../widgets/results/compared.ts';
-import { isPaced, judgeGoal, judgeThresholds } from '../../widgets/results/goal.ts';
 import { nameMarks, summaryOf } from '../../widgets/results/groups.ts';
 import { buildPlot, sumOf } from '../../widgets/results/plot.ts';
 import type { ConfigOf, WidgetKind } from '../../widgets/specs.ts';
@@ -51,8 +51,10 @@ const BODIES: { [Kind in WidgetKind]: ((data: Data<ConfigOf<Kind>>) => Body) | u
   area: chartBody,
   bar: chartBody,
   donut: rankingBody,
+  funnel: funnelBody,
   leaderboard: rankingBody,
   table: tableBody,
+  pivot: pivotBody,
   scatter: undefined,
   text: undefined,
   image: undefined,
@@ -102,7 +104,6 @@ function numberBody({
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (cell: Cell | undefined): string =>
     valueFormatter(display, [cell], calendar.timeZone)(cell);
-  const judged = standing?.verdict?.status === 'neutral' ? undefined : standing?.verdict;
   const change = describeChange(comparison, 0, display);
   const { type } = findColumn(columns, dateColumnOf(config, columns));
   const earlier =
@@ -113,7 +114,7 @@ function numberBody({
   const soFar = comparison?.current[0] === value ? '' : `${show(comparison?.current[0])} so far, `;
   return {
     figure: show(value),
-    verdict: judgeThresholds(asNumber(value), config) ?? judged,
+    verdict: numberVerdict({ config, columns, results, calendar }),
     notes: [
       standing &&
         describeStanding(standing, shownFigures(config), (it) => formatShort(it, display)),
@@ -124,16 +125,14 @@ function numberBody({
 }
 
 function progressBody({ config, columns, results, calendar }: Data<ConfigOf<'progress'>>): Body {
-  const { totals, standing, period } = summaryOf(results)!;
+  const { totals, standing } = summaryOf(results)!;
   const value = progressOf(totals[0], config.measure);
   if (value === null) return {};
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (amount: number): string =>
     valueFormatter(display, [amount], calendar.timeZone)(amount);
   const { goal = standing?.target } = config;
-  const verdict =
-    standing?.verdict ??
-    judgeGoal(value, { ...config, pace: isPaced(config, config.measure) }, period, calendar);
+  const verdict = progressVerdict({ config, columns, results, calendar });
   const share = goal !== undefined && goal > 0 ? divide(value, goal) : undefined;
   const pace = verdict?.pace;
   return {
@@ -178,17 +177,12 @@ function chartBody(data: Data<SeriesConfig>): Body {
   const { config, columns, results, calendar, now } = data;
   const result = summaryOf(results)!;
   const { series, points, unit, goal, note } = buildPlot(data, result, 'even');
-  const named = nameMarks(result, config, columns, calendar);
-  const keyOf = (label: string): string => String(named.find((it) => it.label === label)?.key);
   const begun = points.filter(
-    ({ label }) => !unit || !startsAfter(keyOf(label), now, calendar.timeZone),
+    ({ key }) => !unit || !startsAfter(String(key), now, calendar.timeZone),
   );
   if (begun.every(({ values }) => sumOf(values) === null)) return {};
 
-  const listed = (unit ? begun.slice(-LISTED_ROWS) : begun.slice(0, LISTED_ROWS)).map((point) => {
-    const isRunning = unit && isUnderWay(keyOf(point.label), unit, now, calendar);
-    return { ...point, label: point.label + (isRunning ? ' (so far)' : '') };
-  });
+  const listed = unit ? begun.slice(-LISTED_ROWS) : begun.slice(0, LISTED_ROWS);
   const formatters = series.map(({ display }, index) =>
     valueFormatter(
       display,
@@ -219,7 +213,7 @@ function chartBody(data: Data<SeriesConfig>): Body {
   return {
     ...shared,
     table: tableOf(
-      [findColumn(columns, config.groupBy).name, ...series.map(({ label }) => label)],
+      [heading(findColumn(columns, config.groupBy)), ...series.map(({ label }) => label)],
       listed.map(({ label, values }) => [
         label,
         ...values.map((it, index) => formatters[index]!(it)),
@@ -227,11 +221,6 @@ function chartBody(data: Data<SeriesConfig>): Body {
       (index) => index > 0,
     ),
   };
-}
-
-function isUnderWay(key: string, unit: TimeUnit, now: number, calendar: Calendar): boolean {
-  const timeline = new Timeline(calendar);
-  return instantOf(key, timeline.zone) === timeline.floor(now, unit);
 }
 
 function rankingBody({
@@ -268,6 +257,56 @@ function rankingBody({
   };
 }
 
+function funnelBody(data: Data<ConfigOf<'funnel'>>): Body {
+  const { stages, overall, display, notes } = funnelOf(data, summaryOf(data.results)!);
+  const show = valueFormatter(
+    display,
+    stages.map(({ value }) => value),
+    data.calendar.timeZone,
+  );
+  const entries = stages.map(({ label, value, conversion }) => ({
+    label,
+    size: value,
+    value: show(value) + (conversion === undefined ? '' : ` · ${formatShare(conversion)}`),
+  }));
+  return {
+    bars: barsOf(entries),
+    notes: [overall !== undefined && `${formatShare(overall)} from first to last`, ...notes],
+  };
+}
+
+/** Its last columns, since those are the latest and the total. */
+function pivotBody(data: Data<ConfigOf<'pivot'>>): Body {
+  const { levels, columns, rows, total, display, notes } = pivotTable(
+    data,
+    summaryOf(data.results)!,
+  );
+  if (rows.length === 0) return {};
+  const last = <Item>(items: Item[]): Item[] => items.slice(1 - LISTED_COLUMNS);
+  const listed = [...rows.slice(0, LISTED_ROWS), ...(total ? [total] : [])];
+  const show = valueFormatter(
+    display,
+    listed.flatMap(({ cells }) => last(cells)),
+    data.calendar.timeZone,
+  );
+  return {
+    table: tableOf(
+      [levels.join(' › '), ...last(columns).map(({ tick }) => tick)],
+      listed.map(({ label, parent, cells }) => [
+        parent ? `${parent} › ${label}` : label,
+        ...last(cells).map(show),
+      ]),
+      (index) => index > 0,
+    ),
+    notes: [
+      firstGroups(rows),
+      columns.length >= LISTED_COLUMNS &&
+        `The last ${LISTED_COLUMNS - 1} of ${formatCount(columns.length, 'column')}`,
+      ...notes,
+    ],
+  };
+}
+
 function tableOf(
   head: string[],
   rows: string[][],
@@ -291,12 +330,8 @@ function tableBody({ config, columns, results, calendar }: Data<ConfigOf<'table'
       .slice(0, LISTED_ROWS)
       .map(([, cells]) => shown.map((column) => formatCell(cells[column.id], column, timeZone)));
     return {
-      table: tableOf(
-        shown.map(({ name }) => name),
-        rows,
-        (index) => shown[index]!.type === 'number',
-      ),
-      notes: [shownOf(main.rowCount, 'row')],
+      table: tableOf(shown.map(heading), rows, (index) => shown[index]!.type === 'number'),
+      notes: [shownOf(Math.min(main.rowCount, config.topRows ?? Infinity), 'row')],
     };
   }
 
@@ -330,7 +365,7 @@ function tableBody({ config, columns, results, calendar }: Data<ConfigOf<'table'
   });
   return {
     table: tableOf(
-      [findColumn(columns, config.groupBy).name, ...measured.map(([label]) => label)],
+      [heading(findColumn(columns, config.groupBy)), ...measured.map(([label]) => label)],
       listed.map((mark) => [mark.label, ...measured.map(([, text]) => text(mark))]),
       (index) => index > 0,
     ),

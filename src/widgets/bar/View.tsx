@@ -1,14 +1,16 @@
 import type { ReactNode } from 'react';
 import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import { bottomAxis, leftAxis, thinOut, valueScale } from '../chart/axis-props.tsx';
-import { EarlierLine, GoalLine, Grid } from '../chart/Guides.tsx';
+import { Grid, GuideLines } from '../chart/Guides.tsx';
 import { paced } from '../chart/paced.tsx';
 import { headroom, Pins } from '../chart/Pins.tsx';
 import { plotName } from '../chart/plot-style.ts';
 import { PlotFrame } from '../chart/PlotFrame.tsx';
 import { PlotInteraction } from '../chart/PlotInteraction.tsx';
+import { SecondAxis, secondAxisWidth } from '../chart/SecondAxis.tsx';
 import { shortenLabel, widestLabel } from '../chart/text.ts';
-import { plotExtent, valueAxis } from '../chart/value-axis.ts';
+import type { Drawn } from '../chart/use-canvas.ts';
+import { plotAxes } from '../chart/value-axis.ts';
 import type { ViewProps } from '../contract.ts';
 import { hasNothingToShow, summaryOf } from '../results/groups.ts';
 import { buildPlot, isEmptyPlot, type Plot } from '../results/plot.ts';
@@ -23,8 +25,8 @@ export const View = paced((props: ViewProps<BarConfig>): ReactNode => {
   const plot = buildPlot(props, result, 'even');
   if (hasNothingToShow(result) || isEmptyPlot(plot)) return <NoRows {...props} />;
   return (
-    <PlotFrame {...props} plot={plot}>
-      {(box) => <Chart {...props} plot={plot} box={box} />}
+    <PlotFrame {...props} plot={plot} hasBars>
+      {(panel, box) => <Chart {...props} plot={panel} box={box} />}
     </PlotFrame>
   );
 });
@@ -55,7 +57,12 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
   const { plot, box, config, mode, selected, onChoose } = props;
   const { width, height, em } = box;
   const horizontal = config.horizontal || needsToLieDown(props);
-  const margin = horizontal ? { top: 0, right: 3.4 * em } : { top: headroom(plot) * em, right: 0 };
+  const intervals = horizontal ? (0.65 * width) / (5 * em) : height / (3.2 * em);
+  const axes = plotAxes(plot, Math.min(intervals, 6), true);
+  const drawn = { plot, axes, box, horizontal };
+  const margin = horizontal
+    ? { top: axes.second ? 1.6 * em : 0, right: 3.8 * em }
+    : { top: headroom(plot) * em, right: secondAxisWidth(axes, em) };
 
   return (
     <ComposedChart
@@ -68,13 +75,9 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
       margin={{ ...margin, bottom: 0, left: 0 }}
     >
       <Grid axes={horizontal ? 'x' : 'y'} em={em} />
-      {horizontal ? (
-        <HorizontalAxes plot={plot} box={box} />
-      ) : (
-        <UprightAxes plot={plot} box={box} />
-      )}
+      {horizontal ? <HorizontalAxes {...drawn} /> : <UprightAxes {...drawn} />}
       <Pins plot={plot} em={em} horizontal={horizontal} />
-      <Bars mode={mode} plot={plot} horizontal={horizontal} em={em} selected={selected} />
+      <Bars mode={mode} {...drawn} selected={selected} />
       {/* Recharts needs one series of its own to place the axes and the tooltip. */}
       <Area
         dataKey={() => 0}
@@ -83,8 +86,8 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
         activeDot={false}
         isAnimationActive={false}
       />
-      <EarlierLine plot={plot} em={em} horizontal={horizontal} />
-      <GoalLine plot={plot} em={em} horizontal={horizontal} />
+      <GuideLines {...drawn} />
+      <SecondAxis {...drawn} />
       {mode === 'app' && (
         <PlotInteraction plot={plot} horizontal={horizontal} onChoose={onChoose} shape="bars" />
       )}
@@ -92,12 +95,12 @@ function Chart(props: ViewProps<BarConfig> & PlotInBox): ReactNode {
   );
 }
 
-function UprightAxes({ plot, box }: PlotInBox): ReactNode {
+function UprightAxes({ plot, axes, box }: Drawn): ReactNode {
   const { points, ordered } = plot;
-  const { width, height, em } = box;
-  const axis = valueAxis([0, ...plotExtent(plot)], Math.min(height / (3.2 * em), 6), plot.display);
+  const { width, em } = box;
+  const axis = axes.first;
   const left = leftAxis(axis.format, axis.ticks, box);
-  const length = width - left.width;
+  const length = width - left.width - secondAxisWidth(axes, em);
   const widest = widestLabel(
     points.map((point) => point.tick),
     em,
@@ -113,26 +116,22 @@ function UprightAxes({ plot, box }: PlotInBox): ReactNode {
         type="category"
         scale="band"
         ticks={shown.map((point) => point.at)}
-        {...bottomAxis(name, box)}
+        {...bottomAxis(name, box, plot.isBinned ? -length / points.length / 2 : 0)}
       />
-      <YAxis {...valueScale(axis)} {...left} />
+      <YAxis {...valueScale(axis, plot.bounds)} {...left} />
     </>
   );
 }
 
-function HorizontalAxes({ plot, box }: PlotInBox): ReactNode {
+function HorizontalAxes({ plot, axes: { first: axis }, box }: Drawn): ReactNode {
   const { width, height, em } = box;
   const shown = thinOut(plot.points, em, height - 1.7 * em).map((point) => point.at);
-  const name = (at: number): string => shortenLabel(plot.points[at]?.tick ?? '', width * 0.35, em);
+  const name = (at: number): string =>
+    shortenLabel(plot.points[at]?.[plot.isBinned ? 'label' : 'tick'] ?? '', width * 0.35, em);
   const left = leftAxis(name, shown, box);
-  const axis = valueAxis(
-    [0, ...plotExtent(plot)],
-    Math.min((width - left.width) / (5 * em), 6),
-    plot.display,
-  );
   return (
     <>
-      <XAxis {...valueScale(axis)} {...bottomAxis(axis.format, box)} />
+      <XAxis {...valueScale(axis, plot.bounds)} {...bottomAxis(axis.format, box)} />
       <YAxis dataKey="at" type="category" scale="band" ticks={shown} {...left} />
     </>
   );

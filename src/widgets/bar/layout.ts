@@ -18,13 +18,14 @@ export interface BarSpan {
 
 /** `pitch` is the room that each bar's label has. */
 export function layOutBars(
-  { points, series, stacked }: Plot,
+  { points, series, stacked, isBinned }: Plot,
   length: number,
   maxThickness: number,
 ): { bars: BarSpan[]; pitch: number } {
   const band = length / points.length;
   const lanes = stacked ? 1 : series.length;
-  const lane = Math.min((band * FILLED) / lanes, maxThickness);
+  // Bins lie edge to edge on a scale, and so do their bars.
+  const lane = isBinned ? (band * 0.95) / lanes : Math.min((band * FILLED) / lanes, maxThickness);
   const thickness = lanes > 1 ? lane * 0.9 : lane;
 
   const bars = points.flatMap(({ values }, point) => {

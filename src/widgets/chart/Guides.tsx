@@ -1,16 +1,17 @@
 // Lines that a chart is read against.
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import {
   DefaultZIndexes,
   usePlotArea,
   useXAxisScale,
   useXAxisTicks,
-  useYAxisScale,
   useYAxisTicks,
   ZIndexLayer,
 } from 'recharts';
-import type { Plot, Point } from '../results/plot.ts';
+import type { Plot } from '../results/plot.ts';
 import styles from './chart.module.css';
+import { pathOf } from './placement.ts';
+import { useCanvas, type Drawn } from './use-canvas.ts';
 
 interface GridProps {
   em: number;
@@ -38,67 +39,55 @@ export function Grid({ em, axes }: GridProps): ReactNode {
   );
 }
 
-interface GoalLineProps {
-  plot: Plot;
-  em: number;
-  /** The points run down the chart instead of across it. */
-  horizontal?: boolean;
-}
-
-/** A goal crosses the whole plot. A pace runs through each point's share of it, and a target marks each point. */
-export function GoalLine({ plot: { goal, points }, em, horizontal }: GoalLineProps): ReactNode {
-  const [area, xScale, yScale] = [usePlotArea(), useXAxisScale(), useYAxisScale()];
-  if (!goal || !area || !xScale || !yScale) return null;
-  const [placeOf, heightOf] = horizontal ? [yScale, xScale] : [xScale, yScale];
-  const ends = horizontal ? [area.y, area.y + area.height] : [area.x, area.x + area.width];
-  const aimed = points.filter((point) => point.goal != null);
-  const middleOf = ({ at }: Point): number => placeOf(at, { position: 'middle' }) ?? 0;
-  const reach = Math.min((0.45 * (ends[1]! - ends[0]!)) / points.length, 3 * em);
-  const within = (place: number): number => Math.min(Math.max(place, ends[0]!), ends[1]!);
-  const isByPoint = goal.value === undefined;
-  const strokes = isByPoint
-    ? aimed.map((it) => [-reach, reach].map((by) => [within(middleOf(it) + by), heightOf(it.goal)]))
-    : [
-        goal.sloping
-          ? aimed.map((point) => [middleOf(point), heightOf(point.goal)])
-          : ends.map((end) => [end, heightOf(goal.value)]),
-      ];
-
+/** Keeps its children within the plot, where the axis has bounds that they may pass. */
+export function Clipped({ plot, children }: { plot: Plot; children: ReactNode }): ReactNode {
+  const [area, id] = [usePlotArea(), useId()];
+  const { min, max } = plot.bounds;
+  if (!area || (min ?? max) === undefined) return children;
   return (
-    <ZIndexLayer zIndex={DefaultZIndexes.line}>
-      <path
-        d={strokes
-          .map(
-            (corners) => `M${corners.map((it) => (horizontal ? it.toReversed() : it)).join(' ')}`,
-          )
-          .join('')}
-        fill="none"
-        stroke={isByPoint ? 'var(--text)' : 'var(--text-faint)'}
-        strokeWidth={(isByPoint ? 0.14 : 0.1) * em}
-        strokeDasharray={isByPoint ? undefined : `${0.35 * em} ${0.3 * em}`}
-        pointerEvents="none"
-      />
-    </ZIndexLayer>
+    <g clipPath={`url(#${id})`}>
+      <clipPath id={id}>
+        <rect x={area.x - 4} y={area.y - 1} width={area.width + 8} height={area.height + 2} />
+      </clipPath>
+      {children}
+    </g>
   );
 }
 
-/** The earlier period. It breaks where that has no value, and a value on its own is a dot. */
-export function EarlierLine({
-  plot: { earlier, points },
-  em,
-  horizontal,
-}: GoalLineProps): ReactNode {
-  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
-  if (!earlier || !xScale || !yScale) return null;
-  const middle = { position: 'middle' } as const;
-  const steps = points.map(({ at, previous }, index) => {
-    if (previous == null) return '';
-    const [x, y] = horizontal ? [previous, at] : [at, previous];
-    return `${points[index - 1]?.previous == null ? 'M' : 'L'}${xScale(x, middle)} ${yScale(y, middle)}h0`;
-  });
+/** The earlier period, the goal and the reference lines. */
+export function GuideLines(drawn: Drawn): ReactNode {
+  const canvas = useCanvas(drawn);
+  if (!canvas) return null;
+  const {
+    plot,
+    box: { em },
+  } = drawn;
+  const isByPoint = plot.goal?.value === undefined;
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.line}>
-      <path className={styles.earlier} d={steps.join('')} strokeWidth={0.12 * em} />
+      <Clipped plot={plot}>
+        {plot.earlier && (
+          <path className={styles.earlier} d={pathOf(canvas.earlier)} strokeWidth={0.12 * em} />
+        )}
+        {plot.references.length > 0 && (
+          <path
+            className={styles.reference}
+            d={pathOf(canvas.references)}
+            strokeWidth={0.12 * em}
+            strokeDasharray={`0 ${0.28 * em}`}
+          />
+        )}
+        {plot.goal && (
+          <path
+            d={pathOf(canvas.goal)}
+            fill="none"
+            stroke={isByPoint ? 'var(--text)' : 'var(--text-faint)'}
+            strokeWidth={(isByPoint ? 0.14 : 0.1) * em}
+            strokeDasharray={isByPoint ? undefined : `${0.35 * em} ${0.3 * em}`}
+            pointerEvents="none"
+          />
+        )}
+      </Clipped>
     </ZIndexLayer>
   );
 }

@@ -28,30 +28,36 @@ export function Pins({ plot: { pins }, em, horizontal }: PinsProps): ReactNode {
     const start = scale(over[0]!.at, { position: 'start' })! - 0.15 * em;
     return { start, length: scale(over.at(-1)!.at, { position: 'end' })! + 0.15 * em - start };
   });
-  const texts = pins.map(({ text }, index) => ({ text, start: bands[index]!.start }));
-  const labels = placeLabels(merged(texts, (horizontal ? 1.2 : LEAST_ROOM) * em), right, em);
+  const each = pins.map(({ text }, index) => ({ texts: [text], start: bands[index]!.start }));
+  const labels = placeLabels(
+    merged(each, (horizontal ? 1.2 : LEAST_ROOM) * em),
+    [area.x, right],
+    em,
+  );
 
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.grid}>
       <g className={styles.pins} fontSize={LABEL_SIZE * em}>
-        <path
-          d={bands
-            .map(({ start, length }) =>
+        {/* One for each, so that a day within a span is darker. */}
+        {bands.map(({ start, length }, index) => (
+          <path
+            key={index}
+            d={
               horizontal
                 ? `M${area.x} ${start}H${right}v${length}H${area.x}z`
-                : `M${start} ${1.3 * em}h${length}V${area.y + area.height}H${start}z`,
-            )
-            .join('')}
-        />
-        {labels.map(({ x, start, text, room }) => (
+                : `M${start} ${1.3 * em}h${length}V${area.y + area.height}H${start}z`
+            }
+          />
+        ))}
+        {labels.map(({ x, start, texts, room }) => (
           <text
             key={start}
             x={horizontal ? right : x}
             y={horizontal ? start + em : em}
             textAnchor={horizontal ? 'end' : 'start'}
           >
-            <title>{text}</title>
-            {shortenLabel(text, horizontal ? area.width / 2 : room, em)}
+            <title>{joined(texts)}</title>
+            {fitted(texts, horizontal ? area.width / 2 : room, em)}
           </text>
         ))}
       </g>
@@ -60,16 +66,25 @@ export function Pins({ plot: { pins }, em, horizontal }: PinsProps): ReactNode {
 }
 
 interface Label {
-  text: string;
+  texts: string[];
   start: number;
+}
+
+const joined = (texts: string[]): string => texts.join(' · ');
+
+/** Where several do not fit, the first says how many more there are. */
+function fitted(texts: string[], room: number, em: number): string {
+  if (widestLabel([joined(texts)], em) <= room) return joined(texts);
+  const more = texts.length > 1 ? ` +${texts.length - 1}` : '';
+  return shortenLabel(texts[0]!, room - widestLabel([more], em), em) + more;
 }
 
 function merged(all: Label[], least: number): Label[] {
   const labels: Label[] = [];
-  for (const { text, start } of all) {
+  for (const { texts, start } of all) {
     const last = labels.at(-1);
-    if (last && start - last.start < least) last.text += ` · ${text}`;
-    else labels.push({ text, start });
+    if (last && start - last.start < least) last.texts.push(...texts);
+    else labels.push({ texts, start });
   }
   return labels;
 }
@@ -77,16 +92,16 @@ function merged(all: Label[], least: number): Label[] {
 /** From the right, so that one near the end takes its room from the one before. */
 function placeLabels(
   labels: Label[],
-  right: number,
+  [left, right]: [number, number],
   em: number,
 ): (Label & { x: number; room: number })[] {
   let limit = right;
-  return labels.toReversed().map(({ start, text }, index) => {
+  return labels.toReversed().map(({ start, texts }, index) => {
     const before = labels.at(-index - 2);
-    const leftmost = before ? before.start + LEAST_ROOM * em : 0;
-    const x = Math.max(leftmost, Math.min(start, limit - widestLabel([text], em) - 1));
+    const leftmost = before ? before.start + LEAST_ROOM * em : left;
+    const x = Math.max(leftmost, Math.min(start, limit - widestLabel([joined(texts)], em) - 1));
     const room = limit - x;
     limit = x - em;
-    return { start, text, x, room };
+    return { start, texts, x, room };
   });
 }

@@ -28,8 +28,8 @@ interface PlotInteractionProps extends Pick<ViewProps, 'onChoose'> {
 }
 
 function tipLines(
-  { series, stacked, goal, earlier, display }: Plot,
-  { values, goal: target, standing, previous }: Point,
+  { series, second = [], stacked, goal, earlier, display }: Plot,
+  { values, seconds = [], goal: target, standing, previous }: Point,
 ): TipLine[] {
   const show = (value: number | null | undefined, how: Display): string =>
     value == null ? 'No data' : valueFormatter(how, values, 'UTC')(value);
@@ -39,6 +39,14 @@ function tipLines(
     value: show(values[index], it.display),
   }));
   if (stacked) lines.push({ label: 'Total', value: show(sumOf(values), display) });
+  for (const [index, { label, colour, display: own }] of second.entries()) {
+    const value = seconds[index];
+    lines.push({
+      label,
+      colour,
+      value: value == null ? 'No data' : valueFormatter(own, seconds, 'UTC')(value),
+    });
+  }
   if (earlier) lines.push({ label: earlier, value: show(previous, display) });
   if (goal) lines.push({ label: goal.sloping ? 'Pace' : goal.label, value: show(target, display) });
   for (const figure of FIGURES.slice(1).filter((it) => standing?.[it] !== undefined)) {

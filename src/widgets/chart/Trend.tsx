@@ -1,22 +1,24 @@
-import { useId, type ReactNode } from 'react';
+import { useId, useMemo, type ReactNode } from 'react';
 import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import type { TimeUnit } from '../../model/calendar.ts';
 import { isAdditive } from '../../model/measure.ts';
 import type { ViewProps } from '../contract.ts';
 import { hasNothingToShow, summaryOf } from '../results/groups.ts';
 import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
-import { buildPlot, isEmptyPlot, withWholeStacks, type Plot, type Point } from '../results/plot.ts';
+import { buildPlot, isEmptyPlot, type Plot, type Point } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
+import { withWholeStacks } from '../results/panels.ts';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
-import { ChosenLine, EarlierLine, GoalLine, Grid } from './Guides.tsx';
+import { ChosenLine, Grid, GuideLines } from './Guides.tsx';
 import { headroom, Pins } from './Pins.tsx';
 import { findChosen, opacities, plotName } from './plot-style.ts';
 import { PlotFrame } from './PlotFrame.tsx';
 import { PlotInteraction } from './PlotInteraction.tsx';
+import { SecondAxis, secondAxisWidth } from './SecondAxis.tsx';
 import { widestLabel } from './text.ts';
 import { TrendMarks } from './TrendMarks.tsx';
-import { plotExtent, valueAxis } from './value-axis.ts';
+import { plotAxes } from './value-axis.ts';
 
 const ROUND_STEPS: Partial<Record<TimeUnit, number[]>> = {
   minute: [1, 5, 10, 15, 30, 60, 120, 180, 240],
@@ -31,11 +33,11 @@ interface TrendProps extends ViewProps<SeriesConfig> {
 export function Trend(props: TrendProps): ReactNode {
   const result = summaryOf(props.results);
   if (!result) return null;
-  const plot = withWholeStacks(buildPlot(props, result, 'proportional'));
+  const plot = buildPlot(props, result, 'proportional');
   if (hasNothingToShow(result) || isEmptyPlot(plot)) return <NoRows {...props} />;
   return (
     <PlotFrame {...props} plot={plot}>
-      {(box) => <TrendChart {...props} plot={plot} box={box} />}
+      {(panel, box) => <TrendChart {...props} plot={withWholeStacks(panel)} box={box} />}
     </PlotFrame>
   );
 }
@@ -71,13 +73,16 @@ function TrendChart({
   const { width, height, em } = box;
   const gradient = useId();
   const fromZero = filled || chartedMeasures(config).every(isAdditive);
-  const axis = valueAxis(
-    [...plotExtent(plot), ...(fromZero ? [0] : [])],
-    Math.min(height / (3.2 * em), 6),
-    plot.display,
+  const axes = plotAxes(plot, Math.min(height / (3.2 * em), 6), fromZero);
+  const drawn = { plot, axes, box };
+  const left = leftAxis(axes.first.format, axes.first.ticks, box);
+  const right = Math.max(secondAxisWidth(axes, em), 0.5 * em);
+  const labelled = labelledPoints(plot, box, width - left.width - right);
+  // `TrendMarks` draws the partial periods.
+  const whole = useMemo(
+    () => points.map((it) => (it.isPartial ? { ...it, values: it.values.map(() => null) } : it)),
+    [points],
   );
-  const left = leftAxis(axis.format, axis.ticks, box);
-  const labelled = labelledPoints(plot, box, width - left.width);
   const tickOf = (at: number): string => labelled.find((point) => point.at === at)?.tick ?? '';
   const opacity = opacities(plot, selected);
   const chosen = points[findChosen(plot, selected)[1]];
@@ -87,10 +92,10 @@ function TrendChart({
     <ComposedChart
       width={width}
       height={height}
-      data={points}
+      data={whole}
       aria-label={plotName(plot)}
       accessibilityLayer={mode === 'app'}
-      margin={{ top: headroom(plot) * em, right: 0.5 * em, bottom: 0, left: 0 }}
+      margin={{ top: headroom(plot) * em, right, bottom: 0, left: 0 }}
     >
       <linearGradient id={gradient} x2="0" y2="1">
         <stop stopColor={series[0]?.colour} stopOpacity={0.26} />
@@ -104,7 +109,7 @@ function TrendChart({
         ticks={labelled.map((point) => point.at)}
         {...bottomAxis(tickOf, box)}
       />
-      <YAxis {...valueScale(axis)} {...left} />
+      <YAxis {...valueScale(axes.first, plot.bounds)} {...left} />
       <Pins plot={plot} em={em} />
       {chosen && <ChosenLine at={chosen.at} em={em} />}
       {series.map(({ colour }, index) => (
@@ -129,9 +134,14 @@ function TrendChart({
           isAnimationActive={false}
         />
       ))}
-      <EarlierLine plot={plot} em={em} />
-      <GoalLine plot={plot} em={em} />
-      <TrendMarks plot={plot} box={box} labelled={mode === 'wall' ? labelled : []} />
+      <GuideLines {...drawn} />
+      <SecondAxis {...drawn} />
+      <TrendMarks
+        {...drawn}
+        labelled={mode === 'wall' ? labelled : []}
+        connects={config.gaps === 'connect'}
+        opacity={opacity}
+      />
       {mode === 'app' && (
         <PlotInteraction plot={plot} shape={filled ? 'areas' : 'lines'} onChoose={onChoose} />
       )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Box } from '../parts/Measured.tsx';
+import type { Plot } from '../results/plot.ts';
 import styles from './chart.module.css';
 import { LABEL_SIZE, widestLabel } from './text.ts';
 import type { ValueAxis } from './value-axis.ts';
@@ -31,18 +32,19 @@ const QUIET = {
 } as const;
 
 /** Labels at the ends move inwards rather than being cut off. */
-export function clampCentre(x: number, label: string, { width, em }: Box): number {
+function clampCentre(x: number, label: string, { width, em }: Box): number {
   const half = widestLabel([label], em) / 2;
   return Math.max(half, Math.min(x, width - half));
 }
 
-export function bottomAxis(format: Format, box: Box): AxisProps & { height: number } {
+/** `shift` moves the labels, from the middles of bands to their starts. */
+export function bottomAxis(format: Format, box: Box, shift = 0): AxisProps & { height: number } {
   const tick = ({ x, y, payload }: TickProps): ReactNode => {
     const label = format(payload.value);
     return (
       <text
         className={styles.tick}
-        x={clampCentre(Number(x), label, box)}
+        x={clampCentre(Number(x) + shift, label, box)}
         y={y}
         dy="1.5em"
         textAnchor="middle"
@@ -67,11 +69,11 @@ export function leftAxis(
   return { ...QUIET, tick, width: widestLabel(ticks.map(format), em) + 0.8 * em };
 }
 
-export function valueScale({
-  domain,
-  ticks,
-}: ValueAxis): Pick<ValueAxis, 'domain' | 'ticks'> & { type: 'number'; allowDataOverflow: false } {
-  return { type: 'number', domain, ticks, allowDataOverflow: false };
+export function valueScale(
+  { domain, ticks }: ValueAxis,
+  { min, max }: Plot['bounds'] = {},
+): Pick<ValueAxis, 'domain' | 'ticks'> & { type: 'number'; allowDataOverflow: boolean } {
+  return { type: 'number', domain, ticks, allowDataOverflow: (min ?? max) !== undefined };
 }
 
 /** Every nth item, so that those kept are at least `spacing` apart along `length`. */

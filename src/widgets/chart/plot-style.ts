@@ -30,7 +30,7 @@ export function opacities(
 }
 
 /** What a screen reader announces on reaching the chart. */
-export function plotName({ series, points }: Plot): string {
-  const names = series.map((it) => it.label).join(', ');
+export function plotName({ series, second = [], points }: Plot): string {
+  const names = [...series, ...second].map((it) => it.label).join(', ');
   return `${names}, from ${points[0]?.label} to ${points.at(-1)?.label}. Arrow keys step through the values.`;
 }

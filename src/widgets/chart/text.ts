@@ -20,6 +20,11 @@ export function widestLabel(labels: readonly string[], em: number): number {
   return Math.max(0, ...labels.map(textWidth)) * LABEL_SIZE * em;
 }
 
+/** The room that a value label needs. */
+export function labelSize(text: string, em: number): [width: number, height: number] {
+  return [widestLabel([text], em) + 0.15 * em, 0.95 * em];
+}
+
 export function shortenLabel(label: string, pixels: number, em: number): string {
   if (widestLabel([label], em) <= pixels) return label;
   const characters = Array.from(label).slice(0, 80);

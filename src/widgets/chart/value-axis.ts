@@ -1,4 +1,4 @@
-import { formatNumber } from '../../model/format.ts';
+import { decimalsOf, formatStep } from '../labels/format-bin.ts';
 import { formatShort } from '../labels/format-value.ts';
 import type { Display } from '../questions/measure.ts';
 import { sumOf, type Plot } from '../results/plot.ts';
@@ -25,52 +25,77 @@ function roundStep(rough: number, whole: boolean, display: Display): number {
   return steps.find((step) => step >= rough && (!whole || Number.isInteger(step))) ?? 1;
 }
 
-function decimalsOf(step: number): number {
-  const [digits = '', exponent] = Number(step.toPrecision(6)).toExponential().split('e');
-  return Math.min(Math.max(digits.replace('.', '').length - 1 - Number(exponent), 0), 20);
-}
-
 /** Round ticks that span the values in at most about `intervals` steps. */
 export function valueAxis(
   values: readonly number[],
   intervals: number,
   display: Display,
+  { min, max }: Plot['bounds'] = {},
 ): ValueAxis {
   let [low, high] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 0];
   if (high - low <= Math.abs(high) * 1e-9)
     [low, high] = [Math.min(low, 0), high === 0 ? 1 : Math.max(high, 0)];
+  [low, high] = [min ?? low, max ?? high];
+  // One bound may lie beyond all the values.
+  const room = Math.abs(min ?? high) || 1;
+  if (low >= high) [low, high] = min === undefined ? [high - room, high] : [low, low + room];
 
   const step = roundStep(
     (high - low) / Math.max(intervals, 2),
-    values.every(Number.isInteger),
+    [...values, low, high].every(Number.isInteger),
     display,
   );
   const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
   const ticks = Array.from({ length: last - first + 1 }, (_, index) =>
     Number(((first + index) * step).toPrecision(12)),
-  );
+  ).filter((tick) => tick >= (min ?? tick) && tick <= (max ?? tick));
 
   // Three digits cannot tell 1,001 from 1,002.
-  const decimals = decimalsOf(display.format?.style === 'percent' ? step * 100 : step);
   const shortIsExact =
     ticks.every((tick) => Number(tick.toPrecision(3)) === tick) &&
-    (display.format?.style !== 'percent' || decimals === 0);
-  const exact = { style: 'plain' as const, ...display.format, compact: false, decimals };
+    (display.format?.style !== 'percent' || decimalsOf(step * 100) === 0);
   return {
-    domain: [ticks[0] ?? 0, ticks.at(-1) ?? 1],
+    domain: [min ?? ticks[0] ?? low, max ?? ticks.at(-1) ?? high],
     ticks,
-    format: (value) => (shortIsExact ? formatShort(value, display) : formatNumber(value, exact)),
+    format: (value) =>
+      shortIsExact ? formatShort(value, display) : formatStep(value, step, display.format),
   };
 }
 
-/** Every height that the plot reaches, its goal and its earlier period included. */
-export function plotExtent({ points, stacked, goal }: Plot): number[] {
+/** Every height that the plot reaches, with the lines that it is read against. */
+export function plotExtent({ points, stacked, goal, references }: Plot): number[] {
   const heights = points.flatMap(({ values }) =>
     stacked
       ? [sumOf(values.filter((it) => Number(it) > 0)), sumOf(values.filter((it) => Number(it) < 0))]
       : values,
   );
-  return [...heights, ...points.flatMap((it) => [it.previous, it.goal]), goal?.value].filter(
-    (value) => typeof value === 'number',
-  );
+  return [
+    ...heights,
+    ...points.flatMap((it) => [it.previous, it.goal]),
+    goal?.value,
+    ...references.map(({ value }) => value),
+  ].filter((value) => typeof value === 'number');
+}
+
+export interface PlotAxes {
+  first: ValueAxis;
+  second?: ValueAxis;
+}
+
+export function plotAxes(plot: Plot, intervals: number, fromZero: boolean): PlotAxes {
+  const { points, second, display, bounds } = plot;
+  const zero = fromZero ? [0] : [];
+  const seconds = points.flatMap((it) => it.seconds ?? []).filter((it) => it !== null);
+  return {
+    first: valueAxis([...plotExtent(plot), ...zero], intervals, display, bounds),
+    second: second && valueAxis([...seconds, ...zero], intervals, second[0]!.display),
+  };
+}
+
+/** Says what bounds hide or exaggerate. */
+export function boundsNote(plot: Plot, hasBars: boolean): string | false {
+  const { min = -Infinity, max = Infinity } = plot.bounds;
+  if (plotExtent(plot).some((value) => value < min || value > max))
+    return 'Some values lie beyond the axis';
+  return hasBars && min > 0 && 'The axis does not start at zero';
 }

@@ -1,6 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CYCLE_PLACES, type Cycle } from '../../model/cycle.ts';
+import { placesOf, type Cycle } from '../../model/cycle.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Checkbox.tsx';
 import { Popover } from '../../ui/Popover.tsx';
@@ -15,8 +15,7 @@ interface PlacesPickerProps {
 
 /** Some weekdays, hours or months. */
 export function PlacesPicker({ cycle, places, onChange }: PlacesPickerProps): ReactNode {
-  const { first, count } = CYCLE_PLACES[cycle];
-  const all = Array.from({ length: count }, (_, step) => first + step);
+  const all = placesOf(cycle);
   const trigger = (
     <Button className={styles.picker}>
       <span className="truncate">

@@ -1,15 +1,20 @@
 import type { ReactNode } from 'react';
-import { isTemporal } from '../../model/column.ts';
 import { isAdditive } from '../../model/measure.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from '../contract.ts';
-import { findColumn } from '../labels/columns.ts';
-import { COUNT } from '../questions/measure.ts';
-import { chartedMeasures, hasOneOutline, type SeriesConfig } from '../questions/series-spec.ts';
+import { groupingOf, isDivided } from '../questions/grouping.ts';
+import { COUNT, unitOf } from '../questions/measure.ts';
+import {
+  canStack,
+  chartedMeasures,
+  hasOneOutline,
+  type SeriesConfig,
+} from '../questions/series-spec.ts';
+import { AxisFields } from './AxisFields.tsx';
 import { ComparisonField } from './ComparisonField.tsx';
-import { GroupingField, SplitField } from './GroupingField.tsx';
+import { DivisionField, GroupingField } from './GroupingField.tsx';
 import { MeasuresField } from './MeasureField.tsx';
 import { MeasureFormat } from './MeasureFormat.tsx';
 import { Section } from './Section.tsx';
@@ -43,7 +48,10 @@ export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps)
   const { config, onChange } = props;
   const measures = chartedMeasures(config);
   const [measure = COUNT] = measures;
-  const isOverTime = isTemporal(findColumn(props.columns, config.groupBy).type);
+  const grouping = groupingOf(config.groupBy ?? '', config, props.columns);
+  // A measure of another unit has its own axis anyway.
+  const units = measures.map((it) => unitOf(it, props.columns));
+  const sharesAxis = units.slice(0, -1).includes(units.at(-1)!);
   const additive = measures.every(isAdditive);
   return (
     <>
@@ -51,16 +59,29 @@ export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps)
         <MeasuresField {...props} single={config.splitBy !== undefined} />
         <GroupingField {...props} />
         {ranking}
-        <SplitField {...props} label="Split into series by" />
+        <DivisionField
+          {...props}
+          label="Split into series by"
+          keys={['splitBy', undefined, 'splitBin']}
+          noneLabel="Nothing"
+        />
       </Section>
       <RowSelectionSection {...props} />
       <Section title="Display">
         {children}
-        {additive && (config.splitBy !== undefined || measures.length > 1) && (
+        {canStack(config, props.columns) &&
+          (config.splitBy !== undefined || units.lastIndexOf(units[0]!) > 0) && (
+            <Switch
+              label="Stacked"
+              checked={config.stacked}
+              onChange={(stacked) => onChange({ stacked })}
+            />
+          )}
+        {sharesAxis && (
           <Switch
-            label="Stacked"
-            checked={config.stacked}
-            onChange={(stacked) => onChange({ stacked })}
+            label="Last measure as a line, on a second axis"
+            checked={config.secondAxis}
+            onChange={(secondAxis) => onChange({ secondAxis })}
           />
         )}
         {additive && (
@@ -70,15 +91,16 @@ export function SeriesEditor({ ranking, children, ...props }: SeriesEditorProps)
             onChange={(cumulative) => onChange({ cumulative })}
           />
         )}
-        {isOverTime && <ComparisonField {...props} obstacle={comparisonObstacle(config)} />}
+        {grouping.unit && <ComparisonField {...props} obstacle={comparisonObstacle(config)} />}
         <MeasureFormat {...props} measure={measure} />
+        <AxisFields {...props} />
       </Section>
       <Section title="Target">
         <GoalFields
           {...props}
           measure={measure}
           buildsUp={additive && config.cumulative}
-          ranks={ranking !== undefined && !isOverTime}
+          ranks={ranking !== undefined && !isDivided(grouping)}
         />
       </Section>
     </>

@@ -10,6 +10,7 @@ import { Stack } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import type { LoadValues } from '../contract.ts';
 import { BLANK_LABEL } from '../labels/describe-filter.ts';
+import { inOrder, valueOrder } from '../results/value-order.ts';
 import styles from './controls.module.css';
 import { useColumnValues } from './use-column-values.ts';
 
@@ -21,13 +22,19 @@ interface ValuesPickerProps {
   loadValues?: LoadValues;
 }
 
-function labelOf(cell: Cell, { column, timeZone }: ValuesPickerProps): string {
+type Shown = Pick<ValuesPickerProps, 'column' | 'values' | 'timeZone'>;
+
+function labelOf(cell: Cell, { column, timeZone }: Shown): string {
   return formatCell(cell, column, timeZone) || BLANK_LABEL;
+}
+
+export function describeValues(shown: Shown): string {
+  return shown.values.map((cell) => labelOf(cell, shown)).join(', ');
 }
 
 /** Several of a column's values, ticked in a list that can be searched. */
 export function ValuesPicker(props: ValuesPickerProps): ReactNode {
-  const summary = props.values.map((cell) => labelOf(cell, props)).join(', ') || 'Choose values…';
+  const summary = describeValues(props) || 'Choose values…';
   const trigger = (
     <Button className={styles.picker}>
       <span className="truncate">{summary}</span>
@@ -41,14 +48,22 @@ export function ValuesPicker(props: ValuesPickerProps): ReactNode {
   );
 }
 
-function ValueList(props: ValuesPickerProps): ReactNode {
+export function ValueList(props: ValuesPickerProps): ReactNode {
   const { column, values, onChange, loadValues } = props;
   const [search, setSearch] = useState('');
   const [chosenAtFirst] = useState(values);
   const found = useColumnValues(loadValues, column.id, search);
   const typed = search !== '' && column.type === 'text' ? [search] : [];
-  const listed = [...new Set([...chosenAtFirst, ...found, ...values, ...typed, null])].filter(
-    (cell) => labelOf(cell, props).toLowerCase().includes(search.toLowerCase()),
+  const known = [...new Set([...chosenAtFirst, ...found])];
+  const order = valueOrder(column, known, 1);
+  const ordered = order
+    ? inOrder(
+        known.map((key) => ({ key })),
+        order,
+      ).map(({ key }) => key)
+    : known;
+  const listed = [...new Set([...ordered, ...values, ...typed, null])].filter((cell) =>
+    labelOf(cell, props).toLowerCase().includes(search.toLowerCase()),
   );
 
   return (

@@ -35,7 +35,7 @@ export const donutSpec: WidgetSpec<DonutConfig> = {
     groupBy: breakdown,
   }),
   unfinished: needsGrouping,
-  title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
+  title: (config, columns) => groupedTitle([config.measure], config, columns),
   queries(config, columns, scope) {
     const { groupBy, order } = groupQuery({ ...config, order: 'largest' }, columns);
     const top = Math.min(config.top, MAX_COLOURED);

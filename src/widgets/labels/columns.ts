@@ -27,6 +27,12 @@ export function inWords(text: string): string {
     );
 }
 
+/** For the middle of a sentence. */
 export function columnName(columns: readonly Column[], id: ColumnId | undefined): string {
-  return findColumn(columns, id).name;
+  return inWords(findColumn(columns, id).name);
+}
+
+/** "Ticket id", for `ticket_id`. */
+export function heading({ name }: Pick<Column, 'name'>): string {
+  return asTitle(inWords(name));
 }

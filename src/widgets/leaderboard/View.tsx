@@ -6,7 +6,7 @@ import { asNumber, formatShort, NO_VALUE, valueFormatter } from '../labels/forma
 import { describeStanding, formatFigure } from '../labels/standing.ts';
 import { shownFigures } from '../questions/target.ts';
 import { judgeThresholds } from '../results/goal.ts';
-import { findSelected, nameGroups, summaryOf } from '../results/groups.ts';
+import { findSelected, nameMarks, summaryOf } from '../results/groups.ts';
 import { measureDisplay } from '../questions/measure.ts';
 import { blankNote } from '../results/plot.ts';
 import { Choice } from '../parts/Choice.tsx';
@@ -41,7 +41,7 @@ function Ranking({
   box,
 }: ViewProps<LeaderboardConfig> & { result: SummaryResult; box: Box }): ReactNode {
   const column = findColumn(columns, config.groupBy);
-  const entries = nameGroups(result.marks, column, calendar.timeZone);
+  const entries = nameMarks(result, config, columns, calendar);
   const note = results.blanks?.rowCount ? blankNote(column) : undefined;
   const values = entries.map((entry) => entry.values[0]);
   const display = measureDisplay(config.measure, columns, config.format);

@@ -3,7 +3,13 @@ import { allOf, type Filter } from '../../model/filter.ts';
 import { measuredRows } from '../../model/measure.ts';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
-import { groupedTitle, needsGrouping, oneMeasureSchema, topSchema } from '../questions/grouping.ts';
+import {
+  binSchema,
+  groupedTitle,
+  needsGrouping,
+  oneMeasureSchema,
+  topSchema,
+} from '../questions/grouping.ts';
 import { columnsUsed, selectionQuery, rowSelectionSchema } from '../questions/row-selection.ts';
 import { figuresSchema, rankBySchema, targetSchema } from '../questions/target.ts';
 import { thresholdsSchema } from '../results/goal.ts';
@@ -17,6 +23,7 @@ const schema = z.object({
   ...figuresSchema.shape,
   ...rankBySchema.shape,
   groupBy: z.optional(z.string()),
+  bin: binSchema,
   top: z._default(topSchema, 10),
 });
 export type LeaderboardConfig = z.infer<typeof schema>;
@@ -32,9 +39,9 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
   version: 1,
   defaults: ({ measures, breakdown }) => ({ measure: measures[0], groupBy: breakdown }),
   unfinished: needsGrouping,
-  title: (config, columns) => groupedTitle([config.measure], config.groupBy, columns),
+  title: (config, columns) => groupedTitle([config.measure], config, columns),
   queries(config, columns, scope): Record<string, Query> {
-    const { measure, groupBy: column, top, direction } = config;
+    const { measure, groupBy: column, top, bin, direction } = config;
     if (!column) return {};
     const { filter, period } = selectionQuery(config, columns, scope);
     const where = (op: 'blank' | 'not-blank'): Filter => allOf(filter, { column, op });
@@ -42,7 +49,7 @@ export const leaderboardSpec: WidgetSpec<LeaderboardConfig> = {
       main: {
         kind: 'summary',
         measures: [measure],
-        groupBy: [{ column, top }],
+        groupBy: [{ column, top, bin }],
         order: { by: 'measure', descending: direction === 'higher' },
         filter: where('not-blank'),
         period,

@@ -1,6 +1,7 @@
 import { ArrowDownRight, ArrowUpRight, Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SummaryResult } from '../../model/result.ts';
+import type { Calendar } from '../../model/calendar.ts';
+import type { Mark, SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import { sized } from '../../ui/sized.ts';
 import type { ViewProps } from '../contract.ts';
@@ -12,16 +13,17 @@ import { asNumber, formatShort, valueFormatter } from '../labels/format-value.ts
 import { describeStanding } from '../labels/standing.ts';
 import { shownFigures } from '../questions/target.ts';
 import { movementOf } from '../results/compared.ts';
-import { judgeThresholds, type Movement } from '../results/goal.ts';
+import type { Movement } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
 import { measureDisplay, type Display } from '../questions/measure.ts';
 import { dateColumnOf } from '../questions/row-selection.ts';
 import { Hero } from '../parts/Hero.tsx';
 import parts from '../parts/parts.module.css';
 import { StatusBadge } from '../parts/StatusBadge.tsx';
+import { daysOffAmong } from '../results/working-marks.ts';
 import { comparedWith } from './compared-with.ts';
 import { Sparkline } from './Sparkline.tsx';
-import type { NumberConfig } from './spec.ts';
+import { type NumberConfig, numberVerdict } from './spec.ts';
 import styles from './View.module.css';
 
 const measureBox = sized({
@@ -47,14 +49,13 @@ export function View({
   const display = measureDisplay(config.measure, columns, config.format);
   const show = (cell: Cell | undefined): string => valueFormatter(display, [cell], timeZone)(cell);
   const { standing } = result;
-  const judged = standing?.verdict?.status === 'neutral' ? undefined : standing?.verdict;
-  const verdict = judgeThresholds(asNumber(value), config) ?? judged;
+  const verdict = numberVerdict({ config, columns, results, calendar });
   const against =
     standing && describeStanding(standing, shownFigures(config), (it) => formatShort(it, display));
   const current = asNumber(result.comparison?.current[0]);
   const movement = movementOf(result.comparison, 0, config.direction);
-  const trend = trendValues(summaryOf(results, 'trend'), timeZone);
-  const hasTrend = trend.filter((it) => it !== null).length > 1;
+  const trend = trendMarks(summaryOf(results, 'trend'), calendar);
+  const hasTrend = trend.filter((it) => asNumber(it.values[0]) !== null).length > 1;
   const notes = [
     config.range && result.period && describeRange(config.range, timeZone),
     value === null && 'No values to measure',
@@ -100,7 +101,7 @@ export function View({
         </p>
         {hasTrend && (
           <div className={styles.trend}>
-            <Sparkline values={trend} />
+            <Sparkline marks={trend} unit={summaryOf(results, 'trend')?.unit} />
           </div>
         )}
       </div>
@@ -108,12 +109,16 @@ export function View({
   );
 }
 
-function trendValues(trend: SummaryResult | undefined, timeZone: string): (number | null)[] {
-  const now = trend?.period?.now;
-  const elapsed = trend?.marks.filter(
-    ({ key }) => typeof key === 'string' && !(now && startsAfter(key, now, timeZone)),
+/** The buckets that have begun, less the days off of data that has none. */
+function trendMarks(trend: SummaryResult | undefined, calendar: Calendar): Mark[] {
+  const { marks = [], unit, period } = trend ?? {};
+  const isDayOff = daysOffAmong(unit === 'day' ? marks : [], calendar);
+  return marks.filter(
+    (mark) =>
+      typeof mark.key === 'string' &&
+      !(period && startsAfter(mark.key, period.now, calendar.timeZone)) &&
+      !isDayOff(mark),
   );
-  return elapsed?.map((mark) => asNumber(mark.values[0])) ?? [];
 }
 
 function Difference({ movement, display }: { movement: Movement; display: Display }): ReactNode {

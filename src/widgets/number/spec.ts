@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
-import type { WidgetSpec } from '../contract.ts';
+import type { Verdict } from '../../model/standing.ts';
+import type { WidgetData, WidgetSpec } from '../contract.ts';
+import { asNumber } from '../labels/format-value.ts';
 import { figuresSchema, targetSchema } from '../questions/target.ts';
-import { thresholdsSchema } from '../results/goal.ts';
+import { judgeThresholds, thresholdsSchema } from '../results/goal.ts';
 import { comparisonSchema } from '../questions/comparison.ts';
 import { oneMeasureSchema } from '../questions/grouping.ts';
 import { describeMeasure } from '../questions/measure.ts';
@@ -12,6 +14,7 @@ import {
   selectionQuery,
   rowSelectionSchema,
 } from '../questions/row-selection.ts';
+import { summaryOf } from '../results/groups.ts';
 
 const schema = z.object({
   ...rowSelectionSchema.shape,
@@ -25,6 +28,12 @@ const schema = z.object({
   compare: z._default(z.boolean(), false),
 });
 export type NumberConfig = z.infer<typeof schema>;
+
+export function numberVerdict({ config, results }: WidgetData<NumberConfig>): Verdict | undefined {
+  const { totals, standing } = summaryOf(results) ?? {};
+  const judged = standing?.verdict?.status === 'neutral' ? undefined : standing?.verdict;
+  return judgeThresholds(asNumber(totals?.[0]), config) ?? judged;
+}
 
 export const numberSpec: WidgetSpec<NumberConfig> = {
   label: 'Number',
@@ -55,4 +64,5 @@ export const numberSpec: WidgetSpec<NumberConfig> = {
   usedColumns: (config) => columnsUsed(config, [config.measure]),
   measures: (config) => [config.measure],
   targeting: () => ({ measures: 1, hasTotal: true }),
+  verdict: numberVerdict,
 };

@@ -8,16 +8,25 @@ interface ChoiceProps extends Pick<ViewProps, 'onChoose'> {
   chosen: boolean;
   className?: string;
   style?: CSSProperties;
+  tabIndex?: number;
   children: ReactNode;
 }
 
 /** A button where the mark can be chosen, and plain text where it cannot. */
-export function Choice({ mark, chosen, onChoose, className, ...rest }: ChoiceProps): ReactNode {
+export function Choice({
+  mark,
+  chosen,
+  onChoose,
+  className,
+  tabIndex,
+  ...rest
+}: ChoiceProps): ReactNode {
   if (!mark || !onChoose) return <span className={className} {...rest} />;
   return (
     <button
       type="button"
       aria-pressed={chosen}
+      tabIndex={tabIndex}
       className={clsx(styles.choice, className)}
       onClick={(event) => onChoose(mark, event)}
       {...rest}

@@ -17,7 +17,9 @@ export function Pager({ offset, limit, total, turn, mode, note }: PagerProps): R
   if (!paged && !note) return null;
   return (
     <div className={styles.pager}>
-      <span className="truncate">{note}</span>
+      <span className="truncate" title={note}>
+        {note}
+      </span>
       {paged && (
         <span>
           {formatNumber(offset + 1)}–{formatNumber(Math.min(offset + limit, total))} of{' '}

@@ -20,7 +20,7 @@ export function StatusBadge({
   className?: string;
 }): ReactNode {
   return (
-    <Badge {...LOOKS[verdict.status]} className={className}>
+    <Badge {...LOOKS[verdict.status]} className={className} data-verdict>
       {verdict.label}
     </Badge>
   );

@@ -5,20 +5,20 @@ import type { ViewProps } from '../contract.ts';
 import { describeRange } from '../labels/describe-filter.ts';
 import { formatShare, formatShort, valueFormatter } from '../labels/format-value.ts';
 import { formatFigure } from '../labels/standing.ts';
-import { isPaced, judgeGoal } from '../results/goal.ts';
 import { summaryOf } from '../results/groups.ts';
 import { amountDatedLater } from '../results/later.ts';
 import { measureDisplay } from '../questions/measure.ts';
 import { Hero } from '../parts/Hero.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { StatusBadge } from '../parts/StatusBadge.tsx';
-import { progressOf, type ProgressConfig } from './spec.ts';
+import { Gauge } from './Gauge.tsx';
+import { progressOf, progressVerdict, type ProgressConfig } from './spec.ts';
 import styles from './View.module.css';
 
 const measureBox = sized({ narrow: (width) => width <= 17 });
 
-function percentOfTrack(fraction: number): string {
-  return `${Math.min(Math.max(fraction, 0), 1) * 100}%`;
+function onTrack(fraction: number): number {
+  return Math.min(Math.max(fraction, 0), 1);
 }
 
 export function View(props: ViewProps<ProgressConfig>): ReactNode {
@@ -34,36 +34,51 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
   const exact = (amount: number): string =>
     valueFormatter(display, [amount], calendar.timeZone)(amount);
   const short = (amount: number): string => formatShort(amount, display);
-  const verdict =
-    standing?.verdict ??
-    judgeGoal(value, { ...config, pace: isPaced(config, config.measure) }, result.period, calendar);
+  const verdict = progressVerdict(props);
   // Nothing is a share of a goal such as "no incidents", so its bar is empty or full.
   const hasShare = goal !== undefined && goal > 0;
   const fraction = hasShare ? divide(value, goal) : Number(value > (goal ?? Infinity));
   const pace = verdict?.pace;
   const later = amountDatedLater(results);
   const outlook = pace && `Heading for ${short(pace.projected)}`;
+  const label = pace ? `Expected by now: ${exact(pace.expected)}` : formatShare(fraction);
+  const badge = verdict && verdict.status !== 'neutral' && <StatusBadge verdict={verdict} />;
 
   return (
     <div ref={measureBox} className={`sized ${styles.box}`}>
-      <div className={styles.progress}>
-        <div className={styles.top}>
-          <Hero text={exact(value)} share={0.58} />
-          {verdict && verdict.status !== 'neutral' && <StatusBadge verdict={verdict} />}
-        </div>
-        <div
-          className={styles.track}
-          role="img"
-          aria-label={pace ? `Expected by now: ${exact(pace.expected)}` : formatShare(fraction)}
-          title={pace && `Expected by now: ${exact(pace.expected)}`}
-        >
-          <div
-            className={styles.bar}
-            data-status={verdict?.status}
-            style={{ width: percentOfTrack(fraction) }}
-          />
-          {pace && <div className={styles.marker} style={{ left: percentOfTrack(pace.elapsed) }} />}
-        </div>
+      <div className={styles.progress} data-style={config.style} data-mode={props.mode}>
+        {config.style === 'gauge' ? (
+          <>
+            <Gauge
+              text={exact(value)}
+              label={label}
+              filled={onTrack(fraction)}
+              expected={pace && onTrack(pace.elapsed)}
+              status={verdict?.status}
+            />
+            {badge}
+          </>
+        ) : (
+          <>
+            <div className={styles.top}>
+              <Hero text={exact(value)} share={badge ? 0.58 : 1} />
+              {badge}
+            </div>
+            <div className={styles.track} role="img" aria-label={label} title={pace && label}>
+              <div
+                className={styles.bar}
+                data-status={verdict?.status}
+                style={{ width: `${onTrack(fraction) * 100}%` }}
+              />
+              {pace && (
+                <div
+                  className={styles.marker}
+                  style={{ left: `${onTrack(pace.elapsed) * 100}%` }}
+                />
+              )}
+            </div>
+          </>
+        )}
         <p className={styles.details}>
           <span className="truncate">
             {hasShare && <b>{formatShare(fraction)}</b>}

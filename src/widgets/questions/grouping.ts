@@ -1,8 +1,15 @@
 import * as z from 'zod/mini';
 import { TIME_UNITS } from '../../model/calendar.ts';
 import { isTemporal, numberFormatSchema, type Column, type ColumnId } from '../../model/column.ts';
-import { measureSchema, type Measure, type SummaryQuery } from '../../model/query.ts';
+import { CYCLES, isCycle } from '../../model/cycle.ts';
+import {
+  type Grouping,
+  type Measure,
+  measureSchema,
+  type SummaryQuery,
+} from '../../model/query.ts';
 import { asTitle, columnName, findColumn } from '../labels/columns.ts';
+import { CYCLE_NAMES } from '../labels/format-cycle.ts';
 import { COUNT, nameMeasure } from './measure.ts';
 
 export const MAX_MEASURES = 8;
@@ -19,32 +26,72 @@ export const measuresSchema = z.object({
   format: z.optional(numberFormatSchema),
 });
 
+/** How a column of dates or times is divided. */
+export const stepSchema = z._default(z.enum([...TIME_UNITS, ...CYCLES, 'auto']), 'auto');
+export type Step = z.infer<typeof stepSchema>;
+
+export const BIN_WIDTHS = { min: 0.0001, max: 1e12 };
+
+/** How a column of numbers is. Without one, each number is a group. */
+export const binSchema = z.optional(
+  z.union([z.number().check(z.gte(BIN_WIDTHS.min), z.lte(BIN_WIDTHS.max)), z.literal('auto')]),
+);
+
 export const groupSchema = z.object({
   groupBy: z.optional(z.string()),
-  unit: z._default(z.enum([...TIME_UNITS, 'auto']), 'auto'),
+  unit: stepSchema,
+  bin: binSchema,
 });
 export type Grouped = z.infer<typeof groupSchema>;
+
+export function groupingOf(
+  column: ColumnId,
+  { unit = 'auto', bin }: Partial<Pick<Grouped, 'unit' | 'bin'>>,
+  columns: readonly Column[],
+): Grouping {
+  const { type } = findColumn(columns, column);
+  if (!isTemporal(type)) return type === 'number' && bin ? { column, bin } : { column };
+  if (!isCycle(unit)) return { column, unit };
+  return type === 'date' && unit === 'hour-of-day'
+    ? { column, unit: 'auto' }
+    : { column, cycle: unit };
+}
+
+/** Whether it makes buckets, which run in an order of their own. */
+export function isDivided({ unit, bin, cycle }: Omit<Grouping, 'column'>): boolean {
+  return (unit ?? bin ?? cycle) !== undefined;
+}
+
+/** Whether its groups can be set against an earlier period's, or a target. */
+export function isComparable({ bin, cycle }: Grouping): boolean {
+  return !bin && !cycle;
+}
 
 export const topSchema = z.int().check(z.gte(1), z.lte(1000));
 
 export const rankSchema = z.object({
   top: z.optional(topSchema),
   other: z._default(z.boolean(), true),
-  order: z._default(z.enum(['largest', 'smallest', 'label']), 'largest'),
+  /** `auto` is the order of the column's values if they have one, and otherwise `largest`. */
+  order: z._default(z.enum(['auto', 'largest', 'smallest', 'label']), 'auto'),
 });
 export type Ranked = z.infer<typeof rankSchema>;
 
-/** Time runs in order and unbroken, so ranking applies to other columns only. */
+/** Buckets run in order and unbroken, so ranking applies to other groups only. */
 export function groupQuery(
   config: Grouped & Partial<Ranked>,
   columns: readonly Column[],
 ): Pick<SummaryQuery, 'groupBy' | 'order'> {
-  const { groupBy: column, unit, top, other, order = 'label' } = config;
+  const { groupBy: column, top, other, order = 'label' } = config;
   if (column === undefined) return { groupBy: [] };
-  if (isTemporal(findColumn(columns, column).type)) return { groupBy: [{ column, unit }] };
+  const grouping = groupingOf(column, config, columns);
+  if (isDivided(grouping)) return { groupBy: [grouping] };
   return {
     groupBy: [{ column, top, other: other && top !== undefined }],
-    order: { by: order === 'label' ? 'key' : 'measure', descending: order === 'largest' },
+    order: {
+      by: order === 'label' ? 'key' : 'measure',
+      descending: order === 'largest' || order === 'auto',
+    },
   };
 }
 
@@ -74,12 +121,21 @@ export function needsGrouping({ groupBy }: { groupBy?: ColumnId }): string | und
 
 export function groupedTitle(
   measures: readonly Measure[],
-  groupBy: ColumnId | undefined,
+  config: Partial<Grouped>,
   columns: readonly Column[],
 ): string {
   const measured = asTitle(measures.map((measure) => nameMeasure(measure, columns)).join(', '));
-  if (groupBy === undefined) return measured;
-  return isTemporal(findColumn(columns, groupBy).type)
+  if (config.groupBy === undefined) return measured;
+  const grouping = groupingOf(config.groupBy, config, columns);
+  return grouping.unit
     ? `${measured} over time`
-    : `${measured} by ${columnName(columns, groupBy)}`;
+    : `${measured} by ${nameGrouping(grouping, columns)}`;
+}
+
+export function nameGrouping(
+  { column, unit, cycle }: Grouping,
+  columns: readonly Column[],
+): string {
+  if (cycle) return CYCLE_NAMES[cycle];
+  return unit && unit !== 'auto' ? unit : columnName(columns, column);
 }

@@ -4,10 +4,11 @@ import {
   type ColumnId,
   type NumberFormat,
 } from '../../model/column.ts';
-import { allOf, conditionsOf } from '../../model/filter.ts';
+import { allOf, conditionsOf, type Filter } from '../../model/filter.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { Measure } from '../../model/query.ts';
 import type { WidgetConfig } from '../contract.ts';
-import { columnName, findColumn } from '../labels/columns.ts';
+import { asTitle, columnName, findColumn, heading } from '../labels/columns.ts';
 import { describeFilter } from '../labels/describe-filter.ts';
 
 export const COUNT: Measure = { op: 'count' };
@@ -31,23 +32,35 @@ function describeCalculation(measure: Measure, columns: readonly Column[]): stri
   if (measure.op === 'count') return 'Count';
   if (measure.op === 'metric') return 'Missing metric';
   if (measure.op === 'formula') return 'Formula';
-  if (measure.op === 'share') {
-    // A title is stored, so its times are in UTC whatever the workspace's zone.
-    return `Share where ${describeFilter(measure.where, columns, 'UTC') || 'anything goes'}`;
-  }
+  if (measure.op === 'share') return describeShare(measure.where, columns);
 
   const name = columnName(columns, measure.column);
-  if (measure.op === 'ratio') return `${name} per ${columnName(columns, measure.per)}`;
+  if (measure.op === 'ratio') return `${asTitle(name)} per ${columnName(columns, measure.per)}`;
   if (measure.op === 'percentile') return `P${measure.percent} ${name}`;
-  if (measure.ties) return name;
+  if (measure.ties) return asTitle(name);
   const prefix = PREFIXES[measure.op];
-  return name.toLowerCase().startsWith(prefix.toLowerCase()) ? name : `${prefix} ${name}`;
+  return name.toLowerCase().startsWith(prefix.toLowerCase()) ? asTitle(name) : `${prefix} ${name}`;
+}
+
+/** "On time %" for a yes, and "Won %" for a value that speaks for itself. */
+function describeShare(where: Filter, columns: readonly Column[]): string {
+  const [only, ...more] = conditionsOf(where);
+  if (only?.op === 'is' && more.length === 0) {
+    const { value } = only;
+    const column = findColumn(columns, only.column);
+    if (value === true || /^(yes|y|true)$/i.test(String(value))) return `${heading(column)} %`;
+    const isWord =
+      column.type === 'text' && /^(?!(no|false)$)\p{L}[\p{L} _-]+$/iu.test(String(value ?? ''));
+    if (isWord) return `${heading({ name: String(value) })} %`;
+  }
+  // A title is stored, so its times are in UTC whatever the workspace's zone.
+  return `% where ${describeFilter(where, columns, 'UTC') || 'anything goes'}`;
 }
 
 /** Beside a grouping a sum goes without saying: "Revenue by Region". */
 export function nameMeasure(measure: Measure, columns: readonly Column[]): string {
   return measure.op === 'sum' && !measure.label && !measure.filter
-    ? columnName(columns, measure.column)
+    ? heading(findColumn(columns, measure.column))
     : describeMeasure(measure, columns);
 }
 
@@ -97,13 +110,25 @@ export function stylesFor({ op }: Measure): readonly NumberFormat['style'][] {
 
 /** Whether two measures are of the same thing, so that one format suits both. */
 export function haveSameUnit(a: Measure, b: Measure): boolean {
-  const unitOf = (measure: Measure): string => {
+  const subjectOf = (measure: Measure): string => {
     if (measure.op === 'count' || measure.op === 'distinct') return 'count';
     if (measure.op === 'share') return 'share';
     if (measure.op === 'metric' || measure.op === 'formula') return measure.id ?? 'formula';
     return measure.op === 'ratio' ? `${measure.column}/${measure.per}` : measure.column;
   };
-  return unitOf(a) === unitOf(b);
+  return subjectOf(a) === subjectOf(b);
+}
+
+/**
+ * Measures can share an axis if this is the same. Plain numbers do not say what they are of, so
+ * those are told apart by a unit in brackets, and by whether they are amounts or levels.
+ */
+export function unitOf(measure: Measure, columns: readonly Column[]): string {
+  const { style = 'plain', currency = '$' } = measureDisplay(measure, columns).format ?? {};
+  if (style === 'currency') return currency;
+  if (style === 'percent' || style === 'duration') return style;
+  const bracketed = /[([]([^()[\]]{1,5})[)\]]$/.exec(nameMeasure(measure, columns))?.[1];
+  return bracketed ?? (isAdditive(measure) || measure.op === 'distinct' ? 'amount' : 'level');
 }
 
 function naturalDisplay(measure: Measure, columns: readonly Column[]): Display {

@@ -21,11 +21,13 @@ export type RowSelection = z.infer<typeof rowSelectionSchema>;
 
 /** The column that ranges apply to: the chosen one, the time axis, or else the first with dates. */
 export function dateColumnOf(
-  config: RowSelection & { groupBy?: ColumnId },
+  config: RowSelection & { groupBy?: ColumnId; splitBy?: ColumnId; splitUnit?: string },
   columns: readonly Column[],
 ): ColumnId | undefined {
   const temporal = columns.filter((column) => isTemporal(column.type));
-  const axis = temporal.find((column) => column.id === config.groupBy);
+  // Only a pivot has a time axis across.
+  const axes = [config.groupBy, config.splitUnit && config.splitBy];
+  const axis = axes.map((id) => temporal.find((column) => column.id === id)).find(Boolean);
   return config.dateColumn ?? (axis ?? temporal[0])?.id;
 }
 

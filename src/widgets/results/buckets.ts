@@ -1,10 +1,16 @@
 import type { Calendar, TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
+import { placesOf, type Cycle } from '../../model/cycle.ts';
+import { add } from '../../model/decimal.ts';
 import type { DateRange, Filter } from '../../model/filter.ts';
 import { instantOf, type Span } from '../../model/period.ts';
+import type { Division } from '../../model/result.ts';
+import type { Cell } from '../../model/row.ts';
 import { Timeline } from '../../model/timeline.ts';
 import { describeRange } from '../labels/describe-filter.ts';
+import { formatStep } from '../labels/format-bin.ts';
 import { dayOf, formatBucket } from '../labels/format-bucket.ts';
+import { formatPlace } from '../labels/format-cycle.ts';
 
 /** The instants of the unit of time that begins at a cell. */
 export function bucketSpan(key: string, unit: TimeUnit, calendar: Calendar): Span {
@@ -13,8 +19,54 @@ export function bucketSpan(key: string, unit: TimeUnit, calendar: Calendar): Spa
   return { start, end: timeline.end(start, unit) };
 }
 
-/** The buckets of a time axis. A period may cut the first and the last short. */
-export class Buckets {
+interface Buckets {
+  /** Names and selects what a bucket covers. */
+  describe(key: Cell): [label: string, filter: Filter];
+  /** Each of the ways not to be in a bucket, but for being blank. */
+  outside(key: Cell): Filter[];
+}
+
+export function bucketsOf(
+  column: Column,
+  { unit, bin, cycle }: Division,
+  period: Span | undefined,
+  calendar: Calendar,
+): Buckets | undefined {
+  if (bin) return numberBins(column, bin);
+  return cycle
+    ? cycleBuckets(column, cycle)
+    : unit && new TimeBuckets(column, unit, period, calendar);
+}
+
+function numberBins({ id: column, format }: Column, width: number): Buckets {
+  const endOf = (key: Cell): number => add(Number(key), width);
+  return {
+    describe: (key) => [
+      `${formatStep(Number(key), width, format)} to <${formatStep(endOf(key), width, format)}`,
+      {
+        all: [
+          { column, op: 'gte', value: key },
+          { column, op: 'lt', value: endOf(key) },
+        ],
+      },
+    ],
+    outside: (key) => [
+      { column, op: 'lt', value: key },
+      { column, op: 'gte', value: endOf(key) },
+    ],
+  };
+}
+
+function cycleBuckets({ id: column }: Column, cycle: Cycle): Buckets {
+  const fallingOn = (places: number[]): Filter => ({ column, op: 'falls-on', cycle, places });
+  return {
+    describe: (key) => [formatPlace(Number(key), cycle), fallingOn([Number(key)])],
+    outside: (key) => [fallingOn(placesOf(cycle).filter((place) => place !== key))],
+  };
+}
+
+/** A period may cut the first and the last short, and a week is then named by its days. */
+class TimeBuckets implements Buckets {
   readonly #column: Column;
   readonly #unit: TimeUnit;
   readonly #period: Span | undefined;
@@ -27,7 +79,6 @@ export class Buckets {
     this.#calendar = calendar;
   }
 
-  /** Names and selects the time that a bucket covers: for a week cut short, its days. */
   describe(key: string): [label: string, filter: Filter] {
     const { id: column, type } = this.#column;
     const { timeZone } = this.#calendar;
@@ -62,7 +113,6 @@ export class Buckets {
     ];
   }
 
-  /** The times before a bucket, and those after it. */
   outside(key: string): Filter[] {
     const { id: column } = this.#column;
     const { end } = bucketSpan(key, this.#unit, this.#calendar);

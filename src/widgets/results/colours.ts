@@ -4,13 +4,16 @@ import type { Results } from '../contract.ts';
 
 export const OTHER_COLOUR = 'var(--series-other)';
 
+/** The slots after the series', which a value has only if it is given one: see `VALUE_COLOURS`. */
+const MEANINGFUL = ['var(--danger)', 'var(--success)', OTHER_COLOUR];
+
 /** The palette's first colours are its clearest; the rest serve only once these are taken. */
 const FAVOURITES = 5;
 
 type Slots = Map<Cell, number>;
 
 export function seriesColour(slot: number): string {
-  return `var(--series-${(slot % COLOUR_SLOTS) + 1})`;
+  return MEANINGFUL[slot - COLOUR_SLOTS] ?? `var(--series-${slot + 1})`;
 }
 
 /** Gives each key that has no slot yet the one of its hash, or else the next free one. */
@@ -27,10 +30,11 @@ function fillSlots(keys: readonly Cell[], slots: Slots): Slots {
   return slots;
 }
 
-function reservedSlots({ palette }: Results): [Cell, number][] {
+/** The commonest values share out the colours that no value has been given. */
+export function reservedSlots({ palette }: Results, given: Slots = new Map()): [Cell, number][] {
   if (palette?.kind === 'palette') return palette.slots;
   const commonest = palette?.kind === 'summary' ? palette.marks.map(({ key }) => key) : [];
-  return [...fillSlots(commonest, new Map())];
+  return [...fillSlots(commonest, given)];
 }
 
 /** The same colours, without naming a value that the chart does not show. */
@@ -43,6 +47,12 @@ export function withShownPalette(results: Results): Results {
   ];
   const slots = reservedSlots(results).filter(([key]) => shown.includes(key));
   return { ...results, palette: { kind: 'palette', slots } };
+}
+
+/** The colour that a mark has been given, for a chart whose marks would otherwise all have one. */
+export function givenColour(key: Cell, { markColours }: Results): string | undefined {
+  const slot = markColours?.kind === 'palette' ? new Map(markColours.slots).get(key) : undefined;
+  return slot === undefined ? undefined : seriesColour(slot);
 }
 
 /**

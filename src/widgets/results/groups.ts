@@ -3,11 +3,13 @@ import type { Calendar } from '../../model/calendar.ts';
 import type { Column, ColumnId } from '../../model/column.ts';
 import { allOf, type Filter } from '../../model/filter.ts';
 import { formatCell } from '../../model/format.ts';
-import type { Group, Mark, RowsResult, SummaryResult } from '../../model/result.ts';
+import type { Span } from '../../model/period.ts';
+import type { Division, Group, Mark, RowsResult, SummaryResult } from '../../model/result.ts';
 import type { ChosenMark, Results } from '../contract.ts';
-import { findColumn } from '../labels/columns.ts';
+import { findColumn, heading } from '../labels/columns.ts';
 import { BLANK_LABEL } from '../labels/describe-filter.ts';
-import { Buckets } from './buckets.ts';
+import { describeShortfall } from '../labels/shortfall.ts';
+import { bucketsOf } from './buckets.ts';
 
 export const OTHER_LABEL = 'Other';
 
@@ -33,13 +35,18 @@ export function withoutTotals(results: Results): Results {
 /** A group with what a view needs to name it and let people choose it. */
 export type Named<G> = G & { id: string; label: string; mark: ChosenMark };
 
-type Keyed = Pick<Group, 'key' | 'other'>;
+type Keyed = Pick<Group, 'key' | 'other' | 'partial'>;
 
 type Description = [label: string, filter: Filter];
 
 function named<G extends Keyed>(group: G, column: Column, [label, filter]: Description): Named<G> {
   const id = group.other ? 'other' : JSON.stringify(group.key);
-  return { ...group, id, label, mark: { filter, label: `${column.name}: ${label}` } };
+  const mark = { filter, label: `${heading(column)}: ${label}` };
+  // A bucket that the period cuts short is named by its days already.
+  const isWhole = 'range' in filter && filter.range.kind === 'bucket';
+  const partial = isWhole ? group.partial : { isRunning: group.partial?.isRunning };
+  const shortfall = describeShortfall(partial ?? {});
+  return { ...group, id, label: shortfall ? `${label} (${shortfall})` : label, mark };
 }
 
 /** Names groups that are each one value of a column. */
@@ -64,31 +71,40 @@ interface Grouped {
   dateColumn?: ColumnId;
 }
 
-/** Names a summary's marks, which may be buckets of time. */
+/** Names groups that may be buckets. `period` is the result's, if it limits their column. */
+export function nameDivided<G extends Keyed>(
+  groups: readonly G[],
+  column: Column,
+  division: Division = {},
+  calendar: Calendar,
+  period?: Span,
+): Named<G>[] {
+  const buckets = bucketsOf(column, division, period, calendar);
+  if (!buckets) return nameGroups(groups, column, calendar.timeZone);
+
+  const blank: Filter = { column: column.id, op: 'blank' };
+  const describe = ({ key, other }: Keyed): Description => {
+    if (!other) return key === null ? [BLANK_LABEL, blank] : buckets.describe(key);
+    const rest = groups
+      .filter((group) => !group.other)
+      .map((group): Filter =>
+        group.key === null
+          ? { column: column.id, op: 'not-blank' }
+          : { any: [...buckets.outside(group.key), blank] },
+      );
+    return [OTHER_LABEL, { all: rest }];
+  };
+  return groups.map((group) => named(group, column, describe(group)));
+}
+
 export function nameMarks(
   result: SummaryResult,
   config: Grouped,
   columns: readonly Column[],
   calendar: Calendar,
 ): Named<Mark>[] {
-  const { marks, unit } = result;
   const column = findColumn(columns, config.groupBy);
-  if (!unit) return nameGroups(marks, column, calendar.timeZone);
-
-  const blank: Filter = { column: column.id, op: 'blank' };
-  const buckets = new Buckets(column, unit, axisPeriod(result, config), calendar);
-  function describe({ key, other }: Mark): Description {
-    if (!other) return key === null ? [BLANK_LABEL, blank] : buckets.describe(String(key));
-    const rest = marks
-      .filter((mark) => !mark.other)
-      .map((mark): Filter =>
-        mark.key === null
-          ? { column: column.id, op: 'not-blank' }
-          : { any: [...buckets.outside(String(mark.key)), blank] },
-      );
-    return [OTHER_LABEL, { all: rest }];
-  }
-  return marks.map((mark) => named(mark, column, describe(mark)));
+  return nameDivided(result.marks, column, result, calendar, axisPeriod(result, config));
 }
 
 /** The result's period, if it limits the column that the marks are grouped by. */

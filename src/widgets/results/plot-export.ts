@@ -6,7 +6,7 @@ import { chartedMeasures, isCumulative, type SeriesConfig } from '../questions/s
 import { earlierColumn } from './compared.ts';
 import { summaryOf } from './groups.ts';
 import { plotValues, type AxisKind } from './plot-values.ts';
-import { exportedKey, exportedMeasures } from './summary-export.ts';
+import { exportedColumn, exportedKey, exportedMeasures } from './summary-export.ts';
 
 /** A row for each point that a chart draws, or for each of its series at each point. */
 export function plotExport(data: WidgetData<SeriesConfig>, axis: AxisKind): WidgetExport {
@@ -15,8 +15,11 @@ export function plotExport(data: WidgetData<SeriesConfig>, axis: AxisKind): Widg
   const measured = exportedMeasures(chartedMeasures(config), columns).map((column) =>
     isCumulative(config) ? { ...column, name: `${column.name} (running total)` } : column,
   );
-  const header = [...groupings.map((id) => findColumn(columns, id)), ...measured];
   const result = summaryOf(results);
+  const keys = groupings.map((id, level) =>
+    exportedColumn(findColumn(columns, id), level === 0 ? result : result?.seriesBy),
+  );
+  const header = [...keys, ...measured];
   if (!result) return { columns: header, rows: [] };
 
   const plotted = plotValues(data, result, axis);

@@ -6,6 +6,7 @@ import type { WidgetData } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { startsAfter } from '../labels/format-bucket.ts';
 import { asNumber } from '../labels/format-value.ts';
+import { isDivided } from '../questions/grouping.ts';
 import { COUNT } from '../questions/measure.ts';
 import {
   chartedMeasures,
@@ -41,7 +42,7 @@ export function plotValues(
   const isNumeric =
     axis === 'proportional' && findColumn(columns, config.groupBy).type === 'number';
   const all = nameMarks(result, config, columns, calendar);
-  const marks = isNumeric || result.unit ? all.filter((mark) => mark.key !== null) : all;
+  const marks = isNumeric || isDivided(result) ? all.filter((mark) => mark.key !== null) : all;
   const measured = marks.map((mark) => markValues(mark, config, chartedMeasures(config), result));
   const values = isCumulative(config) ? runningTotals(measured) : measured;
 

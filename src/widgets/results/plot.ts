@@ -2,29 +2,33 @@ import type { TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import { add } from '../../model/decimal.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
-import { isAdditive } from '../../model/measure.ts';
-import type { Measure } from '../../model/query.ts';
-import type { Mark, SummaryResult } from '../../model/result.ts';
+import type { Mark, PinnedNote, SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import type { GoalVerdict, Standing } from '../../model/standing.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
-import { colourCategories, seriesColour } from './colours.ts';
-import { findColumn } from '../labels/columns.ts';
+import { colourCategories, givenColour, OTHER_COLOUR, seriesColour } from './colours.ts';
+import { findColumn, inWords } from '../labels/columns.ts';
 import { comparisonNote, describeBaseline } from '../labels/comparison.ts';
+import { formatStep } from '../labels/format-bin.ts';
 import { tickFormatter } from '../labels/format-bucket.ts';
 import { asNumber, formatShort } from '../labels/format-value.ts';
+import { shortfallNote } from '../labels/shortfall.ts';
+import { isDivided } from '../questions/grouping.ts';
 import { judgeGoal } from './goal.ts';
-import { bothMarks, nameGroups, type Named } from './groups.ts';
+import { bothMarks, nameDivided, type Named } from './groups.ts';
 import { amountDatedLater } from './later.ts';
 import { plotValues, type AxisKind, type Values } from './plot-values.ts';
-import { COUNT, measureDisplay, nameMeasure, type Display } from '../questions/measure.ts';
-import { chartedMeasures, isCumulative, type SeriesConfig } from '../questions/series-spec.ts';
+import { COUNT, type Display, measureDisplay, nameMeasure, unitOf } from '../questions/measure.ts';
+import { canStack, isCumulative, type SeriesConfig } from '../questions/series-spec.ts';
+import { daysOffAmong } from './working-marks.ts';
 
 export interface Series {
   id: string;
   label: string;
   colour: string;
   display: Display;
+  /** Series share an axis only if they have the same. */
+  unit: string;
   /** When the series is a column's value rather than a measure. */
   mark?: ChosenMark;
 }
@@ -37,7 +41,13 @@ export interface Point {
   tick: string;
   mark: ChosenMark;
   other: boolean;
+  /** Its bucket of time is not whole. */
+  isPartial: boolean;
+  /** Its own, in a chart of one series. */
+  colour?: string;
   values: Values;
+  /** Those of the plot's `second` series. */
+  seconds?: Values;
   goal?: number;
   standing?: Standing;
   previous?: number | null;
@@ -49,6 +59,12 @@ export interface Plot {
   points: Point[];
   /** For the value axis. */
   display: Display;
+  /** Lines on an axis of their own: see `panelsOf`. */
+  second?: Series[];
+  bounds: { min?: number; max?: number };
+  references: { value: number; label?: string }[];
+  /** Whether the points are bins of numbers, whose ticks are their starts. */
+  isBinned: boolean;
   stacked: boolean;
   /** Whether the points form a sequence, so that some may go unlabelled. */
   ordered: boolean;
@@ -76,14 +92,17 @@ export function buildPlot(
   const { config, columns, results, calendar } = data;
   const column = findColumn(columns, config.groupBy);
   const numeric = axis === 'proportional' && column.type === 'number';
-  const plotted = plotValues(data, result, axis);
+  const all = plotValues(data, result, axis);
+  const skipsDays = result.unit === 'day' && config.gaps !== 'zero';
+  const isDayOff = daysOffAmong(skipsDays ? result.marks : [], calendar);
+  const plotted = all.filter(({ mark }) => !isDayOff(mark));
+  const marks = plotted.map(({ mark }) => mark);
   const series = listSeries(data, result);
-  const display = sharedDisplay(series);
-  const tickOf = tickLabels(
-    plotted.map(({ mark }) => mark),
-    result,
-    calendar.timeZone,
-  );
+  const display = series[0]?.display ?? { type: 'number' };
+  const tickOf = tickLabels(marks, result, column, calendar.timeZone);
+  // A running total is true as far as it goes.
+  const showsShortfalls = !isCumulative(config);
+  const { axisMin: min, axisMax: max } = config;
 
   const points = plotted.map(({ mark, values, pace, previous }, index) => ({
     at: numeric ? Number(mark.key) : index,
@@ -92,6 +111,8 @@ export function buildPlot(
     tick: tickOf(mark),
     mark: mark.mark,
     other: mark.other ?? false,
+    isPartial: showsShortfalls && mark.partial !== undefined,
+    colour: mark.other ? OTHER_COLOUR : givenColour(mark.key, results),
     values,
     goal: pace ?? config.goal ?? mark.standing?.target ?? result.standing?.target,
     standing: mark.standing,
@@ -99,26 +120,30 @@ export function buildPlot(
   }));
   const later = amountDatedLater(results);
   const notes = [
-    plotted.length < result.marks.length ? blankNote(column) : reductionNote(result),
-    later && `Leaves out ${formatShort(later, series[0]?.display ?? display)} dated later`,
+    all.length < result.marks.length ? blankNote(column) : reductionNote(result),
+    showsShortfalls && shortfallNote(marks, result.unit),
+    plotted.length < all.length && 'Working days only',
+    later && `Leaves out ${formatShort(later, display)} dated later`,
     comparisonNote(result),
   ];
   return {
     series,
     points,
     display,
-    stacked: config.stacked && chartedMeasures(config).every(isAdditive) && series.length > 1,
-    ordered: numeric || result.unit !== undefined,
+    bounds: (min ?? -Infinity) < (max ?? Infinity) ? { min, max } : {},
+    references: config.references.flatMap(({ value, label }) =>
+      value == null ? [] : { value, label },
+    ),
+    isBinned: result.bin !== undefined,
+    stacked: config.stacked && canStack(config, columns) && series.length > 1,
+    ordered: numeric || isDivided(result),
     unit: result.unit,
     goal: plotGoal(data, result, plotted[0]?.pace !== undefined),
     earlier: points.some((it) => it.previous != null)
       ? config.compareWith && describeBaseline(config.compareWith)
       : undefined,
     pins: (result.notes ?? [])
-      .map(({ text, first, last }) => ({
-        text,
-        over: points.filter(({ key }) => key !== null && key >= first && key <= last),
-      }))
+      .map((note) => ({ text: note.text, over: pointsUnder(note, points) }))
       .filter(({ over }) => over.length > 0)
       .toSorted((a, b) => a.over[0]!.at - b.over[0]!.at),
     note: notes.filter(Boolean).join(' · ') || undefined,
@@ -130,30 +155,21 @@ export function markAt({ mark }: Point, series: Series | undefined): ChosenMark 
   return series?.mark ? bothMarks(mark, series.mark) : mark;
 }
 
-function unitName({ format }: Display): string {
-  return `${format?.style ?? 'plain'} ${format?.currency ?? ''}`;
+/** A note on days off that are left out stands at the next working day, or else the last. */
+function pointsUnder({ first, last }: PinnedNote, points: Point[]): Point[] {
+  const later = points.filter(({ key }) => key !== null && key >= first);
+  const under = later.filter(({ key }) => key! <= last);
+  return under.length > 0 ? under : later.length > 0 ? later.slice(0, 1) : points.slice(-1);
 }
 
-/** An axis that dollars share with a count shows bare numbers. */
-function sharedDisplay([first, ...rest]: Series[]): Display {
-  return first && rest.every((it) => unitName(it.display) === unitName(first.display))
-    ? first.display
-    : { type: 'number' };
+/** The one to single out: the last whole one, if there is any. */
+export function latestPoint({ points }: Plot): Point | undefined {
+  const filled = points.filter(({ values }) => sumOf(values) !== null);
+  return filled.findLast(({ isPartial }) => !isPartial) ?? filled.at(-1);
 }
 
 export function isEmptyPlot({ points }: Plot): boolean {
   return points.every((point) => sumOf(point.values) === null && !point.standing);
-}
-
-/** A stack needs every layer wherever it has one; only a point with none stays a gap. */
-export function withWholeStacks(plot: Plot): Plot {
-  if (!plot.stacked) return plot;
-  const points = plot.points.map((point) =>
-    sumOf(point.values) === null
-      ? point
-      : { ...point, values: point.values.map((value) => value ?? 0) },
-  );
-  return { ...plot, points };
 }
 
 function listSeries(
@@ -161,24 +177,25 @@ function listSeries(
   result: SummaryResult,
 ): Series[] {
   if (!config.splitBy) {
-    const [first = COUNT] = config.measures;
-    const unitOf = (measure: Measure): string => unitName(measureDisplay(measure, columns));
+    const units = config.measures.map((measure) => unitOf(measure, columns));
+    const apart = config.secondAxis && units.length > 1 ? units.length - 1 : undefined;
     return config.measures.map((measure, index) => ({
       id: String(index),
       label: nameMeasure(measure, columns),
       colour: seriesColour(index),
+      unit: index === apart ? 'apart' : units[index]!,
       // The format was chosen for the first measure.
       display: measureDisplay(
         measure,
         columns,
-        unitOf(measure) === unitOf(first) ? config.format : undefined,
+        units[index] === units[0] ? config.format : undefined,
       ),
     }));
   }
   const column = findColumn(columns, config.splitBy);
   const display = measureDisplay(config.measures[0] ?? COUNT, columns, config.format);
-  const named = nameGroups(result.series, column, calendar.timeZone);
-  return colourCategories(named, results).map((series) => ({ ...series, display }));
+  const named = nameDivided(result.series, column, result.seriesBy, calendar);
+  return colourCategories(named, results).map((series) => ({ ...series, display, unit: '' }));
 }
 
 /** Only a running total builds up towards the goal; otherwise the goal is a level for each mark. */
@@ -203,26 +220,30 @@ function plotGoal(
 
 function tickLabels(
   marks: Named<Mark>[],
-  { unit }: SummaryResult,
+  { unit, bin }: SummaryResult,
+  column: Column,
   timeZone: string,
 ): (mark: Named<Mark>) => string {
+  if (bin) return ({ key }) => formatStep(Number(key), bin, column.format);
   if (!unit || marks.length === 0) return (mark) => mark.label;
   const format = tickFormatter(String(marks[0]?.key), String(marks.at(-1)?.key), unit, timeZone);
   return (mark) => format(String(mark.key));
 }
 
 export function blankNote(column: Column): string {
-  return `Leaves out rows with no ${column.name}`;
+  return `Leaves out rows with no ${inWords(column.name)}`;
 }
 
 export function reductionNote({
   reduced,
   unit,
+  bin,
   marks,
   groupCount,
 }: SummaryResult): string | undefined {
   if (!reduced) return undefined;
   if (unit) return `Shown by ${unit} to fit`;
+  if (bin) return 'Shown in wider bins to fit';
   const shown = marks.filter((mark) => !mark.other).length;
   return shown < groupCount
     ? `Showing ${formatNumber(shown)} of ${formatCount(groupCount, 'group')}`

@@ -1,15 +1,29 @@
 import type { Column, ColumnId } from '../../model/column.ts';
 import type { Measure } from '../../model/query.ts';
-import type { Group } from '../../model/result.ts';
+import type { Division, Group } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import { FIGURE_LABELS, FIGURES, type Standing } from '../../model/standing.ts';
 import type { WidgetExport, WidgetData } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
+import { CYCLE_NAMES } from '../labels/format-cycle.ts';
 import { OTHER_LABEL, summaryOf } from './groups.ts';
 import { describeMeasure, measureDisplay } from '../questions/measure.ts';
 
 export function exportedKey(group: Group): Cell {
   return group.other ? OTHER_LABEL : group.key;
+}
+
+/** The column of a grouping's keys, which for bins and cycles are not the column's own values. */
+export function exportedColumn(
+  column: Column,
+  { bin, cycle }: Division = {},
+): WidgetExport['columns'][number] {
+  if (cycle)
+    return {
+      name: `${column.name} (${CYCLE_NAMES[cycle]}${cycle === 'weekday' ? ', 1 is Monday' : ''})`,
+      type: 'number',
+    };
+  return bin ? { name: `${column.name} (start of a bin of ${bin})`, type: 'number' } : column;
 }
 
 export function exportedMeasures(
@@ -33,7 +47,7 @@ export function summaryExport(
   if (!groupBy) return { columns: measured, rows: result ? [result.totals] : [] };
   const groups = result?.marks.filter((mark) => !mark.empty) ?? [];
   return {
-    columns: [findColumn(columns, groupBy), ...measured],
+    columns: [exportedColumn(findColumn(columns, groupBy), result), ...measured],
     rows: groups.map((group) => [exportedKey(group), ...group.values]),
   };
 }

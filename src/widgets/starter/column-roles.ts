@@ -17,6 +17,7 @@ const DIMENSION = words(`
   category region status type channel segment product department team country stage group plan
   priority owner rep agent assignee species genre
 `);
+const STAGE = words('stage step phase status');
 const SIDE_DATE = words('birth dob born updated modified due end expiry expires closed');
 
 /** The heading of a wide table's column, such as `2024`, `2024-03` or `2024 Q1`. */
@@ -41,6 +42,8 @@ export interface ColumnRoles {
   labels: ColumnId[];
   /** The best column to break a measure down by. */
   breakdown: ColumnId | undefined;
+  /** The category that is named like a step of a process, if any is. */
+  stage: ColumnId | undefined;
   /** Ids and codes, which tell rows apart but mean nothing to a reader. */
   codes: ColumnId[];
   /** A wide table's amounts for each year, quarter or month, the latest first. */
@@ -142,6 +145,7 @@ export function columnRoles(columns: readonly Column[], sample: readonly Row[]):
     categories,
     labels,
     breakdown: categories[0]?.id ?? labels[0],
+    stage: texts.filter(repeats).find((it) => STAGE.test(it.name))?.column.id,
     codes: idsOf(codes),
   };
 }

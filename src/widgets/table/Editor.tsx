@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { isTemporal } from '../../model/column.ts';
 import { Checkbox } from '../../ui/Checkbox.tsx';
 import { Field, FieldGroup } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -12,9 +11,10 @@ import styles from '../controls/controls.module.css';
 import { GroupingField, RankFields } from '../controls/GroupingField.tsx';
 import { MeasuresField } from '../controls/MeasureField.tsx';
 import { TargetSection } from '../controls/MetricTargetFields.tsx';
+import { NumberInput } from '../controls/NumberInput.tsx';
 import { Section } from '../controls/Section.tsx';
 import { RowSelectionSection } from '../controls/RowSelectionSection.tsx';
-import { findColumn } from '../labels/columns.ts';
+import { groupingOf, isComparable, isDivided } from '../questions/grouping.ts';
 import { dateColumnOf } from '../questions/row-selection.ts';
 import { HighlightFields } from './HighlightFields.tsx';
 import { shownColumns, type TableConfig } from './spec.ts';
@@ -26,7 +26,7 @@ const DIRECTIONS = [
 
 export function Editor(props: EditorProps<TableConfig>): ReactNode {
   const { config, onChange } = props;
-  const isOverTime = isTemporal(findColumn(props.columns, config.groupBy).type);
+  const grouping = groupingOf(config.groupBy ?? '', config, props.columns);
   return (
     <>
       <Section title="Data">
@@ -35,7 +35,9 @@ export function Editor(props: EditorProps<TableConfig>): ReactNode {
           <>
             <MeasuresField {...props} anyType />
             <RankFields {...props} />
-            {dateColumnOf(config, props.columns) && <ComparisonField {...props} />}
+            {dateColumnOf(config, props.columns) && isComparable(grouping) && (
+              <ComparisonField {...props} />
+            )}
             <Switch
               label="Totals"
               checked={config.totals}
@@ -46,6 +48,16 @@ export function Editor(props: EditorProps<TableConfig>): ReactNode {
           <>
             <ColumnChoices {...props} />
             <SortField {...props} />
+            <Field label="Keep the top">
+              <NumberInput
+                integer
+                min={1}
+                max={1000}
+                placeholder="All rows"
+                value={config.topRows}
+                onChange={(topRows) => onChange({ topRows })}
+              />
+            </Field>
           </>
         )}
       </Section>
@@ -53,7 +65,7 @@ export function Editor(props: EditorProps<TableConfig>): ReactNode {
         <TargetSection
           {...props}
           measures={config.measures}
-          offers={[...(isOverTime ? [] : ['rankBy' as const]), 'figures', 'workingDays']}
+          offers={[...(isDivided(grouping) ? [] : ['rankBy' as const]), 'figures', 'workingDays']}
         />
       )}
       <RowSelectionSection {...props} />

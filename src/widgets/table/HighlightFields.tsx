@@ -2,6 +2,7 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Column } from '../../model/column.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Checkbox } from '../../ui/Checkbox.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Select } from '../../ui/Select.tsx';
 import type { EditorProps } from '../contract.ts';
@@ -61,7 +62,13 @@ export function HighlightFields(props: EditorProps<TableConfig>): ReactNode {
             aria-label="Column"
             columns={fields}
             value={rule.field}
-            onChange={(id) => change({ ...newRule(findColumn(fields, id)), status: rule.status })}
+            onChange={(id) =>
+              change({
+                ...newRule(findColumn(fields, id)),
+                status: rule.status,
+                wholeRow: rule.wholeRow,
+              })
+            }
           />
           <Select
             aria-label="Operator"
@@ -84,6 +91,11 @@ export function HighlightFields(props: EditorProps<TableConfig>): ReactNode {
             value={rule.status}
             options={STATUSES}
             onChange={(status) => change({ ...rule, status })}
+          />
+          <Checkbox
+            label="Whole row"
+            checked={rule.wholeRow ?? false}
+            onChange={(wholeRow) => change({ ...rule, wholeRow })}
           />
         </div>
         <IconButton

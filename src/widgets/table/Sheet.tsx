@@ -33,6 +33,8 @@ export interface SheetColumn {
 export interface SheetRow {
   id: string | number;
   cells: { text: string; status?: Status }[];
+  /** Colours the whole row. The cell that is the cause has the icon. */
+  status?: Status;
   mark?: ChosenMark;
   chosen?: boolean;
 }
@@ -110,8 +112,8 @@ export function Sheet(props: SheetProps): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ id, cells, mark, chosen = false }) => (
-              <tr key={id}>
+            {rows.map(({ id, cells, mark, chosen = false, status: ofRow }) => (
+              <tr key={id} data-status={ofRow}>
                 {cells.map(({ text, status }, index) => (
                   <td key={index} className={align(index)} data-status={status}>
                     {status && <StatusIcon verdict={{ status, label: STATUS_LABELS[status] }} />}

@@ -4,7 +4,7 @@ import { formatCell, formatCount, formatNumber } from '../../model/format.ts';
 import type { Mark, RowsResult, SummaryResult } from '../../model/result.ts';
 import { FIGURE_LABELS, type Status } from '../../model/standing.ts';
 import type { Page, ViewProps } from '../contract.ts';
-import { findColumn } from '../labels/columns.ts';
+import { findColumn, heading } from '../labels/columns.ts';
 import { comparisonNote, describeBaseline, formatMovement } from '../labels/comparison.ts';
 import { valueFormatter } from '../labels/format-value.ts';
 import { formatFigure } from '../labels/standing.ts';
@@ -18,7 +18,7 @@ import { isListed, movementOf } from '../results/compared.ts';
 import { findSelected, hasNothingToShow, nameMarks } from '../results/groups.ts';
 import { reductionNote } from '../results/plot.ts';
 import { TOTALS_LABEL } from './groups-export.ts';
-import { highlightOf, measureField } from './highlight.ts';
+import { highlightOf, measureField, rowHighlightOf } from './highlight.ts';
 import { rowsThatFit, Sheet, type SheetColumn } from './Sheet.tsx';
 import { shownColumns, type TableConfig } from './spec.ts';
 
@@ -58,12 +58,12 @@ function Records({
   result,
   box,
 }: TableProps<RowsResult>): ReactNode {
-  const total = onPage ? result.rowCount : result.rows.length;
+  const total = onPage ? Math.min(result.rowCount, config.topRows ?? Infinity) : result.rows.length;
   const note =
     total < result.rowCount
       ? `The first ${formatNumber(total)} of ${formatCount(result.rowCount, 'row')}`
       : undefined;
-  const paging = usePaging(total, rowsThatFit(box, result.rowCount, false), mode);
+  const paging = usePaging(total, rowsThatFit(box, note ? Infinity : total, false), mode);
   const { offset, limit } = paging;
   const askFor = useEffectEvent((page: Page) => onPage?.(page));
   useEffect(() => askFor({ offset, limit }), [offset, limit]);
@@ -72,6 +72,7 @@ function Records({
   const shown = shownColumns(config, columns);
   const rows = result.rows.slice(first, first + limit).map(([id, cells]) => ({
     id,
+    status: rowHighlightOf((field) => cells[field], config.highlights),
     cells: shown.map((column) => ({
       text: formatCell(cells[column.id], column, calendar.timeZone),
       status: highlightOf(cells[column.id] ?? null, column.id, config.highlights),
@@ -79,7 +80,7 @@ function Records({
   }));
   return (
     <Sheet
-      columns={shown.map(({ name, type }) => ({ label: name, numeric: type === 'number' }))}
+      columns={shown.map((it) => ({ label: heading(it), numeric: it.type === 'number' }))}
       rows={rows}
       box={box}
       mode={mode}
@@ -159,9 +160,11 @@ function Groups({
       { label: 'Change', numeric, text: change },
     ];
   });
+  const fields = config.measures.map(measureField);
   const rows = groups.slice(paging.offset, paging.offset + paging.limit).map((group) => ({
     ...group,
     chosen: group === chosen,
+    status: rowHighlightOf((field) => group.values[fields.indexOf(field)], config.highlights),
     cells: [
       { text: group.label },
       ...measures.map(({ text, status }) => ({ text: text(group), status: status?.(group) })),
@@ -173,7 +176,7 @@ function Groups({
 
   return (
     <Sheet
-      columns={[{ label: column.name, numeric: false }, ...measures]}
+      columns={[{ label: heading(column), numeric: false }, ...measures]}
       rows={rows}
       totals={totals}
       box={box}

@@ -4,7 +4,12 @@ import type { WidgetData, WidgetExport } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { earlierColumn, isListed, movementOf } from '../results/compared.ts';
 import { summaryOf } from '../results/groups.ts';
-import { exportedKey, exportedMeasures, withStandings } from '../results/summary-export.ts';
+import {
+  exportedColumn,
+  exportedKey,
+  exportedMeasures,
+  withStandings,
+} from '../results/summary-export.ts';
 import type { TableConfig } from './spec.ts';
 
 export const TOTALS_LABEL = 'All';
@@ -34,7 +39,7 @@ export function groupsExport({ config, columns, results }: WidgetData<TableConfi
   if (result && config.totals)
     rows.push([TOTALS_LABEL, ...cells({ ...result, values: result.totals })]);
   return withStandings(
-    { columns: [findColumn(columns, config.groupBy), ...header], rows },
+    { columns: [exportedColumn(findColumn(columns, config.groupBy), result), ...header], rows },
     [...listed, result].map((it) => it?.standing),
   );
 }

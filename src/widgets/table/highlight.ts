@@ -12,6 +12,7 @@ export const highlightSchema = z.object({
   /** Null while the rule is being written, when it matches nothing. */
   value: z.nullish(z.union([z.string(), z.number(), z.boolean()])),
   status: z.enum(['good', 'warning', 'bad']),
+  wholeRow: z.optional(z.boolean()),
 });
 export type Highlight = z.infer<typeof highlightSchema>;
 
@@ -51,4 +52,12 @@ export function highlightOf(
   rules: readonly Highlight[],
 ): Status | undefined {
   return rules.find((rule) => rule.field === field && matches(cell, rule))?.status;
+}
+
+/** The colour of a whole row, whose cells are looked up by field. */
+export function rowHighlightOf(
+  cellOf: (field: string) => Cell | undefined,
+  rules: readonly Highlight[],
+): Status | undefined {
+  return rules.find((rule) => rule.wholeRow && matches(cellOf(rule.field) ?? null, rule))?.status;
 }

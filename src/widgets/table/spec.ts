@@ -1,16 +1,19 @@
 import * as z from 'zod/mini';
 import type { Column, ColumnId } from '../../model/column.ts';
-import { sortSchema } from '../../model/query.ts';
+import { type Sort, sortSchema } from '../../model/query.ts';
 import type { Cell, Row } from '../../model/row.ts';
-import type { WidgetSpec } from '../contract.ts';
+import type { Page, WidgetSpec } from '../contract.ts';
 import { findColumn } from '../labels/columns.ts';
 import { comparisonSchema } from '../questions/comparison.ts';
 import {
   groupedTitle,
+  groupingOf,
   groupQuery,
   groupSchema,
+  isComparable,
   measuresSchema,
   rankSchema,
+  topSchema,
 } from '../questions/grouping.ts';
 import { COUNT } from '../questions/measure.ts';
 import {
@@ -40,6 +43,8 @@ const schema = z.object({
   totals: z._default(z.boolean(), true),
   columns: z.optional(z.array(z.string())),
   sort: z.optional(sortSchema),
+  /** Keeps only this many rows, from the top of their order. */
+  topRows: z.optional(topSchema),
   highlights: z._default(z.array(highlightSchema), []),
 });
 export type TableConfig = z.infer<typeof schema>;
@@ -48,6 +53,15 @@ export function shownColumns(config: TableConfig, columns: readonly Column[]): C
   return (
     config.columns?.map((id) => findColumn(columns, id)) ?? columns.slice(0, COLUMNS_BY_DEFAULT)
   );
+}
+
+function inValueOrder(sort: Sort, columns: readonly Column[]): Sort {
+  const { type, values } = findColumn(columns, sort.column);
+  return type === 'text' && values ? { ...sort, order: values.map(({ value }) => value) } : sort;
+}
+
+function within({ offset, limit }: Page, top = Infinity): Page {
+  return { offset, limit: Math.max(Math.min(limit, top - offset), 0) };
 }
 
 /** As many of the rows as fit in one message, each with only these cells. */
@@ -83,22 +97,24 @@ export const tableSpec: WidgetSpec<TableConfig> = {
   defaults: () => ({}),
   unfinished: ({ groupBy, columns }) =>
     !groupBy && columns?.length === 0 ? 'Choose the columns to show.' : undefined,
-  title: ({ measures, groupBy }, columns) =>
-    groupBy ? groupedTitle(measures, groupBy, columns) : 'Records',
+  title: (config, columns) =>
+    config.groupBy ? groupedTitle(config.measures, config, columns) : 'Records',
   queries: (config, columns, scope) => ({
     main: config.groupBy
       ? {
           kind: 'summary',
           measures: config.measures,
-          compare: config.compareWith,
+          compare: isComparable(groupingOf(config.groupBy, config, columns))
+            ? config.compareWith
+            : undefined,
           ...groupQuery(config, columns),
           ...selectionQuery(config, columns, scope),
         }
       : {
           kind: 'rows',
           filter: widgetFilter(config, columns, scope),
-          sort: config.sort && [config.sort],
-          ...(scope.page ?? FIRST_PAGE),
+          sort: config.sort && [inValueOrder(config.sort, columns)],
+          ...within(scope.page ?? FIRST_PAGE, config.topRows),
         },
   }),
   usedColumns: (config) =>

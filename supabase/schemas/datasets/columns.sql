@@ -1,4 +1,4 @@
--- A dataset's columns are a JSON array of {id, name, type, format?, formula?, lookup?, recorded?}.
+-- A dataset's columns are a JSON array of {id, name, type, format?, values?, formula?, lookup?, recorded?}.
 -- A row's cells are a JSON object keyed by column id, without its blanks.
 
 create function private.column_list(columns jsonb)
@@ -9,6 +9,31 @@ begin atomic
   from jsonb_array_elements(columns) with ordinality as listed (item, place);
 end;
 grant execute on function private.column_list to authenticated;
+
+-- The order and colours of a text column's values, as [{value, colour?}].
+create function private.checked_values(definition jsonb)
+returns jsonb language plpgsql set search_path = '' as $$
+declare
+  listed constant jsonb := nullif(nullif(definition -> 'values', 'null'), '[]');
+begin
+  if listed is null or definition ->> 'type' <> 'text' then
+    return null;
+  end if;
+  if jsonb_typeof(listed) <> 'array' or jsonb_array_length(listed) > 100 or length(listed::text) > 20000 then
+    perform private.refuse(422, 'A column can put at most 100 values in order, of 20,000 characters in all.');
+  end if;
+  perform private.refuse(422, 'Each of a column''s values must be listed once, as {"value": "High"}, and may have a "colour": '
+    'blue, orange, teal, pink, sky, yellow, purple, brown, red, green or grey.')
+  from jsonb_array_elements(listed) as item
+  having count(distinct item -> 'value') < count(*) or bool_or(
+    jsonb_typeof(item -> 'value') <> 'string'
+    or item ->> 'colour' not in ('blue', 'orange', 'teal', 'pink', 'sky', 'yellow', 'purple', 'brown', 'red', 'green', 'grey')
+  );
+  return (
+    select jsonb_agg(jsonb_build_object('value', item -> 'value', 'colour', item -> 'colour') order by place)
+    from jsonb_array_elements(listed) with ordinality as items (item, place)
+  );
+end $$;
 
 create function private.checked_column(definition jsonb)
 returns jsonb language plpgsql set search_path = '' as $$
@@ -23,7 +48,7 @@ begin
       'The type of "%s" must be text, number, boolean, date or datetime.', name
     ));
   end if;
-  if jsonb_typeof(definition -> 'format') not in ('object', 'null') or length(definition::text) > 10000 then
+  if jsonb_typeof(definition -> 'format') not in ('object', 'null') or length((definition - 'values')::text) > 10000 then
     perform private.refuse(422, format(
       'The name, format or formula of "%s" is malformed or too long.', left(name, 80)
     ));
@@ -33,6 +58,7 @@ begin
     'name', name,
     'type', definition -> 'type',
     'format', definition -> 'format',
+    'values', private.checked_values(definition),
     'formula', definition ->> 'formula',
     'lookup', private.checked_lookup(definition),
     'recorded', case when jsonb_typeof(definition -> 'recorded') = 'object' then definition -> 'recorded' end

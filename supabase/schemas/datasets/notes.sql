@@ -3,12 +3,12 @@
 
 create function private.checked_day(given text, name text) returns date language plpgsql set search_path = '' as $$
 begin
-  if coalesce(given, '') ~ '^\d{4}-\d\d-\d\d$' then
+  if coalesce(given, '') ~ '^(19|[2-9]\d)\d\d-\d\d-\d\d$' then
     return given::date;
   end if;
   raise invalid_datetime_format;
 exception when invalid_datetime_format or datetime_field_overflow then
-  perform private.refuse(422, format('A note''s "%s" must be a day, such as 2026-03-09.', name));
+  perform private.refuse(422, format('A note''s "%s" must be a day from 1900 on, such as 2026-03-09.', name));
 end $$;
 
 create function private.patched_note(dataset private.datasets, before jsonb, patch jsonb)
@@ -19,8 +19,10 @@ declare
   first_day constant date := private.checked_day(note ->> 'from', 'from');
   last_day constant date := case when note ? 'to' then private.checked_day(note ->> 'to', 'to') end;
 begin
-  if length(words) not between 1 and 120 then
-    perform private.refuse(422, 'A note needs a text of at most 120 characters.');
+  if words = '' then
+    perform private.refuse(422, 'A note needs a text.');
+  elsif length(words) > 120 then
+    perform private.refuse(422, 'A note can have at most 120 characters.');
   elsif last_day < first_day then
     perform private.refuse(422, 'A note cannot end before it begins.');
   elsif jsonb_typeof(note -> 'is_public') <> 'boolean' then
@@ -32,7 +34,7 @@ begin
     end if;
   end if;
   return jsonb_strip_nulls(jsonb_build_object(
-    'id', before -> 'id', 'author', before -> 'author', 'text', words, 'from', first_day, 'to', nullif(last_day, first_day),
+    'id', before -> 'id', 'author', private.own_name(), 'text', words, 'from', first_day, 'to', nullif(last_day, first_day),
     'is_public', coalesce(note -> 'is_public', 'false'),
     'series', case when note ? 'series' then
       jsonb_build_object('column', note #> '{series, column}', 'value', note #> '{series, value}')
@@ -40,7 +42,7 @@ begin
   ));
 end $$;
 
--- With an id, changes the fields that are given. Null takes one away.
+-- With an id, changes the fields that are given. Null takes one away. Whoever saves a note is its author.
 create function public.save_note(dataset uuid, note jsonb, mutation uuid default null)
 returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
@@ -63,7 +65,7 @@ begin
   end if;
 
   saved := private.patched_note(target, coalesce(
-    target.notes -> place, jsonb_build_object('id', gen_random_uuid(), 'author', private.own_name())
+    target.notes -> place, jsonb_build_object('id', gen_random_uuid())
   ), note);
   update private.datasets
   set notes = case when place is null then notes || saved else jsonb_set(notes, array[place::text], saved) end

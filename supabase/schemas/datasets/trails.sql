@@ -1,7 +1,8 @@
 -- Who changed a record. An import notes nothing: what it did is the difference between two versions,
 -- for as long as both are kept. Edits and feeds rewrite a version in place, so each leaves a step in
 -- that version's trail: {at, by, was}, where `was` holds the former cells, or is absent for a new
--- record. The first step also says where the version came from, until it drops off the trail:
+-- record. A full trail makes one step, with a `count`, of those that follow its first. The first also
+-- says where the version came from:
 --   follows   the version of an earlier generation, which has a trail of its own
 --   since     when this version was first written, by an import or by a release that kept no trail
 
@@ -21,13 +22,17 @@ create function private.next_trail(
     when existing.trail is null then jsonb_build_array(step || jsonb_build_object('was', was, 'since', existing.written_at))
     when most = 1 or octet_length(existing.trail::text) > 20000 then jsonb_build_array(step || jsonb_build_object('was', was))
     when jsonb_array_length(existing.trail) < most then existing.trail || (step || jsonb_build_object('was', was))
-    else existing.trail - 0 || (step || jsonb_build_object('was', was))
+    else jsonb_set(existing.trail - 1, '{1}', jsonb_build_object(
+      'at', existing.trail #> '{2, at}',
+      'count', coalesce((existing.trail #>> '{1, count}')::bigint, 1) + 1,
+      'was', (existing.trail #> '{2, was}') || (existing.trail #> '{1, was}')
+    )) || (step || jsonb_build_object('was', was))
   end
 $$;
 
 -- {column: [before, after]}.
 create function private.cell_changes(was jsonb, cells jsonb) returns jsonb language sql immutable set search_path = ''
-return (select jsonb_object_agg(key, jsonb_build_array(value, cells -> key)) from jsonb_each(was));
+return (select jsonb_object_agg(key, jsonb_build_array(value, cells -> key)) from jsonb_each(was) where value <> coalesce(cells -> key, 'null'));
 
 -- The version that one took the place of. A replace gives a row a new id, and then its key tells.
 create function private.version_before(
@@ -40,7 +45,7 @@ create function private.version_before(
   limit 1
 $$;
 
--- A record's latest changes, the newest first: [{at, by, import, kind, cells}]. The kind is `changed`,
+-- A record's latest changes, the newest first: [{at, by, import, count, kind, cells}]. The kind is `changed`,
 -- with `cells`; `added`; or `written`, if what came before is no longer known.
 create function public.read_row_changes(dataset uuid, id bigint)
 returns jsonb language plpgsql stable security definer set search_path = ''

@@ -97,8 +97,8 @@ end $$;
 
 create trigger pass_calendar_to_audiences after update on private.workspaces
 for each row when (
-  (old.time_zone, old.week_start, old.fiscal_year_start, old.working_days, old.holidays)
-  <> (new.time_zone, new.week_start, new.fiscal_year_start, new.working_days, new.holidays)
+  (old.time_zone, old.week_start, old.fiscal_year_start, old.working_days, old.holidays, old.locale)
+  is distinct from (new.time_zone, new.week_start, new.fiscal_year_start, new.working_days, new.holidays, new.locale)
 )
 execute function private.pass_calendar_to_audiences();
 

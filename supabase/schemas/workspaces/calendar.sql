@@ -3,19 +3,21 @@ create function private.calendar_of(workspace uuid) returns jsonb language sql s
 return (
   select jsonb_build_object(
     'timeZone', time_zone, 'weekStart', week_start,
-    'fiscalYearStart', fiscal_year_start, 'workingDays', working_days, 'holidays', holidays
+    'fiscalYearStart', fiscal_year_start, 'workingDays', working_days, 'holidays', holidays, 'locale', locale
   )
   from private.workspaces where id = workspace
 );
 
 -- Changes only what is given. Holidays are added and removed, so that two people's changes both count.
+-- An empty locale goes back to each reader's own.
 create function public.update_calendar(
   workspace uuid,
   fiscal_year_start integer default null,
   working_days integer[] default null,
   add_holidays date[] default '{}',
   remove_holidays date[] default '{}',
-  mutation uuid default null
+  mutation uuid default null,
+  locale text default null
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   changed private.workspaces;
@@ -32,8 +34,12 @@ begin
   end if;
   perform private.refuse(422, 'A holiday must be a date from the year 1900 to 9999.')
   from unnest(add_holidays) as day where (day between '1900-01-01' and '9999-12-31') is not true;
+  if locale !~ '^([a-z]{2}(-[A-Z]{2})?)?$' then
+    perform private.refuse(422, 'A locale is a language and a country, such as en-GB or de-DE.');
+  end if;
 
   update private.workspaces as kept set
+    locale = nullif(coalesce(update_calendar.locale, kept.locale), ''),
     fiscal_year_start = coalesce(update_calendar.fiscal_year_start, kept.fiscal_year_start),
     working_days = array(select distinct unnest(coalesce(update_calendar.working_days, kept.working_days)) order by 1),
     holidays = array(select unnest(holidays || add_holidays) except select unnest(remove_holidays) order by 1)

@@ -21,7 +21,8 @@ create table private.workspaces (
   -- See workspaces/calendar.sql.
   fiscal_year_start integer not null default 1,
   working_days integer[] not null default '{1, 2, 3, 4, 5}',
-  holidays date[] not null default '{}'
+  holidays date[] not null default '{}',
+  locale text
 );
 
 create table private.members (
@@ -96,7 +97,7 @@ for select to authenticated using (
 create view public.workspaces with (security_invoker) as
 select
   id, name, time_zone, week_start, created_at, allows_sharing, requires_second_factor, joining_domains,
-  fiscal_year_start, working_days, holidays
+  fiscal_year_start, working_days, holidays, locale
 from private.workspaces;
 
 create function private.own_name() returns text language sql stable set search_path = ''

@@ -7,6 +7,7 @@ import { Checkbox } from '../../../ui/Checkbox.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { client } from '../../state/client.ts';
 import { Holidays } from './Holidays.tsx';
+import { localeOptions } from './locales.ts';
 import { Setting, SettingGroup } from './Setting.tsx';
 import styles from './settings.module.css';
 
@@ -17,6 +18,8 @@ const MONTHS = Array.from({ length: 12 }, (_, index) => ({
   value: String(index + 1),
   label: formatTime(Date.UTC(2000, index), { month: 'long', timeZone: 'UTC' }),
 }));
+
+const OWN_LOCALE = 'own';
 
 interface CalendarSettingsProps {
   workspace: Workspace;
@@ -58,6 +61,24 @@ export function CalendarSettings({
           options={zoneOptions(workspace.time_zone)}
           disabled={disabled}
           onChange={(time_zone) => onUpdate({ time_zone })}
+        />
+      </Setting>
+      <Setting
+        title="Numbers and dates"
+        description="How they are written and typed here, and on screens, links and messages."
+      >
+        <Select
+          aria-label="Numbers and dates"
+          className={styles.control}
+          value={workspace.locale ?? OWN_LOCALE}
+          options={[
+            { value: OWN_LOCALE, label: 'As each device writes them' },
+            ...localeOptions(workspace.locale),
+          ]}
+          disabled={disabled}
+          onChange={(it) =>
+            it === OWN_LOCALE ? change({ locale: '' }, { locale: null }) : change({ locale: it })
+          }
         />
       </Setting>
       <Setting title="Week starts on" description="For weekly totals and “this week”.">

@@ -20,7 +20,7 @@ export interface DatasetSample {
 
 /** The settings that name columns. Others hold people's data, which may look like an id. */
 const COLUMN_KEYS = new Set(
-  'column per by groupBy splitBy dateColumn x y columns field'.split(' '),
+  'column per by groupBy splitBy thenBy dateColumn x y columns field'.split(' '),
 );
 
 /** The settings that change when some columns take the place of others. */

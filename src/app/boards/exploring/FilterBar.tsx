@@ -1,8 +1,14 @@
 import { useAtomValue } from 'jotai';
 import { MousePointerClick, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { conjuncts, datasetsOf } from '../../../client/boards/narrowing.ts';
-import type { BoardView, Widget } from '../../../model/board.ts';
+import { datasetsOf } from '../../../client/boards/narrowing.ts';
+import {
+  type Board,
+  type BoardView,
+  type Pinned,
+  pinnedSchema,
+  type Widget,
+} from '../../../model/board.ts';
 import { isTemporal } from '../../../model/column.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -16,14 +22,17 @@ import { calendarAtom } from '../../state/atoms.ts';
 import { useBoard } from '../board-context.ts';
 import styles from './FilterBar.module.css';
 import { FilterPopover } from './FilterPopover.tsx';
+import { placeOfPin, separateFilters } from './pinned.ts';
+import { PinChoice, PinnedFilter } from './PinnedFilters.tsx';
 import type { Exploration } from './use-board-view.ts';
 
 interface FilterBarProps {
+  board: Board;
   widgets: ReadonlyMap<string, Widget>;
   exploration: Exploration;
 }
 
-export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
+export function FilterBar({ board, widgets, exploration }: FilterBarProps): ReactNode {
   const { view, setView, isPersonal, isUnreadable } = exploration;
   const { boardId, editor } = useBoard();
   const { timeZone } = useAtomValue(calendarAtom);
@@ -35,6 +44,10 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
   const hasDates = datasetIds.some((id) =>
     datasets.get(id)?.columns.some(({ type }) => isTemporal(type)),
   );
+  // One whose column is gone is dropped with the next change to them.
+  const pins = pinnedSchema
+    .parse(board.default_view.pinned)
+    .filter((it) => datasets.get(it.dataset)?.columns.some(({ id }) => id === it.column));
 
   function saveAsDefault(): void {
     // Saved, a picked mark is a filter like any other, which narrows its own widget too.
@@ -54,8 +67,23 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
           onChange={(range) => setView({ ...view, range })}
         />
       )}
+      {pins.map((pin) => (
+        <PinnedFilter
+          key={`${pin.dataset} ${pin.column}`}
+          pin={pin}
+          view={view}
+          onChange={setView}
+        />
+      ))}
       <FilterPopover datasetIds={datasetIds} view={view} onChange={setView} />
-      <Chips view={view} onChange={setView} />
+      {editor && (
+        <PinChoice
+          datasetIds={datasetIds}
+          pins={pins}
+          onChange={(pinned) => editor.patch(boardId, { default_view: { pinned } })}
+        />
+      )}
+      <Chips view={view} pins={pins} onChange={setView} />
       {isPersonal && (
         <div className={styles.personal}>
           {!isPresenting && !isFollowing && <span className="muted">Only you see this view.</span>}
@@ -86,21 +114,22 @@ export function FilterBar({ widgets, exploration }: FilterBarProps): ReactNode {
   );
 }
 
-/** One for each condition that can be taken away by itself. A picked mark is one. */
+/** One for each condition that no dropdown shows. */
 export function Chips({
   view,
+  pins = [],
   onChange,
 }: {
   view: BoardView;
+  pins?: Pinned[];
   onChange: (view: BoardView) => void;
 }): ReactNode {
   const datasets = useAtomValue(datasetsAtom);
   const { timeZone } = useAtomValue(calendarAtom);
-  const chips = view.filters.flatMap((it) =>
-    it.widget ? [it] : conjuncts(it.filter).map((filter) => ({ ...it, filter })),
-  );
+  const chips = separateFilters(view);
 
   return chips.map((chip, index) => {
+    if (pins.some((pin) => placeOfPin(chips, pin) === index)) return null;
     const columns = datasets.get(chip.dataset)?.columns;
     const text = columns
       ? describeFilter(chip.filter, withInferredTypes(columns), timeZone)

@@ -8,7 +8,7 @@ import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
 import { Skeleton } from '../../../ui/Skeleton.tsx';
 import type { ViewProps } from '../../../widgets/contract.ts';
-import type { WidgetKind } from '../../../widgets/specs.ts';
+import { SPECS, type WidgetKind } from '../../../widgets/specs.ts';
 import { WidgetView } from '../../../widgets/views.ts';
 import styles from './WidgetFrame.module.css';
 
@@ -28,6 +28,8 @@ interface WidgetFrameProps extends Pick<PublishedWidget, 'id' | 'title' | 'isBar
   /** Beside the title. */
   note?: string;
   isPartlyFiltered?: boolean;
+  /** Marks it quietly, where something else says what is late. */
+  isLate?: boolean;
   isPicturePending?: boolean;
   actions?: ReactNode;
   /** Below the view, for whatever makes its numbers doubtful. */
@@ -41,6 +43,8 @@ interface WidgetFrameProps extends Pick<PublishedWidget, 'id' | 'title' | 'isBar
  */
 export function WidgetFrame(props: WidgetFrameProps): ReactNode {
   const { id, title, isBare, body, source, mode, note } = props;
+  const verdict =
+    mode === 'wall' && body.status === 'ready' ? SPECS[body.kind].verdict?.(body) : undefined;
   return (
     <figure
       aria-label={title}
@@ -48,6 +52,7 @@ export function WidgetFrame(props: WidgetFrameProps): ReactNode {
       className={clsx(styles.frame, props.className)}
       data-widget={id}
       data-bare={isBare || undefined}
+      data-status={verdict?.status}
       data-warned={props.warning ? true : undefined}
     >
       <figcaption className={styles.caption}>
@@ -58,6 +63,11 @@ export function WidgetFrame(props: WidgetFrameProps): ReactNode {
         {props.isPartlyFiltered && (
           <span role="img" aria-label={NOT_FILTERED} title={NOT_FILTERED} className={styles.flag}>
             <FunnelX aria-hidden />
+          </span>
+        )}
+        {props.isLate && (
+          <span role="img" aria-label="Late" className={styles.flag}>
+            <ClockAlert aria-hidden />
           </span>
         )}
         {props.actions}
@@ -105,7 +115,7 @@ export function LateBadge({
 }: NonNullable<PublishedWidget['late']>): ReactNode {
   const subject = `${parts ?? dataset ?? 'Data'}:`;
   return (
-    <Badge tone="warning" icon={ClockAlert} className={styles.late} data-late>
+    <Badge tone="warning" icon={ClockAlert} className={styles.late}>
       {/* Where room is short, a dataset's name gives way. A part's is the news, and gets a line. */}
       <span className={styles.lateText} data-wraps={parts && true} title={`${subject} ${text}`}>
         <span className="truncate">{subject}</span> {text}

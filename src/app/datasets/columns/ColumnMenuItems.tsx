@@ -1,4 +1,4 @@
-import { KeyRound, Link2, Pencil, Replace, SquareFunction, Trash2 } from 'lucide-react';
+import { KeyRound, Link2, Palette, Pencil, Replace, SquareFunction, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isStored, type Column } from '../../../model/column.ts';
 import { MenuItem, MenuSeparator } from '../../../ui/Menu.tsx';
@@ -11,6 +11,11 @@ export function ColumnMenuItems({ column, open }: { column: Column; open: OpenPa
       <MenuItem icon={Pencil} onSelect={() => open({ kind: 'column', column })}>
         {column.type === 'number' ? 'Rename or format…' : 'Rename…'}
       </MenuItem>
+      {column.type === 'text' && (
+        <MenuItem icon={Palette} onSelect={() => open({ kind: 'values', column })}>
+          Order and colours…
+        </MenuItem>
+      )}
       {isStored(column) && (
         <>
           <MenuItem icon={Replace} onSelect={() => open({ kind: 'type', column })}>

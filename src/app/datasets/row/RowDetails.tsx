@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
 import type { ReactNode } from 'react';
 import type { Column } from '../../../model/column.ts';
-import { formatCell } from '../../../model/format.ts';
+import { currentLocale, formatCell, formatCount } from '../../../model/format.ts';
 import { FIRST_DRAFT_ROW_ID, type Cell, type RowEvent, type RowId } from '../../../model/row.ts';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Spinner } from '../../../ui/Spinner.tsx';
@@ -74,7 +74,7 @@ export function RowDetails({ datasetId, rowId }: { datasetId: string; rowId: Row
                   </p>
                 );
               })}
-              {event.kind === 'changed' && changed.length === 0 && (
+              {event.kind === 'changed' && changed.length === 0 && !event.count && (
                 <p className="muted">In a column that is gone.</p>
               )}
               {event.kind === 'written' && (
@@ -84,11 +84,13 @@ export function RowDetails({ datasetId, rowId }: { datasetId: string; rowId: Row
           );
         })}
       </ol>
+      {events?.at(-1)?.kind === 'changed' && <p className="muted">Earlier changes are not kept.</p>}
     </Stack>
   );
 }
 
-function authorOf({ by, import: source }: RowEvent): string {
+function authorOf({ by, count, import: source }: RowEvent): string {
+  if (count) return `in ${formatCount(count, 'edit')}, which are not kept one by one`;
   if (source) return `by an import: ${source}, from ${by}`;
   return by ? `by ${by}` : 'by an earlier import or edit';
 }
@@ -96,7 +98,8 @@ function authorOf({ by, import: source }: RowEvent): string {
 /** In full, since a format may round a change away, and the column may have had another type then. */
 function showFormer(cell: Cell, { type }: Column, timeZone: string): string {
   if (cell === null) return 'blank';
-  if (typeof cell === 'number') return cell.toLocaleString('en-US', { maximumFractionDigits: 20 });
+  if (typeof cell === 'number')
+    return cell.toLocaleString(currentLocale(), { maximumFractionDigits: 20 });
   const isTime = (type === 'date' || type === 'datetime') && /^\d{4}-\d\d-\d\d/.test(String(cell));
   if (isTime)
     return formatCell(cell, { type: String(cell).includes('T') ? 'datetime' : 'date' }, timeZone);

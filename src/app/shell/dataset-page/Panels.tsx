@@ -5,6 +5,7 @@ import { CadenceDialog } from '../../datasets/CadenceDialog.tsx';
 import { ColumnDialog } from '../../datasets/columns/ColumnDialog.tsx';
 import { FormulaDialog } from '../../datasets/columns/FormulaDialog.tsx';
 import { LookupDialog } from '../../datasets/columns/LookupDialog.tsx';
+import { ValueOrderDialog } from '../../datasets/columns/ValueOrderDialog.tsx';
 import { DeleteColumnDialog, DeleteDatasetDialog } from '../../datasets/DeleteDialogs.tsx';
 import type { Panel } from '../../datasets/panel.ts';
 import { RowPanel } from '../../datasets/row/RowPanel.tsx';
@@ -40,6 +41,8 @@ export function Panels({ dataset, panel, onClose }: PanelsProps): ReactNode {
       return <FormulaDialog {...own} column={panel.column} />;
     case 'lookup':
       return <LookupDialog {...own} column={panel.column} />;
+    case 'values':
+      return <ValueOrderDialog datasetId={dataset.id} column={panel.column} onClose={onClose} />;
     case 'delete-column':
       return <DeleteColumnDialog {...own} column={panel.column} />;
     case 'metrics':
