@@ -127,9 +127,10 @@ test('three depots upload at once, one corrects its week, and a fourth browser h
 
     const tv = await newBrowser();
     await pairWall(team, tv, [board]);
-    await expect(figure(tv, 'All')).toContainText(late);
-    const name = figure(tv, 'All').getByText('Nice:');
-    expect(await name.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+    const banner = tv.getByRole('status');
+    await expect(banner).toContainText(late);
+    await expect(figure(tv, 'All').getByRole('img', { name: 'Late' })).toBeVisible();
+    expect(await banner.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
   });
 });
 

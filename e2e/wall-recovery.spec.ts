@@ -89,11 +89,12 @@ for (const hasRunner of [true, false]) {
           `update private.datasets set updated_at = now() - interval '190 min' where true`,
         );
         await call(team.owner, 'update_dataset', { dataset, patch: { cadence_seconds: 3600 } });
-        await expect(rows).toContainText('Orders: no update for 3 h');
+        await expect(tv.getByRole('status')).toHaveText('Orders: no update for 3 h');
+        await expect(rows.getByRole('img', { name: 'Late' })).toBeVisible();
         await expect(tv.getByRole('alert')).toBeHidden();
         await addRow(team, dataset);
         await expect(rows).toContainText('5');
-        await expect(rows).not.toContainText('no update');
+        await expect(tv.getByRole('status')).toBeHidden();
       });
 
       await test.step('its worker crashes, if it has one', async () => {

@@ -48,11 +48,11 @@ const REPLACEMENTS: [module: RegExp, code: string][] = [
     /recharts.es6.component.Label(List)?\.js$/,
     empty(`
       CartesianLabelFromLabelProp isLabelContentAFunction isPolarViewBox Label LabelList
-      LabelListFromLabelProp SetLabelListClipArea PolarLabelFromLabelProp
+      LabelListFromLabelProp PolarLabelFromLabelProp
     `) +
       passing(`
         CartesianLabelContextProvider CartesianLabelListContextProvider
-        PolarLabelContextProvider PolarLabelListContextProvider
+        PolarLabelContextProvider PolarLabelListContextProvider SetLabelListClipArea
       `),
   ],
   // The app calls no Edge Function, and listens to no table.

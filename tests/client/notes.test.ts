@@ -40,6 +40,10 @@ test('a note is on every chart over its time, and follows changes and filters', 
   board.showRange({ kind: 'between', from: '2026-03-04', to: '2026-03-31' });
   await expect.poll(notesOn('Months')).toEqual(['Bo: Ill 2026-03-01 2026-03-01']);
 
+  await pin({ text: 'Away', from: '2026-03-05', series: { column: OWNER, value: 'ana' } });
+  board.filterBy(deals, is(OWNER, 'Ana'));
+  await expect.poll(() => notesOn('Months')()?.at(-1)).toBe('ana: Away 2026-03-01 2026-03-01');
+
   await call(team.owner, 'delete_note', { dataset: deals, note: id });
   await expect(pin({ id, text: 'Again' })).rejects.toThrow('has been deleted');
 });
@@ -51,7 +55,9 @@ test('a link gets only the notes that their authors made public, and of its own 
   const id = await pin({ text: 'Strike', from, is_public: true });
   await pin({ text: 'SECRET', from });
   await pin({ text: 'SECRET', from, is_public: true, series: { column: OWNER, value: 'Bo' } });
-  const view = { filters: [{ dataset: deals, filter: is(OWNER, 'Ana') }] };
+  // Only Ana has deals of these sizes, and the filter does not name her.
+  const filter = { column: AMOUNT, op: 'in', values: [400, 500] };
+  const view = { filters: [{ dataset: deals, filter }] };
   const { token } = await call(team.owner, 'create_share', { board: board.board, view });
   const visitor = visitLink(server, token);
   const shown = () => visitor.widgets().Days?.drawing.results.main.notes.map(({ text }) => text);
@@ -69,6 +75,7 @@ test('what is wrong with a note is named', async () => {
     [{ text: ' ' }, 'needs a text'],
     [{ text: 'x'.repeat(121) }, 'at most 120'],
     [{ from: '5/3/2026' }, '"from" must be a day'],
+    [{ from: '0026-03-05' }, 'from 1900 on'],
     [{ to: '2026-02-30' }, '"to" must be a day'],
     [{ to: '2026-03-04' }, 'cannot end before'],
     [{ is_public: 'no' }, 'true or false'],

@@ -20,7 +20,17 @@ test('each change leaves the rest of the calendar alone', async () => {
   });
 });
 
+test('a locale stays until it is emptied', async () => {
+  const stored = async () => (await owner.from('workspaces').select().single()).data.locale;
+  await update({ locale: 'de-DE' });
+  await update({ fiscal_year_start: 1 });
+  expect(await stored()).toBe('de-DE');
+  await update({ locale: '' });
+  expect(await stored()).toBeNull();
+});
+
 test.each([
+  [{ locale: 'German' }, 'such as en-GB'],
   [{ fiscal_year_start: 13 }, 'from 1 (January) to 12'],
   [{ working_days: [] }, 'at least one working day'],
   [{ working_days: [0] }, 'at least one working day'],

@@ -23,7 +23,9 @@ async function stocked(key = ['Item']) {
   const edit = (...rows) => call(ben, 'edit_records', { dataset, rows });
   const changes = async (item = 'pens') =>
     (await call(ben, 'read_row_changes', { dataset, id: await idOf(item) })).map((it) =>
-      [it.kind, it.import ?? it.by, it.cells && JSON.stringify(it.cells)].filter(Boolean).join(' '),
+      [it.kind, it.import ?? it.by ?? it.count, it.cells && JSON.stringify(it.cells)]
+        .filter(Boolean)
+        .join(' '),
     );
   return { server, team, dataset, load, edit, changes };
 }
@@ -89,7 +91,13 @@ test('it is bounded, and blames nobody for what it has forgotten', async () => {
   const { server, load, edit, changes } = await stocked();
   for (let count = 2; count <= 14; count++) await edit({ id: 1, c2: count });
   const kept = await changes();
-  expect([kept.length, kept.at(-1)]).toEqual([10, 'changed Ben {"c2":[4,5]}']);
+  expect(kept).toHaveLength(11);
+  expect(kept.slice(-4)).toEqual([
+    'changed Ben {"c2":[6,7]}',
+    'changed 4 {"c2":[2,6]}',
+    'changed Ben {"c2":[1,2]}',
+    'added first.csv',
+  ]);
 
   for (let week = 1; week <= 9; week++) await load('merge', [['ink', week]], `${week}.csv`);
   await maintain(server);

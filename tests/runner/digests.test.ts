@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { setLocale } from '../../src/model/format.ts';
 import { addService, founded, jobsByHand, rowOf } from '../support/background.ts';
 import { startMailServer } from '../support/mail.ts';
 import { createBoardOf, visitLink } from '../support/publishing.ts';
@@ -7,12 +8,12 @@ import { call } from '../support/team.ts';
 
 const MONDAY = '2026-03-16T00:00Z';
 
-async function scheduled() {
+async function scheduled(own?: object) {
   const { server, team } = await founded();
   const mail = await startMailServer();
   onTestFinished(mail.stop);
   const { deals, won } = await createSales(team);
-  const widgets = {
+  const widgets = own ?? {
     Won: ['number', { measure: won, compare: true }],
     Quota: ['progress', { measure: won, pace: true }],
     Reps: ['leaderboard', { measure: won, groupBy: OWNER, rankBy: 'percent' }],
@@ -68,7 +69,7 @@ test('a digest has the board’s figures in words, and a frozen link to the same
       '░░░░░░░░░░ Mar 1, 2026: 0',
       '██████████ Week of Mar 2, 2026: 700',
       '██████░░░░ Week of Mar 9, 2026: 400',
-      '░░░░░░░░░░ Week of Mar 16, 2026 (so far): 0',
+      '░░░░░░░░░░ Week of Mar 16, 2026 (so far): 0\nFirst week only from Mar 1 · Current week so far',
     ].join('\n'),
     'Stages\nStage | Total Amount\nWon | 1,100\nLost | 700\nAll | 1,800',
     'Largest\nOwner | Amount\nBo | 600\nAna | 500\nAna | 400\nBo | 200\nAna | 100',
@@ -150,4 +151,21 @@ test('it is due by the workspace’s clocks: once when they skip its time, and o
   ]);
   await save({ id, day_of_month: 31, time: '18:00' });
   expect(await turnsAfter('2026-01-31T18:00', 2)).toEqual(['2026-02-28T17:00', '2026-03-31T16:00']);
+});
+
+test('a pivot and a funnel are told too, in the workspace’s way of writing numbers', async () => {
+  const measure = { op: 'sum', column: AMOUNT };
+  const { team, mail, emailOf, save, comeDue } = await scheduled({
+    Pivot: ['pivot', { measure, groupBy: OWNER, splitBy: STAGE }],
+    Funnel: ['funnel', { measure, groupBy: STAGE }],
+  });
+  await call(team.owner, 'update_calendar', { workspace: team.workspace, locale: 'de-DE' });
+  onTestFinished(() => setLocale(undefined));
+  await save({ destinations: [await emailOf(team.owner)] });
+  await comeDue();
+  const { body } = await mail.next('ada@example.com');
+  expect(body.split('\n\n').slice(2, 4)).toEqual([
+    'Pivot\nOwner | Won | Lost | Total\nAna | 900 | 100 | 1.000\nBo | 200 | 600 | 800\nTotal | 1.100 | 700 | 1.800',
+    'Funnel\n██████████ Won: 1.100\nLost 700, left out',
+  ]);
 });

@@ -38,8 +38,10 @@ afterEach(cleanup);
 /** Opens an editor that, as on a board, is shown its own patches. It gives the list of them. */
 async function openEditor(kind, settings = {}) {
   const patches = [];
+  // A funnel starts with a count, and the others with this.
+  const start = { measure: sum(REVENUE), ...newWidget(kind, columns, []).config };
   function Host() {
-    const [config, setConfig] = useState({ ...newWidget(kind, columns, []).config, ...settings });
+    const [config, setConfig] = useState({ ...start, ...settings });
     const stored = { kind, config, title: '', dataset_id: 'd', file_id: 'f' };
     const { widget, problem } = readWidget(stored, columns, metrics);
     expect(problem?.repair, 'settings that the schema refuses').toBeUndefined();
@@ -92,7 +94,7 @@ const BY_REGION = { groupBy: REGION };
 const TARGETED = { ...BY_REGION, measure: WON, measures: [WON] };
 
 const SERIES = ['line', 'area', 'bar'];
-const ONE_MEASURE = ['number', 'donut', 'progress', 'leaderboard'];
+const ONE_MEASURE = ['number', 'donut', 'funnel', 'progress', 'leaderboard', 'pivot'];
 const WITH_DATA = WIDGET_KINDS.filter((kind) => SPECS[kind].needs === 'dataset');
 
 /** What is tried: `[name, the settings before, the steps, what they patch in all]`, by kind. */
@@ -138,6 +140,36 @@ const USES = [
     ['a pace by working days', { cumulative: true, pace: true }, [flip('Count working days only')], { workingDays: true }],
     ['no pace', { cumulative: true, pace: true, range: MONTH }, [flip(/^Track the pace/)], { pace: false }],
   ]],
+  [[...SERIES, 'table', 'donut', 'leaderboard'], [
+    ['bins', { groupBy: UNITS }, [choose('Numbers', 'In bins')], { bin: 'auto' }],
+    ['a bin’s width', { groupBy: REVENUE, bin: 'auto' }, [type('Width of a bin', '$2.5k')], { bin: 2500 }],
+    ['another column, which drops the bins', { groupBy: UNITS, bin: 5 }, [choose('Group by', 'Revenue')], { groupBy: REVENUE, bin: null }],
+  ]],
+  [SERIES, [
+    ['weekdays', { groupBy: DAY }, [choose('Time step', 'By weekday')], { unit: 'weekday' }],
+    ['series by bins', { splitBy: UNITS }, [choose('Numbers', 'In bins')], { splitBin: 'auto' }],
+    ['a second axis', { measures: [COUNT, sum(UNITS)] }, [flip(/second axis$/)], { secondAxis: true }],
+    ['bounds', {}, [press('Axis and reference lines'), type('Axis from', '10'), type('Axis to', '2k')], { axisMin: 10, axisMax: 2000 }],
+    ['a reference line', {}, [press('Axis and reference lines'), press('Add a reference line'), type('Line at', '5'), type('Name of the line', 'Cap')], { references: [{ value: 5, label: 'Cap' }] }],
+  ]],
+  [['progress'], [
+    ['a gauge', {}, [click('radio', 'Gauge')], { style: 'gauge' }],
+  ]],
+  [['funnel'], [
+    ['stages', {}, [choose('Stages', 'Paid')], { groupBy: PAID, exits: null }],
+    ['rows that have passed the earlier stages', {}, [choose('A row counts in', 'Its stage and all before it')], { passed: true }],
+    ['a way out', { exits: ['East'] }, [press('East'), click('checkbox', 'West')], { exits: ['East', 'West'] }],
+  ]],
+  [['pivot'], [
+    ['rows by time', { splitBy: null }, [choose('Rows', 'Shipped'), choose('Time step', 'By hour of day')], { groupBy: SHIPPED, unit: 'hour-of-day' }],
+    ['a second level', { splitBy: null }, [choose('Then by', 'Day'), choose('Time step', 'By month')], { thenBy: DAY, thenUnit: 'month' }],
+    ['columns by time', { splitBy: null }, [choose('Columns', 'Day'), choose('Time step', 'By weekday')], { splitBy: DAY, splitUnit: 'weekday' }],
+    ['rows in bins', { groupBy: UNITS }, [choose('Numbers', 'In bins')], { bin: 'auto' }],
+    ['a second level in bins', { thenBy: UNITS }, [choose('Numbers', 'In bins')], { thenBin: 'auto' }],
+    ['columns in bins', { splitBy: UNITS }, [choose('Numbers', 'In bins')], { splitBin: 'auto' }],
+    ['a ranking', BY_REGION, [choose('Order', 'Largest first'), type('Keep the top', '3')], { order: 'largest', top: 3 }],
+    ['its look', {}, [flip(/heat map/), flip('Totals'), choose('Show', 'Percent of row')], { heat: true, totals: false, percentOf: 'row' }],
+  ]],
   [['line', 'area'], [
     ['gaps', {}, [choose('Where there is no data', 'Draw across')], { gaps: 'connect' }],
   ]],
@@ -145,7 +177,7 @@ const USES = [
     ['an orientation', {}, [click('radio', 'Horizontal')], { horizontal: true }],
   ]],
   [['bar', 'table'], [
-    ['an order', BY_REGION, [choose('Order', 'By name')], { order: 'label' }],
+    ['an order', BY_REGION, [choose('Order', 'By name or order')], { order: 'label' }],
     ['a top', BY_REGION, [type('Keep the top', '3')], { top: 3 }],
     ['no top', { ...BY_REGION, top: 3 }, [type('Keep the top', '')], { top: null }],
     ['“Other”', { ...BY_REGION, top: 3 }, [flip(/^Show the rest/)], { other: false }],
@@ -171,6 +203,8 @@ const USES = [
     ['no sort', { sort: { column: UNITS, descending: true } }, [choose('Sort by', 'Order of arrival')], { sort: null }],
     ['a colour rule', {}, [press('Add rule'), choose('Operator', '<'), type('Value', '5'), choose('Colour', 'Bad (red)')], { highlights: [{ ...RULE, op: 'lt', status: 'bad' }] }],
     ['a rule’s column', { highlights: [RULE] }, [choose('Column', 'Region')], { highlights: [{ field: REGION, op: 'is', status: 'good' }] }],
+    ['a rule for the whole row', { highlights: [RULE] }, [click('checkbox', 'Whole row')], { highlights: [{ ...RULE, wholeRow: true }] }],
+    ['the top rows', {}, [type('Keep the top', '6')], { topRows: 6 }],
     ['one rule less', { highlights: [RULE] }, [press('Remove rule')], { highlights: [] }],
   ]],
   [['text'], [
@@ -230,6 +264,7 @@ const USES = [
     ['yes or no', { filter: EAST }, [choose('Column', 'Paid'), choose('Value', 'No')], { filter: { all: [{ column: PAID, op: 'is', value: false }] } }],
     ['a day', { filter: EAST }, [choose('Column', 'Day'), choose('Operator', 'is before'), type('Value', '2026-06-01')], { filter: { all: [{ column: DAY, op: 'lt', value: '2026-06-01' }] } }],
     ['a time on the workspace’s clock', { filter: { column: SHIPPED, op: 'blank' } }, [choose('Operator', 'is before'), type('Value', '2026-06-01T09:30')], { filter: { all: [{ column: SHIPPED, op: 'lt', value: '2026-06-01T07:30:00.000Z' }] } }],
+    ['weekdays', { filter: { column: DAY, op: 'blank' } }, [choose('Operator', 'falls on'), press(/^Mon, Tue/), click('checkbox', 'Fri')], { filter: { all: [{ column: DAY, op: 'falls-on', cycle: 'weekday', places: [1, 2, 3, 4] }] } }],
     ['“or”', { filter: { all: [EAST, MANY] } }, [click('radio', 'Any (or)')], { filter: { any: [EAST, MANY] } }],
     ['a group', { filter: { column: DAY, op: 'blank' } }, [press('Add group'), type('Value', 'East')], { filter: { all: [{ column: DAY, op: 'blank' }, { any: [EAST] }] } }],
     ['no condition', { filter: EAST }, [press('Remove condition')], { filter: null }],

@@ -45,7 +45,7 @@ export function SlideView({ slide, isHidden, onReady }: SlideViewProps): ReactNo
       data-slide={slide.key}
     >
       {late.length > 0 && (
-        <p role="alert" className={styles.late}>
+        <p role="status" className={styles.late}>
           <ClockAlert aria-hidden />
           {[...new Set(late)].join(' · ')}
         </p>

@@ -48,11 +48,12 @@ export function isAutomaticTitle(title: string, description: string): boolean {
   return new RegExp(`^${pattern}$`).test(comparable(title));
 }
 
-/** Stored titles may spell a column as its file did, and a share as "Share where…". */
+/** Stored titles may spell a column as its file did, join two measures by a comma, and name a share "Share where…". */
 function comparable(title: string): string {
   return inWords(title)
     .toLowerCase()
     .replaceAll(/share where ([^,]+?) is (?:yes|y|true)\b/g, '$1 %')
     .replaceAll(/share where [^,]+? is (?!not |no\b)([\p{L} -]+?)(?= by | over time|,|$)/gu, '$1 %')
-    .replaceAll('share where', '% where');
+    .replaceAll('share where', '% where')
+    .replaceAll(' and ', ', ');
 }

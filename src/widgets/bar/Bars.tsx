@@ -78,7 +78,26 @@ export function Bars({ mode, selected, ...drawn }: BarsProps): ReactNode {
           ? [right + size[0] / 2 + (2.5 * distance - 0.3) * em, (top + bottom) / 2]
           : [(left + right) / 2, top - size[1] / 2 - distance * em],
       );
-      return { text, size, spots, isMuted: points[bar.point]!.isPartial || undefined };
+      const { isPartial } = points[bar.point]!;
+      // Beside a line's dots, a label would be taken for theirs.
+      const goesInside =
+        plot.second &&
+        series.length === 1 &&
+        !isPartial &&
+        right - left > size[0] + (horizontal ? em : 0) &&
+        bottom - top > (horizontal ? 1 : 1.5) * size[1];
+      const rise = Math.sign(bar.to) * (horizontal ? size[0] / 2 + 0.4 * em : 0.8 * size[1]);
+      const base = heightOf(Math.max(0, low));
+      const inside: Spot = horizontal
+        ? [base + rise, (top + bottom) / 2]
+        : [(left + right) / 2, base - rise];
+      return {
+        text,
+        size,
+        spots,
+        inside: goesInside ? [inside] : [],
+        isMuted: isPartial || undefined,
+      };
     });
 
   return (

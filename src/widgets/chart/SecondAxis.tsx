@@ -45,8 +45,8 @@ export function SecondAxis(drawn: Drawn): ReactNode {
             key={id}
             {...{ points, colour, em }}
             spots={canvas.seconds[index]!}
-            isSolid
-            isDotted={() => !ordered || points.length <= MOST_DOTS}
+            isSolid={!horizontal}
+            isDotted={() => horizontal || !ordered || points.length <= MOST_DOTS}
           />
         ))}
       </g>

@@ -1,10 +1,9 @@
 import { useId, useMemo, type ReactNode } from 'react';
 import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
 import type { TimeUnit } from '../../model/calendar.ts';
-import { isAdditive } from '../../model/measure.ts';
 import type { ViewProps } from '../contract.ts';
 import { hasNothingToShow, summaryOf } from '../results/groups.ts';
-import { chartedMeasures, type SeriesConfig } from '../questions/series-spec.ts';
+import type { SeriesConfig } from '../questions/series-spec.ts';
 import { buildPlot, isEmptyPlot, type Plot, type Point } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
@@ -72,8 +71,7 @@ function TrendChart({
   const { points, series, stacked } = plot;
   const { width, height, em } = box;
   const gradient = useId();
-  const fromZero = filled || chartedMeasures(config).every(isAdditive);
-  const axes = plotAxes(plot, Math.min(height / (3.2 * em), 6), fromZero);
+  const axes = plotAxes(plot, Math.min(height / (3.2 * em), 6), filled);
   const drawn = { plot, axes, box };
   const left = leftAxis(axes.first.format, axes.first.ticks, box);
   const right = Math.max(secondAxisWidth(axes, em), 0.5 * em);
@@ -138,7 +136,7 @@ function TrendChart({
       <SecondAxis {...drawn} />
       <TrendMarks
         {...drawn}
-        labelled={mode === 'wall' ? labelled : []}
+        labelled={mode === 'wall' && !plot.second ? labelled : []}
         connects={config.gaps === 'connect'}
         opacity={opacity}
       />

@@ -45,7 +45,7 @@ export function TrendMarks({ labelled, connects, opacity, ...drawn }: TrendMarks
     const size = labelSize(text, em);
     const [x, y] = canvas!.spotOf(point, canvas!.heightOf(value));
     // Below a stack's outline is the stack.
-    const rises = stacked ? [-0.95, -1.7] : [-0.95, 0.95, -1.7, 1.7];
+    const rises = stacked ? [-0.8, -1.2, -1.7, -2.4] : [-0.8, 0.95, -1.7, 1.7, -2.4, 2.4];
     const spots = rises.flatMap((rise) =>
       [0, -0.5, 0.5].map((shift): Spot => [x + shift * size[0], y + rise * em]),
     );

@@ -13,8 +13,16 @@ export function ValueLabels({ labels, scale = 1, ...obstacles }: ValueLabelsProp
   return (
     <ZIndexLayer zIndex={DefaultZIndexes.label}>
       <g fontSize={`${scale}em`} textAnchor="middle">
-        {placeLabels(labels, obstacles).map(({ text, spot: [x, y], isMuted }, index) => (
-          <text key={index} className={styles.value} data-muted={isMuted} x={x} y={y} dy="0.35em">
+        {placeLabels(labels, obstacles).map(({ text, spot: [x, y], isMuted, isInside }, index) => (
+          <text
+            key={index}
+            className={styles.value}
+            data-muted={isMuted}
+            data-inside={isInside || undefined}
+            x={x}
+            y={y}
+            dy="0.35em"
+          >
             {text}
           </text>
         ))}

@@ -10,6 +10,8 @@ export interface Label {
   size: [width: number, height: number];
   /** Where its middle may go, the best first. */
   spots: Spot[];
+  /** Tried before those: within its own bar. */
+  inside?: Spot[];
   isMuted?: boolean;
 }
 
@@ -41,28 +43,31 @@ function crosses(from: Spot, to: Spot, [least, most]: Rectangle): boolean {
 export function placeLabels(
   labels: readonly Label[],
   { strokes, rectangles = [], frame }: Obstacles,
-): (Label & { spot: Spot })[] {
-  const taken = [...rectangles];
-  const isFree = (box: Rectangle): boolean =>
+): (Label & { spot: Spot; isInside: boolean })[] {
+  const taken: Rectangle[] = [];
+  const isFree = (box: Rectangle, isInside: boolean): boolean =>
     box[0][1] >= frame[0][1] &&
     box[1][1] <= frame[1][1] &&
     !taken.some((it) => overlap(it, box)) &&
+    (isInside || !rectangles.some((it) => overlap(it, box))) &&
     !strokes.some((stroke) =>
       stroke.some((to, index) => crosses(stroke[index - 1] ?? to, to, box)),
     );
 
   return labels.flatMap((label) => {
     const [halfWidth, halfHeight] = [label.size[0] / 2, label.size[1] / 2];
-    for (const [wanted, y] of label.spots) {
+    const { inside = [], spots } = label;
+    for (const [index, [wanted, y]] of [...inside, ...spots].entries()) {
+      const isInside = index < inside.length;
       // Labels at the ends move inwards rather than being cut off.
       const x = Math.max(frame[0][0] + halfWidth, Math.min(wanted, frame[1][0] - halfWidth));
       const box: Rectangle = [
         [x - halfWidth, y - halfHeight],
         [x + halfWidth, y + halfHeight],
       ];
-      if (!isFree(box)) continue;
+      if (!isFree(box, isInside)) continue;
       taken.push(box);
-      return { ...label, spot: [x, y] as Spot };
+      return { ...label, isInside, spot: [x, y] as Spot };
     }
     return [];
   });

@@ -22,7 +22,7 @@ export function widestLabel(labels: readonly string[], em: number): number {
 
 /** The room that a value label needs. */
 export function labelSize(text: string, em: number): [width: number, height: number] {
-  return [widestLabel([text], em) + 0.15 * em, 0.95 * em];
+  return [widestLabel([text], em) + 0.15 * em, em];
 }
 
 export function shortenLabel(label: string, pixels: number, em: number): string {

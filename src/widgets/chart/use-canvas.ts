@@ -87,6 +87,11 @@ export function useCanvas({ plot, axes, box, horizontal }: Drawn): Canvas | unde
     spotOf: (point, height) => spot(middleOf(point), height),
     ...lines,
     seconds,
-    guides: [...Object.values(lines).flat(), ...seconds.flatMap(strokesOf)],
+    guides: [
+      ...Object.values(lines).flat(),
+      ...seconds.flatMap((spots) =>
+        strokesOf(horizontal ? spots.flatMap((it) => [it, undefined]) : spots),
+      ),
+    ],
   };
 }

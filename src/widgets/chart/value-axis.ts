@@ -1,7 +1,6 @@
-import { decimalsOf, formatStep } from '../labels/format-bin.ts';
-import { formatShort } from '../labels/format-value.ts';
+import { stepFormatter } from '../labels/format-bin.ts';
 import type { Display } from '../questions/measure.ts';
-import { sumOf, type Plot } from '../results/plot.ts';
+import { type Plot, type Series, sumOf } from '../results/plot.ts';
 
 const DURATION_STEPS = [
   5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400,
@@ -50,15 +49,10 @@ export function valueAxis(
     Number(((first + index) * step).toPrecision(12)),
   ).filter((tick) => tick >= (min ?? tick) && tick <= (max ?? tick));
 
-  // Three digits cannot tell 1,001 from 1,002.
-  const shortIsExact =
-    ticks.every((tick) => Number(tick.toPrecision(3)) === tick) &&
-    (display.format?.style !== 'percent' || decimalsOf(step * 100) === 0);
   return {
     domain: [min ?? ticks[0] ?? low, max ?? ticks.at(-1) ?? high],
     ticks,
-    format: (value) =>
-      shortIsExact ? formatShort(value, display) : formatStep(value, step, display.format),
+    format: stepFormatter(ticks, step, display),
   };
 }
 
@@ -82,13 +76,19 @@ export interface PlotAxes {
   second?: ValueAxis;
 }
 
-export function plotAxes(plot: Plot, intervals: number, fromZero: boolean): PlotAxes {
-  const { points, second, display, bounds } = plot;
-  const zero = fromZero ? [0] : [];
+/** What `isFilled` is read by its height, and so starts at zero whatever it measures. */
+export function plotAxes(plot: Plot, intervals: number, isFilled: boolean): PlotAxes {
+  const { points, series, second, display, bounds } = plot;
+  const zeroFor = (all: Series[]): number[] => (all.every(({ addsUp }) => addsUp) ? [0] : []);
   const seconds = points.flatMap((it) => it.seconds ?? []).filter((it) => it !== null);
   return {
-    first: valueAxis([...plotExtent(plot), ...zero], intervals, display, bounds),
-    second: second && valueAxis([...seconds, ...zero], intervals, second[0]!.display),
+    first: valueAxis(
+      [...plotExtent(plot), ...(isFilled ? [0] : zeroFor(series))],
+      intervals,
+      display,
+      bounds,
+    ),
+    second: second && valueAxis([...seconds, ...zeroFor(second)], intervals, second[0]!.display),
   };
 }
 

@@ -33,7 +33,7 @@ export function View(props: ViewProps<FunnelConfig>): ReactNode {
     `min(${widest(stages.map(({ label }) => label)) + 0.2}em, 32%)`,
     'minmax(0, 1fr)',
     `${1.05 * widest(values.map(show))}em`,
-    stages.some(({ conversion }) => conversion !== undefined) ? '3.6em' : '0',
+    stages.some(({ conversion }) => conversion !== undefined) ? '5.6em' : '0',
   ];
   const whole = overall !== undefined && `${formatShare(overall)} from first to last`;
 
@@ -64,7 +64,7 @@ export function View(props: ViewProps<FunnelConfig>): ReactNode {
             <Flash className={styles.value}>{show(value)}</Flash>
             {conversion !== undefined && (
               <span className={styles.conversion} title={`Of ${stages[index - 1]!.label}`}>
-                ↓ {formatShare(conversion)}
+                {formatShare(conversion)} <small>of prev.</small>
               </span>
             )}
           </Choice>

@@ -85,6 +85,7 @@ export function View({
         className={styles.number}
         data-mode={mode}
         data-trend={hasTrend}
+        data-judged={verdict !== undefined}
         data-alone={!verdict && !caption && !against}
       >
         <Hero text={show(value)} />

@@ -15,7 +15,7 @@ import { cellMark, pivotTable, type Heading, type PivotRow, type PivotTable } fr
 import styles from './View.module.css';
 
 /** In em, like the widths. Rows stretch between these to fill the height. */
-const ROW_HEIGHT = { least: 1.75, most: 2.8 };
+const ROW_HEIGHT = { least: { app: 1.75, wall: 1.4 }, most: 2.8 };
 const PADDING = 0.9;
 const WIDEST = { row: 14, column: 9 };
 /** A wall shrinks its text this far before it shows the columns in turns. */
@@ -78,11 +78,15 @@ function Pivot({
   const first = Math.min(Math.max(textWidth(corner), ...names) + PADDING, WIDEST.row, 0.4 * width);
   const widthsWith = (show: (cell: Cell) => string): number[] =>
     columns.map(({ tick }, index) => {
-      // Of numbers, the longest is at one end or the other.
+      // A number in full is longest at one end or the other, and a short one when it has three digits.
       const cells = all
         .flatMap((row) => row.cells[index] ?? [])
         .toSorted((a, b) => Number(a) - Number(b));
-      const texts = [cells[0], cells.at(-1)].map((cell) => 1.05 * textWidth(show(cell ?? null)));
+      const ends = [cells[0] ?? null, cells.at(-1) ?? null];
+      const samples = ends.map((it) =>
+        show !== exact && Math.abs(Number(it)) >= 1000 ? Math.sign(Number(it)) * 88_800_000 : it,
+      );
+      const texts = samples.map((cell) => 1.06 * textWidth(show(cell)));
       return Math.max(Math.min(0.92 * textWidth(tick), WIDEST.column), ...texts) + PADDING;
     });
   const sum = (widths: number[]): number => widths.reduce((a, b) => a + b, first);
@@ -101,19 +105,18 @@ function Pivot({
     mode === 'wall' ? Math.ceil((sum(widths) - first) / (width / scale - first) - 0.01) : 1;
 
   const note = table.notes.join(' · ');
+  const least = ROW_HEIGHT.least[mode];
   const fixedRows = total ? 2 : 1;
-  const allFit = !note && turns === 1 && (rows.length + fixedRows) * ROW_HEIGHT.least <= height;
+  const allFit = !note && turns === 1 && (rows.length + fixedRows) * least <= height;
   const room = height - (allFit ? 0 : PAGER_HEIGHT);
-  const perPage = Math.min(
-    Math.max(Math.floor(room / ROW_HEIGHT.least) - fixedRows, 1),
-    rows.length,
-  );
-  const pages = Math.ceil(rows.length / perPage);
+  const pages = Math.ceil(rows.length / Math.max(Math.floor(room / least) - fixedRows, 1));
+  const perPage = Math.ceil(rows.length / pages);
   const { offset: step, turn } = usePaging(pages * turns, 1, mode);
   const offset = Math.floor(step / turns) * perPage;
   const perTurn = Math.ceil(columns.length / turns);
   const shown = [...columns.keys()].slice((step % turns) * perTurn).slice(0, perTurn);
   const needed = sum(shown.map((index) => widths[index]!));
+  const scrolls = mode === 'app' && needed > width;
   const heatOf = config.heat ? heatScale(table) : undefined;
 
   const choice = (mark: ChosenMark | undefined, text: string, tabIndex?: number): ReactNode => (
@@ -154,13 +157,12 @@ function Pivot({
   return (
     <div className={styles.pivot}>
       <div
-        className={styles.scroller}
-        {...(mode === 'app' &&
-          needed > width && {
-            tabIndex: 0,
-            role: 'group',
-            'aria-label': 'Pivot, scrolls sideways',
-          })}
+        className={scrolls ? styles.scroller : undefined}
+        {...(scrolls && {
+          tabIndex: 0,
+          role: 'group',
+          'aria-label': 'Pivot, scrolls sideways',
+        })}
       >
         <table
           onKeyDown={moveFocus}

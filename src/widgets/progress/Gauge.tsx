@@ -38,7 +38,7 @@ export function Gauge({ text, label, filled, expected, status }: GaugeProps): Re
             strokeWidth={1.2}
           />
         )}
-        <text y={-1} fontSize={Math.min(62 / textWidth(text), 20)}>
+        <text y={-1} fontSize={Math.min(70 / textWidth(text), 22)}>
           {text}
         </text>
       </svg>

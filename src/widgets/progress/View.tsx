@@ -42,44 +42,46 @@ export function View(props: ViewProps<ProgressConfig>): ReactNode {
   const later = amountDatedLater(results);
   const outlook = pace && `Heading for ${short(pace.projected)}`;
   const label = pace ? `Expected by now: ${exact(pace.expected)}` : formatShare(fraction);
+  const [isGauge, isOnWall] = [config.style === 'gauge', props.mode === 'wall'];
   const badge = verdict && verdict.status !== 'neutral' && <StatusBadge verdict={verdict} />;
 
   return (
     <div ref={measureBox} className={`sized ${styles.box}`}>
       <div className={styles.progress} data-style={config.style} data-mode={props.mode}>
-        {config.style === 'gauge' ? (
-          <>
-            <Gauge
-              text={exact(value)}
-              label={label}
-              filled={onTrack(fraction)}
-              expected={pace && onTrack(pace.elapsed)}
-              status={verdict?.status}
-            />
-            {badge}
-          </>
+        {isGauge ? (
+          <Gauge
+            text={exact(value)}
+            label={label}
+            filled={onTrack(fraction)}
+            expected={pace && onTrack(pace.elapsed)}
+            status={verdict?.status}
+          />
         ) : (
           <>
             <div className={styles.top}>
-              <Hero text={exact(value)} share={badge ? 0.58 : 1} />
-              {badge}
+              <Hero text={exact(value)} share={badge && !isOnWall ? 0.58 : 1} />
+              {!isOnWall && badge}
             </div>
-            <div className={styles.track} role="img" aria-label={label} title={pace && label}>
-              <div
-                className={styles.bar}
-                data-status={verdict?.status}
-                style={{ width: `${onTrack(fraction) * 100}%` }}
-              />
-              {pace && (
+            <div className={styles.middle}>
+              <div className={styles.track} role="img" aria-label={label} title={pace && label}>
                 <div
-                  className={styles.marker}
-                  style={{ left: `${onTrack(pace.elapsed) * 100}%` }}
+                  className={styles.bar}
+                  data-status={verdict?.status}
+                  style={{ width: `${onTrack(fraction) * 100}%` }}
                 />
-              )}
+                {pace && (
+                  <div
+                    className={styles.marker}
+                    style={{ left: `${onTrack(pace.elapsed) * 100}%` }}
+                  />
+                )}
+              </div>
+              {isOnWall && badge}
             </div>
           </>
         )}
         <p className={styles.details}>
+          {isGauge && badge}
           <span className="truncate">
             {hasShare && <b>{formatShare(fraction)}</b>}
             {goal === undefined

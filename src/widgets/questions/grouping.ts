@@ -124,7 +124,11 @@ export function groupedTitle(
   config: Partial<Grouped>,
   columns: readonly Column[],
 ): string {
-  const measured = asTitle(measures.map((measure) => nameMeasure(measure, columns)).join(', '));
+  const measured = asTitle(
+    measures
+      .map((measure) => nameMeasure(measure, columns))
+      .join(measures.length === 2 ? ' and ' : ', '),
+  );
   if (config.groupBy === undefined) return measured;
   const grouping = groupingOf(config.groupBy, config, columns);
   return grouping.unit

@@ -2,14 +2,15 @@ import type { TimeUnit } from '../../model/calendar.ts';
 import type { Column } from '../../model/column.ts';
 import { add } from '../../model/decimal.ts';
 import { formatCount, formatNumber } from '../../model/format.ts';
+import { isAdditive } from '../../model/measure.ts';
 import type { Mark, PinnedNote, SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import type { GoalVerdict, Standing } from '../../model/standing.ts';
 import type { ChosenMark, WidgetData } from '../contract.ts';
 import { colourCategories, givenColour, OTHER_COLOUR, seriesColour } from './colours.ts';
-import { findColumn, inWords } from '../labels/columns.ts';
+import { findColumn, heading } from '../labels/columns.ts';
 import { comparisonNote, describeBaseline } from '../labels/comparison.ts';
-import { formatStep } from '../labels/format-bin.ts';
+import { stepFormatter } from '../labels/format-bin.ts';
 import { tickFormatter } from '../labels/format-bucket.ts';
 import { asNumber, formatShort } from '../labels/format-value.ts';
 import { shortfallNote } from '../labels/shortfall.ts';
@@ -29,6 +30,8 @@ export interface Series {
   display: Display;
   /** Series share an axis only if they have the same. */
   unit: string;
+  /** Whether its axis must start at zero, as that of an amount must. */
+  addsUp: boolean;
   /** When the series is a column's value rather than a measure. */
   mark?: ChosenMark;
 }
@@ -183,6 +186,7 @@ function listSeries(
       id: String(index),
       label: nameMeasure(measure, columns),
       colour: seriesColour(index),
+      addsUp: isAdditive(measure),
       unit: index === apart ? 'apart' : units[index]!,
       // The format was chosen for the first measure.
       display: measureDisplay(
@@ -194,8 +198,14 @@ function listSeries(
   }
   const column = findColumn(columns, config.splitBy);
   const display = measureDisplay(config.measures[0] ?? COUNT, columns, config.format);
+  const addsUp = isAdditive(config.measures[0] ?? COUNT);
   const named = nameDivided(result.series, column, result.seriesBy, calendar);
-  return colourCategories(named, results).map((series) => ({ ...series, display, unit: '' }));
+  return colourCategories(named, results).map((series) => ({
+    ...series,
+    display,
+    unit: '',
+    addsUp,
+  }));
 }
 
 /** Only a running total builds up towards the goal; otherwise the goal is a level for each mark. */
@@ -224,14 +234,21 @@ function tickLabels(
   column: Column,
   timeZone: string,
 ): (mark: Named<Mark>) => string {
-  if (bin) return ({ key }) => formatStep(Number(key), bin, column.format);
+  if (bin) {
+    const format = stepFormatter(
+      marks.map(({ key }) => Number(key)),
+      bin,
+      column,
+    );
+    return ({ key }) => format(Number(key));
+  }
   if (!unit || marks.length === 0) return (mark) => mark.label;
   const format = tickFormatter(String(marks[0]?.key), String(marks.at(-1)?.key), unit, timeZone);
   return (mark) => format(String(mark.key));
 }
 
 export function blankNote(column: Column): string {
-  return `Leaves out rows with no ${inWords(column.name)}`;
+  return `Leaves out rows with no ${heading(column)}`;
 }
 
 export function reductionNote({

@@ -58,10 +58,10 @@ function byNumber(texts: string[]): OrderedValue[] | undefined {
     .map(({ value }) => ({ value }));
 }
 
-/** Nothing unless all of these values, which must be more than one, are of one known scale. */
+/** Nothing unless all of these values are of one known scale. */
 export function evidentOrder(keys: readonly Cell[], weekStart: number): OrderedValue[] | undefined {
   const texts = [...new Set(keys)].filter((key) => typeof key === 'string');
-  return texts.length > 1 ? (onScale(texts, weekStart) ?? byNumber(texts)) : undefined;
+  return texts.length > 0 ? (onScale(texts, weekStart) ?? byNumber(texts)) : undefined;
 }
 
 export function valueOrder(

@@ -12,6 +12,8 @@ import styles from './Sheet.module.css';
 
 /** In em, like the widths. */
 const ROW_HEIGHT = 2.2;
+/** Rows close up this far if that puts them all on one page. */
+const LEAST_ROW_HEIGHT = 1.7;
 const CELL_PADDING = 1.3;
 /** Extra space between a right-aligned column and the left-aligned one after it. */
 const GUTTER = 1;
@@ -44,16 +46,24 @@ interface SheetProps extends Pick<ViewProps, 'mode' | 'onChoose'> {
   rows: SheetRow[];
   totals?: string[];
   box: Box;
+  /** Whether the pager has a note, for which it takes room even with one page. */
+  hasNote: boolean;
   /** The pager. */
   children: ReactNode;
 }
 
 /** How many rows a page holds, below the header and above any totals. */
-export function rowsThatFit({ height, em }: Box, total: number, hasTotals: boolean): number {
-  const room = height / em - ROW_HEIGHT * (hasTotals ? 2 : 1);
-  return total * ROW_HEIGHT <= room
-    ? Math.floor(room / ROW_HEIGHT)
-    : (room - PAGER_HEIGHT) / ROW_HEIGHT;
+export function rowsThatFit(
+  { height, em }: Box,
+  total: number,
+  hasTotals: boolean,
+  hasNote: boolean,
+): number {
+  const fixed = hasTotals ? 2 : 1;
+  const unpaged = height / em - (hasNote ? PAGER_HEIGHT : 0);
+  return (total + fixed) * LEAST_ROW_HEIGHT <= unpaged
+    ? Math.max(total, unpaged / ROW_HEIGHT - fixed)
+    : (height / em - PAGER_HEIGHT) / ROW_HEIGHT - fixed;
 }
 
 /** Rounded up, so that columns hold still while their values change. */
@@ -74,7 +84,9 @@ function columnWidths({ columns, rows, totals }: SheetProps): number[] {
 }
 
 export function Sheet(props: SheetProps): ReactNode {
-  const { columns, rows, totals, box, mode, onChoose, children } = props;
+  const { columns, rows, totals, box, hasNote, mode, onChoose, children } = props;
+  const room = box.height - (hasNote ? PAGER_HEIGHT * box.em : 0);
+  const rowHeight = Math.min(ROW_HEIGHT * box.em, room / (rows.length + (totals ? 2 : 1)));
   const widths = columnWidths(props);
   const needed = widths.reduce((sum, width) => sum + width, 0);
   const scrolls = mode === 'app' && needed * box.em > box.width;
@@ -94,7 +106,7 @@ export function Sheet(props: SheetProps): ReactNode {
           style={{
             minWidth: scrolls ? `${needed}em` : undefined,
             fontSize: `${scale}em`,
-            lineHeight: `${ROW_HEIGHT * box.em - 1}px`,
+            lineHeight: `${rowHeight - 1}px`,
           }}
         >
           <thead>

@@ -63,7 +63,7 @@ function Records({
     total < result.rowCount
       ? `The first ${formatNumber(total)} of ${formatCount(result.rowCount, 'row')}`
       : undefined;
-  const paging = usePaging(total, rowsThatFit(box, note ? Infinity : total, false), mode);
+  const paging = usePaging(total, rowsThatFit(box, total, false, note !== undefined), mode);
   const { offset, limit } = paging;
   const askFor = useEffectEvent((page: Page) => onPage?.(page));
   useEffect(() => askFor({ offset, limit }), [offset, limit]);
@@ -83,6 +83,7 @@ function Records({
       columns={shown.map((it) => ({ label: heading(it), numeric: it.type === 'number' }))}
       rows={rows}
       box={box}
+      hasNote={note !== undefined}
       mode={mode}
     >
       <Pager {...paging} offset={result.offset + first} mode={mode} note={note} />
@@ -109,8 +110,7 @@ function Groups({
   const note =
     reductionNote(result) ??
     (hasLaterRows ? 'Changes leave out rows dated later' : comparisonNote(result));
-  // A note takes the pager's room, even when there is only one page.
-  const room = rowsThatFit(box, note ? Infinity : groups.length, config.totals);
+  const room = rowsThatFit(box, groups.length, config.totals, note !== undefined);
   const paging = usePaging(groups.length, room, mode);
 
   const total = { ...result, values: result.totals };
@@ -180,6 +180,7 @@ function Groups({
       rows={rows}
       totals={totals}
       box={box}
+      hasNote={note !== undefined}
       mode={mode}
       onChoose={onChoose}
     >

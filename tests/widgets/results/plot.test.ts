@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { layOutBars } from '../../../src/widgets/bar/layout.ts';
 import { opacities } from '../../../src/widgets/chart/plot-style.ts';
-import { buildPlot, markAt, withWholeStacks } from '../../../src/widgets/results/plot.ts';
+import { boundsNote, plotAxes } from '../../../src/widgets/chart/value-axis.ts';
+import { panelsOf, withWholeStacks } from '../../../src/widgets/results/panels.ts';
+import { buildPlot, markAt } from '../../../src/widgets/results/plot.ts';
 import { clock, datasetOf, orders, runWidget } from '../../support/widgets.ts';
 
 const revenue = { op: 'sum', column: 'c3' };
@@ -52,9 +54,57 @@ test('a stack counts a missing layer as zero, and breaks only where every layer 
   expect(points[2].values).toEqual([null, null, null, null]);
 });
 
-test('measures in different units share an axis that has none', () => {
-  expect(plot(june).display.format.style).toBe('currency');
-  expect(plot({ ...june, measures: [revenue, { op: 'count' }] }).display.format).toBeUndefined();
+test('measures share an axis only if they are of one unit', () => {
+  const units = { op: 'sum', column: 'c4' };
+  const east = { op: 'share', where: { column: 'c2', op: 'is', value: 'East' } };
+  const axesOf = (measures, more = {}) =>
+    panelsOf(plot({ ...june, measures, ...more })).map(({ series, second = [] }) =>
+      [series, second].map((axis) => axis.map(({ label }) => label).join()),
+    );
+  expect(axesOf([revenue, { ...revenue, op: 'mean' }])).toEqual([['Revenue,Average Revenue', '']]);
+  expect(axesOf([revenue, east])).toEqual([['Revenue', 'East %']]);
+  expect(axesOf([units, { op: 'count' }])).toEqual([['Units,Count', '']]);
+  expect(axesOf([units, { op: 'count' }], { secondAxis: true })).toEqual([['Units', 'Count']]);
+  expect(axesOf([units, { ...units, op: 'mean' }])).toEqual([['Units', 'Average Units']]);
+  expect(axesOf([revenue, east, units])).toEqual([
+    ['Revenue', 'East %'],
+    ['Units', ''],
+  ]);
+
+  const [panel] = panelsOf(plot({ ...june, measures: [revenue, east], stacked: true }));
+  expect(panel.stacked).toBe(false);
+  expect(panel.points[0]).toMatchObject({ values: [100], seconds: [1] });
+});
+
+test('bins run unbroken, hold their start, and are chosen by their edges', () => {
+  const { points } = plot({ groupBy: 'c3', bin: 25 }, 'bar');
+  expect(points.map(({ label, values }) => `${label}: ${values}`)).toEqual([
+    '$0 to <$25: 3',
+    '$25 to <$50: 1',
+    '$50 to <$75: 1',
+    '$75 to <$100: 0',
+    '$100 to <$125: 1',
+  ]);
+  for (const { mark, values } of points)
+    expect(
+      orders.engine.query({ kind: 'rows', filter: mark.filter, offset: 0, limit: 0 }, clock)
+        .rowCount,
+    ).toBe(values[0]);
+});
+
+test('bounds hold the axis, and what they hide is said', () => {
+  const bounded = (bounds) => plot({ ...june, ...bounds });
+  expect(plotAxes(bounded({ axisMin: 5, axisMax: 120 }), 4, true).first).toMatchObject({
+    domain: [5, 120],
+    ticks: [50, 100],
+  });
+  expect(boundsNote(bounded({ axisMax: 80 }), false)).toBe('Some values lie beyond the axis');
+  expect(boundsNote(bounded({ axisMin: -5 }), true)).toBe(false);
+  expect(bounded({ axisMin: 9, axisMax: 9 }).bounds).toEqual({});
+  expect(plotAxes(bounded({ axisMin: 500 }), 4, true).first.domain).toEqual([500, 1000]);
+  expect(plotAxes(bounded({ references: [{ value: 380 }, {}] }), 4, true).first.domain).toEqual([
+    0, 400,
+  ]);
 });
 
 test('a pace line rises to the goal, and a flat one does not', () => {
@@ -127,7 +177,7 @@ test('a week that the range cuts short is named and chosen by its days', () => {
   const { points } = plot({ ...june, unit: 'week', range }, 'bar');
   expect(points.map(({ label }) => label)).toEqual([
     'Jun 2, 2026 – Jun 7, 2026',
-    'Week of Jun 8, 2026',
+    'Week of Jun 8, 2026 (so far)',
     'Jun 15, 2026 – Jun 20, 2026',
   ]);
   expect(points[0].mark.filter.range).toEqual({ ...range, to: '2026-06-07' });

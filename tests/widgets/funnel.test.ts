@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { funnelOf } from '../../src/widgets/funnel/stages.ts';
+import { clock, datasetOf, runWidget } from '../support/widgets.ts';
+
+function funnel(counts, config, values) {
+  const rows = Object.entries(counts).flatMap(([stage, count]) =>
+    Array.from({ length: count }, () => [stage]),
+  );
+  const dataset = datasetOf([['Stage', 'text']], rows);
+  dataset.columns[0].values = values?.map((value) => ({ value }));
+  const data = runWidget({ kind: 'funnel', config: { groupBy: 'c1', ...config } }, dataset);
+  const { stages, overall, notes } = funnelOf(data, data.results.main);
+  for (const { mark, value } of stages) {
+    const query = { kind: 'rows', filter: mark.filter, offset: 0, limit: 0 };
+    expect(dataset.engine.query(query, clock).rowCount, 'rows behind a stage').toBe(value);
+  }
+  return {
+    stages: stages.map(({ label, value, conversion }) => [label, value, conversion]),
+    overall,
+    notes,
+  };
+}
+
+const DEALS = { Won: 3, Lead: 4, Proposal: 1, Lost: 2 };
+
+test('a deal at its present stage has passed the earlier ones, and a lost one only began', () => {
+  expect(funnel(DEALS, { passed: true })).toEqual({
+    stages: [
+      ['Lead', 10, undefined],
+      ['Proposal', 4, 0.4],
+      ['Won', 3, 0.75],
+    ],
+    overall: 0.3,
+    notes: ['Each stage counts those beyond it', 'Lost 2, in the first stage only'],
+  });
+});
+
+test('stages that widen are no conversions', () => {
+  const { stages, notes } = funnel(DEALS, {});
+  expect(stages).toEqual([
+    ['Lead', 4, undefined],
+    ['Proposal', 1, undefined],
+    ['Won', 3, undefined],
+  ]);
+  expect(notes[0]).toContain('not conversions');
+});
+
+test('without an order nothing is added up, and that is said', () => {
+  const { stages, notes } = funnel({ Paid: 1, Visit: 4 }, { passed: true });
+  expect(stages).toEqual([
+    ['Visit', 4, undefined],
+    ['Paid', 1, 0.25],
+  ]);
+  expect(notes).toEqual(['The stages have no order yet, so the largest is first']);
+});
+
+test('a stage that nothing has reached shows as zero, unless it is filtered out', () => {
+  const order = ['Visit', 'Basket', 'Paid'];
+  expect(funnel({ Basket: 1, Visit: 4 }, {}, order).stages.at(-1)).toEqual(['Paid', 0, 0]);
+  const filter = { column: 'c1', op: 'is-not', value: 'Paid' };
+  expect(funnel({ Basket: 1, Visit: 4 }, { filter }, order).stages).toHaveLength(2);
+});
