@@ -145,7 +145,7 @@ test('an editor’s order, dropdowns and format reach a viewer, a link and a scr
     const [tv, visitor] = [await newBrowser(), await newBrowser()];
     await pairWall(team, tv, [overview]);
     const { token } = await call(team.owner, 'create_share', { board: overview });
-    await visitor.goto(`/share/${token}`);
+    await visitor.goto(`/share/${String(token)}`);
     await expect(figure(visitor, 'Total Amount')).toContainText(totalOf(() => true));
     await ada.goto('/settings');
     await ada.getByLabel('Numbers and dates').selectOption('de-DE');

@@ -57,7 +57,7 @@ export function valueAxis(
 }
 
 /** Every height that the plot reaches, with the lines that it is read against. */
-export function plotExtent({ points, stacked, goal, references }: Plot): number[] {
+function plotExtent({ points, stacked, goal, references }: Plot): number[] {
   const heights = points.flatMap(({ values }) =>
     stacked
       ? [sumOf(values.filter((it) => Number(it) > 0)), sumOf(values.filter((it) => Number(it) < 0))]

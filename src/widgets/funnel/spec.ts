@@ -5,7 +5,7 @@ import { groupedTitle, oneMeasureSchema } from '../questions/grouping.ts';
 import { columnsUsed, rowSelectionSchema, selectionQuery } from '../questions/row-selection.ts';
 import { summaryOf, withoutTotals } from '../results/groups.ts';
 
-export const MAX_STAGES = 20;
+const MAX_STAGES = 20;
 
 const schema = z.object({
   ...rowSelectionSchema.shape,

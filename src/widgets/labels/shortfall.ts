@@ -17,7 +17,7 @@ export function shortfallNote(groups: readonly Group[], unit: TimeUnit | undefin
     .flatMap(({ partial }) => {
       if (!partial) return [];
       const words = describeShortfall(partial);
-      if (partial.isRunning) return `Current ${unit} ${words}`;
+      if (partial.isRunning) return `${unit === 'day' ? 'Today' : `Current ${unit}`} ${words}`;
       return `${partial.to ? 'Final' : 'First'} ${unit} only ${words}`;
     })
     .join(' · ');

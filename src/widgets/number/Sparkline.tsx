@@ -47,8 +47,7 @@ export function Sparkline({ marks, unit }: { marks: Mark[]; unit?: TimeUnit }): 
           data-first={partial.at(-1)!.key === marks[0]!.key}
           title={shortfallNote(partial, unit)}
         >
-          part <br />
-          {unit}
+          part {unit}
         </small>
       )}
     </>

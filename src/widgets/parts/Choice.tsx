@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import type { CSSProperties, ReactNode } from 'react';
+import type { CSSProperties, KeyboardEventHandler, ReactNode } from 'react';
 import type { ChosenMark, ViewProps } from '../contract.ts';
 import styles from './parts.module.css';
 
@@ -9,6 +9,7 @@ interface ChoiceProps extends Pick<ViewProps, 'onChoose'> {
   className?: string;
   style?: CSSProperties;
   tabIndex?: number;
+  onKeyDown?: KeyboardEventHandler;
   children: ReactNode;
 }
 
@@ -19,6 +20,7 @@ export function Choice({
   onChoose,
   className,
   tabIndex,
+  onKeyDown,
   ...rest
 }: ChoiceProps): ReactNode {
   if (!mark || !onChoose) return <span className={className} {...rest} />;
@@ -27,6 +29,7 @@ export function Choice({
       type="button"
       aria-pressed={chosen}
       tabIndex={tabIndex}
+      onKeyDown={onKeyDown}
       className={clsx(styles.choice, className)}
       onClick={(event) => onChoose(mark, event)}
       {...rest}

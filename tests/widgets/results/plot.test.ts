@@ -78,7 +78,7 @@ test('measures share an axis only if they are of one unit', () => {
 
 test('bins run unbroken, hold their start, and are chosen by their edges', () => {
   const { points } = plot({ groupBy: 'c3', bin: 25 }, 'bar');
-  expect(points.map(({ label, values }) => `${label}: ${values}`)).toEqual([
+  expect(points.map(({ label, values }) => `${label}: ${values[0]}`)).toEqual([
     '$0 to <$25: 3',
     '$25 to <$50: 1',
     '$50 to <$75: 1',

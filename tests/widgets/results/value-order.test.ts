@@ -65,7 +65,10 @@ test('series keep their values when they are put in order', () => {
   const data = runWidget({ kind: 'bar', config: { groupBy: 'c2', splitBy: 'c1' } }, tickets());
   const { series, points } = buildPlot(data, data.results.main, 'even');
   expect(series.map(({ label }) => label)).toEqual(['Low', 'Medium', 'High', 'Urgent']);
-  expect(points.map(({ tick, values }) => `${tick} ${values}`)).toEqual(['B 2,0,3,1', 'A 1,1,1,1']);
+  expect(points.map(({ tick, values }) => `${tick} ${values.join()}`)).toEqual([
+    'B 2,0,3,1',
+    'A 1,1,1,1',
+  ]);
   expect(series.at(-1).colour).toBe('var(--danger)');
 });
 

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { boardResults } from '../../../client/publishing/board-results.ts';
+import { boardResults, type BoardResults } from '../../../client/publishing/board-results.ts';
 import type { Screen } from '../../../model/screen.ts';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { IconButton } from '../../../ui/IconButton.tsx';
@@ -39,6 +39,14 @@ const SHORT_SIDE = 1080;
 
 const measureStage = sized();
 
+function useResults(boardId: string, view: unknown): BoardResults | undefined {
+  const signal = useMemo(
+    () => boardResults(client, boardId, { kind: 'screen', view }),
+    [boardId, view],
+  );
+  return useAtomValue(atomOf(signal));
+}
+
 /** A board as one of the workspace's screens shows it: with its shape, its theme and its filters. */
 export function ScreenPreview({
   boardId,
@@ -55,12 +63,7 @@ export function ScreenPreview({
     screens.find(({ id }) => id === chosen) ??
     paired.find((it) => showsBoard(it, boardId)) ??
     screens[0]!;
-  const { view } = screen;
-  const signal = useMemo(
-    () => boardResults(client, boardId, { kind: 'screen', view }),
-    [boardId, view],
-  );
-  const results = useAtomValue(atomOf(signal));
+  const results = useResults(boardId, screen.view);
 
   const placed = Object.values(results?.widgets ?? {}).map((widget) => ({ ...widget, widget }));
   const pages = wallPages(placed, orientationOf(screen));
