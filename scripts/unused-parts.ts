@@ -55,6 +55,21 @@ const REPLACEMENTS: [module: RegExp, code: string][] = [
         PolarLabelContextProvider PolarLabelListContextProvider SetLabelListClipArea
       `),
   ],
+  // Every tick that an axis is given is drawn, and nothing is animated.
+  [
+    /recharts.es6.cartesian.getTicks\.js$/,
+    `export const getTicks = ({ tick, ticks }) => (tick && ticks) || [];`,
+  ],
+  [
+    /recharts.es6.animation.AnimatedItems\.js$/,
+    `export const useAnimationCallbacks = () => ({ isAnimating: false });
+     export const AnimatedItems = ({ items, children }) => (items ? children(items, 1, false) : null);`,
+  ],
+  [
+    /recharts.es6.animation.matchBy\.js$/,
+    empty('matchAnimationItems matchAppend matchByDataKey matchByIndex'),
+  ],
+  [/recharts.es6.component.Dots\.js$/, empty('Dots')],
   // The app calls no Edge Function, and listens to no table.
   [/functions-js.dist.module.FunctionsClient\.js$/, empty('FunctionsClient')],
   [
