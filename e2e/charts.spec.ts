@@ -85,6 +85,13 @@ test('the new views are live, filter by a click, export, and keep their labels c
     await page.goBack();
   });
 
+  await test.step('a range in which every period is partial', async () => {
+    const view = { range: { kind: 'between', from: '2026-03-15', to: '2026-04-15' }, filters: [] };
+    await page.goto(`/boards/${overview}?view=${encodeURIComponent(JSON.stringify(view))}`);
+    await expect(figure(page, 'Amount by quarter').locator('[data-partial]')).toBeVisible();
+    await page.goBack();
+  });
+
   await addRow(team, dataset, { c1: '2026-03-07T09:30:00.000Z', c4: 'Won' });
   await expect(figure(page, HEAT_MAP).getByRole('row').last()).toHaveText('Sat1');
   const { bytes } = await downloadFrom(page, HEAT_MAP, 'Export as CSV');

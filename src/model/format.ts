@@ -83,6 +83,9 @@ export function formatNumber(value: number, format: NumberFormat = { style: 'pla
   const sign = format.style === 'currency' ? (format.currency ?? '$') : '';
   const gap = /\p{L}$/u.test(sign) ? '\u00a0' : '';
   const digits = formatter.format(Math.abs(value));
+  // German has no short word for thousands, and 68.600 would pass for exact.
+  if (options.notation && !/\p{L}/u.test(digits))
+    return formatNumber(value, { ...format, compact: false, decimals: 0 });
   const minus = value < 0 && digits !== formatter.format(0) ? '-' : '';
   return `${minus}${sign}${gap}${digits}`;
 }

@@ -83,8 +83,8 @@ export interface SummaryResult extends Division {
   targeted?: number;
   /** Set if a goal or target was withheld, because it does not hold for these rows. */
   isUnjudged?: true;
-  /** Set by the client if the marks are in the order of their column's values. */
-  isOrdered?: true;
+  /** The client gives a funnel's stages in their order, if they have one. It may be filtered so as to lack its start. */
+  stages?: { keys: Cell[]; hasStart: boolean };
   /** Set once a pivot's values have been made percentages. */
   holdsShares?: true;
   notes?: PinnedNote[];

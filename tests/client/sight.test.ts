@@ -57,7 +57,7 @@ test('a value has changed if its number has, however it is written', () => {
   const seen = valueSeen(drawing(1_238_567, compact), undefined, CALENDAR);
   const news = (total, config) => newsOf(seen, drawing(total, config), CALENDAR);
   expect(news(1_238_567, {})).toBeUndefined();
-  expect(news(1_241_567, compact)).toBe('Changed since: it is now 1241567');
+  expect(news(1_241_567, compact)).toBe('Changed since: it is now 1,241,567');
   expect(news(2_000_000, compact)).toBe('Changed since: it is now 2M');
   expect(news(1_238_567, { measure: { op: 'max', column: 'c1' } })).toContain('something else');
 });

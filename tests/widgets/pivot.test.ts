@@ -63,6 +63,27 @@ test('percentages are of the row or the column, and only of what adds up', () =>
   );
 });
 
+test('a total that is not above zero has no percentages', () => {
+  const losses = datasetOf(
+    [
+      ['A', 'text'],
+      ['B', 'text'],
+      ['N', 'number'],
+    ],
+    [
+      ['a', 'x', -5],
+      ['a', 'y', 2],
+    ],
+  );
+  const data = run(
+    { measure: { op: 'sum', column: 'c3' }, groupBy: 'c1', splitBy: 'c2', percentOf: 'row' },
+    losses,
+  );
+  const { rows, notes } = pivotTable(data, data.results.main);
+  expect(rows[0].cells).toEqual([null, null, null]);
+  expect(notes).toContain('None where the total is not above zero');
+});
+
 test.each([
   { ...byMonth, thenBy: 'c2' },
   { ...byMonth, top: 1, thenBy: 'c3', thenUnit: 'weekday', splitBy: 'c4', splitBin: 25 },

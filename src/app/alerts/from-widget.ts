@@ -9,7 +9,7 @@ import { isDivided } from '../../widgets/questions/grouping.ts';
 import { storedMeasure } from '../../widgets/questions/measure.ts';
 import { summaryOf } from '../../widgets/results/groups.ts';
 
-type Settings = Partial<AlertRule> & { badAt?: number; cumulative?: boolean };
+type Settings = Partial<AlertRule> & { badAt?: number; cumulative?: boolean; passed?: boolean };
 
 /** The question that a widget answers now, with the board's filters, as the start of an alert. */
 export function ruleFromWidget({
@@ -48,7 +48,9 @@ export function ruleFromWidget({
       range: { kind: 'this', unit },
     };
 
-  const groupBy = isDivided(main) ? undefined : config.groupBy;
+  // Where a funnel's stages count those beyond them, no group of rows is what it shows.
+  const groupBy =
+    isDivided(main) || (drawing.kind === 'funnel' && config.passed) ? undefined : config.groupBy;
   const dated = { ...question, groupBy, ...(unit && { dateColumn: config.groupBy }) };
   const { direction, workingDays, badAt } = config;
   const goal = groupBy ? undefined : config.goal;

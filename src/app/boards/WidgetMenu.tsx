@@ -63,13 +63,13 @@ function report(error: unknown): void {
   showErrorToast('Nothing was exported', { description: errorMessage(error) });
 }
 
-/** The text columns that it groups by. A leaderboard goes by rank alone. */
+/** The text columns that it groups or sorts by. A leaderboard goes by rank alone. */
 function categoriesOf({ kind, queries: { main }, columns }: Drawing): Column[] {
   if (kind === 'leaderboard') return [];
   const ids =
     main?.kind === 'summary'
       ? [...main.groupBy, main.inner].map((it) => it?.column)
-      : [main?.kind === 'points' && main.series];
+      : [main?.kind === 'points' && main.series, main?.kind === 'rows' && main.sort?.[0]?.column];
   return columns.filter(({ id, type }) => type === 'text' && ids.includes(id));
 }
 

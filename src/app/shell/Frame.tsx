@@ -7,7 +7,6 @@ import { liveWorkspaceAtom, workspaceIdAtom } from '../accounts/workspace-atoms.
 import { ImportLayer } from '../imports/ImportLayer.tsx';
 import { useRoom } from '../presence/use-room.ts';
 import { PresentationBar } from '../presenting/PresentationBar.tsx';
-import { calendarAtom } from '../state/atoms.ts';
 import styles from './Frame.module.css';
 import { Pages } from './Pages.tsx';
 import { PhoneBar } from './PhoneBar.tsx';
@@ -33,7 +32,6 @@ export function Frame(): ReactNode {
   const workspaceId = useAtomValue(workspaceIdAtom);
   const isPhone = useSyncExternalStore(onPhoneChange, () => phone.matches);
   const [path] = useLocation();
-  const { locale } = useAtomValue(calendarAtom);
   const title = useAtomValue(placeNameAtom(path));
 
   useRoom(workspaceId, useAtomValue(topicAtom));
@@ -49,8 +47,7 @@ export function Frame(): ReactNode {
         {isPhone ? <PhoneBar /> : <Sidebar />}
         <main id="page" tabIndex={-1} className={styles.page}>
           <PresentationBar />
-          {/* All that shows a number is drawn again, but for the page on which the format is being chosen. */}
-          <Pages key={path.startsWith('/settings') ? undefined : locale} />
+          <Pages />
         </main>
       </div>
     </ImportLayer>

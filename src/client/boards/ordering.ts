@@ -1,33 +1,24 @@
 // Results are put in order here, so that no view or audience needs a column's list of values.
 import type { Calendar } from '../../model/calendar.ts';
-import { VALUE_COLOURS, type ColumnId, type OrderedValue } from '../../model/column.ts';
-import { allOf } from '../../model/filter.ts';
-import type { SummaryQuery } from '../../model/query.ts';
+import type { ColumnId, OrderedValue } from '../../model/column.ts';
 import type { Group, Mark, SummaryResult } from '../../model/result.ts';
 import type { Cell } from '../../model/row.ts';
 import type { Results } from '../../widgets/contract.ts';
 import { findColumn } from '../../widgets/labels/columns.ts';
 import { reservedSlots } from '../../widgets/results/colours.ts';
 import { summaryOf } from '../../widgets/results/groups.ts';
-import { inOrder, valueOrder } from '../../widgets/results/value-order.ts';
-import { admits } from './admits.ts';
+import { inOrder, slotsOf, valueOrder } from '../../widgets/results/value-order.ts';
 import type { Question } from './question.ts';
+import { withStages } from './stages.ts';
 
 type Asked = Pick<Question, 'kind' | 'config' | 'columns' | 'queries'>;
 
 const keysOf = (groups: readonly Group[] = []): Cell[] => groups.map(({ key }) => key);
 
-function slotsOf(order: OrderedValue[] = []): Map<Cell, number> {
-  return new Map(
-    order.flatMap(({ value, colour }) =>
-      colour && VALUE_COLOURS.includes(colour) ? [[value, VALUE_COLOURS.indexOf(colour)]] : [],
-    ),
-  );
-}
-
 /** Gives a widget's groups the order and colours of their columns' values. */
 export function withValueOrder(asked: Asked, results: Results, { weekStart }: Calendar): Results {
   const { kind, columns, queries } = asked;
+  if (kind === 'funnel') return withStages(asked, results, weekStart);
   const coloured = queries.palette?.kind === 'summary' ? queries.palette.groupBy[0] : undefined;
   const commonest = keysOf(summaryOf(results, 'palette')?.marks);
   const orderOf = (column: ColumnId | undefined, keys: Cell[]): OrderedValue[] | undefined =>
@@ -55,14 +46,11 @@ export function withValueOrder(asked: Asked, results: Results, { weekStart }: Ca
     }));
     main = { ...main, marks };
   }
-  if (ofMarks && followsOrder(asked, ofMarks)) {
-    const empty = kind === 'funnel' ? emptyStages(main, queries.main, ofMarks) : [];
-    main = { ...main, marks: inOrder([...main.marks, ...empty], ofMarks), isOrdered: true };
-  }
+  if (ofMarks && followsOrder(asked, ofMarks))
+    main = { ...main, marks: inOrder(main.marks, ofMarks) };
   const shown = keysOf(main.marks);
   const slots = [...slotsOf(ofMarks)].filter(([key]) => shown.includes(key));
-  if (slots.length > 0 && (kind === 'bar' || kind === 'funnel'))
-    ordered.markColours = { kind: 'palette', slots };
+  if (slots.length > 0 && kind === 'bar') ordered.markColours = { kind: 'palette', slots };
   return { ...ordered, main };
 }
 
@@ -83,16 +71,4 @@ function withSeriesIn(result: SummaryResult, order: OrderedValue[]): SummaryResu
     inner: mark.inner?.map(rearranged),
   });
   return { ...result, series, marks: result.marks.map(rearranged) };
-}
-
-/** A stage that nothing has reached is news, unless a filter leaves it out. */
-function emptyStages(result: SummaryResult, query: SummaryQuery, order: OrderedValue[]): Mark[] {
-  const { column } = query.groupBy[0]!;
-  const present = keysOf(result.marks);
-  if (result.groupCount > present.length) return [];
-  return order
-    .filter(
-      ({ value }) => !present.includes(value) && admits(allOf(query.filter), { column, value }),
-    )
-    .map(({ value }) => ({ key: value, values: [null], empty: true }));
 }

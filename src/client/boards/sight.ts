@@ -49,7 +49,10 @@ export function valueSeen(
   return {
     mark: found,
     value: written((display) => display),
-    exact: written(({ type }) => ({ type, format: { style: 'bare' } })),
+    exact: written(({ type, format }) => ({
+      type,
+      format: format && { ...format, compact: false, decimals: format.compact ? undefined : 4 },
+    })),
     cells: listed.map(({ value = null }) => value),
     measured: whatIsMeasured(drawing),
     periodStart: result?.period?.start,

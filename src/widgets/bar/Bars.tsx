@@ -128,9 +128,10 @@ export function Bars({ mode, selected, ...drawn }: BarsProps): ReactNode {
         })}
       </ZIndexLayer>
       <ValueLabels
-        {...{ labels, scale }}
+        labels={[...labels, ...canvas.names]}
+        scale={scale}
         strokes={canvas.guides}
-        rectangles={labels.length > 0 ? bars.map(cornersOf) : []}
+        rectangles={labels.length + canvas.names.length > 0 ? bars.map(cornersOf) : []}
         frame={canvas.frame}
       />
     </>

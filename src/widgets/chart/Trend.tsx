@@ -4,7 +4,7 @@ import type { TimeUnit } from '../../model/calendar.ts';
 import type { ViewProps } from '../contract.ts';
 import { hasNothingToShow, summaryOf } from '../results/groups.ts';
 import type { SeriesConfig } from '../questions/series-spec.ts';
-import { buildPlot, isEmptyPlot, type Plot, type Point } from '../results/plot.ts';
+import { buildPlot, isEmptyPlot, type Plot, type Point, sumOf } from '../results/plot.ts';
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { withWholeStacks } from '../results/panels.ts';
@@ -78,9 +78,13 @@ function TrendChart({
   const labelled = labelledPoints(plot, box, width - left.width - right);
   // `TrendMarks` draws the partial periods.
   const whole = useMemo(
-    () => points.map((it) => (it.isPartial ? { ...it, values: it.values.map(() => null) } : it)),
+    () =>
+      points
+        .filter((it) => !it.isDayOff)
+        .map((it) => (it.isPartial ? { ...it, values: it.values.map(() => null) } : it)),
     [points],
   );
+  const places = points.map(({ at }) => at);
   const tickOf = (at: number): string => labelled.find((point) => point.at === at)?.tick ?? '';
   const opacity = opacities(plot, selected);
   const chosen = points[findChosen(plot, selected)[1]];
@@ -103,7 +107,7 @@ function TrendChart({
       <XAxis
         dataKey="at"
         type="number"
-        domain={['dataMin', 'dataMax']}
+        domain={[Math.min(...places), Math.max(...places)]}
         ticks={labelled.map((point) => point.at)}
         {...bottomAxis(tickOf, box)}
       />
@@ -132,6 +136,16 @@ function TrendChart({
           isAnimationActive={false}
         />
       ))}
+      {/* Recharts places no axis until one of its own series has a value. */}
+      {whole.every(({ values }) => sumOf(values) === null) && (
+        <Area
+          dataKey={() => axes.first.domain[0]}
+          stroke="none"
+          fill="none"
+          activeDot={false}
+          isAnimationActive={false}
+        />
+      )}
       <GuideLines {...drawn} />
       <SecondAxis {...drawn} />
       <TrendMarks

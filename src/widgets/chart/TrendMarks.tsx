@@ -25,7 +25,8 @@ export function TrendMarks({ labelled, connects, opacity, ...drawn }: TrendMarks
     axes,
     box: { em },
   } = drawn;
-  const { points, series, stacked, display } = plot;
+  const { series, stacked, display } = plot;
+  const points = plot.points.filter(({ isDayOff }) => !isDayOff);
   const latest = latestPoint(plot);
   if (!latest || !canvas) return null;
 
@@ -73,7 +74,7 @@ export function TrendMarks({ labelled, connects, opacity, ...drawn }: TrendMarks
         </Clipped>
       </ZIndexLayer>
       <ValueLabels
-        labels={[...valued].flatMap(labelOf)}
+        labels={[...[...valued].flatMap(labelOf), ...canvas.names]}
         strokes={[...outlines, ...canvas.guides]}
         frame={canvas.frame}
       />

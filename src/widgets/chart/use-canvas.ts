@@ -1,7 +1,8 @@
 import { usePlotArea, useXAxisScale, useYAxisScale } from 'recharts';
 import type { Box } from '../parts/Measured.tsx';
 import type { Plot, Point } from '../results/plot.ts';
-import { strokesOf, type Rectangle, type Spot, type Stroke } from './placement.ts';
+import { type Label, type Rectangle, type Spot, type Stroke, strokesOf } from './placement.ts';
+import { labelSize } from './text.ts';
 import type { PlotAxes } from './value-axis.ts';
 
 export interface Drawn {
@@ -26,6 +27,8 @@ export interface Canvas {
   goal: Stroke[];
   earlier: Stroke[];
   references: Stroke[];
+  /** Their names, to be placed beside them if there is room. */
+  names: Label[];
   /** For each series of the second axis, its spot at each point. */
   seconds: (Spot | undefined)[][];
   /** All of those lines. */
@@ -75,6 +78,14 @@ export function useCanvas({ plot, axes, box, horizontal }: Drawn): Canvas | unde
   const seconds = (plot.second ?? []).map((_, index) =>
     through((it) => it.seconds?.[index], secondHeightOf),
   );
+  const [low, high] = axes.first.domain;
+  const names = plot.references.flatMap(({ value, label }): Label[] => {
+    if (!label || horizontal || value < low || value > high) return [];
+    const spots = [0, 1, 0.5, 0.25, 0.75].flatMap((along) =>
+      [-0.7, 0.7].map((rise): Spot => [start + along * length, heightOf(value) + rise * box.em]),
+    );
+    return [{ text: label, size: labelSize(label, box.em), spots, isMuted: true }];
+  });
   const right = axes.second && !horizontal ? area.x + area.width : box.width;
   return {
     area,
@@ -86,6 +97,7 @@ export function useCanvas({ plot, axes, box, horizontal }: Drawn): Canvas | unde
     secondHeightOf,
     spotOf: (point, height) => spot(middleOf(point), height),
     ...lines,
+    names,
     seconds,
     guides: [
       ...Object.values(lines).flat(),

@@ -33,7 +33,7 @@ export function View(props: ViewProps<FunnelConfig>): ReactNode {
     `min(${widest(stages.map(({ label }) => label)) + 0.2}em, 32%)`,
     'minmax(0, 1fr)',
     `${1.05 * widest(values.map(show))}em`,
-    stages.some(({ conversion }) => conversion !== undefined) ? '5.6em' : '0',
+    `${widest(stages.flatMap(({ conversion }) => (conversion === undefined ? [] : `${formatShare(conversion)} of prev. `)))}em`,
   ];
   const whole = overall !== undefined && `${formatShare(overall)} from first to last`;
 

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { Query } from '../../model/query.ts';
 import type { WidgetSpec } from '../contract.ts';
 import { groupedTitle, oneMeasureSchema } from '../questions/grouping.ts';
+import { COUNT } from '../questions/measure.ts';
 import { columnsUsed, rowSelectionSchema, selectionQuery } from '../questions/row-selection.ts';
 import { summaryOf, withoutTotals } from '../results/groups.ts';
 
@@ -41,13 +42,15 @@ export const funnelSpec: WidgetSpec<FunnelConfig> = {
         order: { by: 'measure', descending: true },
         ...selectionQuery(config, columns, scope),
       },
+      everyStage: { kind: 'summary', measures: [COUNT], groupBy: [{ column, top: MAX_STAGES }] },
     };
   },
   usedColumns: (config) => columnsUsed(config, [config.measure], [config.groupBy]),
   measures: (config) => [config.measure],
   drawnPart({ config, results }) {
-    const shown = summaryOf(results)?.marks.map(({ key }) => key);
-    const exits = config.exits?.filter((value) => shown?.includes(value));
+    const { marks, stages } = summaryOf(results)!;
+    const shown = [...marks.map(({ key }) => key), ...(stages?.keys ?? [])];
+    const exits = config.exits?.filter((value) => shown.includes(value));
     return { config: { ...config, exits }, results: withoutTotals(results) };
   },
 };

@@ -36,24 +36,32 @@ export function funnelOf(
   const { measure, exits } = config;
   const column = findColumn(columns, config.groupBy);
   const display = measureDisplay(measure, columns, config.format);
-  const groups = nameGroups(result.marks, column, calendar.timeZone).map((group) => ({
+  const counts = isAdditive(measure) || measure.op === 'distinct';
+  const order = result.stages?.keys;
+  const present = result.marks.map(({ key }) => key);
+  const groups = nameGroups(
+    [...new Set([...(order ?? []), ...present])].map((key) => ({ key })),
+    column,
+    calendar.timeZone,
+  ).map((group): Stage => ({
     ...group,
-    value:
-      asNumber(group.values[0]) ?? (isAdditive(measure) || measure.op === 'distinct' ? 0 : null),
+    value: asNumber(result.marks[present.indexOf(group.key)]?.values[0]) ?? (counts ? 0 : null),
   }));
-  const isExit = ({ key }: Stage): boolean =>
-    key === null || (exits?.includes(key) ?? LIKE_AN_EXIT.test(String(key)));
-  const [own, left] = [groups.filter((it) => !isExit(it)), groups.filter(isExit)];
+  // A value with no place in the order is no stage either: it would be taken for the last.
+  const isStage = ({ key }: Stage): boolean =>
+    key !== null &&
+    (order?.includes(key) ?? true) &&
+    !(exits?.includes(key) ?? LIKE_AN_EXIT.test(String(key)));
+  const own = groups.filter(isStage);
+  const left = groups.filter((it) => !isStage(it) && present.includes(it.key));
   const isWhole = result.groupCount <= result.marks.length;
-  const addsUp = config.passed && isAdditive(measure) && result.isOrdered && isWhole;
+  const addsUp = config.passed && isAdditive(measure) && order !== undefined && isWhole;
+  // Nothing says how far a lost deal got, only that it began.
+  const begun = addsUp && result.stages?.hasStart ? left.filter(({ key }) => key !== null) : [];
 
   const reached = own.map((stage, index): Stage => {
     if (!addsUp) return stage;
-    // Nothing says how far a lost deal got, only that it began.
-    const counted = [
-      ...own.slice(index),
-      ...(index === 0 ? left.filter(({ key }) => key !== null) : []),
-    ];
+    const counted = [...own.slice(index), ...(index === 0 ? begun : [])];
     return {
       ...stage,
       value: counted.reduce((sum, it) => add(sum, it.value ?? 0), 0),
@@ -70,17 +78,16 @@ export function funnelOf(
   const widens = reached.some(
     (it, index) => Number(it.value) > (reached[index - 1]?.value ?? Infinity),
   );
-  const converts = !widens && (isAdditive(measure) || measure.op === 'distinct');
-  const exitsTold = left.map(
-    ({ key, label, value }) =>
-      `${label} ${formatShort(value ?? 0, display)}, ${addsUp && key !== null ? 'in the first stage only' : 'left out'}`,
-  );
+  const converts = order && counts && !widens;
   const notes = [
     addsUp && 'Each stage counts those beyond it',
     widens && 'A stage is larger than the one before, so these are not conversions',
-    !result.isOrdered && own.length > 1 && 'The stages have no order yet, so the largest is first',
-    !isWhole && `The ${result.marks.length} largest only`,
-    ...exitsTold,
+    !order && 'The stages have no order yet, so each has its own rows and no conversion',
+    !isWhole && `The ${result.marks.length} largest only, each with its own rows`,
+    ...left.map(
+      (it) =>
+        `${it.label} ${formatShort(it.value ?? 0, display)}, ${begun.includes(it) ? 'in the first stage only' : 'left out'}`,
+    ),
   ];
   return {
     stages: reached.map((it, index) => ({

@@ -14,9 +14,10 @@ export function percentOf({
   return isAdditive(measure) && (splitBy || of === 'column') ? of : undefined;
 }
 
+/** Of a negative total, a loss would be a positive share. */
 function share([part]: Cell[], [whole]: Cell[]): Cell[] {
   const [a, b] = [asNumber(part), asNumber(whole)];
-  return [a === null || !b ? null : divide(a, b)];
+  return [a === null || b === null || b <= 0 ? null : divide(a, b)];
 }
 
 /** With percentages in place of the values, if those are what it shows. */

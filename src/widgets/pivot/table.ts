@@ -121,6 +121,12 @@ export function pivotTable(
   const shownRows = result.marks.filter(({ other }) => !other).length;
   const notes = [
     of && `Percent of each ${of}`,
+    of &&
+      (of === 'row'
+        ? result.marks.flatMap((it) => [it, ...(it.inner ?? [])])
+        : [...result.series, { values: result.totals }]
+      ).some((it) => it.values[0] === null && !('empty' in it)) &&
+      'None where the total is not above zero',
     series.some((it) => it.partial) && `* ${shortfallNote(series, seriesBy?.unit)}`,
     shownRows < result.groupCount &&
       `${formatNumber(shownRows)} of ${formatCount(result.groupCount, 'row')}, then Other`,

@@ -15,7 +15,10 @@ import { Gauge } from './Gauge.tsx';
 import { progressOf, progressVerdict, type ProgressConfig } from './spec.ts';
 import styles from './View.module.css';
 
-const measureBox = sized({ narrow: (width) => width <= 17 });
+const measureBox = sized({
+  narrow: (width) => width <= 17,
+  low: (width, height) => width > 17 && height <= 0.36 * width,
+});
 
 function onTrack(fraction: number): number {
   return Math.min(Math.max(fraction, 0), 1);

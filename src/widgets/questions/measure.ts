@@ -13,6 +13,8 @@ import { describeFilter } from '../labels/describe-filter.ts';
 
 export const COUNT: Measure = { op: 'count' };
 
+const NAMED_UNIT = /[([]([^()[\]]{1,5})[)\]]$| (kg|lbs?|km|miles|kWh|ms|minutes|hours|days)$/;
+
 const PREFIXES = {
   distinct: 'Distinct',
   sum: 'Total',
@@ -121,14 +123,16 @@ export function haveSameUnit(a: Measure, b: Measure): boolean {
 
 /**
  * Measures can share an axis if this is the same. Plain numbers do not say what they are of, so
- * those are told apart by a unit in brackets, and by whether they are amounts or levels.
+ * those are told apart by a unit at the end of the name, and by whether they are amounts or levels.
  */
 export function unitOf(measure: Measure, columns: readonly Column[]): string {
   const { style = 'plain', currency = '$' } = measureDisplay(measure, columns).format ?? {};
   if (style === 'currency') return currency;
   if (style === 'percent' || style === 'duration') return style;
-  const bracketed = /[([]([^()[\]]{1,5})[)\]]$/.exec(nameMeasure(measure, columns))?.[1];
-  return bracketed ?? (isAdditive(measure) || measure.op === 'distinct' ? 'amount' : 'level');
+  const [, bracketed, word] = NAMED_UNIT.exec(nameMeasure(measure, columns)) ?? [];
+  return (
+    bracketed ?? word ?? (isAdditive(measure) || measure.op === 'distinct' ? 'amount' : 'level')
+  );
 }
 
 function naturalDisplay(measure: Measure, columns: readonly Column[]): Display {

@@ -46,6 +46,8 @@ export interface Point {
   other: boolean;
   /** Its bucket of time is not whole. */
   isPartial: boolean;
+  /** A day with no work, which is there only for the earlier period's value. A line passes over it. */
+  isDayOff: boolean;
   /** Its own, in a chart of one series. */
   colour?: string;
   values: Values;
@@ -98,7 +100,9 @@ export function buildPlot(
   const all = plotValues(data, result, axis);
   const skipsDays = result.unit === 'day' && config.gaps !== 'zero';
   const isDayOff = daysOffAmong(skipsDays ? result.marks : [], calendar);
-  const plotted = all.filter(({ mark }) => !isDayOff(mark));
+  const plotted = all.filter(
+    ({ mark, previous }) => !isDayOff(mark) || (previous && !isCumulative(config)),
+  );
   const marks = plotted.map(({ mark }) => mark);
   const series = listSeries(data, result);
   const display = series[0]?.display ?? { type: 'number' };
@@ -115,6 +119,7 @@ export function buildPlot(
     mark: mark.mark,
     other: mark.other ?? false,
     isPartial: showsShortfalls && mark.partial !== undefined,
+    isDayOff: isDayOff(mark),
     colour: mark.other ? OTHER_COLOUR : givenColour(mark.key, results),
     values,
     goal: pace ?? config.goal ?? mark.standing?.target ?? result.standing?.target,
@@ -123,9 +128,10 @@ export function buildPlot(
   }));
   const later = amountDatedLater(results);
   const notes = [
-    all.length < result.marks.length ? blankNote(column) : reductionNote(result),
+    all.length < result.marks.length && blankNote(column),
+    reductionNote(result),
     showsShortfalls && shortfallNote(marks, result.unit),
-    plotted.length < all.length && 'Working days only',
+    all.some(({ mark }) => isDayOff(mark)) && 'Working days only',
     later && `Leaves out ${formatShort(later, display)} dated later`,
     comparisonNote(result),
   ];

@@ -1,5 +1,10 @@
 // The order and colours of a column's values: those that it was given, or else those that are evident.
-import type { Column, OrderedValue, ValueColour } from '../../model/column.ts';
+import {
+  type Column,
+  type OrderedValue,
+  VALUE_COLOURS,
+  type ValueColour,
+} from '../../model/column.ts';
 import type { Cell } from '../../model/row.ts';
 
 /** Each step has its spellings, parted by spaces, and may have a colour after a colon. */
@@ -30,13 +35,15 @@ const NUMBERED = /^(\D{0,12}?)(\d+)(?![\d.,:/-]*\d)/;
 /** So few values may be in a scale by chance, or be codes. */
 const MOST_NUMBERED = 12;
 
+function stepOf(value: string, scale: (typeof SCALES)[number]): number {
+  const name = value.toLowerCase().replaceAll(/[\s_.-]/g, '');
+  return scale.findIndex(({ names }) => names.includes(name));
+}
+
 function onScale(texts: string[], weekStart: number): OrderedValue[] | undefined {
   for (const scale of SCALES) {
     const turn = scale === SCALES[0] ? weekStart - 1 : 0;
-    const placed = texts.map((value) => {
-      const name = value.toLowerCase().replaceAll(/[\s_.-]/g, '');
-      return { value, step: scale.findIndex(({ names }) => names.includes(name)) };
-    });
+    const placed = texts.map((value) => ({ value, step: stepOf(value, scale) }));
     if (placed.some(({ step }) => step < 0)) continue;
     const place = (step: number): number => (step - turn + scale.length) % scale.length;
     return placed
@@ -64,6 +71,18 @@ export function evidentOrder(keys: readonly Cell[], weekStart: number): OrderedV
   return texts.length > 0 ? (onScale(texts, weekStart) ?? byNumber(texts)) : undefined;
 }
 
+/** The same for the largest scale that has over half of them, without the others. */
+export function mostlyEvidentOrder(
+  keys: readonly Cell[],
+  weekStart: number,
+): OrderedValue[] | undefined {
+  const texts = keys.filter((key) => typeof key === 'string');
+  const [most = []] = SCALES.map((scale) =>
+    texts.filter((text) => stepOf(text, scale) >= 0),
+  ).toSorted((a, b) => b.length - a.length);
+  return evidentOrder(most.length > texts.length / 2 ? most : texts, weekStart);
+}
+
 export function valueOrder(
   { type, values }: Column,
   keys: readonly Cell[],
@@ -81,4 +100,13 @@ export function inOrder<G extends { key: Cell }>(
   const places = new Map<Cell, number>(order.map(({ value }, place) => [value, place]));
   const placeOf = ({ key }: G): number => places.get(key) ?? order.length;
   return groups.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** The places in the palette of the values that have a colour. */
+export function slotsOf(order: OrderedValue[] = []): Map<Cell, number> {
+  return new Map(
+    order.flatMap(({ value, colour }) =>
+      colour && VALUE_COLOURS.includes(colour) ? [[value, VALUE_COLOURS.indexOf(colour)]] : [],
+    ),
+  );
 }

@@ -98,9 +98,18 @@ function ColumnChoices({ config, columns, onChange }: EditorProps<TableConfig>):
 }
 
 function SortField({ config: { sort }, columns, onChange }: EditorProps<TableConfig>): ReactNode {
+  const byAlphabet = columns.some(
+    ({ id, type, values }) => id === sort?.column && type === 'text' && !values,
+  );
   return (
-    <Row even>
-      <Field label="Sort by">
+    <Row even align="start">
+      <Field
+        label="Sort by"
+        hint={
+          byAlphabet &&
+          'By the alphabet, until “Order and colours…” in the widget’s menu says otherwise.'
+        }
+      >
         <ColumnSelect
           columns={columns}
           value={sort?.column}

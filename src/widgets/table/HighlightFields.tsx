@@ -52,7 +52,8 @@ export function HighlightFields(props: EditorProps<TableConfig>): ReactNode {
   const first = fields.find(({ type }) => type === 'number') ?? fields[0];
 
   function ruleRow(rule: Highlight, index: number): ReactNode {
-    const field = findColumn(fields, rule.field);
+    const field = findColumn([...fields, ...props.columns], rule.field);
+    const isUnshown = !groupBy && !fields.includes(field) && props.columns.includes(field);
     const change = (next: Highlight): void =>
       onChange({ highlights: highlights.with(index, next) });
     return (
@@ -60,7 +61,11 @@ export function HighlightFields(props: EditorProps<TableConfig>): ReactNode {
         <div className={styles.flow}>
           <ColumnSelect
             aria-label="Column"
-            columns={fields}
+            columns={
+              isUnshown
+                ? [...fields, { ...field, name: `${field.name} (not shown, so not coloured)` }]
+                : fields
+            }
             value={rule.field}
             onChange={(id) =>
               change({

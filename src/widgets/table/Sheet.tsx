@@ -13,7 +13,7 @@ import styles from './Sheet.module.css';
 /** In em, like the widths. */
 const ROW_HEIGHT = 2.2;
 /** Rows close up this far if that puts them all on one page. */
-const LEAST_ROW_HEIGHT = 1.7;
+export const LEAST_ROW_HEIGHT = 1.7;
 const CELL_PADDING = 1.3;
 /** Extra space between a right-aligned column and the left-aligned one after it. */
 const GUTTER = 1;
@@ -96,7 +96,10 @@ export function Sheet(props: SheetProps): ReactNode {
     columns[index]?.numeric ? styles.end : undefined;
 
   return (
-    <div className={styles.sheet} style={{ '--fit': box.width / box.em / needed } as CSSProperties}>
+    <div
+      className={styles.sheet}
+      style={{ fontSize: box.em, '--fit': box.width / box.em / needed } as CSSProperties}
+    >
       <div
         className={clsx(scrolls && styles.scroller)}
         {...(scrolls && { tabIndex: 0, role: 'group', 'aria-label': 'Table, scrolls sideways' })}

@@ -10,7 +10,7 @@ import { valueFormatter } from '../labels/format-value.ts';
 import { formatFigure } from '../labels/standing.ts';
 import { Measured, type Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
-import { Pager } from '../parts/Pager.tsx';
+import { Pager, PAGER_HEIGHT } from '../parts/Pager.tsx';
 import { usePaging } from '../parts/use-paging.ts';
 import { describeMeasure, measureDisplay } from '../questions/measure.ts';
 import { shownFigures } from '../questions/target.ts';
@@ -19,8 +19,10 @@ import { findSelected, hasNothingToShow, nameMarks } from '../results/groups.ts'
 import { reductionNote } from '../results/plot.ts';
 import { TOTALS_LABEL } from './groups-export.ts';
 import { highlightOf, measureField, rowHighlightOf } from './highlight.ts';
-import { rowsThatFit, Sheet, type SheetColumn } from './Sheet.tsx';
+import { LEAST_ROW_HEIGHT, rowsThatFit, Sheet, type SheetColumn } from './Sheet.tsx';
 import { shownColumns, type TableConfig } from './spec.ts';
+
+const SMALLEST_TEXT = 0.6;
 
 type TableProps<Result> = ViewProps<TableConfig> & { result: Result; box: Box };
 
@@ -56,11 +58,19 @@ function Records({
   mode,
   onPage,
   result,
-  box,
+  box: room,
 }: TableProps<RowsResult>): ReactNode {
   const total = onPage ? Math.min(result.rowCount, config.topRows ?? Infinity) : result.rows.length;
+  // On a wall the top rows are there to be seen at once, so the note and then the size of the text give way.
+  const needed = (total + 1) * LEAST_ROW_HEIGHT * room.em;
+  const mayShrink =
+    mode === 'wall' && config.topRows !== undefined && needed * SMALLEST_TEXT <= room.height;
+  const box = mayShrink
+    ? { ...room, em: room.em * Math.min((0.999 * room.height) / needed, 1) }
+    : room;
+  const isCrowded = mayShrink && needed + PAGER_HEIGHT * room.em > room.height;
   const note =
-    total < result.rowCount
+    total < result.rowCount && !isCrowded
       ? `The first ${formatNumber(total)} of ${formatCount(result.rowCount, 'row')}`
       : undefined;
   const paging = usePaging(total, rowsThatFit(box, total, false, note !== undefined), mode);
@@ -70,9 +80,12 @@ function Records({
 
   const first = onPage ? 0 : offset;
   const shown = shownColumns(config, columns);
-  const rows = result.rows.slice(first, first + limit).map(([id, cells]) => ({
-    id,
-    status: rowHighlightOf((field) => cells[field], config.highlights),
+  const rows = result.rows.slice(first, first + limit).map(([rowId, cells]) => ({
+    id: rowId,
+    status: rowHighlightOf(
+      (field) => (shown.some(({ id }) => id === field) ? cells[field] : null),
+      config.highlights,
+    ),
     cells: shown.map((column) => ({
       text: formatCell(cells[column.id], column, calendar.timeZone),
       status: highlightOf(cells[column.id] ?? null, column.id, config.highlights),

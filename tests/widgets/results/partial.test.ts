@@ -100,3 +100,15 @@ test('data with only working days is drawn without its weekends, but keeps a mis
   expect(drawn([...days, '2026-03-07'])).toHaveLength(7);
   expect(drawn(days, { gaps: 'zero' })).toHaveLength(7);
 });
+
+test('a day off stays where the earlier period has a value on it', () => {
+  const days = weekdays(daysFrom('2026-11-01', '2026-12-31'));
+  const range = { kind: 'previous', unit: 'month' };
+  const { points } = chart(
+    days,
+    { unit: 'day', range, compareWith: 'period' },
+    Date.parse('2027-01-05'),
+  );
+  expect(points.reduce((sum, { previous }) => sum + (previous ?? 0), 0)).toBe(21);
+  expect(points.filter(({ isDayOff }) => !isDayOff)).toHaveLength(23);
+});

@@ -114,12 +114,14 @@ export function configForKind(
   const { version, ...defaults } = newWidget(kind, columns, sample).config;
   const missing = Object.entries(defaults).filter(([key]) => !(key in widget.config));
   const patch: ConfigPatch = { ...Object.fromEntries(missing), ...measuresOf(widget), version };
-  const isOverTime = columns.some(
-    ({ id, type }) => id === widget.config.groupBy && isTemporal(type),
-  );
-  if (isOverTime && SPECS[kind].groupsByCategory) {
+  const isTime = (column: unknown): boolean =>
+    columns.some(({ id, type }) => id === column && isTemporal(type));
+  // Only a pivot can divide its second column into steps of time.
+  const splitBy = kind !== 'pivot' && isTime(widget.config.splitBy) ? null : widget.config.splitBy;
+  if (splitBy === null) patch.splitBy = null;
+  if (isTime(widget.config.groupBy) && SPECS[kind].groupsByCategory) {
     Object.assign(patch, {
-      groupBy: widget.config.splitBy ?? defaults.groupBy ?? null,
+      groupBy: splitBy ?? defaults.groupBy ?? null,
       splitBy: null,
     });
   }

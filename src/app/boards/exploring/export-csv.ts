@@ -5,6 +5,7 @@ import type { Cell } from '../../../model/row.ts';
 import { download } from '../../../ui/download.ts';
 import type { WidgetExport, Results } from '../../../widgets/contract.ts';
 import { exportWidget } from '../../../widgets/exports.ts';
+import type { TableConfig } from '../../../widgets/table/spec.ts';
 import { client } from '../../state/client.ts';
 
 const BATCH_ROWS = 20_000;
@@ -19,11 +20,13 @@ async function* allRows(datasetId: string, drawing: Drawing): AsyncIterable<Cell
   const { main } = drawing.queries;
   if (main?.kind !== 'rows') return yield exportOf(drawing).rows;
 
+  const { topRows = Infinity } = drawing.config as TableConfig;
+  const limit = Math.min(BATCH_ROWS, topRows);
   for (let offset = 0; ; offset += BATCH_ROWS) {
-    const page = await liveDataset(client, datasetId).query({ ...main, offset, limit: BATCH_ROWS });
+    const page = await liveDataset(client, datasetId).query({ ...main, offset, limit });
     if (page.kind === 'problem') throw new Error(page.message);
     yield exportOf(drawing, { main: page }).rows;
-    if (offset + BATCH_ROWS >= page.rowCount) return;
+    if (offset + limit >= Math.min(page.rowCount, topRows)) return;
   }
 }
 

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import { useAtomValue } from 'jotai';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -11,6 +12,7 @@ import { formatCount } from '../../../model/format.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
 import { IconButton } from '../../../ui/IconButton.tsx';
+import { Notice } from '../../../ui/Notice.tsx';
 import { Select } from '../../../ui/Select.tsx';
 import { Spinner } from '../../../ui/Spinner.tsx';
 import { asTitle } from '../../../widgets/labels/columns.ts';
@@ -19,6 +21,7 @@ import { evidentOrder } from '../../../widgets/results/value-order.ts';
 import { calendarAtom } from '../../state/atoms.ts';
 import { useLiveQueries } from '../../state/use-live-queries.ts';
 import { changeColumn } from '../dataset-actions.ts';
+import { listedColumnsAtom } from '../listed.ts';
 import styles from './ValueOrder.module.css';
 
 const COLOURS = [
@@ -37,6 +40,11 @@ export function ValueOrderDialog({ datasetId, column, onClose }: ValueOrderDialo
   const { weekStart } = useAtomValue(calendarAtom);
   const [chosen, choose] = useState<OrderedValue[] | undefined>(column.values);
   const [isAutomatic, setAutomatic] = useState(false);
+  const [isSaving, setSaving] = useState(false);
+  const [known, know] = useState(column.values);
+  const stored = useAtomValue(listedColumnsAtom(datasetId))?.find(
+    ({ id }) => id === column.id,
+  )?.values;
   const found = useLiveQueries(datasetId, {
     values: {
       kind: 'summary',
@@ -59,6 +67,13 @@ export function ValueOrderDialog({ datasetId, column, onClose }: ValueOrderDialo
     choose(next);
     setAutomatic(next === undefined);
   }
+  async function save(signal: AbortSignal): Promise<void> {
+    setSaving(true);
+    const values = isAutomatic ? null : listed;
+    await changeColumn(datasetId, { id: column.id, values }, signal).finally(() =>
+      setSaving(false),
+    );
+  }
   const move = (place: number, by: number): void =>
     change(listed.toSpliced(place, 1).toSpliced(place + by, 0, listed[place]!));
 
@@ -67,11 +82,27 @@ export function ValueOrderDialog({ datasetId, column, onClose }: ValueOrderDialo
       title={`Order and colours of “${column.name}”`}
       description="Every chart of this dataset follows them. A value that comes later goes last."
       submitLabel="Save"
-      onSubmit={(signal) =>
-        changeColumn(datasetId, { id: column.id, values: isAutomatic ? null : listed }, signal)
-      }
+      onSubmit={save}
       onClose={onClose}
     >
+      {!isSaving && !dequal(stored, known) && (
+        <Notice
+          tone="warning"
+          action={
+            <Button
+              size="sm"
+              onClick={() => {
+                know(stored);
+                change(stored);
+              }}
+            >
+              Start from theirs
+            </Button>
+          }
+        >
+          Someone has just changed these. Saving would replace their change.
+        </Notice>
+      )}
       {!found && <Spinner label="Loading the values" />}
       {found?.kind === 'problem' && <p className="muted">{found.message}</p>}
       {summary && listed.length === 0 && <p className="muted">This column has no values yet.</p>}

@@ -1,5 +1,6 @@
 import { useId, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import type { Column, ColumnId } from '../../../model/column.ts';
+import { currentLocale } from '../../../model/format.ts';
 import type { RowId } from '../../../model/row.ts';
 import { CellEditor } from './CellEditor.tsx';
 import { ColumnHeader } from './ColumnHeader.tsx';
@@ -131,7 +132,7 @@ export function GridView({ grid, visitors, menuItems, empty }: GridViewProps): R
               const isSelected = hasSelection && index >= range.top && index <= range.bottom;
               return (
                 <GridRow
-                  key={row?.id ?? `awaited ${index}`}
+                  key={`${row?.id ?? `awaited ${index}`} ${currentLocale()}`}
                   index={index}
                   top={index * ROW_HEIGHT - viewport.shift}
                   row={row?.original}

@@ -46,8 +46,8 @@ export interface Grid extends GridOptions, Cursor, Edits, RowScroll {
 
 export function useGrid(options: GridOptions): Grid {
   const { dataset, filter, search } = options;
-  const { timeZone } = useAtomValue(calendarAtom);
-  const context = useMemo(() => localeContext(timeZone), [timeZone]);
+  const { timeZone, locale } = useAtomValue(calendarAtom);
+  const context = useMemo(() => localeContext(timeZone, locale ?? undefined), [timeZone, locale]);
   const columns = useAtomValue(columnsAtom(dataset.id)) ?? dataset.columns;
 
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
