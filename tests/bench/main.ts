@@ -4,6 +4,7 @@ import { alertWrite, idleAlerts } from './lines/alerts.ts';
 import { edit } from './lines/edit.ts';
 import { engine } from './lines/engine.ts';
 import { fanOut } from './lines/fan-out.ts';
+import { filter } from './lines/filter.ts';
 import { firstNumbers } from './lines/first-numbers.ts';
 import { frames } from './lines/frames.ts';
 import { grid } from './lines/grid.ts';
@@ -18,7 +19,7 @@ import { Report } from './support/report.ts';
 import { Stage, type Database } from './support/stage.ts';
 
 /** These need no server. */
-const ENGINE = { engine, lookup };
+const ENGINE = { engine, filter, lookup };
 /** Each round of these has a fresh server. */
 const LOADING = { drop, open, push };
 /** These share the last round's server and rows. Those that add rows come last. */

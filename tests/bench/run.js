@@ -20,6 +20,7 @@ await build({
       input: {
         main: entry('main.ts'),
         'engine-round': entry('lines/engine-round.ts'),
+        'filter-round': entry('lines/filter-round.ts'),
         'lookup-round': entry('lines/lookup-round.ts'),
         'relay-server': entry('support/relay-server.ts'),
       },

@@ -1,11 +1,10 @@
 // One round of the lookup's work: node --expose-gc lookup-round.js tallywall|duckdb|memory ROWS
-import { pathToFileURL } from 'node:url';
 import { DatasetEngine } from '../../../src/engine/dataset-engine.ts';
 import { linked } from '../../engine/linked.ts';
 import { seededRandom } from '../../support/random.ts';
+import { openDuckDb } from '../support/duckdb.ts';
 import { median, timed } from '../support/measure.ts';
 import { orderBatches } from '../support/orders.ts';
-import { installReference } from '../support/references.ts';
 import type { Sums } from './engines.ts';
 
 const PRODUCTS = 10_000;
@@ -109,18 +108,7 @@ async function tallywall(): Promise<Round> {
 }
 
 async function duckdb(): Promise<Partial<Round>> {
-  const index = installReference(
-    'duckdb',
-    '@duckdb/duckdb-wasm@1.32.0',
-    `import { createRequire } from 'node:module';
-     const require = createRequire(import.meta.url);
-     const duckdb = require('@duckdb/duckdb-wasm/blocking');
-     const eh = { mainModule: require.resolve('@duckdb/duckdb-wasm/dist/duckdb-eh.wasm') };
-     export const db = await duckdb.createDuckDB({ mvp: eh, eh }, new duckdb.VoidLogger(), duckdb.NODE_RUNTIME);
-     await db.instantiate();`,
-  );
-  const { db } = await import(pathToFileURL(index).href);
-  const connection = db.connect();
+  const { db, connection } = await openDuckDb();
   const csvOf = (list) => list.map((row) => Object.values(row).join()).join('\n');
   db.registerFileText('products.csv', csvOf(products));
   db.registerFileText('orders.csv', Array.from(orders(), (batch) => csvOf(batch)).join('\n'));

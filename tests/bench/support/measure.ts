@@ -9,6 +9,7 @@ function percentile(values: number[], percent: number) {
   return below + (above - below) * (place % 1);
 }
 
+export const mean = (values: number[]) => values.reduce((sum, it) => sum + it) / values.length;
 export const median = (values: number[]) => percentile(values, 50);
 export const p95 = (values: number[]) => percentile(values, 95);
 

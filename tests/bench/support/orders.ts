@@ -17,9 +17,9 @@ export const COLUMNS = {
 
 export type Order = [string, string, string, string, string, number, number, boolean];
 
-const REGIONS = ['North', 'South', 'East', 'West', 'Central', 'Overseas'];
+export const REGIONS = ['North', 'South', 'East', 'West', 'Central', 'Overseas'];
 const CHANNELS = ['Web', 'Store', 'Phone', 'Partner'];
-const PRODUCTS = ['Tent', 'Stove', 'Lamp', 'Rope', 'Pack'].flatMap((thing) =>
+export const PRODUCTS = ['Tent', 'Stove', 'Lamp', 'Rope', 'Pack'].flatMap((thing) =>
   Array.from({ length: 10 }, (_, model) => `${thing} ${model + 1}00`),
 );
 const DAYS = Array.from({ length: 730 }, (_, day) =>

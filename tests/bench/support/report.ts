@@ -12,6 +12,10 @@ const HEADINGS = ['Work', 'Database', 'Tallywall', 'Reference', 'Ratio', 'Target
 const ORDER = [
   'Engine: parse',
   'Engine',
+  'Filter: a new',
+  'Filter: pre',
+  'Filter',
+  'A click',
   'Lookup: join',
   'Lookup',
   'Drop',
