@@ -38,17 +38,6 @@ export function keep(slots: Slots, test: (slot: number) => boolean): Slots {
   return kept.subarray(0, count);
 }
 
-/** `slots` less `part`, which holds some of them in the same order. */
-export function without(slots: Slots, part: Slots): Slots {
-  if (part.length === 0) return slots;
-  let next = 0;
-  return keep(slots, (slot) => {
-    if (next === part.length || slot !== part[next]) return true;
-    next++;
-    return false;
-  });
-}
-
 /** Sorts in place, which also makes the passes that follow read memory in order. */
 export function unique(slots: Slots): Slots {
   let previous = -1;

@@ -12,6 +12,7 @@ import { KeyFinder } from './lookup/key-finder.ts';
 import { LookupColumn } from './lookup/lookup-column.ts';
 import type { Lookups } from './lookup/lookups.ts';
 import type { SourceTable } from './lookup/source-table.ts';
+import { Scans } from './scans.ts';
 import { QueryError, Scope, type ColumnReader } from './scope.ts';
 import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
@@ -38,6 +39,7 @@ function definitionOf(columns: Column[]): Map<ColumnId, unknown> {
  */
 export class ColumnSet implements ColumnReader {
   readonly store = new RowStore();
+  readonly scans = new Scans(() => this.store.ids.indexes());
   readonly lookups: Lookups;
   #columns: Column[] = [];
   /** The same, with the types and formats that formulas and lookups give. */
@@ -110,13 +112,13 @@ export class ColumnSet implements ColumnReader {
     if (stored) return stored;
 
     const { cells, scope } = this.#computed.get(id) ?? this.#compute(id, reader.clock);
-    for (const input of scope.inputs) reader.inputs.add(input);
-    reader.endBy(scope.end);
+    reader.relyOn(scope);
     return cells.vector;
   }
 
-  /** Whatever read a dropped column has expired too, since it took on the column's lifetime. */
+  /** Call before each reading. Whatever read a dropped column took on its lifetime, and expires too. */
   expire(clock: Clock): void {
+    this.scans.forget();
     for (const [id, { scope }] of this.#computed) {
       if (scope.covers(clock)) continue;
       this.#computed.delete(id);

@@ -15,10 +15,14 @@ import {
   type TableUpdate,
   type WholeTable,
 } from './lookup/source-table.ts';
+import type { RollupPlans } from './rollup/plan.ts';
+import type { Rollup } from './rollup/rollup.ts';
+import { Rollups } from './rollup/rollups.ts';
 import { Scope } from './scope.ts';
 import { NONE } from './store/interner.ts';
 import { readCells, type RowStoreState } from './store/row-store.ts';
 import { ColumnSet } from './column-set.ts';
+import { plansInUse, watchOf, type Watch } from './watch.ts';
 
 /** Raise this when the store's layout or a hash changes. */
 const SNAPSHOT_VERSION = 3;
@@ -43,26 +47,21 @@ export function buffersOf({ store }: EngineSnapshot): ArrayBuffer[] {
     .flatMap((field) => (ArrayBuffer.isView(field) ? [field.buffer as ArrayBuffer] : []));
 }
 
-interface Watch {
-  query: Query;
-  signature: string;
-  /** What the last result handed out rested on. */
-  sent?: Omit<Answer, 'result'>;
-}
-
 /** One dataset's rows and the queries on them. It does no I/O and never reads the clock. */
 export class DatasetEngine {
   readonly #columnSet: ColumnSet;
   readonly #watches = new Map<string, Watch>();
-  /** By signature: the watched queries and the recent ones. */
+  /** By signature: the watched queries, those that they were narrowed from, and the recent ones. */
   readonly #queries = new Map<string, LiveQuery>();
   readonly #offers = new Map<number, Offer>();
+  readonly #rollups: Rollups;
   #recent: string[] = [];
   #lastClock: Clock | undefined;
 
   /** Knowing how many rows are coming saves growing, and copying, every array on the way. */
   constructor(columns: Column[], expectedRows = 0, lookups = new Lookups()) {
     this.#columnSet = new ColumnSet(lookups);
+    this.#rollups = new Rollups(this.#columnSet);
     this.setColumns(columns);
     this.#columnSet.store.reserve(expectedRows);
   }
@@ -97,6 +96,7 @@ export class DatasetEngine {
   setColumns(columns: Column[]): void {
     if (!dequal(columns, this.columns)) for (const offer of this.#offers.values()) offer.reset();
     const cellsChanged = this.#columnSet.setColumns(columns);
+    if (cellsChanged) this.#rollups.keepOnly([]);
     for (const query of this.#queries.values()) {
       if (cellsChanged) query.reset();
       else query.followLooks();
@@ -122,7 +122,7 @@ export class DatasetEngine {
 
   /** Puts a great many rows, given as the UTF-8 of `[[id, cells], …]`, and says how many. */
   putJson(json: Uint8Array): number {
-    for (const follower of this.#followers()) follower.reset();
+    this.#resetAll();
     return this.#columnSet.putJson(json);
   }
 
@@ -151,7 +151,7 @@ export class DatasetEngine {
   /** Call if another engine with the same lookups may have had a table replaced. */
   followTables(): void {
     this.#columnSet.followTables();
-    for (const follower of this.#followers()) follower.reset();
+    this.#resetAll();
   }
 
   /** Begins to answer another dataset's request afresh, or with no request stops. */
@@ -199,8 +199,7 @@ export class DatasetEngine {
 
   /** Replaces the query under `key`. The next `results` includes it. */
   watch(key: string, query: Query): void {
-    const signature = signatureOf(query);
-    this.#watches.set(key, { query, signature });
+    this.#watches.set(key, watchOf(query, this.#watches.get(key)));
     this.#dropUnused();
   }
 
@@ -212,20 +211,38 @@ export class DatasetEngine {
   /** The watched results that are new, or may have changed since the last call. */
   results(clock: Clock): Map<string, Result | QueryProblem> {
     this.#advanceTo(clock);
+    const unbuilt = [...this.#watches.values()].filter(
+      (it) => !this.#queries.get(it.signature)?.isBuilt,
+    );
+    this.#rollups.buildPresent(
+      unbuilt.flatMap((watch) => plansInUse(watch) ?? []),
+      clock,
+    );
+
     const results = new Map<string, Result | QueryProblem>();
     for (const [key, watch] of this.#watches) {
       const live = this.#liveQuery(watch.query, watch.signature);
+      this.#queries.get(watch.origin)?.keepAlive();
       // A view does not follow a held row that it does not match.
       const isFollowed = !windowOf(watch.query).held;
       if (isFollowed && watch.sent?.version === live.version && watch.sent.lifetime.covers(clock)) {
         live.keepAlive();
         continue;
       }
-      const { result, ...sent } = live.answer(windowOf(watch.query), clock);
+      const { result, ...sent } = this.#answer(watch, clock);
       watch.sent = sent;
       results.set(key, result);
     }
     return results;
+  }
+
+  /**
+   * Does one piece of the work that makes the next value of a filtered column quick to answer, and
+   * says whether there was any. It changes no result, so call it when nothing else is waiting.
+   */
+  prepare(clock: Clock): boolean {
+    this.#advanceTo(clock);
+    return this.#rollups.buildNext(this.#plans(), clock);
   }
 
   /**
@@ -235,11 +252,11 @@ export class DatasetEngine {
   nextChangeAt(clock: Clock): number | undefined {
     this.#advanceTo(clock);
     let next = Math.min(...[...this.#offers.values()].map((offer) => offer.holdsUntil));
-    for (const { query, signature, sent } of this.#watches.values()) {
+    for (const watch of this.#watches.values()) {
+      const { query, signature, sent } = watch;
       if (sent && !sent.lifetime.covers(clock)) return clock.now;
       const live = this.#liveQuery(query, signature);
-      const { lifetime } =
-        sent?.version === live.version ? sent : live.answer(windowOf(query), clock);
+      const { lifetime } = sent?.version === live.version ? sent : this.#answer(watch, clock);
       next = Math.min(next, lifetime.end);
     }
     return next === Infinity ? undefined : next;
@@ -288,12 +305,35 @@ export class DatasetEngine {
   #advanceTo(clock: Clock): void {
     this.#lastClock = clock;
     this.#columnSet.expire(clock);
-    for (const follower of this.#followers()) follower.expire(clock);
+    this.#rollups.expire(clock);
+    for (const reader of this.#readers()) reader.expire(clock);
+  }
+
+  #resetAll(): void {
+    this.#rollups.keepOnly([]);
+    for (const reader of this.#readers()) reader.reset();
+  }
+
+  #readers(): (LiveQuery | Offer)[] {
+    return [...this.#queries.values(), ...this.#offers.values()];
   }
 
   /** All that must hear of changed rows. */
-  #followers(): (LiveQuery | Offer)[] {
-    return [...this.#queries.values(), ...this.#offers.values()];
+  #followers(): (LiveQuery | Offer | Rollup)[] {
+    return [...this.#readers(), ...this.#rollups.built];
+  }
+
+  #plans(): RollupPlans[] {
+    return [...this.#watches.values()].flatMap(({ plans }) => plans ?? []);
+  }
+
+  #answer(watch: Watch, clock: Clock): Answer {
+    const plans = plansInUse(watch);
+    const live = this.#liveQuery(watch.query, watch.signature);
+    return live.answer(windowOf(watch.query), clock, {
+      rollup: plans && this.#rollups.find(plans),
+      wider: this.#queries.get(watch.origin),
+    });
   }
 
   #liveQuery(query: Query, signature: string): LiveQuery {
@@ -303,10 +343,11 @@ export class DatasetEngine {
   }
 
   #dropUnused(): void {
-    const watched = [...this.#watches.values()].map(({ signature }) => signature);
+    const watched = [...this.#watches.values()].flatMap((it) => [it.signature, it.origin]);
     const used = new Set([...watched, ...this.#recent]);
     for (const signature of this.#queries.keys()) {
       if (!used.has(signature)) this.#queries.delete(signature);
     }
+    this.#rollups.keepOnly(this.#plans());
   }
 }

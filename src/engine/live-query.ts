@@ -1,12 +1,16 @@
 import type { Clock } from '../model/calendar.ts';
 import type { ColumnId } from '../model/column.ts';
+import { allOf, conjuncts } from '../model/filter.ts';
 import type { Query } from '../model/query.ts';
 import type { QueryProblem, Result } from '../model/result.ts';
 import { isKnownZone, unknownZoneMessage } from '../model/zone.ts';
 import type { Slots } from './arrays.ts';
+import { OrderedRows } from './order/ordered-rows.ts';
 import { PointsView } from './points-view.ts';
 import { PrintsView } from './prints-view.ts';
 import { QuotasView } from './quotas-view.ts';
+import { RollupView } from './rollup/rollup-view.ts';
+import type { Rollup } from './rollup/rollup.ts';
 import { RowsView } from './rows-view.ts';
 import { QueryError, Scope, type ColumnReader, type Lifetime } from './scope.ts';
 import { SummaryView } from './summary/summary-view.ts';
@@ -22,10 +26,18 @@ export interface Answer {
   version: number;
 }
 
+/** What a new view may start from, in place of all the rows. */
+export interface Shortcuts {
+  rollup?: Rollup;
+  /** The same query with fewer conditions. */
+  wider?: LiveQuery;
+}
+
 /** Queries that differ only in their window have one signature, and share their state. */
 export function signatureOf(query: Query): string {
-  if (query.kind !== 'rows') return JSON.stringify(query);
-  return JSON.stringify([query.filter, query.search || '', query.sort ?? []]);
+  const conditions = conjuncts(allOf(query.filter));
+  if (query.kind !== 'rows') return JSON.stringify([conditions, { ...query, filter: undefined }]);
+  return JSON.stringify([conditions, query.search || '', query.sort ?? []]);
 }
 
 export function windowOf(query: Query): Window {
@@ -38,10 +50,10 @@ function checkZone({ timeZone }: Clock): void {
   throw new QueryError('unknown-zone', undefined, unknownZoneMessage(timeZone));
 }
 
-function createView(query: Query, scope: Scope): View {
+function createView(query: Query, scope: Scope, rollup?: Rollup): View {
   switch (query.kind) {
     case 'summary':
-      return new SummaryView(query, scope);
+      return rollup ? new RollupView(query, rollup, scope) : new SummaryView(query, scope);
     case 'points':
       return new PointsView(query, scope);
     case 'rows':
@@ -65,6 +77,10 @@ export class LiveQuery {
   constructor(query: Query, columnSet: ColumnReader) {
     this.#query = query;
     this.#columnSet = columnSet;
+  }
+
+  get isBuilt(): boolean {
+    return this.#built !== undefined;
   }
 
   reset(): void {
@@ -103,8 +119,8 @@ export class LiveQuery {
     this.#unreadRows = 0;
   }
 
-  answer(window: Window, clock: Clock): Answer {
-    const { view, scope: built } = this.#buildFor(clock);
+  answer(window: Window, clock: Clock, shortcuts?: Shortcuts): Answer {
+    const { view, scope: built } = this.#buildFor(clock, shortcuts);
     const scope = new Scope(this.#columnSet, clock);
     scope.endBy(built.end);
     const result = 'cause' in view ? view : view.result(scope, window);
@@ -116,13 +132,22 @@ export class LiveQuery {
     return view instanceof RowsView ? view.positionOf(slot, held) : undefined;
   }
 
-  #buildFor(clock: Clock): { view: View | QueryProblem; scope: Scope } {
+  #buildFor(
+    clock: Clock,
+    { rollup, wider }: Shortcuts = {},
+  ): { view: View | QueryProblem; scope: Scope } {
     this.keepAlive();
+    const last = this.#built?.view;
+    // A rollup that is no longer offered may no longer be kept up.
+    if (last instanceof RollupView && last.rollup !== rollup) this.#built = undefined;
     if (this.#built) return this.#built;
     const scope = new Scope(this.#columnSet, clock);
     try {
       checkZone(clock);
-      this.#built = { view: createView(this.#query, scope), scope };
+      const view = createView(this.#query, scope, rollup);
+      const origin = wider && wider.#built?.view;
+      if (view instanceof OrderedRows && origin instanceof OrderedRows) view.startFrom(origin);
+      this.#built = { view, scope };
     } catch (error) {
       if (!(error instanceof QueryError)) throw error;
       this.#built = { view: error.problem, scope };

@@ -2,45 +2,119 @@
 import type { Slots } from './arrays.ts';
 import type { Vector } from './store/vector.ts';
 
-/** For each row the table's entry: the first for a blank, and then one for each step from `least`. */
-export function gather(
-  table: Int32Array,
-  values: Vector['values'],
+type Values = Vector['values'];
+
+/** The rows whose value, which is at the same index of `places`, is from `low` to `high` but not `except`. */
+export function keepBetween(
   slots: Slots,
-  least = 0,
-  step = 1,
-): Int32Array {
-  const gathered = new Int32Array(slots.length);
-  const scale = 1 / step;
-  // Half a step more, so that rounding cannot reach the entry before.
-  const shift = 1.5 - least * scale;
+  values: Values,
+  places: Uint32Array,
+  low: number,
+  high: number,
+  except: number,
+): Slots {
+  const kept = new Uint32Array(slots.length);
+  let count = 0;
+  // Thirty-two verdicts at a time, so that no test waits for a branch or for the write before it.
+  for (let start = 0; start < slots.length; start += 32) {
+    const end = Math.min(start + 32, slots.length);
+    let verdicts = 0;
+    for (let index = start; index < end; index++) {
+      const value = values[places[index]!]!;
+      verdicts |= (+(value >= low) & +(value <= high) & +(value !== except)) << (index - start);
+    }
+    for (; verdicts !== 0; verdicts &= verdicts - 1) {
+      kept[count++] = slots[start + 31 - Math.clz32(verdicts & -verdicts)]!;
+    }
+  }
+  return count === slots.length ? slots : kept.subarray(0, count);
+}
+
+/** The rows that have a 1 at their index of `marks`, where all others have a 0. */
+export function keepMarked(slots: Slots, marks: Uint32Array): Slots {
+  const kept = new Uint32Array(slots.length);
+  let count = 0;
   for (let index = 0; index < slots.length; index++) {
-    gathered[index] = table[(values[slots[index]!]! * scale + shift) | 0]!;
+    kept[count] = slots[index]!;
+    count += marks[index]!;
+  }
+  return kept.subarray(0, count);
+}
+
+/** `slots` less `part`, which holds some of them in the same order. */
+export function without(slots: Slots, part: Slots): Slots {
+  if (part.length === 0) return slots;
+  const kept = new Uint32Array(slots.length);
+  let index = 0;
+  for (let next = 0; next < part.length; index++) {
+    kept[index - next] = slots[index]!;
+    next += +(slots[index] === part[next]);
+  }
+  kept.set(slots.subarray(index), index - part.length);
+  return kept.subarray(0, slots.length - part.length);
+}
+
+/** For each row the table's entry: the first for a blank, and then one for each code. */
+export function gather(table: Int32Array, codes: Values, slots: Slots): Int32Array {
+  const gathered = new Int32Array(slots.length);
+  for (let index = 0; index < slots.length; index++) {
+    gathered[index] = table[(codes[slots[index]!]! + 1) | 0]!;
   }
   return gathered;
 }
 
-/** How often each number below `end` is among these. Negative ones are skipped. */
-export function tally(numbers: Int32Array, end: number): Int32Array {
-  const counts = new Int32Array(end);
+/** Gives each row's number one more digit, below `base`: 0 for a blank, 1 for `least`, and so on by steps. */
+export function appendDigits(
+  numbers: Uint32Array,
+  values: Values,
+  places: Uint32Array,
+  least: number,
+  step: number,
+  base: number,
+): void {
+  const scale = 1 / step;
+  for (let index = 0; index < numbers.length; index++) {
+    // Half a step more, so that rounding cannot reach the digit before.
+    const digit = ((values[places[index]!]! - least) * scale + 1.5) | 0;
+    numbers[index] = Math.imul(numbers[index]!, base) + digit;
+  }
+}
+
+/** Counts the rows that have each number, and notes one of them. */
+export function tally(
+  numbers: Uint32Array,
+  slots: Slots,
+  counts: Uint32Array,
+  samples: Slots,
+): void {
   for (let index = 0; index < numbers.length; index++) {
     const number = numbers[index]!;
-    if (number >= 0) counts[number]!++;
+    counts[number]!++;
+    samples[number] = slots[index]!;
   }
-  return counts;
+}
+
+/** Replaces each number with the table's entry for it. */
+export function translate(numbers: Uint32Array, table: Uint32Array): void {
+  for (let index = 0; index < numbers.length; index++) numbers[index] = table[numbers[index]!]!;
 }
 
 /** Infinity and its opposite if all are blank. */
-export function extentOf(
-  values: Vector['values'],
-  slots: Slots,
-): [least: number, greatest: number] {
-  let least = Infinity;
-  let greatest = -Infinity;
+export function extentOf(values: Values, slots: Slots): [least: number, greatest: number] {
+  // Held in variables, the two would be boxed on every turn.
+  const extent = Float64Array.of(Infinity, -Infinity);
   for (let index = 0; index < slots.length; index++) {
     const value = values[slots[index]!]!;
-    if (value < least) least = value;
-    if (value > greatest) greatest = value;
+    if (value < extent[0]!) extent[0] = value;
+    if (value > extent[1]!) extent[1] = value;
   }
-  return [least, greatest];
+  return [extent[0]!, extent[1]!];
+}
+
+export function hasFraction(values: Values, slots: Slots): boolean {
+  for (let index = 0; index < slots.length; index++) {
+    const value = values[slots[index]!]!;
+    if (Math.floor(value) < value) return true;
+  }
+  return false;
 }

@@ -1,11 +1,10 @@
 import type { HeldRow, RowsQuery } from '../model/query.ts';
 import type { RowsResult } from '../model/result.ts';
-import type { Slots } from './arrays.ts';
-import { byCell, byPlaceIn, byRowId, type SortKey } from './order/sort-key.ts';
-import { SortedList } from './order/sorted-list.ts';
+import { OrderedRows } from './order/ordered-rows.ts';
+import { byCell, byPlaceIn, byRowId } from './order/sort-key.ts';
 import type { Scope } from './scope.ts';
 import { searchSelector } from './search.ts';
-import { every, filterSelector, type Selector } from './selector.ts';
+import { Selection } from './selection.ts';
 import { NONE } from './store/interner.ts';
 import { readCells, type RowStore } from './store/row-store.ts';
 import type { View, Window } from './view.ts';
@@ -20,47 +19,26 @@ interface Move {
   others: number;
 }
 
-/** The rows that a selector keeps, in order. */
-export class OrderedRows {
-  protected readonly list: SortedList;
-  readonly #select: Selector;
-
-  constructor(select: Selector, keys: SortKey[], { columnSet }: Scope) {
-    this.#select = select;
-    this.list = new SortedList([...keys, byRowId(columnSet.store)]);
-    this.add(columnSet.store.ids.indexes());
-  }
-
-  add(slots: Slots): boolean {
-    const selected = this.#select(slots);
-    this.list.add(selected);
-    return selected.length > 0;
-  }
-
-  remove(slots: Slots): boolean {
-    const selected = this.#select(slots);
-    this.list.remove(selected);
-    return selected.length > 0;
-  }
-}
-
 export class RowsView extends OrderedRows implements View {
   readonly #store: RowStore;
 
   constructor({ filter, search, sort = [] }: RowsQuery, scope: Scope) {
-    const select = every([filterSelector(filter, scope), searchSelector(search, scope)]);
+    const found = Selection.of(filter, scope).and(
+      `search ${JSON.stringify(search)}`,
+      searchSelector(search, scope),
+    );
     const keys = sort.flatMap(({ column, descending, order }) => {
       const vector = scope.vector(column);
       return [...(order ? [byPlaceIn(order, vector, descending)] : []), byCell(vector, descending)];
     });
-    super(select, keys, scope);
+    super(found, [...keys, byRowId(scope.columnSet.store)]);
     this.#store = scope.columnSet.store;
   }
 
-  positionOf(slot: number, held?: HeldRow): number | undefined {
+  override positionOf(slot: number, held?: HeldRow): number | undefined {
     const move = this.#moveOf(held);
     if (move?.slot === slot) return move.to;
-    const position = this.list.positionOf(slot);
+    const position = super.positionOf(slot);
     if (!move || position === undefined) return position;
     const amongOthers = position > move.from ? position - 1 : position;
     return amongOthers >= move.to ? amongOthers + 1 : amongOthers;
@@ -70,12 +48,12 @@ export class RowsView extends OrderedRows implements View {
     const vectors = scope.allVectors();
     const [start, end] = [Math.max(Math.floor(offset), 0), offset + limit];
     const move = this.#moveOf(held);
-    const slots = move ? this.#sliceAround(move, start, end) : this.list.slice(start, end);
+    const slots = move ? this.#sliceAround(move, start, end) : this.slice(start, end);
     return {
       kind: 'rows',
       offset,
       rows: slots.map((slot) => [this.#store.ids.keyAt(slot), readCells(vectors, slot)]),
-      rowCount: this.list.size,
+      rowCount: this.size,
       ...(move?.from === Infinity && { hasExtraRow: true }),
     };
   }
@@ -83,8 +61,8 @@ export class RowsView extends OrderedRows implements View {
   #moveOf(held: HeldRow | undefined): Move | undefined {
     const slot = held ? this.#store.ids.find(held.id) : NONE;
     if (!held || slot === NONE) return undefined;
-    const from = this.list.positionOf(slot) ?? Infinity;
-    const others = from === Infinity ? this.list.size : this.list.size - 1;
+    const from = super.positionOf(slot) ?? Infinity;
+    const others = from === Infinity ? this.size : this.size - 1;
     return { slot, from, to: Math.min(held.position, others), others };
   }
 
@@ -93,7 +71,7 @@ export class RowsView extends OrderedRows implements View {
       const position = start + step;
       if (position === to) return slot;
       const amongOthers = position > to ? position - 1 : position;
-      return this.list.at(amongOthers >= from ? amongOthers + 1 : amongOthers);
+      return this.at(amongOthers >= from ? amongOthers + 1 : amongOthers);
     });
   }
 }

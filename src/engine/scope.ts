@@ -6,8 +6,10 @@ import { resolveRange, type ResolvedRange } from '../model/period.ts';
 import type { QueryProblem } from '../model/result.ts';
 import { floorTo } from '../model/timeline.ts';
 import { MINUTE } from '../model/zone.ts';
+import type { Scans } from './scans.ts';
 import type { RowStore } from './store/row-store.ts';
 import type { Vector } from './store/vector.ts';
+import type { Sums } from './summary/aggregates.ts';
 
 const HOLDS: Record<ColumnType, string> = {
   text: 'text',
@@ -30,9 +32,18 @@ export class QueryError extends Error {
   }
 }
 
+/** What is known of the rows that one slot stands for. */
+export interface Gathered {
+  rowsIn(slot: number): number;
+  sumsOf(column: ColumnId): Sums;
+}
+
 /** Where a scope finds columns, stored or computed. */
 export interface ColumnReader {
   readonly store: RowStore;
+  readonly scans: Scans;
+  /** Set if the slots are a rollup's cells, and not the store's rows. */
+  readonly gathered?: Gathered;
   column(id: ColumnId): Column;
   soundColumns(): Column[];
   vector(id: ColumnId, reader: Scope): Vector;
@@ -79,6 +90,12 @@ export class Scope extends Lifetime {
     if (!types || types.includes(vector.type)) return vector;
     const wanted = new Intl.ListFormat('en', { type: 'disjunction' });
     throw this.wrongType(id, `but this needs ${wanted.format(types.map((type) => HOLDS[type]))}`);
+  }
+
+  /** Takes on the inputs and the lifetime of something that it reads. */
+  relyOn(other: Scope): void {
+    for (const input of other.inputs) this.inputs.add(input);
+    this.endBy(other.end);
   }
 
   /** Every column but those whose formula or lookup is wrong. */

@@ -6,8 +6,10 @@ import { instantOf, isDateCell, resolveRange, spanFor, type Span } from '../mode
 import type { Cell } from '../model/row.ts';
 import { Timeline } from '../model/timeline.ts';
 import { Zone } from '../model/zone.ts';
-import { keep, without, type Slots } from './arrays.ts';
+import { keepAlike } from './alike.ts';
+import type { Slots } from './arrays.ts';
 import { compareCodePoints } from './order/text-order.ts';
+import { keepBetween, without } from './passes.ts';
 import { TIMES, type Scope } from './scope.ts';
 import type { Vector } from './store/vector.ts';
 import { keepContaining, keepValues } from './text-search.ts';
@@ -35,15 +37,20 @@ export function some(selectors: Selector[]): Selector {
 }
 
 function where(vector: Vector, test: (value: number) => boolean): Selector {
-  return (slots) => keep(slots, (slot) => test(vector.at(slot)));
+  return (slots) => keepAlike(slots, vector, (slot) => test(vector.at(slot)));
+}
+
+/** Both ends are included, unless one of them is `except`. */
+function between(vector: Vector, low: number, high: number, except = NaN): Selector {
+  return (slots) => keepBetween(slots, vector.values, vector.placesOf(slots), low, high, except);
 }
 
 export function notBlank(vector: Vector): Selector {
-  return where(vector, (value) => !Number.isNaN(value));
+  return between(vector, -Infinity, Infinity);
 }
 
 export function during(vector: Vector, { start, end }: Span): Selector {
-  return where(vector, (value) => value >= start && value < end);
+  return between(vector, start, end, end);
 }
 
 export function filterSelector(filter: Filter | undefined, scope: Scope): Selector {
@@ -128,21 +135,22 @@ function matchingOneOf(vector: Vector, cells: Cell[]): Selector {
 
 function among(vector: Vector, values: number[]): Selector {
   const [only = NaN] = values;
-  if (values.length === 1 && !Number.isNaN(only)) return where(vector, (value) => value === only);
+  if (values.length === 1 && !Number.isNaN(only)) return between(vector, only, only);
   const listed = new Set(values);
   return where(vector, (value) => listed.has(value));
 }
 
-function beyond(op: Inequality, [low, high]: Bounds): (value: number) => boolean {
+/** What `between` takes to keep the values on one side of some bounds. */
+function beyond(op: Inequality, [low, high]: Bounds): [low: number, high: number, except: number] {
   switch (op) {
     case 'gt':
-      return (value) => value > high;
+      return [high, Infinity, high];
     case 'gte':
-      return (value) => value >= low;
+      return [low, Infinity, NaN];
     case 'lt':
-      return (value) => value < low;
+      return [-Infinity, low, low];
     case 'lte':
-      return (value) => value <= high;
+      return [-Infinity, high, NaN];
   }
 }
 
@@ -150,9 +158,10 @@ function inequality(column: ColumnId, op: Inequality, cell: Cell, scope: Scope):
   if (cell === null) return nothing;
   const vector = scope.vector(column);
   const { dictionary } = vector;
-  if (!dictionary) return where(vector, beyond(op, boundsFor(column, cell, scope)));
+  if (!dictionary) return between(vector, ...beyond(op, boundsFor(column, cell, scope)));
   const text = textFor(column, cell, scope);
-  const passes = beyond(op, [0, 0]);
+  const [low, high, except] = beyond(op, [0, 0]);
+  const passes = (order: number): boolean => order >= low && order <= high && order !== except;
   return (slots) =>
     keepValues(slots, vector, (code) => passes(compareCodePoints(dictionary.text(code), text)));
 }

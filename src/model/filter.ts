@@ -101,6 +101,11 @@ export function allOf(...filters: (Filter | undefined)[]): Filter {
   return { all: filters.filter((filter) => filter !== undefined) };
 }
 
+/** The parts of a filter that must all hold, each of which makes sense without the others. */
+export function conjuncts(filter: Filter): Filter[] {
+  return 'all' in filter ? filter.all.flatMap(conjuncts) : [filter];
+}
+
 export function conditionsOf(filter: Filter): Condition[] {
   if ('all' in filter) return filter.all.flatMap(conditionsOf);
   if ('any' in filter) return filter.any.flatMap(conditionsOf);

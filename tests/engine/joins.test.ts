@@ -1,7 +1,8 @@
 import { PGlite } from '@electric-sql/pglite';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { DatasetEngine } from '../../src/engine/dataset-engine.ts';
+import { RollupView } from '../../src/engine/rollup/rollup-view.ts';
 import { CLOCK } from './orders.ts';
 import { linked } from './linked.ts';
 
@@ -206,4 +207,51 @@ test('many rows group, sort and filter by looked-up cells as by stored ones', ()
       expect(result).toEqual(stored.query(query, CLOCK));
     }
   }
+});
+
+test('a rollup by looked-up cells follows its source, its columns and a load', () => {
+  const read = vi.spyOn(RollupView.prototype, 'result');
+  const brought = [column('kind', 'text'), column('price', 'number')];
+  const columns = [
+    column('sku', 'text'),
+    column('units', 'number'),
+    ...brought.map((it) => ({ ...it, ...lookup('products', it.id, ['sku', 'code']) })),
+  ];
+  const total = (formula) => column('total', 'number', { formula });
+  const products = new DatasetEngine([column('code', 'text'), ...brought]);
+  const orders = new DatasetEngine([...columns, total('[units] * [price]')]);
+  const product = (id, kind, price) => [id, { code: `p${id}`, kind, price }];
+  const ordersFrom = (first) =>
+    Array.from({ length: 900 }, (_, at) => [first + at, { sku: `P${at % 7}`, units: at % 4 }]);
+  products.apply({ put: [1, 2, 3, 4, 5].map((id) => product(id, `Kind ${id % 3}`, id / 10)) });
+  orders.apply({ put: ordersFrom(1) });
+  const settle = linked({ products, orders });
+
+  const inputs = [
+    { id: 'a', op: 'sum', column: 'total' },
+    { id: 'b', op: 'count' },
+  ];
+  const measures = [...inputs, { op: 'formula', formula: '[a] / [b]', inputs }];
+  const changes = [
+    () => {},
+    () => {},
+    () => products.apply({ put: [product(1, 'Kind 1', 7.25)] }),
+    () => products.apply({ put: [product(2, 'Kind 0', 3), product(6, 'Kind 9', 1)], remove: [3] }),
+    () => orders.setColumns([...columns, total('[units] + [price]')]),
+    () => orders.putJson(Buffer.from(JSON.stringify(ordersFrom(1001)))),
+    () => products.setColumns([...products.columns, column('note', 'text')]),
+  ];
+  for (const [turn, change] of changes.entries()) {
+    const filter = { column: 'kind', op: 'is', value: `Kind ${turn % 2}` };
+    const query = summary({ measures, groupBy: [{ column: 'units' }], filter });
+    change();
+    settle();
+    orders.watch('board', query);
+    const shown = orders.results(CLOCK).get('board');
+    expect(shown.marks).toHaveLength(4);
+    // With another signature, so that it reads the rows.
+    expect(shown).toEqual(orders.query({ ...query, soFar: false }, CLOCK));
+    while (orders.prepare(CLOCK));
+  }
+  expect(read).toHaveBeenCalledTimes(changes.length - 1);
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hashNumber } from '../../src/engine/store/hash.ts';
 import { MAX_MARKS } from '../../src/model/result.ts';
 import { seededRandom } from '../support/random.ts';
 import { CLOCK, COUNT, engineWith, idsOf, marksOf, rowsQuery, SUM, summary } from './orders.ts';
@@ -133,6 +134,46 @@ test('a new row displaces at most one point of a sample', () => {
   const { points, rowCount } = engine.query(query, CLOCK);
   expect([points.length, rowCount]).toEqual([MAX_MARKS, 5001]);
   expect(points.filter(({ id }) => !before.has(id)).length).toBeLessThanOrEqual(1);
+});
+
+test('a sample of many points is those whose ids hash lowest, as they come and go', () => {
+  const engine = engineWith(range(80_000).map((amount) => ({ amount })));
+  const ids = range(80_000, 1).sort((a, b) => hashNumber(a) - hashNumber(b));
+  engine.watch('points', { kind: 'points', x: 'amount', y: 'amount' });
+  for (const leaving of [0, 700, 2000]) {
+    engine.apply({ remove: ids.splice(0, leaving) });
+    const { points, rowCount } = engine.results(CLOCK).get('points');
+    expect(rowCount).toBe(ids.length);
+    expect(points.map(({ id }) => id)).toEqual(ids.slice(0, MAX_MARKS).sort((a, b) => a - b));
+  }
+});
+
+test('an order that is sorted as far as it is read has every page and position right', () => {
+  // Every sixteenth row is among the first, so that a sample of them misleads.
+  const amountOf = (index) => (index % 16 === 0 ? index : 10_000 + scatter(index));
+  const ids = range(8000, 1).sort((a, b) => amountOf(a - 1) - amountOf(b - 1));
+  const engine = engineWith(range(8000).map((index) => ({ amount: amountOf(index) })));
+  const sort = [{ column: 'amount', descending: false }];
+  for (const offset of [0, 90, 700, 40]) {
+    engine.watch('rows', rowsQuery({ sort, offset }));
+    expect(idsOf(engine.results(CLOCK).get('rows'))).toEqual(ids.slice(offset, offset + 100));
+  }
+  expect([5, 7999, 3000].map((at) => engine.positionOf('rows', ids[at]))).toEqual([5, 7999, 3000]);
+});
+
+test('a sum taken from a rollup’s cells is the sum of the rows', () => {
+  const amount = fc.option(fc.double({ noNaN: true, noDefaultInfinity: true }));
+  const cells = fc.record({ amount, region: fc.constantFrom('a', 'b'), paid: fc.boolean() });
+  const property = fc.property(fc.array(cells, { minLength: 50, maxLength: 70 }), (rows) => {
+    const engine = engineWith(rows);
+    const filter = { column: 'region', op: 'not-blank' };
+    const query = summary({ measures: [SUM], groupBy: [{ column: 'paid' }] });
+    engine.watch('sum', query);
+    engine.watch('sum', { ...query, filter });
+    expect(engine.prepare(CLOCK)).toBe(true);
+    expect(engine.results(CLOCK).get('sum')).toEqual(engine.query(query, CLOCK));
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test.each([

@@ -19,7 +19,7 @@ const COMPUTED = [
 export const ALL_COLUMNS = [...COLUMNS, ...COMPUTED.map((it) => ({ ...it, name: it.id }))];
 
 /** Moments at which clocks change (at midnight in Santiago), and awkward ends of months. */
-const MOMENTS = [
+export const MOMENTS = [
   ['Europe/Berlin', '2026-03-29T01:00Z'],
   ['Europe/Berlin', '2025-10-26T01:00Z'],
   ['America/New_York', '2025-11-02T06:00Z'],
@@ -30,11 +30,11 @@ const MOMENTS = [
   ['UTC', '2025-12-31T23:59Z'],
 ];
 
-const pick = fc.constantFrom;
-const between = (min, max) => fc.noBias(fc.integer({ min, max }));
-const often = (arbitrary) => fc.option(arbitrary, { freq: 6 });
-const sometimes = (arbitrary) => fc.option(arbitrary, { freq: 2, nil: undefined });
-const list = (arbitrary, minLength, maxLength) =>
+export const pick = fc.constantFrom;
+export const between = (min, max) => fc.noBias(fc.integer({ min, max }));
+export const often = (arbitrary) => fc.option(arbitrary, { freq: 6 });
+export const sometimes = (arbitrary) => fc.option(arbitrary, { freq: 2, nil: undefined });
+export const list = (arbitrary, minLength, maxLength) =>
   fc.array(arbitrary, { minLength, maxLength, size: 'max' });
 const idsOfType = (...types) =>
   pick(...ALL_COLUMNS.filter((it) => types.includes(it.type)).map((it) => it.id));
@@ -68,7 +68,7 @@ function cellsAround(moment) {
   return { byType, stored };
 }
 
-function rangeOf({ date, datetime }) {
+export function rangeOf({ date, datetime }) {
   return fc.oneof(
     fc.record({ kind: pick('this', 'previous'), unit }),
     fc.record({ kind: pick('last', 'next'), count: between(1, 40), unit }),

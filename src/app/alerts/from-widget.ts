@@ -1,9 +1,8 @@
 import { dequal } from 'dequal';
-import { conjuncts } from '../../client/boards/narrowing.ts';
 import type { Drawing } from '../../client/boards/widget-state.ts';
 import type { Alert, AlertRule } from '../../model/alert.ts';
 import type { Widget } from '../../model/board.ts';
-import { allOf, conditionsOf } from '../../model/filter.ts';
+import { allOf, conditionsOf, conjuncts } from '../../model/filter.ts';
 import { measuresIn } from '../../widgets/metrics/in-widgets.ts';
 import { isDivided } from '../../widgets/questions/grouping.ts';
 import { storedMeasure } from '../../widgets/questions/measure.ts';

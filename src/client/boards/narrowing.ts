@@ -6,7 +6,7 @@ import {
   type Widget,
 } from '../../model/board.ts';
 import type { Column, ColumnId, Lookup } from '../../model/column.ts';
-import { mapConditions, type Condition, type Filter } from '../../model/filter.ts';
+import { conjuncts, mapConditions, type Condition, type Filter } from '../../model/filter.ts';
 import type { ListedMetric } from '../../model/metric.ts';
 import { reachColumn, type ColumnsOf } from './through-lookups.ts';
 
@@ -48,11 +48,6 @@ export function narrowingFor(
   );
   const all = parts.filter((part) => part !== undefined);
   return { filter: { all }, isPartial: all.length < parts.length };
-}
-
-/** The parts of a filter that must all hold, each of which makes sense without the others. */
-export function conjuncts(filter: Filter): Filter[] {
-  return 'all' in filter ? filter.all.flatMap(conjuncts) : [filter];
 }
 
 function translate(

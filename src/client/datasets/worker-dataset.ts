@@ -25,6 +25,11 @@ import type { Position } from '../../model/stream.ts';
 import { ReplicaRows, type Version } from '../../sync/replica-rows.ts';
 import type { CacheKey, DatasetCache } from './cache.ts';
 
+/** Fewer rows than this are filtered within a frame anyway. */
+const PREPARED_ROWS = 20_000;
+/** Between pieces of preparation, so that whatever is asked meanwhile goes first. */
+const PREPARE_AFTER_MS = 20;
+
 /** A row's position among the rows that a query matches, or why it has none. */
 export type RowPlace = number | 'filtered' | 'deleted';
 
@@ -76,6 +81,7 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
   /** Shared by the engines, so that it outlasts loading the rows again. */
   readonly #lookups: Lookups;
   #watchedEngine: DatasetEngine | undefined;
+  #preparing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(cache?: DatasetCache) {
     const lookups = new Lookups();
@@ -123,6 +129,7 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
     const report = { requests: this.#requests(engine.columns), offers: engine.offered(clock) };
     if (![...report.requests.keys()].every((name) => this.#lookups.has(name))) return report;
     const answers = this.#answers(engine, clock);
+    if (engine.rowCount >= PREPARED_ROWS) this.#prepareSoon(clock);
     const counted = { ...dataset, row_count: engine.rowCount };
     return {
       ...report,
@@ -188,6 +195,13 @@ export class WorkerDataset extends ReplicaRows<DatasetEngine> {
       snapshot: store.snapshot(),
     }));
     if (cached) await this.#cache?.write(key, cached);
+  }
+
+  #prepareSoon(clock: Clock): void {
+    clearTimeout(this.#preparing);
+    this.#preparing = setTimeout(() => {
+      if (this.#watchedEngine?.prepare(clock)) this.#prepareSoon(clock);
+    }, PREPARE_AFTER_MS);
   }
 
   #requests(columns: Column[]): Map<string, LookupRequest> {

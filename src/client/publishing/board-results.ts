@@ -6,6 +6,7 @@ import {
   type Widget,
 } from '../../model/board.ts';
 import { isTemporal } from '../../model/column.ts';
+import { conjuncts } from '../../model/filter.ts';
 import {
   MAX_PUBLISHED_ROWS,
   type Audience,
@@ -15,7 +16,7 @@ import {
 import { describeFilter, describeRange } from '../../widgets/labels/describe-filter.ts';
 import { isDivided } from '../../widgets/questions/grouping.ts';
 import { LiveBoard } from '../boards/live-board.ts';
-import { conjuncts, narrowedView, narrowingFor, type Narrowing } from '../boards/narrowing.ts';
+import { narrowedView, narrowingFor, type Narrowing } from '../boards/narrowing.ts';
 import { columnsOf, knownColumns, metricsOf } from '../boards/question.ts';
 import type { Drawing } from '../boards/widget-state.ts';
 import { widgetTitle } from '../boards/widget-title.ts';

@@ -6,6 +6,7 @@ import {
   type DateRange,
   type Filter,
 } from '../../model/filter.ts';
+import { conjuncts } from '../../model/filter.ts';
 import { isAdditive, measuredRows, natureOf, type Nature } from '../../model/measure.ts';
 import type { ListedMetric, Target } from '../../model/metric.ts';
 import type { Measure, Query, SummaryQuery } from '../../model/query.ts';
@@ -19,7 +20,6 @@ import { dateColumnOf, type RowSelection } from '../../widgets/questions/row-sel
 import type { TargetSettings } from '../../widgets/questions/target.ts';
 import type { Direction } from '../../widgets/results/goal.ts';
 import type { Doubt } from '../boards/doubt.ts';
-import { conjuncts } from '../boards/narrowing.ts';
 import type { Question } from '../boards/question.ts';
 import { faultOf } from './fault.ts';
 import { counterpartIn, type QuotaSheet } from './reach.ts';

@@ -1,10 +1,9 @@
 import { dequal } from 'dequal';
-import { allOf, type DateRange } from '../../model/filter.ts';
+import { allOf, conjuncts, type DateRange } from '../../model/filter.ts';
 import { natureOf } from '../../model/measure.ts';
 import type { WidgetConfig } from '../../widgets/contract.ts';
 import type { RowSelection } from '../../widgets/questions/row-selection.ts';
 import type { Doubt } from '../boards/doubt.ts';
-import { conjuncts } from '../boards/narrowing.ts';
 import type { Question } from '../boards/question.ts';
 
 /**

@@ -1,5 +1,4 @@
 import type { Cell } from '../../model/row.ts';
-import { keep } from '../arrays.ts';
 import type { Dictionary } from '../store/dictionary.ts';
 import type { RowStore } from '../store/row-store.ts';
 import type { Vector } from '../store/vector.ts';
@@ -61,10 +60,14 @@ function codesAmong(
   codeOf: SortKey['read'],
   dictionary: Dictionary,
 ): Uint32Array {
-  const present = new Uint8Array(dictionary.end);
+  const isListed = new Uint8Array(dictionary.end);
+  const codes = new Uint32Array(Math.min(items.length, dictionary.end));
+  let count = 0;
   for (let index = 0; index < items.length; index++) {
     const code = codeOf(items[index]!);
-    if (!Number.isNaN(code)) present[code] = 1;
+    if (Number.isNaN(code) || isListed[code]) continue;
+    isListed[code] = 1;
+    codes[count++] = code;
   }
-  return keep(dictionary.indexes(), (code) => present[code] === 1);
+  return codes.subarray(0, count);
 }

@@ -2,6 +2,7 @@ import { add, modulo, multiply, subtract } from '../../model/decimal.ts';
 import { withRoom, type Slots } from '../arrays.ts';
 import type { SortKey } from '../order/sort-key.ts';
 import { SortedList } from '../order/sorted-list.ts';
+import type { Gathered } from '../scope.ts';
 import type { Selector } from '../selector.ts';
 import { NumberIndex } from '../store/number-index.ts';
 import type { Vector } from '../store/vector.ts';
@@ -71,10 +72,12 @@ export class FilteredAggregates extends Aggregates {
 /** How many of each group's rows a selector keeps. */
 export class Counts implements Aggregate {
   readonly #select: Selector;
+  readonly #gathered: Gathered | undefined;
   #counts = new Uint32Array(0);
 
-  constructor(select: Selector) {
+  constructor(select: Selector, gathered?: Gathered) {
     this.#select = select;
+    this.#gathered = gathered;
   }
 
   count(group: number): number {
@@ -91,7 +94,7 @@ export class Counts implements Aggregate {
     const selected = this.#select(slots);
     for (let index = 0, next = 0; next < selected.length; index++) {
       if (slots[index] !== selected[next]) continue;
-      counts[groups[index]!]! += sign;
+      counts[groups[index]!]! += sign * (this.#gathered?.rowsIn(slots[index]!) ?? 1);
       next++;
     }
     return selected;
@@ -99,14 +102,15 @@ export class Counts implements Aggregate {
 }
 
 export class Sums implements Aggregate {
-  readonly #vector: Vector;
+  /** A value for each row, or the sums of each of a rollup's cells. */
+  readonly #source: Vector | Sums;
   readonly #sums = new ExactSums();
   readonly #rowCount: (group: number) => number;
   #blanks = new Uint32Array(0);
 
-  constructor(vector: Vector, rowCount: (group: number) => number) {
+  constructor(source: Vector | Sums, rowCount: (group: number) => number) {
     this.#rowCount = rowCount;
-    this.#vector = vector;
+    this.#source = source;
   }
 
   count(group: number): number {
@@ -121,13 +125,23 @@ export class Sums implements Aggregate {
   update(batch: Batch): void {
     this.#blanks = withRoom(this.#blanks, batch.groupEnd);
     this.#sums.reserve(batch.groupEnd);
-    const slots = this.#vector.placesOf(batch.slots);
-    this.#sums.update({ ...batch, slots }, this.#vector.values, this.#blanks);
+    const source = this.#source;
+    if (!(source instanceof Sums)) {
+      const slots = source.placesOf(batch.slots);
+      return this.#sums.update({ ...batch, slots }, source.values, this.#blanks);
+    }
+    batch.slots.forEach((cell, index) => this.#merge(batch.groups[index]!, source, cell));
   }
 
   absorb(finer: Sums): void {
-    this.#blanks = Uint32Array.of(finer.#blanks.reduce((sum, blanks) => sum + blanks, 0));
-    this.#sums.absorb(finer.#sums);
+    this.#blanks = withRoom(this.#blanks, 1);
+    this.#sums.reserve(1);
+    for (let group = 0; group < finer.#blanks.length; group++) this.#merge(0, finer, group);
+  }
+
+  #merge(group: number, other: Sums, part: number): void {
+    this.#blanks[group]! += other.#blanks[part]!;
+    this.#sums.merge(group, other.#sums, part);
   }
 }
 

@@ -7,7 +7,7 @@ import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, type Vector } from '../store/vector.ts';
 import { dividerFor, type Divider } from './divider.ts';
-import { CellGroups, type MeasuredGroups } from './measured-groups.ts';
+import { MeasuredGroups } from './measured-groups.ts';
 import type { Gauge } from './measures.ts';
 import { Ranking } from './ranking.ts';
 
@@ -35,10 +35,10 @@ export interface Layout {
 
 /** One grouping of a summary: its groups, their measures, and which of them to show. */
 export class Axis {
+  readonly vector: Vector;
   readonly measured: MeasuredGroups;
   readonly buckets: Divider | undefined;
   readonly #plan: AxisPlan;
-  readonly #vector: Vector;
   readonly #firstMeasure: Gauge;
   #ranking: Ranking | undefined;
   /** Holds until a group comes or goes, which is seldom. */
@@ -47,21 +47,16 @@ export class Axis {
   constructor(plan: AxisPlan, slots: Slots, scope: Scope) {
     const vector = scope.vector(plan.grouping.column);
     const buckets = dividerFor(plan.grouping, plan.period, slots, scope);
-    const keyOf = (value: number): number => {
+    const keyOf = (slot: number): number => {
+      const value = vector.at(slot);
       if (Number.isNaN(value)) return BLANK_KEY;
       return buckets ? buckets.keyOf(value) : value;
     };
-    const range = (): Span | undefined =>
-      vector.dictionary
-        ? { start: 0, end: vector.dictionary.end }
-        : vector.type === 'date'
-          ? buckets?.span
-          : undefined;
 
     this.#plan = plan;
-    this.#vector = vector;
+    this.vector = vector;
     this.buckets = buckets;
-    this.measured = new CellGroups(vector, keyOf, range, plan.measures, scope);
+    this.measured = new MeasuredGroups({ keyOf, vectors: [vector] }, plan.measures, scope);
     this.measured.add(slots);
     this.measured.onTouch = (groups) => this.#ranking?.touch(groups);
     this.#firstMeasure = this.measured.gauges[0] ?? {
@@ -144,7 +139,7 @@ export class Axis {
   }
 
   #byKey(descending: boolean): SortKey {
-    const { dictionary } = this.#vector;
+    const { dictionary } = this.vector;
     return { read: (group) => this.#keyValue(group), dictionary, descending };
   }
 
@@ -168,7 +163,7 @@ export class Axis {
   }
 
   #cellOf(key: number): Cell {
-    return this.buckets && !Number.isNaN(key) ? this.buckets.cellOf(key) : this.#vector.decode(key);
+    return this.buckets && !Number.isNaN(key) ? this.buckets.cellOf(key) : this.vector.decode(key);
   }
 
   #outermostKeys(): [first: number, last: number] {

@@ -1,6 +1,7 @@
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
-import { keep, type Slots } from '../arrays.ts';
+import { keepAlike } from '../alike.ts';
+import type { Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { INDEX_LIMIT } from './aggregates.ts';
@@ -31,7 +32,7 @@ export class Remainder {
   }
 
   #leftOut(slots: Slots): Slots {
-    return keep(slots, (slot) => this.fold.groupOf(slot) === OTHER);
+    return keepAlike(slots, this.fold.vector, (slot) => this.fold.groupOf(slot) === OTHER);
   }
 }
 
@@ -41,7 +42,9 @@ export class Breakdown extends MeasuredGroups {
   readonly series: Fold;
 
   constructor(marks: Fold, series: Fold, measures: Measure[], slots: Slots, scope: Scope) {
-    super((slot) => marks.groupOf(slot) * INDEX_LIMIT + series.groupOf(slot), measures, scope);
+    const keyOf = (slot: number): number =>
+      marks.groupOf(slot) * INDEX_LIMIT + series.groupOf(slot);
+    super({ keyOf, vectors: [marks.vector, series.vector] }, measures, scope);
     this.marks = marks;
     this.series = series;
     this.add(slots);

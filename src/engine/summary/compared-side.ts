@@ -4,12 +4,12 @@ import type { Cell } from '../../model/row.ts';
 import { keep, type Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
 import type { Selector } from '../selector.ts';
-import { MeasuredGroups, Totals } from './measured-groups.ts';
+import { MeasuredGroups, Totals, type GroupKey } from './measured-groups.ts';
 
 export interface SidePlan {
   select: Selector;
   /** The key of the mark that a row counts towards. Absent when only the totals are compared. */
-  keyOf?: (slot: number) => number;
+  key?: GroupKey;
 }
 
 /** One of the two periods of a comparison, measured in total and for each mark. */
@@ -24,7 +24,7 @@ export class ComparedSide {
     this.#plan = plan;
     this.#createTotals = () => new Totals(measures, scope);
     this.totals = this.#createTotals();
-    this.#byMark = plan.keyOf && new MeasuredGroups(plan.keyOf, measures, scope);
+    this.#byMark = plan.key && new MeasuredGroups(plan.key, measures, scope);
   }
 
   /** Says whether any of the rows falls in the period. */
@@ -55,6 +55,6 @@ export class ComparedSide {
   }
 
   #outside(shown: Set<number>, slots: Slots): Slots {
-    return keep(slots, (slot) => !shown.has(this.#plan.keyOf!(slot)));
+    return keep(slots, (slot) => !shown.has(this.#plan.key!.keyOf(slot)));
   }
 }

@@ -59,13 +59,18 @@ export class Comparison {
     const column = isByMark ? grouping?.column : undefined;
     if (column !== undefined && !unit) {
       const vector = (this.#grouped = scope.vector(column));
-      current.keyOf = previous.keyOf = (slot) =>
+      const keyOf = (slot: number): number =>
         Number.isNaN(vector.at(slot)) ? BLANK_KEY : vector.at(slot);
+      current.key = previous.key = { keyOf, vectors: [vector] };
     } else if (unit && column === query.period!.column) {
       const timeline = Timeline.of(dates.type, scope.clock);
       const buckets = earlierBuckets(spans, timeline, unit, query.accumulates ?? false);
-      current.keyOf = (slot) => timeline.floor(dates.at(slot), unit);
-      previous.keyOf = (slot) => bucketAt(buckets, dates.at(slot))?.key ?? NO_MARK;
+      const vectors = [dates];
+      current.key = { keyOf: (slot) => timeline.floor(dates.at(slot), unit), vectors };
+      previous.key = {
+        keyOf: (slot) => bucketAt(buckets, dates.at(slot))?.key ?? NO_MARK,
+        vectors,
+      };
       this.#grouped = dates;
       this.#matched = new Set(buckets.map(({ key }) => key));
     }

@@ -13,8 +13,6 @@ export interface Divider {
   readonly division: Division;
   /** Whether the buckets are coarser than asked, so as not to be too many. */
   readonly reduced: boolean;
-  /** Holds every value that has been added, if it is known. */
-  readonly span?: Span;
   keyOf(value: number): number;
   cellOf(key: number): Cell;
   add?(slots: Slots): void;

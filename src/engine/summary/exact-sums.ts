@@ -71,18 +71,16 @@ export class ExactSums {
     }
   }
 
-  /** Adds all of another's groups to the first. */
-  absorb(other: ExactSums): void {
-    this.reserve(1);
-    for (let group = 0; group < other.#high.length; group++) {
-      other.#carry(group);
-      this.#billionths[0]! += other.#billionths[group]!;
-      this.#carry(0);
-      this.#addBinary(0, other.#high[group]!);
-      this.#addBinary(0, other.#low[group]!);
-    }
-    for (const part of [...other.#spilled.values()].flat()) this.#addBinary(0, part);
-    for (const part of [...other.#huge.values()].flat()) spill(this.#huge, 0, part);
+  /** Adds one of another's groups to one of these. */
+  merge(group: number, other: ExactSums, part: number): void {
+    other.#carry(part);
+    if (Math.abs(this.#billionths[group]!) > MAX_BILLIONTHS) this.#carry(group);
+    this.#billionths[group]! += other.#billionths[part]!;
+    this.#addBinary(group, other.#high[part]!);
+    this.#addBinary(group, other.#low[part]!);
+    if (other.#spilled.size + other.#huge.size === 0) return;
+    for (const value of other.#spilled.get(part) ?? []) this.#addBinary(group, value);
+    for (const value of other.#huge.get(part) ?? []) spill(this.#huge, group, value);
   }
 
   get(group: number): number {

@@ -1,4 +1,6 @@
-import { keep, type Slots } from '../arrays.ts';
+import { keepAlike } from '../alike.ts';
+import type { Slots } from '../arrays.ts';
+import type { Vector } from '../store/vector.ts';
 import { INDEX_LIMIT } from './aggregates.ts';
 import type { Axis, Layout } from './axis.ts';
 
@@ -39,6 +41,10 @@ export class Fold {
     this.#shown = shownIn(layout);
   }
 
+  get vector(): Vector {
+    return this.#axis.vector;
+  }
+
   groupOf(slot: number): number {
     const group = this.#axis.measured.groupOf(slot);
     return !this.#shown || this.#shown.has(group) ? group : OTHER;
@@ -58,7 +64,7 @@ export class Fold {
     for (const group of measured.groups.indexes()) {
       crossed[group] = Number((before?.has(group) ?? true) !== (after?.has(group) ?? true));
     }
-    const moving = keep(rows(), (slot) => crossed[measured.groupOf(slot)] === 1);
+    const moving = keepAlike(rows(), this.vector, (slot) => crossed[measured.groupOf(slot)] === 1);
     folded.remove(moving);
     this.#shown = after;
     folded.add(moving);

@@ -1,17 +1,21 @@
-import type { Span } from '../../model/period.ts';
 import type { Measure } from '../../model/query.ts';
 import type { Cell } from '../../model/row.ts';
-import { upTo, type Slots } from '../arrays.ts';
-import { gather, tally } from '../passes.ts';
-import type { Scope } from '../scope.ts';
+import { mapAlike } from '../alike.ts';
+import type { Slots } from '../arrays.ts';
+import type { Gathered, Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { NumberIndex } from '../store/number-index.ts';
 import type { Vector } from '../store/vector.ts';
 import { Aggregates, type Batch } from './aggregates.ts';
 import { createGauge, type Gauge, type GaugeHost } from './measures.ts';
 
-const REMEMBERED_CELLS = 4096;
-const FEWEST_REPEATS = 16;
+/** How rows fall into groups. */
+export interface GroupKey {
+  /** Never NaN. */
+  keyOf: (slot: number) => number;
+  /** All that the key rests on. */
+  vectors: Vector[];
+}
 
 /** Measures rows by group. A group is the index of its key, and exists while it has rows. */
 export class MeasuredGroups {
@@ -19,18 +23,19 @@ export class MeasuredGroups {
   readonly gauges: Gauge[];
   /** Told of the groups that a batch touches, while the rows that leave are still stored. */
   onTouch: ((groups: Uint32Array) => void) | undefined;
-  protected readonly keyOf: (slot: number) => number;
+  readonly key: GroupKey;
+  readonly #gathered: Gathered | undefined;
   readonly #measures: Measure[];
   readonly aggregates = new Aggregates();
   /** Those of the groups that no row has touched since they were last read. */
   #values: (Cell[] | undefined)[] = [];
 
-  /** `keyOf` never gives NaN. */
-  constructor(keyOf: (slot: number) => number, measures: Measure[], scope: Scope) {
-    this.keyOf = keyOf;
+  constructor(key: GroupKey, measures: Measure[], scope: Scope) {
+    this.key = key;
+    this.#gathered = scope.columnSet.gathered;
     this.#measures = measures;
     const host: GaugeHost = {
-      keyOf,
+      keyOf: key.keyOf,
       keyAt: (group) => this.groups.keyAt(group),
       rowCount: (group) => this.groups.uses(group),
       maintain: (name, create) => this.aggregates.maintain(name, create),
@@ -39,7 +44,7 @@ export class MeasuredGroups {
   }
 
   groupOf(slot: number): number {
-    return this.groups.find(this.keyOf(slot));
+    return this.groups.find(this.key.keyOf(slot));
   }
 
   add(slots: Slots): void {
@@ -47,9 +52,9 @@ export class MeasuredGroups {
     this.#update({ slots, groups, groupEnd: this.groups.end, sign: 1 });
   }
 
+  /** For rows only: a rollup's cells never leave. */
   remove(slots: Slots): void {
-    const groups = new Uint32Array(slots.length);
-    for (let index = 0; index < slots.length; index++) groups[index] = this.groupOf(slots[index]!);
+    const groups = mapAlike(slots, this.key.vectors, (slot) => this.groupOf(slot));
     this.#update({ slots, groups, groupEnd: this.groups.end, sign: -1 });
     for (const group of groups) this.groups.release(group);
   }
@@ -64,9 +69,13 @@ export class MeasuredGroups {
 
   /** Counts each row into its group, and gives the groups. */
   protected enter(slots: Slots): Uint32Array {
-    const groups = new Uint32Array(slots.length);
-    for (let index = 0; index < slots.length; index++) {
-      groups[index] = this.groups.intern(this.keyOf(slots[index]!));
+    const { keyOf, vectors } = this.key;
+    const groups = mapAlike(slots, vectors, (slot, count) =>
+      this.groups.retain(this.groups.intern(keyOf(slot)), count - 1),
+    );
+    const gathered = this.#gathered;
+    for (let index = 0; gathered && index < slots.length; index++) {
+      this.groups.retain(groups[index]!, gathered.rowsIn(slots[index]!) - 1);
     }
     return groups;
   }
@@ -90,7 +99,7 @@ export class MeasuredGroups {
 /** Measures all its rows as one group. */
 export class Totals extends MeasuredGroups {
   constructor(measures: Measure[], scope: Scope) {
-    super(() => 0, measures, scope);
+    super({ keyOf: () => 0, vectors: [] }, measures, scope);
   }
 
   get rowCount(): number {
@@ -106,86 +115,5 @@ export class Totals extends MeasuredGroups {
 
   totals(): Cell[] {
     return this.values(this.groups.find(0));
-  }
-
-  protected override enter({ length }: Slots): Uint32Array {
-    const groups = new Uint32Array(length);
-    const group = length === 0 ? 0 : this.groups.retain(this.groups.intern(0), length - 1);
-    return group === 0 ? groups : groups.fill(group);
-  }
-}
-
-/** Groups whose keys follow from one column. Its cells repeat, so a large batch looks each up once. */
-export class CellGroups extends MeasuredGroups {
-  readonly #vector: Vector;
-  readonly #keyOfValue: (value: number) => number;
-  readonly #range: () => Span | undefined;
-  readonly #allRows: { size: number };
-
-  /** `range` holds every value, if they are whole steps from its start. */
-  constructor(
-    vector: Vector,
-    keyOfValue: (value: number) => number,
-    range: () => Span | undefined,
-    measures: Measure[],
-    scope: Scope,
-  ) {
-    super((slot) => keyOfValue(vector.at(slot)), measures, scope);
-    this.#vector = vector;
-    this.#keyOfValue = keyOfValue;
-    this.#range = range;
-    this.#allRows = scope.columnSet.store.ids;
-  }
-
-  protected override enter(slots: Slots): Uint32Array {
-    if (slots.length < REMEMBERED_CELLS) return super.enter(slots);
-    const { start, end } = this.#range() ?? { start: 0, end: Infinity };
-    const count = Math.ceil((end - start) / this.#vector.step);
-    return count > 0 && count <= slots.length / FEWEST_REPEATS
-      ? this.#enterByTable(slots, start, count)
-      : this.#enterRemembering(slots);
-  }
-
-  /** For texts and days, which can be numbered: it opens every group that there could be. */
-  #enterByTable(slots: Slots, least: number, count: number): Uint32Array {
-    const { values, step, key } = this.#vector;
-    const opened = Int32Array.from({ length: count + 1 }, (_, place) =>
-      this.groups.intern(this.#keyOfValue(place === 0 ? NaN : least + (place - 1) * step)),
-    );
-    // Cells that are kept by a key are looked up once for each of its texts, and rows then by that.
-    const table = key ? gather(opened, values, upTo(values.length), least, step) : opened;
-    const groups = key
-      ? gather(table, key.values, slots)
-      : gather(table, values, slots, least, step);
-    const { dictionary } = key ?? this.#vector;
-    const filled = dictionary?.indexes().reduce((sum, code) => sum + dictionary.uses(code), 0);
-    if (dictionary && filled === slots.length && filled === this.#allRows.size) {
-      // Of every row, the dictionary has counted the texts already.
-      for (const code of dictionary.indexes())
-        this.groups.retain(table[code + 1]!, dictionary.uses(code));
-    } else {
-      tally(groups, this.groups.end).forEach((rows, group) => this.groups.retain(group, rows));
-    }
-    for (const group of opened) this.groups.release(group);
-    return new Uint32Array(groups.buffer);
-  }
-
-  #enterRemembering(slots: Slots): Uint32Array {
-    const { values, step } = this.#vector;
-    const places = this.#vector.placesOf(slots);
-    const groups = new Uint32Array(slots.length);
-    const seenValues = new Float64Array(REMEMBERED_CELLS).fill(NaN);
-    const seenGroups = new Uint32Array(REMEMBERED_CELLS);
-    for (let index = 0; index < slots.length; index++) {
-      const value = values[places[index]!]!;
-      const entry = (value / step) & (REMEMBERED_CELLS - 1);
-      if (seenValues[entry] === value) {
-        groups[index] = this.groups.retain(seenGroups[entry]!);
-      } else {
-        seenValues[entry] = value;
-        groups[index] = seenGroups[entry] = this.groups.intern(this.keyOf(slots[index]!));
-      }
-    }
-    return groups;
   }
 }

@@ -43,7 +43,7 @@ function filteredHost(filter: Filter, host: GaugeHost, scope: Scope): GaugeHost 
     `where ${JSON.stringify(filter)}`,
     () => new FilteredAggregates(select),
   );
-  const counts = part.maintain('rows', () => new Counts(everything));
+  const counts = part.maintain('rows', () => new Counts(everything, scope.columnSet.gathered));
   return {
     ...host,
     rowCount: (group) => counts.count(group),
@@ -52,9 +52,13 @@ function filteredHost(filter: Filter, host: GaugeHost, scope: Scope): GaugeHost 
 }
 
 function calculation(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
+  const { gathered } = scope.columnSet;
   const sumsOf = (column: ColumnId): Sums => {
     const vector = scope.vector(column, ['number']);
-    return host.maintain(`sums ${column}`, () => new Sums(vector, host.rowCount));
+    return host.maintain(
+      `sums ${column}`,
+      () => new Sums(gathered?.sumsOf(column) ?? vector, host.rowCount),
+    );
   };
 
   /** The value of `column` a fraction of the way through the rows, in the order of `by`. */
@@ -77,7 +81,10 @@ function calculation(measure: Measure, host: GaugeHost, scope: Scope): Gauge {
     }
     case 'share': {
       const select = filterSelector(measure.where, scope);
-      const met = host.maintain(`share ${JSON.stringify(measure.where)}`, () => new Counts(select));
+      const met = host.maintain(
+        `share ${JSON.stringify(measure.where)}`,
+        () => new Counts(select, gathered),
+      );
       return { read: (group) => met.count(group) / host.rowCount(group) };
     }
     case 'sum': {

@@ -36,7 +36,10 @@ export class Nesting {
       series &&
       (() =>
         new MeasuredGroups(
-          (slot) => pairs.groupOf(slot) * INDEX_LIMIT + series.groupOf(slot),
+          {
+            keyOf: (slot) => pairs.groupOf(slot) * INDEX_LIMIT + series.groupOf(slot),
+            vectors: this.#folds.map(({ vector }) => vector),
+          },
           measures,
           scope,
         ));

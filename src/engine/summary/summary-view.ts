@@ -9,7 +9,8 @@ import { floorTo } from '../../model/timeline.ts';
 import { MINUTE } from '../../model/zone.ts';
 import type { Slots } from '../arrays.ts';
 import { Scope, TIMES } from '../scope.ts';
-import { during, filterSelector, type Selector } from '../selector.ts';
+import { Selection } from '../selection.ts';
+import { during } from '../selector.ts';
 import type { Vector } from '../store/vector.ts';
 import type { View } from '../view.ts';
 import { Comparison } from './comparison.ts';
@@ -38,7 +39,8 @@ function resolvePeriod({ period, soFar }: SummaryQuery, scope: Scope): ResolvedP
 
 export class SummaryView implements View {
   readonly #query: SummaryQuery;
-  readonly #filter: Selector;
+  /** The rows that meet the filter, in the period or not. */
+  readonly #filtered: Selection;
   readonly #period: ResolvedPeriod | undefined;
   readonly #totals: Totals;
   readonly #groupings: Groupings;
@@ -47,7 +49,7 @@ export class SummaryView implements View {
   constructor(query: SummaryQuery, scope: Scope) {
     const { measures } = query;
     this.#query = query;
-    this.#filter = filterSelector(allOf(query.filter, measuredRows(measures)), scope);
+    this.#filtered = Selection.of(allOf(measuredRows(measures), query.filter), scope);
     this.#period = resolvePeriod(query, scope);
     this.#totals = new Totals(measures, scope);
 
@@ -60,7 +62,9 @@ export class SummaryView implements View {
           period: grouping.column === query.period?.column ? this.#period?.span : undefined,
         },
     );
-    const rows = (): Slots => this.#inPeriod(this.#filter(scope.columnSet.store.ids.indexes()));
+    const dates = JSON.stringify([query.period, query.soFar]);
+    const counted = this.#filtered.and(dates, (slots) => this.#inPeriod(slots));
+    const rows = (): Slots => counted.all();
     this.#groupings = new Groupings({ marks, series, inner }, measures, rows, scope);
 
     const slots = rows();
@@ -100,7 +104,7 @@ export class SummaryView implements View {
   }
 
   #update(change: 'add' | 'remove', slots: Slots): boolean {
-    const filtered = this.#filter(slots);
+    const filtered = this.#filtered.among(slots);
     const compared = this.#comparison?.update(change, filtered) ?? false;
     const selected = this.#inPeriod(filtered);
     if (selected.length === 0) return compared;
@@ -116,7 +120,7 @@ export class SummaryView implements View {
     { columnSet, clock }: Scope,
   ): Comparison {
     if (!this.#comparison?.scope.covers(clock)) {
-      const rows = (): Slots => this.#filter(columnSet.store.ids.indexes());
+      const rows = (): Slots => this.#filtered.all();
       const plan = { query: this.#query, range, unit, rows };
       this.#comparison = new Comparison(plan, new Scope(columnSet, clock));
     }

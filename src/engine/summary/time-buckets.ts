@@ -31,7 +31,7 @@ export class TimeBuckets implements Divider {
   readonly #period: Span | undefined;
   /** Holds every row's time. Once an outermost row has left, it may be wider than they need. */
   #extent: Span = { start: Infinity, end: -Infinity };
-  #extentIsLoose = false;
+  readonly #isLoose = { start: false, end: false };
   readonly #cachedDays = new Float64Array(CACHED_DAYS).fill(NaN);
   readonly #cachedStarts = new Float64Array(CACHED_DAYS);
   #run: number[] = [];
@@ -51,16 +51,12 @@ export class TimeBuckets implements Divider {
       (unit) => vector.type === 'datetime' || !isPartOfDay(unit),
     );
     this.add(slots);
-    this.unit = this.#unitFor(this.span);
+    this.unit = this.#unitFor(period ?? this.#extent);
     this.reduced = asked !== 'auto' && this.unit !== this.#units[0];
   }
 
   get division(): Division {
     return { unit: this.unit };
-  }
-
-  get span(): Span {
-    return this.#period ?? this.#extent;
   }
 
   cellOf(key: number): Cell {
@@ -83,27 +79,26 @@ export class TimeBuckets implements Divider {
     const [first, last] = extentOf(this.#vector.values, this.#vector.placesOf(slots));
     const { start, end } = this.#extent;
     this.#extent = { start: Math.min(start, first), end: Math.max(end, last + 1) };
+    this.#isLoose.start &&= first > start;
+    this.#isLoose.end &&= last + 1 < end;
   }
 
   remove(slots: Slots): void {
-    const vector = this.#vector;
-    const { start, end } = this.#extent;
-    this.#extentIsLoose ||= slots.some(
-      (it) => vector.at(it) === start || vector.at(it) === end - 1,
-    );
+    const [first, last] = extentOf(this.#vector.values, this.#vector.placesOf(slots));
+    this.#isLoose.start ||= first === this.#extent.start;
+    this.#isLoose.end ||= last + 1 === this.#extent.end;
   }
 
   stillSuits(first: number, last: number, rows: () => Slots): boolean {
     if (this.#period) return true;
     const widest = this.#unitFor(this.#extent);
-    if (!this.#extentIsLoose) return widest === this.unit;
+    if (!this.#isLoose.start && !this.#isLoose.end) return widest === this.unit;
 
     // The true extent lies between these two, so the rows need a scan only if they disagree.
     const start = first < last ? this.#timeline.end(first, this.unit) - 1 : last;
     const narrowest = this.#unitFor({ start, end: last + 1 });
     if (widest === this.unit && narrowest === this.unit) return true;
     this.#extent = { start: Infinity, end: -Infinity };
-    this.#extentIsLoose = false;
     this.add(rows());
     return this.#unitFor(this.#extent) === this.unit;
   }

@@ -1,9 +1,8 @@
 import { useAtomValue } from 'jotai';
 import { ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { conjuncts } from '../../../client/boards/narrowing.ts';
 import type { BoardFilter, BoardView } from '../../../model/board.ts';
-import type { Filter } from '../../../model/filter.ts';
+import { conjuncts, type Filter } from '../../../model/filter.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { FieldGroup } from '../../../ui/Field.tsx';

@@ -1,6 +1,6 @@
 // A dropdown is only a way to write one of the view's conditions.
-import { conjuncts } from '../../../client/boards/narrowing.ts';
 import type { BoardFilter, BoardView, Pinned } from '../../../model/board.ts';
+import { conjuncts } from '../../../model/filter.ts';
 import type { Cell } from '../../../model/row.ts';
 
 /** One for each condition that can be taken away by itself. A picked mark is one. */

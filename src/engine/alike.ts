@@ -1,0 +1,77 @@
+// Texts, days, booleans and small whole numbers repeat. Whatever follows from such cells is worked
+// out once for all the rows that are alike in them.
+import type { Slots } from './arrays.ts';
+import { appendDigits, extentOf, hasFraction, keepMarked, tally, translate } from './passes.ts';
+import type { Vector } from './store/vector.ts';
+
+/** Fewer rows than this are quicker taken one by one. */
+const FEWEST_ROWS = 16;
+
+/** Numbers a column's cells: one digit for a blank, and one for each step from `least`. */
+interface Digits {
+  vector: Vector;
+  least: number;
+  /** Infinity if they cannot be numbered. */
+  base: number;
+}
+
+function digitsOf(column: Vector, slots: Slots): Digits {
+  const vector = column.key ?? column;
+  const { type, dictionary, values, step } = vector;
+  if (dictionary) return { vector, least: 0, base: dictionary.end + 1 };
+  if (type === 'boolean') return { vector, least: 0, base: 3 };
+  if (type === 'datetime' || (type === 'number' && hasFraction(values, slots)))
+    return { vector, least: 0, base: Infinity };
+  const [least, greatest] = extentOf(values, slots);
+  return { vector, least, base: least > greatest ? 1 : Math.round((greatest - least) / step) + 2 };
+}
+
+function combinationsOf(digits: Digits[]): number {
+  return digits.reduce((product, { base }) => product * base, 1);
+}
+
+/** The most ways in which these rows can differ in these columns, or Infinity if it is hard to tell. */
+export function mostKinds(slots: Slots, vectors: Vector[]): number {
+  return combinationsOf(vectors.map((vector) => digitsOf(vector, slots)));
+}
+
+/**
+ * A whole number for each row. `numberFor` must rest on these columns alone: it is given one row in
+ * place of `count` that are alike.
+ */
+export function mapAlike(
+  slots: Slots,
+  vectors: Vector[],
+  numberFor: (slot: number, count: number) => number,
+): Uint32Array {
+  const numbers = new Uint32Array(slots.length);
+  if (vectors.length === 0) {
+    const number = slots.length > 0 ? numberFor(slots[0]!, slots.length) : 0;
+    return number === 0 ? numbers : numbers.fill(number);
+  }
+  const digits = slots.length >= FEWEST_ROWS && vectors.map((it) => digitsOf(it, slots));
+  const end = digits ? combinationsOf(digits) : Infinity;
+  if (!digits || end > slots.length) {
+    for (let index = 0; index < slots.length; index++) numbers[index] = numberFor(slots[index]!, 1);
+    return numbers;
+  }
+
+  for (const { vector, least, base } of digits) {
+    appendDigits(numbers, vector.values, slots, least, vector.step, base);
+  }
+  const [counts, samples] = [new Uint32Array(end), new Uint32Array(end)];
+  tally(numbers, slots, counts, samples);
+  translate(
+    numbers,
+    counts.map((count, kind) => count && numberFor(samples[kind]!, count)),
+  );
+  return numbers;
+}
+
+/** The rows that pass a test which rests on one column alone. */
+export function keepAlike(slots: Slots, vector: Vector, test: (slot: number) => boolean): Slots {
+  return keepMarked(
+    slots,
+    mapAlike(slots, [vector], (slot) => Number(test(slot))),
+  );
+}
