@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { startCluster } from '../support/postgres-cluster.js';
 import { alertWrite, idleAlerts } from './lines/alerts.ts';
+import { click } from './lines/click.ts';
 import { edit } from './lines/edit.ts';
 import { engine } from './lines/engine.ts';
 import { fanOut } from './lines/fan-out.ts';
@@ -23,7 +24,7 @@ const ENGINE = { engine, filter, lookup };
 /** Each round of these has a fresh server. */
 const LOADING = { drop, open, push };
 /** These share the last round's server and rows. Those that add rows come last. */
-const LIVE = { write: smallWrite, edit, 'fan-out': fanOut, frames, grid };
+const LIVE = { write: smallWrite, edit, 'fan-out': fanOut, click, frames, grid };
 /** These share a server that has a runner, and one copy of the rows. The first sees them arrive. */
 const PUBLISHED = {
   runner,

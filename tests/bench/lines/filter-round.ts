@@ -106,7 +106,7 @@ async function tallywall(): Promise<Explorer> {
   return {
     show,
     preAggregate() {
-      while (engine.prepare?.(CLOCK));
+      while (engine.prepare(CLOCK));
     },
     showValue: show,
     values: () =>

@@ -9,7 +9,7 @@ import { COLUMNS, type Totals } from './orders.ts';
 
 const DRAWN_CHART = 'figure .recharts-area-curve';
 const ALL_DRAWN = `body:has(${DRAWN_CHART}):not(:has(figure[aria-busy=true], figure [class*=skeleton]))`;
-const valueOf = (title: string) => `figure[aria-label="${title}" i] p`;
+export const valueOf = (title: string) => `figure[aria-label="${title}" i] p`;
 
 /** Twelve widgets, of every kind that shows data, which all fit a window 1,080 pixels high. */
 export function createFullBoard(team: Team, dataset: string) {

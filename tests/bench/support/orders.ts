@@ -18,7 +18,7 @@ export const COLUMNS = {
 export type Order = [string, string, string, string, string, number, number, boolean];
 
 export const REGIONS = ['North', 'South', 'East', 'West', 'Central', 'Overseas'];
-const CHANNELS = ['Web', 'Store', 'Phone', 'Partner'];
+export const CHANNELS = ['Web', 'Store', 'Phone', 'Partner'];
 export const PRODUCTS = ['Tent', 'Stove', 'Lamp', 'Rope', 'Pack'].flatMap((thing) =>
   Array.from({ length: 10 }, (_, model) => `${thing} ${model + 1}00`),
 );
