@@ -10,7 +10,6 @@ import {
   type Widget,
 } from '../../../model/board.ts';
 import { isTemporal } from '../../../model/column.ts';
-import { conjuncts } from '../../../model/filter.ts';
 import { withInferredTypes } from '../../../model/formula/check.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
