@@ -11,7 +11,7 @@ export default ({ production }) => ({
     'supabase/functions/*/index.ts!',
     '.ci/*.js',
     'scripts/sql/command.ts',
-    'tests/bench/{main,soak,lines/engine-round,support/relay-server}.ts',
+    'tests/bench/{main,*soak,lines/engine-round,support/relay-server}.ts',
   ],
   project: ['{src,supabase}/**/*.{ts,tsx,css}!', '{.ci,e2e,scripts,tests}/**/*.{js,ts,tsx}'],
   compilers: { css: (text) => text.match(/(?<=@)import [^;]+/g)?.join('\n') ?? '' },

@@ -7,7 +7,7 @@ process.env.AS_SHIPPED = '1';
 /** Benchmarks that need a browser. They use the browser tests' fixtures, and are not among them. */
 export default defineConfig(config, {
   testDir: '.',
-  testMatch: 'soak.ts',
+  testMatch: '*soak.ts',
   globalSetup: '../../e2e/support/global-setup.ts',
   timeout: 0,
   use: { launchOptions: { executablePath: findChromium({ wholeBrowser: true }) } },

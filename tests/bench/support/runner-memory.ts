@@ -7,7 +7,7 @@ import type { TestServer } from '../../support/server.ts';
 const SAMPLE_EVERY_MS = 250;
 
 /** The resident size of a server's own runner and of its workspaces' processes, together. */
-async function runnerMemory(server: TestServer) {
+export async function runnerMemory(server: TestServer) {
   const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=,ppid=,rss=,args=']);
   const processes = stdout.split('\n').map((line) => {
     const [id, parent, kilobytes, ...words] = line.trim().split(/\s+/);

@@ -1,4 +1,4 @@
-// npm run bench:soak: weeks of a wall screen's work, as fast as it will go. See docs/performance.md.
+// npm run bench:soak -- wall: weeks of a wall screen's work, as fast as it will go. See docs/performance.md.
 import { figure } from '../../e2e/support/boards.ts';
 import { expect, test } from '../../e2e/support/fixtures.ts';
 import { createShowcase, pairWall, rotatesThrough, sale, stepTo } from '../../e2e/support/wall.ts';
