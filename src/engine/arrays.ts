@@ -35,7 +35,8 @@ export function keep(slots: Slots, test: (slot: number) => boolean): Slots {
     const slot = slots[index]!;
     if (test(slot)) kept[count++] = slot;
   }
-  return kept.subarray(0, count);
+  // For a small array, a view of it costs more than all the rest.
+  return count === slots.length ? kept : kept.subarray(0, count);
 }
 
 /** Sorts in place, which also makes the passes that follow read memory in order. */

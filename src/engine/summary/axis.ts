@@ -42,7 +42,7 @@ export class Axis {
   readonly #firstMeasure: Gauge;
   #ranking: Ranking | undefined;
   /** Holds until a group comes or goes, which is seldom. */
-  #known: { outermost?: [number, number]; run?: Layout['entries'] } = {};
+  #known: { outermost?: [number, number]; run?: Layout['entries']; byKey?: Layout['entries'] } = {};
 
   constructor(plan: AxisPlan, slots: Slots, scope: Scope) {
     const vector = scope.vector(plan.grouping.column);
@@ -103,13 +103,21 @@ export class Axis {
     const { groups } = this.measured;
     const count = grouping.top ?? limit;
     const partial = groups.size > count;
-    const shown = partial ? this.#best(count) : Array.from(groups.indexes());
     return {
-      entries: this.#sorted(shown).map((group) => ({ key: this.#keyCell(group), group })),
+      entries: partial ? this.#entriesOf(this.#best(count)) : this.#allEntries(),
       partial,
       other: partial && grouping.other === true,
       reduced: coarsened || (partial && grouping.top === undefined),
     };
+  }
+
+  #allEntries(): Layout['entries'] {
+    const list = (): Layout['entries'] => this.#entriesOf([...this.measured.groups.indexes()]);
+    return this.#plan.order?.by === 'measure' ? list() : (this.#known.byKey ??= list());
+  }
+
+  #entriesOf(groups: number[]): Layout['entries'] {
+    return this.#sorted(groups).map((group) => ({ key: this.#keyCell(group), group }));
   }
 
   #runEntries(starts: number[]): Layout['entries'] {
