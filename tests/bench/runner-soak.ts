@@ -7,7 +7,7 @@ import { seededRandom } from '../support/random.ts';
 import { call } from '../support/team.ts';
 import { listen } from '../support/web.ts';
 import { boardPaintedAt } from './support/boards.ts';
-import { median } from './support/measure.ts';
+import { median, PATIENCE_MS } from './support/measure.ts';
 import { byName, order } from './support/orders.ts';
 import { runnerMemory } from './support/runner-memory.ts';
 import { SMALL_ROWS, Stage } from './support/stage.ts';
@@ -34,7 +34,8 @@ function alertsAround(cents: number, destinations: string[]) {
 
 async function soak(stage: Stage, browser: Browser, hook: Awaited<ReturnType<typeof listen>>) {
   const { server, team } = stage;
-  const openPage = () => browser.newPage({ baseURL: server.url, viewport: { width: 960, height: 540 } });
+  const openPage = () =>
+    browser.newPage({ baseURL: server.url, viewport: { width: 960, height: 540 } });
   const board = await stage.published();
   const [screen, switchedOff] = [await openPage(), await openPage()];
   for (const page of [screen, switchedOff]) {
@@ -44,7 +45,10 @@ async function soak(stage: Stage, browser: Browser, hook: Awaited<ReturnType<typ
   await switchedOff.close();
   const links = [await board.share(), await board.share('Rows')];
   const destination = { name: 'Soak', kind: 'webhook', url: hook.url };
-  const { id } = await call(team.owner, 'save_destination', { workspace: team.workspace, destination });
+  const { id } = await call(team.owner, 'save_destination', {
+    workspace: team.workspace,
+    destination,
+  });
   for (const [index, rule] of alertsAround(board.totals.cents, [id]).entries()) {
     const alert = { name: `Alert ${index}`, ...rule };
     await call(team.owner, 'save_alert', { dataset: board.dataset, alert });
@@ -56,8 +60,11 @@ async function soak(stage: Stage, browser: Browser, hook: Awaited<ReturnType<typ
   let updates = 0;
   async function write() {
     const nextOrder = () => byName(order(1 + (updates++ % SMALL_ROWS), random));
-    const { body } = await feed.post(Array.from({ length: ROWS_PER_WRITE }, nextOrder), 'mode=merge');
-    expect(body.updated, JSON.stringify(body)).toBe(ROWS_PER_WRITE);
+    const { body } = await feed.post(
+      Array.from({ length: ROWS_PER_WRITE }, nextOrder),
+      'mode=merge',
+    );
+    expect(body.changed, JSON.stringify(body)).toBe(ROWS_PER_WRITE);
   }
 
   /** Memory rises and falls with each garbage collection, so its gauge is a stretch's median. */
@@ -70,12 +77,20 @@ async function soak(stage: Stage, browser: Browser, hook: Awaited<ReturnType<typ
       // As an open page does. Without it, the runner would take a link to be unwatched.
       for (const { token } of links) await call(visitor, 'read_share', { token });
     }
-    await boardPaintedAt(screen, await stage.storedTotals(board.dataset));
-    const [{ bytes }] = await server.sql('select pg_database_size(current_database())::float8 bytes');
-    const gauges = { 'memory, MB': Math.round(median(memory) / 1e6), 'database, MB': Math.round(bytes / 1e6) };
+    const stored = await stage.storedTotals(board.dataset);
+    await expect(() => boardPaintedAt(screen, stored)).toPass({ timeout: PATIENCE_MS });
+    const [{ bytes }] = await server.sql(
+      'select pg_database_size(current_database())::float8 bytes',
+    );
+    const gauges = {
+      'memory, MB': Math.round(median(memory) / 1e6),
+      'database, MB': Math.round(bytes / 1e6),
+    };
     const seconds = Math.round((Date.now() - startedAt) / 1000);
-    console.log(`${updates} updates, ${hook.requests.length} alerts sent, ${seconds} s:`, JSON.stringify(gauges));
-    if (process.env.SHOW) console.log(JSON.stringify(await server.sql(`select oid::regclass::text n, pg_total_relation_size(oid)/1000 k from pg_class where relkind='r' order by 2 desc limit 7`)));
+    console.log(
+      `${updates} updates, ${hook.requests.length} alerts sent, ${seconds} s:`,
+      JSON.stringify(gauges),
+    );
     return gauges;
   }
 

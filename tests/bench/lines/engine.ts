@@ -40,10 +40,12 @@ export async function engine(rows: number, samples: Samples, rounds: number) {
     updateOne: `Engine: update 1 of ${counted(rows)} rows, read the four results`,
     updateThousand: `Engine: update 1,000 of ${counted(rows)} rows, read the four results`,
   };
+  const oneRow: [ours: number, theirs: number][] = [];
   for (let round = 0; round < rounds; round++) {
     const ours = await runRound('engine-round', 'tallywall', file, String(rows));
     const theirs = await runRound('engine-round', 'perspective', file, String(rows));
     assertSameAnswers(ours.answers, theirs.answers);
+    oneRow.push([ours.updateOne, theirs.updateOne]);
     for (const [step, work] of Object.entries(works)) {
       samples.add(
         { work, reference: 'Perspective', target: { faster: 5 } },
@@ -52,4 +54,7 @@ export async function engine(rows: number, samples: Samples, rounds: number) {
       );
     }
   }
+  const [worst] = oneRow.sort(([a, aTheirs], [b, bTheirs]) => b / bTheirs - a / aTheirs);
+  const work = `${works.updateOne}, in the worst round`;
+  samples.add({ work, reference: 'Perspective', target: { faster: 10 } }, ...worst);
 }
