@@ -56,8 +56,8 @@ export function mapAlike(
     return numbers;
   }
 
-  for (const { vector, least, base } of digits) {
-    appendDigits(numbers, vector.values, slots, least, vector.step, base);
+  for (const [place, { vector, least, base }] of digits.entries()) {
+    appendDigits(numbers, vector.values, slots, least, vector.step, place === 0 ? 0 : base);
   }
   const [counts, samples] = [new Uint32Array(end), new Uint32Array(end)];
   tally(numbers, slots, counts, samples);

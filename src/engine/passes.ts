@@ -1,4 +1,5 @@
 // Loops over every row. Each does one thing and calls nothing, which makes it several times faster.
+// Those that keep rows write each and count it only if it passes, since a branch would be mispredicted.
 import type { Slots } from './arrays.ts';
 import type { Vector } from './store/vector.ts';
 
@@ -15,17 +16,10 @@ export function keepBetween(
 ): Slots {
   const kept = new Uint32Array(slots.length);
   let count = 0;
-  // Thirty-two verdicts at a time, so that no test waits for a branch or for the write before it.
-  for (let start = 0; start < slots.length; start += 32) {
-    const end = Math.min(start + 32, slots.length);
-    let verdicts = 0;
-    for (let index = start; index < end; index++) {
-      const value = values[places[index]!]!;
-      verdicts |= (+(value >= low) & +(value <= high) & +(value !== except)) << (index - start);
-    }
-    for (; verdicts !== 0; verdicts &= verdicts - 1) {
-      kept[count++] = slots[start + 31 - Math.clz32(verdicts & -verdicts)]!;
-    }
+  for (let index = 0; index < slots.length; index++) {
+    const value = values[places[index]!]!;
+    kept[count] = slots[index]!;
+    count += +(value >= low) & +(value <= high) & +(value !== except);
   }
   return count === slots.length ? slots : kept.subarray(0, count);
 }
@@ -63,7 +57,10 @@ export function gather(table: Int32Array, codes: Values, slots: Slots): Int32Arr
   return gathered;
 }
 
-/** Gives each row's number one more digit, below `base`: 0 for a blank, 1 for `least`, and so on by steps. */
+/**
+ * Gives each row's number one more digit, below `base`: 0 for a blank, 1 for `least`, and so on by
+ * steps. The first digit takes a base of 0, since reading fresh memory before writing it faults twice.
+ */
 export function appendDigits(
   numbers: Uint32Array,
   values: Values,
@@ -76,7 +73,7 @@ export function appendDigits(
   for (let index = 0; index < numbers.length; index++) {
     // Half a step more, so that rounding cannot reach the digit before.
     const digit = ((values[places[index]!]! - least) * scale + 1.5) | 0;
-    numbers[index] = Math.imul(numbers[index]!, base) + digit;
+    numbers[index] = base === 0 ? digit : Math.imul(numbers[index]!, base) + digit;
   }
 }
 
