@@ -17,8 +17,8 @@ const UPDATES = Number(process.env.SOAK_UPDATES ?? 100_000);
 const WARM_UP_STRETCHES = 4;
 const STRETCHES = 2;
 const ROWS_PER_WRITE = 100;
-const WRITE_EVERY_MS = 200;
-const WRITES_PER_SAMPLE = 25;
+const WRITE_EVERY_MS = 100;
+const WRITES_PER_SAMPLE = 50;
 const MOST_GROWTH = 1.1;
 
 /** Those on a total hover about their limits, so that they fire and recover. */
