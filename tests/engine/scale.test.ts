@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { RollupView } from '../../src/engine/rollup/rollup-view.ts';
 import { hashNumber } from '../../src/engine/store/hash.ts';
 import { MAX_MARKS } from '../../src/model/result.ts';
 import { seededRandom } from '../support/random.ts';
@@ -175,6 +176,35 @@ test('a sum taken from a rollup’s cells is the sum of the rows', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test.each([
+  { column: 'day', unit: 'day' },
+  { column: 'region', top: 2, other: true },
+])(
+  'marks by $column compare with an earlier period alike from a rollup and from the rows',
+  (grouping) => {
+    const read = vi.spyOn(RollupView.prototype, 'result').mockClear();
+    const day = (id) => `2026-03-${String(1 + (id % 12)).padStart(2, '0')}`;
+    const cells = (id) => ({
+      day: day(id),
+      region: `R${id % 5}`,
+      paid: id % 7 > 1,
+      amount: id / 4,
+    });
+    const engine = engineWith(range(2000).map(cells));
+    const period = { column: 'day', range: { kind: 'this', unit: 'week' } };
+    const all = summary({ measures: [SUM, COUNT], groupBy: [grouping], period, compare: 'period' });
+    const paid = { ...all, filter: { column: 'paid', op: 'is', value: true } };
+    const fromRows = engine.query(paid, CLOCK);
+    engine.watch('paid', all);
+    engine.watch('paid', paid);
+    engine.prepare(CLOCK);
+
+    expect(engine.results(CLOCK).get('paid')).toEqual(fromRows);
+    expect(fromRows.marks[0].comparison.previous[1]).toBeGreaterThan(0);
+    expect(read).toHaveBeenCalledOnce();
+  },
+);
 
 test.each([
   ['texts', { column: 'region' }],
