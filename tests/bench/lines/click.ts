@@ -55,7 +55,8 @@ function timeNextClick({ selector, count, clicked, patience }) {
     const observer = new MutationObserver((changes) => {
       if (document.querySelector(selector)?.textContent !== count) return;
       for (const { target } of changes) {
-        if (target instanceof SVGElement) waiting.delete(target.closest('figure'));
+        const element = target instanceof Text ? target.parentElement : target;
+        if (element instanceof SVGElement) waiting.delete(element.closest('figure'));
       }
       if (waiting.size > 0) return;
       observer.disconnect();
