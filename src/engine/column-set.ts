@@ -13,6 +13,7 @@ import { LookupColumn } from './lookup/lookup-column.ts';
 import type { Lookups } from './lookup/lookups.ts';
 import type { SourceTable } from './lookup/source-table.ts';
 import { QueryError, Scope, type ColumnReader } from './scope.ts';
+import { putArrowRows } from './store/arrow-reader.ts';
 import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
 import type { Vector } from './store/vector.ts';
@@ -138,6 +139,11 @@ export class ColumnSet implements ColumnReader {
   putJson(json: Uint8Array): number {
     this.#dropComputed();
     return putJsonRows(this.store, json);
+  }
+
+  putArrow(stream: Uint8Array): number {
+    this.#dropComputed();
+    return putArrowRows(this.store, stream);
   }
 
   /** The lookup columns that copy from a table, and the rows of theirs that may have these keys. */

@@ -126,6 +126,12 @@ export class DatasetEngine {
     return this.#columnSet.putJson(json);
   }
 
+  /** The same for an Arrow IPC stream. */
+  putArrow(stream: Uint8Array): number {
+    for (const follower of this.#followers()) follower.reset();
+    return this.#columnSet.putArrow(stream);
+  }
+
   /** Takes in what a source says under a request's name. A changed value costs only its rows. */
   updateSource(name: string, update: TableUpdate): void {
     const { lookups } = this.#columnSet;

@@ -23,6 +23,7 @@ import type { ClaimedWork, RunnerStatus } from './runner.ts';
 import type { Digest, Tracker } from './schedule.ts';
 import type { CheckIn, PairedScreen, Screen } from './screen.ts';
 import type { Share, SharePage } from './share.ts';
+import type { StoredSnapshot } from './snapshot.ts';
 import type { Link, Pull, Source, SourcePreview } from './source.ts';
 import type { Change, ChangePage } from './stream.ts';
 import type {
@@ -82,6 +83,7 @@ type JsonAnswers = ByFunction<{
   read_next_messages: OutgoingMessage[];
   read_presented_results: ResultsPage;
   read_row_changes: RowEvent[];
+  read_snapshot: StoredSnapshot | null;
   read_source_preview: SourcePreview;
   read_watched_alerts: WatchedAlert[];
   read_ways_in: WayIn[];

@@ -491,6 +491,10 @@ export interface Database {
         Args: { dataset: string; import: string; before_import: string; shown?: Json | null };
         Returns: unknown;
       };
+      begin_snapshot: {
+        Args: { lease: string; dataset: string };
+        Returns: boolean;
+      };
       begin_source_preview: {
         Args: { lease: string; preview: string };
         Returns: unknown;
@@ -819,6 +823,14 @@ export interface Database {
         };
         Returns: unknown;
       };
+      read_leased_snapshot: {
+        Args: { lease: string; dataset: string };
+        Returns: unknown;
+      };
+      read_leased_snapshot_part: {
+        Args: { lease: string; dataset: string; snapshot: string; part: number };
+        Returns: string;
+      };
       read_leased_view: {
         Args: { lease: string; view: string; slice: Json };
         Returns: unknown;
@@ -861,6 +873,14 @@ export interface Database {
       };
       read_shared_picture: {
         Args: { token: string; widget: string };
+        Returns: string;
+      };
+      read_snapshot: {
+        Args: { dataset: string };
+        Returns: unknown;
+      };
+      read_snapshot_part: {
+        Args: { dataset: string; snapshot: string; part: number };
         Returns: string;
       };
       read_source_preview: {
@@ -1127,6 +1147,17 @@ export interface Database {
           rows: string;
         };
         Returns: unknown;
+      };
+      write_snapshot_part: {
+        Args: {
+          lease: string;
+          dataset: string;
+          stamp: Json;
+          part: number;
+          base64: string;
+          is_last: boolean;
+        };
+        Returns: null;
       };
       write_source_preview: {
         Args: {

@@ -25,6 +25,8 @@ export interface Lease {
   previews?: string[];
   recordings?: RecordingJob[];
   digests?: DigestJob[];
+  /** The ids of datasets that need a new snapshot. */
+  snapshots?: string[];
 }
 
 export interface ClaimedWork {

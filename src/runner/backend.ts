@@ -9,7 +9,10 @@ const CHANNELS_PER_SOCKET = 90;
 
 const LEASED_CALLS: Partial<Record<FunctionName, FunctionName>> = {
   read_changes: 'read_leased_changes',
+  read_records: 'read_leased_records',
   hold_records: 'hold_leased_records',
+  read_snapshot: 'read_leased_snapshot',
+  read_snapshot_part: 'read_leased_snapshot_part',
 };
 
 export interface BackendAddress {
@@ -39,8 +42,8 @@ export function leasedTransport(open: () => SupabaseClient, lease: string): Tran
         : transport.call(name, args as never, signal);
     },
 
-    download: (_name, args, onHead) =>
-      transport.download('read_leased_records', { ...args, lease } as never, onHead),
+    download: (name, args, onHead) =>
+      transport.download(LEASED_CALLS[name]!, { ...args, lease } as never, onHead),
 
     select: async (view, slice) =>
       // A board's stream carries its activity too, of which nothing is ever published.

@@ -13,6 +13,7 @@ import type { JobContext } from './job-context.ts';
 import type { Log, Orders, Outside, SourceOrders } from './protocol.ts';
 import { loadPicture } from './publishing/pictures.ts';
 import { Publisher } from './publishing/publisher.ts';
+import { storeSnapshot } from './snapshots/store.ts';
 
 const CLOCK_JITTER_MS = 2000;
 /** Of each kind. */
@@ -35,6 +36,7 @@ export class WorkspaceJobs {
   readonly #previews: Errands<string>;
   readonly #recordings: Errands<RecordingJob>;
   readonly #digests: Errands<DigestJob>;
+  readonly #snapshots: Errands<string>;
   #courier: Promise<Courier> | undefined;
   #clockSkew = 0;
 
@@ -65,6 +67,7 @@ export class WorkspaceJobs {
       ERRANDS_AT_ONCE,
       log,
     );
+    this.#snapshots = new Errands((id) => storeSnapshot(context, id), 1, log);
   }
 
   follow({ lease, clockSkew, isLean }: Omit<Orders, 'backend' | 'outside'>): void {
@@ -80,6 +83,7 @@ export class WorkspaceJobs {
     this.#previews.take(lease.previews);
     this.#recordings.take(lease.recordings, ({ id }) => id);
     this.#digests.take(lease.digests, ({ id }) => id);
+    if (!isLean) this.#snapshots.take(lease.snapshots);
   }
 
   stop(): void {

@@ -1,3 +1,4 @@
+import type { RowOf } from '../model/api.ts';
 import type { Dataset, DatasetChange } from '../model/dataset.ts';
 import type { IdSpan } from '../model/row.ts';
 import type { Position } from '../model/stream.ts';
@@ -5,6 +6,7 @@ import type { RowEdit } from './edit.ts';
 import { Unavailable } from './errors.ts';
 import type { EditWatcher, Outbox } from './outbox.ts';
 import { recordPages, type RecordPage } from './record-page.ts';
+import { snapshotParts, type SnapshotPart } from './snapshot-parts.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
 
@@ -14,6 +16,7 @@ const LARGE_LOAD_ROWS = 10_000;
 export interface RemoteRows {
   beginSeed(dataset: Dataset): Promise<void> | void;
   addPage(page: RecordPage): Promise<number> | number;
+  addSnapshotPart(part: SnapshotPart): Promise<number>;
   stagePage(page: RecordPage): Promise<void> | void;
   applyChanges(changes: DatasetChange[], edits?: RowEdit[]): Promise<number> | number;
   showEdits(edits: RowEdit[]): Promise<void> | void;
@@ -49,22 +52,19 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   }
 
   async seed(signal: AbortSignal): Promise<number> {
-    const { transport, dataset: id, copy, onProgress, beforeLargeLoad } = this.#options;
+    const { transport, dataset: id, onProgress, beforeLargeLoad } = this.#options;
     const [dataset] = await transport.select('datasets', { id });
     if (!dataset) throw new Unavailable('The dataset has no data yet.');
     this.#missing = [];
+    onProgress({ loaded: 0, total: dataset.row_count });
+    if (dataset.row_count < LARGE_LOAD_ROWS) return this.#seedFromRecords(dataset, signal);
 
-    const total = dataset.row_count;
-    let adding = Promise.resolve(copy.beginSeed(dataset)).then(() => 0);
-    onProgress({ loaded: 0, total });
-    if (total >= LARGE_LOAD_ROWS) await beforeLargeLoad?.();
-    for await (const page of recordPages(transport, { dataset: id, since: dataset.seq }, signal)) {
-      const loaded = await adding;
-      onProgress({ loaded, total });
-      adding = Promise.resolve(copy.addPage(page)).then((rowCount) => loaded + rowCount);
-    }
-    await adding;
-    return dataset.seq;
+    await beforeLargeLoad?.();
+    const seq = await this.#seedFromSnapshot(dataset, signal).catch((error: unknown) => {
+      // A snapshot may be dropped or unreadable, and the records are always there.
+      if (error instanceof Unavailable || signal.aborted) throw error;
+    });
+    return seq ?? this.#seedFromRecords(dataset, signal);
   }
 
   async refill({ seq }: Position, signal: AbortSignal): Promise<void> {
@@ -101,6 +101,38 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   onEdits(): void {
     void this.#options.copy.showEdits(this.#edits());
     this.#options.onEdited();
+  }
+
+  /** Undefined if there is none to start from. */
+  async #seedFromSnapshot(
+    dataset: RowOf<'datasets'>,
+    signal: AbortSignal,
+  ): Promise<number | undefined> {
+    const { transport, copy, onProgress } = this.#options;
+    const snapshot = await transport.call('read_snapshot', { dataset: dataset.id });
+    // A later one may have other columns than these.
+    if (!snapshot || snapshot.seq > dataset.seq) return undefined;
+
+    void copy.beginSeed(dataset);
+    let loaded = 0;
+    for await (const part of snapshotParts(transport, dataset.id, snapshot, signal)) {
+      loaded += await copy.addSnapshotPart(part);
+      onProgress({ loaded, total: snapshot.rows });
+    }
+    return loaded === snapshot.rows ? snapshot.seq : undefined;
+  }
+
+  async #seedFromRecords(dataset: RowOf<'datasets'>, signal: AbortSignal): Promise<number> {
+    const { transport, copy, onProgress } = this.#options;
+    const wanted = { dataset: dataset.id, since: dataset.seq };
+    let adding = Promise.resolve(copy.beginSeed(dataset)).then(() => 0);
+    for await (const page of recordPages(transport, wanted, signal)) {
+      const loaded = await adding;
+      onProgress({ loaded, total: dataset.row_count });
+      adding = Promise.resolve(copy.addPage(page)).then((rowCount) => loaded + rowCount);
+    }
+    await adding;
+    return dataset.seq;
   }
 
   #edits(): RowEdit[] {

@@ -19,15 +19,24 @@ export interface WantedRecords {
   spans?: IdSpan[];
 }
 
-/** The pages in order. However long they take, the database keeps what is needed to finish. */
+/** Has the database keep what a reader needs to finish, until the returned function is called. */
+export function holdRecords(
+  transport: Transport,
+  reader: Omit<WantedRecords, 'spans'>,
+): () => void {
+  // If the hold is lost, the next read says so.
+  const hold = (): void => void transport.call('hold_records', reader).catch(() => {});
+  const holding = setInterval(hold, RENEW_HOLD_MS);
+  return () => clearInterval(holding);
+}
+
+/** The pages in order, however long they take. */
 export async function* recordPages(
   transport: Transport,
   { spans, ...reader }: WantedRecords,
   signal: AbortSignal,
 ): AsyncGenerator<RecordPage> {
-  // If the hold is lost, the next page says so.
-  const hold = (): void => void transport.call('hold_records', reader).catch(() => {});
-  const holding = setInterval(hold, RENEW_HOLD_MS);
+  const release = holdRecords(transport, reader);
   try {
     for (const some of spans ? inRequests(spans) : [undefined]) {
       yield* pagesOf(transport, { ...reader, spans: some }, signal);
@@ -36,7 +45,7 @@ export async function* recordPages(
     const isHoldLost = error instanceof Refusal && error.status === 409;
     throw isHoldLost ? new Unavailable(error.message) : error;
   } finally {
-    clearInterval(holding);
+    release();
   }
 }
 

@@ -4,12 +4,14 @@ import type { IdSpan, RowId } from '../model/row.ts';
 import type { RowEdit } from './edit.ts';
 import { rowsIn, type RecordPage } from './record-page.ts';
 import { RowOverlay, type RowStore } from './row-overlay.ts';
+import { unpack, type SnapshotPart } from './snapshot-parts.ts';
 
 export interface ColumnStore extends RowStore {
   readonly rowCount: number;
   setColumns(columns: Column[]): void;
   /** Puts rows that are given as the UTF-8 of a JSON list, and returns how many. */
   putJson(json: Uint8Array): number;
+  putArrow(stream: Uint8Array): number;
 }
 
 export interface Version<Store> {
@@ -51,6 +53,12 @@ export class ReplicaRows<Store extends ColumnStore> {
   addPage(page: RecordPage): number {
     if (!this.#seeded) throw new Error('A page arrived for a seed that has not begun.');
     return this.#seeded.store.putJson(rowsIn(page));
+  }
+
+  /** The same for a snapshot's part. Wait for it before making another call. */
+  async addSnapshotPart(part: SnapshotPart): Promise<number> {
+    if (!this.#seeded) throw new Error('A part arrived for a seed that has not begun.');
+    return this.#seeded.store.putArrow(await unpack(part));
   }
 
   stagePage(page: RecordPage): void {

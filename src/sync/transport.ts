@@ -21,7 +21,7 @@ export interface Transport {
   download<Name extends FunctionName>(
     name: Name,
     args: ArgsOf<Name>,
-    onHead: (head: Uint8Array) => void,
+    onHead?: (head: Uint8Array) => void,
   ): Promise<Uint8Array<ArrayBuffer>>;
   /** In the order of their ids. */
   select<View extends ViewName>(view: View, slice: Slice<View>): Promise<RowOf<View>[]>;

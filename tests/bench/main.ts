@@ -12,6 +12,7 @@ import { lookup } from './lines/lookup.ts';
 import { runner } from './lines/runner.ts';
 import { screenWrite } from './lines/screen-write.ts';
 import { smallWrite } from './lines/small-write.ts';
+import { elsewhere, mirror } from './lines/updating.ts';
 import { visitors } from './lines/visitors.ts';
 import { wall } from './lines/wall.ts';
 import { Report } from './support/report.ts';
@@ -20,7 +21,7 @@ import { Stage, type Database } from './support/stage.ts';
 /** These need no server. */
 const ENGINE = { engine, lookup };
 /** Each round of these has a fresh server. */
-const LOADING = { drop, open, push };
+const LOADING = { drop, open, push, mirror, elsewhere };
 /** These share the last round's server and rows. Those that add rows come last. */
 const LIVE = { write: smallWrite, edit, 'fan-out': fanOut, frames, grid };
 /** These share a server that has a runner, and one copy of the rows. The first sees them arrive. */

@@ -16,6 +16,7 @@ import { readMetrics, type ListedMetric } from '../../model/metric.ts';
 import type { Query } from '../../model/query.ts';
 import type { QueryProblem, ResultOf } from '../../model/result.ts';
 import type { Cells, Row, RowId } from '../../model/row.ts';
+import type { Position } from '../../model/stream.ts';
 import type { SeedProgress } from '../../sync/dataset-replica.ts';
 import type { StreamStatus } from '../../sync/stream-follower.ts';
 import type { Client } from '../client.ts';
@@ -150,10 +151,18 @@ export class LiveDataset {
 
   /** The same without unconfirmed edits, and no older than this call. */
   async snapshot(): Promise<EngineSnapshot> {
+    return (await this.stampedSnapshot()).snapshot;
+  }
+
+  /** The same, with the position from which a copy of it would catch up. */
+  async stampedSnapshot(): Promise<{ snapshot: EngineSnapshot; position: Position }> {
     await this.catchUp();
-    const snapshot = await this.#ask((rows) => rows.snapshot());
-    if (!snapshot) throw new Error('The dataset was deleted, or is being loaded again.');
-    return snapshot;
+    const [position, snapshot] = await this.#ask((rows) =>
+      Promise.all([this.#link?.position, rows.snapshot()]),
+    );
+    if (!position || !snapshot)
+      throw new Error('The dataset was deleted, or is being loaded again.');
+    return { snapshot, position };
   }
 
   /** Starts loading rows that are about to be wanted. They go again if that never happens. */

@@ -54,7 +54,7 @@ export class WorkerLink {
   readonly #showProgressSoon = atMostEvery(PROGRESS_REFRESH_MS, () => this.#showProgress());
   #run: Run;
   #lastWatcherId = 0;
-  #seq: number | undefined;
+  #position: Position | undefined;
   #progress: SeedProgress | undefined;
   #rollover: ReturnType<typeof setTimeout> | undefined;
   #restart: ReturnType<typeof setTimeout> | undefined;
@@ -75,6 +75,11 @@ export class WorkerLink {
 
   get rows(): Remote<WorkerDataset> {
     return this.#run.rows;
+  }
+
+  /** Where the rows were last whole. They may be further on, but never further back. */
+  get position(): Position | undefined {
+    return this.#position;
   }
 
   catchUp(): Promise<void> {
@@ -143,6 +148,7 @@ export class WorkerLink {
       copy: {
         beginSeed: (seeded) => rows.beginSeed(seeded),
         addPage: (page) => rows.addPage(transfer(page, [page.buffer])),
+        addSnapshotPart: (part) => rows.addSnapshotPart(transfer(part, [part.buffer])),
         stagePage: (page) => rows.stagePage(transfer(page, [page.buffer])),
         applyChanges: (changes, edits) => rows.applyChanges(changes, edits),
         showEdits: (edits) => rows.showEdits(edits),
@@ -153,7 +159,7 @@ export class WorkerLink {
         this.#showProgressSoon();
       },
       onWhole: (position, rowCount, changedRows) => {
-        this.#seq = position.seq;
+        this.#position = position;
         if (host.datasetCache) cache.reached(position, rowCount);
         this.#progress = undefined;
         this.#showProgress();
@@ -202,7 +208,7 @@ export class WorkerLink {
 
   async #collect(rows: Remote<WorkerDataset>, sources: SourceFeeds): Promise<void> {
     const asked = [...this.#watchers];
-    const positions = { ...sources.positions, [this.#id]: this.#seq ?? 0 };
+    const positions = { ...sources.positions, [this.#id]: this.#position?.seq ?? 0 };
     const report = await rows.report(this.#client.readClock());
     if (!report || this.#state.peek().status === 'gone') return;
     sources.ask(report.requests);

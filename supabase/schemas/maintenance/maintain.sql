@@ -20,6 +20,7 @@ declare
     private.prune_generations,
     private.prune_import_history,
     private.prune_changes,
+    private.prune_snapshots,
     private.prune_mutations,
     private.prune_invitations,
     private.prune_shares,

@@ -63,6 +63,7 @@ language sql stable set search_path = '' as $$
     union all select workspace_id, 'previews', jobs from private.preview_jobs()
     union all select workspace_id, 'recordings', jobs from private.recording_jobs()
     union all select workspace_id, 'digests', jobs from private.digest_jobs()
+    union all select workspace_id, 'snapshots', jobs from private.snapshot_jobs()
   ) as by_kind
   group by workspace_id
 $$;

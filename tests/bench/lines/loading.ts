@@ -59,7 +59,7 @@ export async function drop(stage: Stage, samples: Samples) {
     {
       work: `Drop to chart painted in a second browser, ${rows} rows`,
       reference: 'Bare write + read',
-      target: { atMost: 1.5 },
+      target: { atMost: file.rows >= 1_000_000 ? 1 : 1.5 },
     },
     painted - start,
     write + read,
@@ -110,16 +110,45 @@ function countCachedDatasets() {
   });
 }
 
-/** Opens a board in a new profile, and again after a restart and a change to catch up with. */
+/** Runs in the page. */
+function receivedBytes() {
+  const answers = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
+  return answers.reduce((sum, answer) => sum + answer['transferSize'], 0);
+}
+
+/** The runner is gone again afterwards, so that no published result can pass for the browser's own. */
+async function haveSnapshotMade({ server, team }: Stage, dataset: string) {
+  const runner = await server.startRunner();
+  const start = Date.now();
+  const read = () => call(team.owner, 'read_snapshot', { dataset });
+  await expect.poll(read, { timeout: PATIENCE_MS, intervals: [250] }).not.toBeNull();
+  note(`the snapshot took ${Date.now() - start} ms`);
+  runner.child.kill();
+  await runner.ended;
+  await server.sql('select private.set_has_runner(false)');
+}
+
+/**
+ * Opens a board in a new profile, without a snapshot and with one, and again after a restart and a
+ * change to catch up with.
+ */
 export async function open(stage: Stage, samples: Samples) {
   const { file, team } = stage;
   assert(file.rows >= 10_000, 'A browser does not cache fewer than 10,000 rows.');
-  const { dataset, board } = await stage.large();
+  const { dataset, board: original } = await stage.large();
   const { read } = await stage.bare();
-  const browser = await stage.browser(stage.colleague);
+  const { page } = await stage.browser(stage.colleague);
   await stage.settle();
+  const withoutSnapshot = await timeOpening(page, original, file);
+  await stage.closeBrowsers();
 
+  await haveSnapshotMade(stage, dataset);
+  const board = await copyBoard(team, original, dataset);
+  const browser = await stage.browser(stage.colleague);
+  await browser.page.addInitScript(() => performance.setResourceTimingBufferSize(1e5));
+  await stage.settle();
   const first = await timeOpening(browser.page, board, file);
+  const bytes = await browser.page.evaluate(receivedBytes);
   const isCached = () => browser.page.evaluate(countCachedDatasets);
   await expect.poll(isCached, { timeout: PATIENCE_MS }).toBe(1);
   const withRows = await browser.memory();
@@ -137,20 +166,29 @@ export async function open(stage: Stage, samples: Samples) {
 
   await browser.restart();
   const few = ordersFile(FEW_ROWS);
-  await timeOpening(browser.page, await copyBoard(team, board, await stage.load(few)), few);
+  const fewBoard = await copyBoard(team, board, await stage.load(few));
+  note(`opened again over ${FEW_ROWS} rows: ${await timeOpening(browser.page, fewBoard, few)} ms`);
   const withoutRows = await browser.memory();
 
   const rows = counted(file.rows);
-  const reference = 'Bare read';
+  for (const [when, ms, atMost] of [
+    ['in a new browser', first, 0.3],
+    ['in a new browser, with no runner', withoutSnapshot, 1.2],
+    ['opened again', again, 0.15],
+  ] as const) {
+    const work = `Rows ready to explore, ${rows} of them, ${when}`;
+    samples.add({ work, reference: 'Bare read', target: { atMost } }, ms, read);
+  }
   samples.add(
-    { work: `Open a ${rows}-row board for the first time`, reference, target: { atMost: 1.2 } },
-    first,
-    read,
-  );
-  samples.add(
-    { work: `Open the ${rows}-row board again`, reference, target: { atMost: 0.25 } },
-    again,
-    read,
+    {
+      work: `Bytes for a new browser’s load of ${rows} rows`,
+      reference: 'The CSV',
+      unit: 'bytes',
+      target: { atMost: 0.3 },
+      anyDatabase: true,
+    },
+    bytes,
+    file.bytes,
   );
   samples.add(
     {

@@ -69,14 +69,34 @@ export interface OrdersFile extends Totals {
 
 const files = new Map<string, OrdersFile>();
 
+export const csvOf = (rows: Order[]) => `${[Object.keys(COLUMNS), ...rows].join('\n')}\n`;
+
+export function withCentsMore(row: Order, cents: number) {
+  return row.with(5, (Math.round(row[5] * 100) + cents) / 100) as Order;
+}
+
 export function ordersFile(rows: number, first = 1): OrdersFile {
-  const file = path.join(ROOT, `.bench/orders-${first}-${rows}/orders.csv`);
+  return fileOf(`${first}-${rows}`, rows, orderBatches(rows, first));
+}
+
+/** The same orders, with some cents more in one row of `every`. */
+export function revisedOrdersFile(rows: number, { cents, every }): OrdersFile {
+  function* revised() {
+    for (const batch of orderBatches(rows)) {
+      yield batch.map((row, index) => (index % every === 0 ? withCentsMore(row, cents) : row));
+    }
+  }
+  return fileOf(`1-${rows}-revised-${cents}-${every}`, rows, revised());
+}
+
+function fileOf(name: string, rows: number, batches: Iterable<Order[]>): OrdersFile {
+  const file = path.join(ROOT, `.bench/orders-${name}/orders.csv`);
   if (files.has(file)) return files.get(file)!;
 
   let cents = 0;
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, `${Object.keys(COLUMNS).join(',')}\n`);
-  for (const batch of orderBatches(rows, first)) {
+  fs.writeFileSync(file, csvOf([]));
+  for (const batch of batches) {
     fs.appendFileSync(file, `${batch.join('\n')}\n`);
     for (const row of batch) cents += Math.round(row[5] * 100);
   }

@@ -110,10 +110,10 @@ export class Stage {
   }
 
   /** Runs `tallywall push`, and returns the time from its start to its exit. */
-  async push({ path }: OrdersFile, dataset: string) {
+  async push({ path }: OrdersFile, dataset: string, flags: string[] = []) {
     const args = ['push', path, '--url', this.server.url, '--key', await this.feedKey(dataset)];
     return timed(async () => {
-      const { code, stderr } = await runCli(args);
+      const { code, stderr } = await runCli([...args, ...flags]);
       assert.equal(code, 0, stderr);
     });
   }

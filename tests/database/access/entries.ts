@@ -57,6 +57,9 @@ export const RELATIONS: Record<string, string[]> = {
   'private.settings': NOBODY,
   'private.shares': EDITORS,
   'private.slow_chores': NOBODY,
+  'private.snapshot_parts': MEMBERS,
+  'private.snapshot_turns': NOBODY,
+  'private.snapshots': MEMBERS,
   'private.source_preview_chunks': NOBODY,
   'private.source_previews': NOBODY,
   'private.spent_addresses': NOBODY,
@@ -110,6 +113,7 @@ export const POLICY_HELPERS = [
   'refuse',
   'renew_hold',
   'role_in',
+  'snapshot_lag',
   'window_allowance',
 ];
 
@@ -119,6 +123,7 @@ export const BUCKETS = { files: { read: READERS, write: EDITORS } };
 export function functionsIn(world: World): Record<string, [string[], object]> {
   const { workspace, dataset, board, screen, key, bystander: member } = world;
   const { comment } = world;
+  const snapshotPart = { dataset, snapshot: world.snapshot.stamp.id, part: 0 };
   const file = world.upload.id;
   const running = { dataset: world.importing, import: world.running };
   const feeding = { key, import: world.feedImport };
@@ -136,6 +141,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     begin_pull: [RUNNER, { lease, source }],
     begin_pull_import: [RUNNER, pulling],
     begin_restore: [EDITORS, { dataset, import: newId(), before_import: world.committed }],
+    begin_snapshot: [RUNNER, { lease, dataset }],
     begin_source_preview: [RUNNER, { lease, preview }],
     begin_upload: [EDITORS, { workspace, name: 'a', size: 1, type: '' }],
     cancel_feed_import: [KEY_HOLDER, feeding],
@@ -200,6 +206,8 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     read_invitation: [EVERYONE, { token: world.invitation.token }],
     read_leased_changes: [RUNNER, { lease, stream: dataset }],
     read_leased_records: [RUNNER, { lease, dataset }],
+    read_leased_snapshot: [RUNNER, { lease, dataset }],
+    read_leased_snapshot_part: [RUNNER, { lease, ...snapshotPart }],
     read_leased_view: [RUNNER, { lease, view: 'boards', slice: {} }],
     read_members_without_factor: [OWNER, { workspace }],
     read_next_messages: [RUNNER, { lease }],
@@ -211,6 +219,8 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     read_screen_results: [['screen'], {}],
     read_share: [EVERYONE, { token: share.token }],
     read_shared_picture: [EVERYONE, { token: share.token, widget: board }],
+    read_snapshot: [MEMBERS, { dataset }],
+    read_snapshot_part: [MEMBERS, snapshotPart],
     read_source_preview: [OWNER, { preview }],
     read_watched_alerts: [RUNNER, { lease, ids: [alert] }],
     read_ways_in: [OWNER, { member }],
@@ -259,6 +269,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     write_feed_batch: [KEY_HOLDER, { ...feeding, batch: 0, rows: '[]' }],
     write_import_batch: [EDITORS, { ...running, batch: 0, rows: '[]' }],
     write_pull_batch: [RUNNER, { ...pulling, batch: 0, rows: '[]' }],
+    write_snapshot_part: [RUNNER, world.snapshot],
     write_source_preview: [RUNNER, { lease, preview }],
   };
 }

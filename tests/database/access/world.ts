@@ -118,6 +118,7 @@ export async function buildWorld(server: TestServer) {
     discussion,
     presented,
     ...(await addBackgroundWork(team, runner, lease.id, dataset, board)),
+    snapshot: await addSnapshot(team, runner, lease.id, dataset),
     lease: lease.id,
     share,
     audiences: Object.fromEntries(jobs.map(({ kind, id }) => [kind, id])),
@@ -141,6 +142,14 @@ export async function buildWorld(server: TestServer) {
     screen,
     code,
   };
+}
+
+async function addSnapshot({ owner }, runner, lease: string, dataset: string) {
+  const { epoch, seq } = await call(owner, 'read_changes', { stream: dataset });
+  const stamp = { id: newId(), epoch, seq, column_types: {}, row_count: 0 };
+  const written = { lease, dataset, stamp, part: 0, base64: '', is_last: true };
+  await call(runner, 'write_snapshot_part', written);
+  return written;
 }
 
 async function addBackgroundWork(team, runner, lease: string, dataset: string, board: string) {
