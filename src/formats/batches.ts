@@ -6,7 +6,9 @@ import type { Table } from './types.ts';
 
 /** Keeps each statement to a fraction of a second, so that edits get their turn between them. */
 const BATCH_CHARACTERS = 1_500_000;
-const BATCH_ROWS = 10_000;
+export const BATCH_ROWS = 10_000;
+/** Changing a row takes the database several times as long as adding one. */
+const PATCH_ROWS = 4000;
 const FIRST_SLICE_ROWS = 16;
 
 /** For each of a table's columns, the dataset's column that takes its values, if any does. */
@@ -39,9 +41,10 @@ export function cellsOf(
 export function* inBatches(
   rowCount: number,
   read: (start: number, end: number) => object[],
+  batchRows = BATCH_ROWS,
 ): Generator<Batch, undefined> {
   for (let row = 0; row < rowCount;) {
-    const limit = Math.min(row + BATCH_ROWS, rowCount);
+    const limit = Math.min(row + batchRows, rowCount);
     const slices: string[] = [];
     let room = BATCH_CHARACTERS;
     for (let size = FIRST_SLICE_ROWS; row < limit && room > 0;) {
@@ -62,7 +65,13 @@ export function batchesOf(
   table: Table,
   ids: ColumnIds,
   mode: ImportMode,
+  batchRows = isPatching(mode) ? PATCH_ROWS : BATCH_ROWS,
 ): Generator<Batch, undefined> {
-  const isPatch = mode === 'merge' || mode === 'mirror';
-  return inBatches(table.rowCount, (start, end) => cellsOf(table, ids, isPatch, start, end));
+  const read = (start: number, end: number): Cells[] =>
+    cellsOf(table, ids, isPatching(mode), start, end);
+  return inBatches(table.rowCount, read, batchRows);
+}
+
+function isPatching(mode: ImportMode): boolean {
+  return mode === 'merge' || mode === 'mirror';
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { batchesOf, cellsOf, columnIdsByName } from '../formats/batches.ts';
 import { FormatError } from '../formats/errors.ts';
 import { confinementOf, partColumnToAdd } from '../formats/feed-part.ts';
@@ -8,6 +9,7 @@ import { formatCount } from '../model/format.ts';
 import { newId } from '../model/id.ts';
 import type { ImportCounts, ImportMode } from '../model/import.ts';
 import { LIMITS } from '../model/limits.ts';
+import { Sleeper } from '../sync/retry.ts';
 import { runImport } from '../sync/run-import.ts';
 import type { DirectWrite, FeedDatabase } from './feed-database.ts';
 import { FeedError, tooLarge } from './feed-error.ts';
@@ -15,6 +17,11 @@ import { withoutForm } from './form.ts';
 import { bodyOf, parametersOf, type Parameters } from './request.ts';
 
 const WAIT_FOR_IMPORT_MS = 30_000;
+/** A statement that writes more would hold up everyone else on a database with one connection. */
+const ROWS_AT_ONCE = 5000;
+const BATCH_ROWS = 2500;
+/** The embedded server runs this on its database's thread, so other requests need a gap to get in. */
+const BETWEEN_BATCHES_MS = 20;
 /** The notices that say that something was left out, or may not be as the sender meant. */
 const LOSSES = new Set<Notice['code']>([
   'totals-row',
@@ -29,6 +36,12 @@ const LOSSES = new Set<Notice['code']>([
   'guess',
   'encoding',
 ]);
+
+class DatasetBusy extends FeedError {
+  constructor() {
+    super(503, 'Another import into this dataset is still running. Send the request again.');
+  }
+}
 
 /** One request's rows, all or nothing. */
 export async function takeRows(request: Request, database: FeedDatabase): Promise<ImportCounts> {
@@ -45,16 +58,33 @@ export async function takeRows(request: Request, database: FeedDatabase): Promis
   // Giving a dataset its parts gives every row a new key, which takes steps too.
   const divides = mode !== 'delete' && parameters.part && target.part_column === null;
 
-  const counts =
-    mode === 'mirror' || mode === 'replace' || divides
-      ? await importRows(database, file, {
-          ...plan,
-          mode,
-          span,
-          source: 'A request',
-          new_columns: file?.newColumns ?? partColumnToAdd(part, target, parameters),
-        })
-      : await database.write({ ...plan, mode, ...directRows(file, target) });
+  const asImport = (importMode: ImportMode, patienceMs: number): Promise<ImportCounts> =>
+    importRows(database, file, patienceMs, {
+      ...plan,
+      mode: importMode,
+      span,
+      source: 'A request',
+      new_columns: file?.newColumns ?? partColumnToAdd(part, target, parameters),
+    });
+
+  async function store(): Promise<ImportCounts> {
+    if (mode === 'mirror' || mode === 'replace' || divides)
+      return asImport(mode, WAIT_FOR_IMPORT_MS);
+    const atOnce = (): Promise<ImportCounts> =>
+      database.write({ ...plan, mode, ...directRows(file, target) });
+    const isLarge = (file?.table.rowCount ?? 0) > ROWS_AT_ONCE;
+    // Only a write at once removes the rows beyond a limit in the same change.
+    if (!isLarge || mode === 'delete' || target.has_row_limit) return atOnce();
+    // It also need not wait for another import, and says which row it refuses.
+    return asImport(mode, 0).catch((error: unknown) => {
+      const hasStoredNothing =
+        error instanceof FeedError && (error.status < 500 || error instanceof DatasetBusy);
+      if (hasStoredNothing) return atOnce();
+      throw error;
+    });
+  }
+
+  const counts = await store();
   const losses = file?.table.notices.filter(({ code }) => LOSSES.has(code)) ?? [];
   const notices = [
     ...losses.map(({ message }) => message),
@@ -106,22 +136,30 @@ function directRows(file: FeedFile | undefined, target: FeedTarget): Omit<Direct
 async function importRows(
   database: FeedDatabase,
   file: FeedFile | undefined,
+  patienceMs: number,
   plan: FeedImportPlan & { mode: ImportMode },
 ): Promise<ImportCounts> {
   const id = newId();
-  const giveUpAt = Date.now() + WAIT_FOR_IMPORT_MS;
+  const giveUpAt = Date.now() + patienceMs;
+  const steps = database.steps(id);
+  const inTurn = pLimit(1);
   return runImport(
-    { ...database.steps(id), begin: () => database.begin(id, plan) },
+    {
+      ...steps,
+      begin: () => database.begin(id, plan),
+      writeBatch: (batch, rows) =>
+        inTurn(async () => {
+          await new Sleeper().sleep(BETWEEN_BATCHES_MS);
+          return steps.writeBatch(batch, rows);
+        }),
+    },
     {
       batches: (columns) =>
-        file ? batchesOf(file.table, columnIdsByName(file.table, columns), plan.mode) : [],
+        file
+          ? batchesOf(file.table, columnIdsByName(file.table, columns), plan.mode, BATCH_ROWS)
+          : [],
       onProgress({ phase }) {
-        if (phase === 'waiting' && Date.now() > giveUpAt) {
-          throw new FeedError(
-            503,
-            'Another import into this dataset is still running. Send the request again.',
-          );
-        }
+        if (phase === 'waiting' && Date.now() >= giveUpAt) throw new DatasetBusy();
       },
     },
   );

@@ -19,6 +19,8 @@ export interface FeedTarget {
   /** The only part that the key may write to. */
   part: string | null;
   is_empty: boolean;
+  /** Whether it keeps only its newest rows. */
+  has_row_limit: boolean;
   time_zone: string;
 }
 

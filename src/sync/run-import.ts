@@ -14,8 +14,6 @@ const WAIT_FOR_LEASE_MS = 1000;
  * they would share it, and both outlast the lease.
  */
 const QUICK_BATCH_MS = 5000;
-/** Two batches that set off together arrive in either order. */
-const BATCH_LEAD_MS = 40;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -84,7 +82,7 @@ async function write(
   onProgress?.({ phase: 'writing', progress: 0 });
   for await (const batch of batches?.(columns) ?? []) {
     const previous = sent.at(-1);
-    await Promise.all([sent.at(-2), Promise.race([previous, sleep(BATCH_LEAD_MS)])]);
+    await sent.at(-2);
     if (!isQuick || lastEarly === sent.length - 1) await previous;
     const sending = send(sent.length, batch, previous);
     // A failure is raised where it is next awaited, not as an unhandled rejection before that.

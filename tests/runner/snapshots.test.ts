@@ -15,14 +15,18 @@ import { call, importRows, maintain, storedRows } from '../support/team.ts';
 const COLUMNS = { Id: 'number', Secret: 'text', Day: 'date' };
 const eventually = (read: () => unknown) => expect.poll(read, { timeout: 30_000 });
 
-/** Long enough for two parts. */
-const rowsMarked = (mark: string, length = 10_000) =>
-  Array.from({ length }, (_, row) => [row, `${mark}${row % 7}`.padEnd(420, '.'), '2026-03-01']);
+/** Texts this long make two parts. */
+const WIDE = 420;
+const rowsMarked = (mark: string, length: number, width = 0) =>
+  Array.from({ length }, (_, row) => [row, `${mark}${row % 7}`.padEnd(width, '.'), '2026-03-01']);
 
-async function withLargeDataset() {
+async function withLargeDataset(width = 0) {
   const { server, team } = await founded();
   const { owner } = team;
-  const dataset = await team.createDataset('Log', COLUMNS, { key: ['Id'], rows: rowsMarked('a') });
+  const dataset = await team.createDataset('Log', COLUMNS, {
+    key: ['Id'],
+    rows: rowsMarked('a', 10_000, width),
+  });
   const { checkIn } = jobsByHand(server, team);
   const offered = () => call(owner, 'read_snapshot', { dataset });
   const ageTurns = (minutes: number) =>
@@ -91,14 +95,14 @@ function digestOf(rows) {
   return createHash('md5').update(JSON.stringify(lines)).digest('hex');
 }
 
-/** Does something once, when the second part is asked for. */
+/** Does something once, between the offer of a snapshot and its download. */
 const midway = (work: () => Promise<unknown>) => {
   let done: Promise<unknown> | undefined;
-  return async ({ part }) => void (part === 1 && (await (done ??= work())));
+  return async ({ part }) => void (part === 0 && (await (done ??= work())));
 };
 
 test('a new browser starts from the runner’s snapshot and catches up, and then the runner rests', async () => {
-  const { server, owner, dataset, offered, open, edit } = await withLargeDataset();
+  const { server, owner, dataset, offered, open, edit } = await withLargeDataset(WIDE);
   await open().expectPresentRowsFrom('read_records');
   await server.startRunner();
   await eventually(offered).toMatchObject({ rows: 10_000, parts: 2 });
@@ -154,7 +158,7 @@ test('a snapshot is not offered across a large import, a restore, a new type, a 
     await makeSnapshot();
     await open().expectPresentRowsFrom('read_snapshot_part');
   }
-}, 120_000);
+});
 
 test('one that has fallen behind is made again, and the old one is kept a while for its readers', async () => {
   const { server, checkIn, ageTurns, makeSnapshot, open, partCount, edit } =
@@ -168,19 +172,19 @@ test('one that has fallen behind is made again, and the old one is kept a while 
   await open(midway(() => makeSnapshot().then(() => maintain(server)))).expectPresentRowsFrom(
     'read_snapshot_part',
   );
-  expect(await partCount()).toBe(4);
+  expect(await partCount()).toBe(2);
   await server.sql(
     `update private.snapshots set written_at = now() - interval '6 minutes' where true`,
   );
   await maintain(server);
-  expect(await partCount()).toBe(2);
+  expect(await partCount()).toBe(1);
 
   await edit({ rows: [1, 2, 3, 4, 5].map((id) => ({ id, c2: 'y'.repeat(90_000) })) });
   await open().expectPresentRowsFrom('read_records');
 });
 
 test('a reader gets through a bad network, and past a snapshot that is damaged or short', async () => {
-  const { server, owner, makeSnapshot, open } = await withLargeDataset();
+  const { server, owner, makeSnapshot, open } = await withLargeDataset(WIDE);
   await makeSnapshot();
   const network = unreliable(supabaseTransport(owner), seededRandom(1), 0);
   const cut = async () => (network.setCut(true), setTimeout(network.mend, 300));

@@ -1,4 +1,4 @@
-import { batchesOf, columnIdsByName } from '../../formats/batches.ts';
+import { BATCH_ROWS, batchesOf, columnIdsByName } from '../../formats/batches.ts';
 import type { FeedScope } from '../../formats/feed-part.ts';
 import { readFeedFile } from '../../formats/feed.ts';
 import type { NamedFile, ReadOptions } from '../../formats/index.ts';
@@ -56,9 +56,11 @@ export async function sendFile(
     key_columns: file.keyNames,
     ...file.confinement,
   });
+  // An empty dataset has no rows to change.
+  const batchRows = target.is_empty ? BATCH_ROWS : undefined;
   const counts = await whileInterruptible((signal) =>
     runImport(steps, {
-      batches: (columns) => batchesOf(table, columnIdsByName(table, columns), mode),
+      batches: (columns) => batchesOf(table, columnIdsByName(table, columns), mode, batchRows),
       onProgress: showProgress,
       signal,
     }),

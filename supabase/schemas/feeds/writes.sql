@@ -16,6 +16,7 @@ returns jsonb language sql stable set search_path = '' as $$
     'part_column', dataset.part_column,
     'part', part,
     'is_empty', dataset.row_count = 0,
+    'has_row_limit', dataset.keep_rows is not null,
     'time_zone', time_zone
   )
   from private.workspaces where id = dataset.workspace_id

@@ -78,15 +78,7 @@ create table private.import_steps (
 -- Compressing these would take a tenth of a batch's time, for rows that go at the commit.
 alter table private.import_steps alter record_ids set storage external;
 
--- The older records that an import's rows have matched, changed or not. Cleared by maintain().
-create table private.import_matches (
-  import_id uuid,
-  record_id bigint,
-  primary key (import_id, record_id)
-);
-
 alter table private.import_steps enable row level security;
-alter table private.import_matches enable row level security;
 alter table private.imports enable row level security;
 create policy "Members see their workspace's imports" on private.imports
 for select to authenticated using (private.role_in(workspace_id) is not null);

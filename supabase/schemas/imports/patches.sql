@@ -13,15 +13,32 @@ create table private.import_patches (
 alter table private.import_patches enable row level security;
 
 -- What a record's cells become with a line, once they have lost `cleared`; null if they stay as
--- they are. A replace keeps none of them.
+-- they are. A replace keeps none of them. The line's own spelling is kept where it says it all, so
+-- that the next file's line is known for the same without being parsed.
 create function private.changed_cells(stored_json text, line text, mode private.import_mode, cleared text[])
-returns jsonb language plpgsql immutable set search_path = '' as $$
-declare
-  stored jsonb := case when cleared = '{}' then stored_json::jsonb else stored_json::jsonb - cleared end;
-  merged jsonb := jsonb_strip_nulls(case when mode = 'replace' then line::jsonb else stored || line::jsonb end);
-begin
-  return case when mode = 'rewrite' or merged <> stored then merged end;
-end $$;
+returns table (cells_json text) language sql immutable as $$
+  select case
+    when mode <> 'rewrite' and merged = stored then null
+    when not has_blanks and merged = incoming then line
+    else merged::text
+  end
+  from (
+    select stored, incoming, has_blanks, case
+      when has_blanks then jsonb_strip_nulls(case when mode = 'replace' then incoming else stored || incoming end)
+      when mode = 'replace' then incoming
+      else stored || incoming
+    end
+    from (
+      select
+        case when cleared = '{}' then stored_json::jsonb else stored_json::jsonb - cleared end,
+        line::jsonb,
+        strpos(line collate "C", 'null') > 0
+      -- The offsets have each worked out once.
+      offset 0
+    ) as parsed (stored, incoming, has_blanks)
+    offset 0
+  ) as patched (stored, incoming, has_blanks, merged);
+$$;
 
 create function private.stage_patches(import private.imports, patches private.record_patch[])
 returns bigint[] language plpgsql set search_path = '' as $$
@@ -41,15 +58,16 @@ declare
   unchanged bigint[];
 begin
   with patched as materialized (
-    select stored.*, private.changed_cells(cells_json, line, import.mode, cleared) as cells
+    select stored.record_id, key, hand_edits, written_at, cells
     from unnest(patches) as patch
     cross join private.record_with_id(dataset.id, dataset.generation, patch.record_id) as stored
+    cross join private.changed_cells(stored.cells_json, line, import.mode, cleared) as changed (cells)
   )
   select
     array(
       select (
         record_id,
-        case when is_rekeyed then private.key_of(cells, import.key_columns) else key end,
+        case when is_rekeyed then private.key_of(cells::jsonb, import.key_columns) else key end,
         cells, hand_edits,
         -- A change of type makes no row younger.
         case when import.mode = 'rewrite' then written_at else now() end

@@ -45,8 +45,7 @@ create function private.unmatched_records(import private.imports, up_to bigint)
 returns setof private.record_versions language sql stable as $$
   select * from private.records_in(import.dataset_id, import.generation - 1)
   where record_id > import.swept_to and record_id <= up_to and record_id not in (
-    select matched.record_id from private.import_matches as matched
-    where import_id = import.id and matched.record_id > import.swept_to and matched.record_id <= up_to
+    select private.matches_between(import.id, import.swept_to, up_to)
   );
 $$;
 
@@ -131,11 +130,13 @@ end $$;
 create function private.sweep(import private.imports)
 returns private.imports language plpgsql set search_path = '' as $$
 declare
-  up_to bigint := least(import.last_record_id_before, private.stretch_end(
+  up_to bigint;
+begin
+  import.swept_to := least(import.last_record_id_before, private.matched_through(import));
+  up_to := least(import.last_record_id_before, private.stretch_end(
     import.dataset_id, array[import.generation - 1, import.restores_generation], import.swept_to,
     case when import.mode = 'rewrite' then private.conversion_weight(private.columns_retyped_by(import)) else 0 end
   ));
-begin
   perform private.add_step(import, case import.mode
     when 'rewrite' then private.sweep_rewrites(import, up_to)
     when 'restore' then private.sweep_restores(import, up_to)
