@@ -30,6 +30,8 @@ async function stocked(rows: Item[]) {
 const stored = async (dataset: string) =>
   (await storedRows(server, dataset)).map(([, { c1, c2, c3 = null }]) => [c1, c2, c3]);
 
+const byKey = (rows) => rows.toSorted(([a], [b]) => a.localeCompare(b));
+
 test.each(['mirror', 'replace'])(
   'week after week, a %s leaves its file and counts the difference',
   async (mode) => {
@@ -53,7 +55,7 @@ test.each(['mirror', 'replace'])(
         removed: rows.length - kept.length,
         rows: file.length,
       });
-      expect((await stored(dataset)).toSorted()).toEqual(file.toSorted());
+      expect(byKey(await stored(dataset))).toEqual(byKey(file));
       rows = file;
     }
   },

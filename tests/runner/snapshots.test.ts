@@ -91,14 +91,16 @@ async function withLargeDataset(width = 0) {
 }
 
 function digestOf(rows) {
-  const lines = rows.map(([id, cells]) => [id, Object.entries(cells).sort()]);
+  const lines = rows.map(([id, { c1, c2, c3, c4 }]) => [id, c1, c2, c3, c4]);
   return createHash('md5').update(JSON.stringify(lines)).digest('hex');
 }
 
 /** Does something once, between the offer of a snapshot and its download. */
 const midway = (work: () => Promise<unknown>) => {
   let done: Promise<unknown> | undefined;
-  return async ({ part }) => void (part === 0 && (await (done ??= work())));
+  return async ({ part }) => {
+    if (part === 0) await (done ??= work());
+  };
 };
 
 test('a new browser starts from the runner’s snapshot and catches up, and then the runner rests', async () => {
@@ -187,7 +189,7 @@ test('a reader gets through a bad network, and past a snapshot that is damaged o
   const { server, owner, makeSnapshot, open } = await withLargeDataset(WIDE);
   await makeSnapshot();
   const network = unreliable(supabaseTransport(owner), seededRandom(1), 0);
-  const cut = async () => (network.setCut(true), setTimeout(network.mend, 300));
+  const cut = async () => (network.setCut(true), setTimeout(() => network.mend(), 300));
   await open(midway(cut), network.transport).expectPresentRowsFrom('read_snapshot_part');
 
   for (const damage of [

@@ -157,9 +157,11 @@ export class LiveDataset {
   /** The same, with the position from which a copy of it would catch up. */
   async stampedSnapshot(): Promise<{ snapshot: EngineSnapshot; position: Position }> {
     await this.catchUp();
-    const [position, snapshot] = await this.#ask((rows) =>
-      Promise.all([this.#link?.position, rows.snapshot()]),
-    );
+    const { position, snapshot } = await this.#ask(async (rows) => ({
+      // Read first, so that the rows cannot be older.
+      position: this.#link?.position,
+      snapshot: await rows.snapshot(),
+    }));
     if (!position || !snapshot)
       throw new Error('The dataset was deleted, or is being loaded again.');
     return { snapshot, position };
