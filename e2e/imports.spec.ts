@@ -141,16 +141,22 @@ test('whoever sends a large new file does not read it back, and follows it like 
   const ada = await openAs(team.owner);
   const pagesRead: string[] = [];
   ada.on('request', (request) => {
-    if (request.url().endsWith('/read_records')) pagesRead.push(request.url());
+    if (/\/read_(records|snapshot_part)$/.test(request.url())) pagesRead.push(request.url());
   });
   await pick(ada, fileOf('big.csv', manyRows(42_000)));
   await importButton(ada).click();
   const total = (page: Page) => page.getByRole('figure', { name: 'Total Units' });
   await expect(total(ada)).toContainText('126,000');
 
-  const ben = await openAs(await team.invite('Ben', 'viewer'));
-  await ben.goto(ada.url());
   const { id: dataset } = (await team.owner.from('datasets').select().single()).data;
+  await expect
+    .poll(() => call(team.owner, 'read_snapshot', { dataset }), { timeout: 60_000 })
+    .not.toBeNull();
+  const ben = await openAs(await team.invite('Ben', 'viewer'));
+  // His own rows can then come only from the runner's snapshot.
+  await ben.route('**/rpc/read_records', (route) => route.abort());
+  await ben.route('**/rpc/read_board_results', (route) => route.abort());
+  await ben.goto(ada.url());
   // These hold 0 and 6, so the total is right only if both browsers agree on the rows' ids.
   await call(team.owner, 'edit_records', { dataset, rows: [{ id: 1, c2: 10 }], remove: [42_000] });
   for (const page of [ada, ben]) await expect(total(page)).toContainText('126,004');

@@ -256,3 +256,15 @@ test('what a killed runner left is never offered, and each failed try doubles th
   await ageTurns(3);
   expect([await claim(), await partCount()]).toEqual([undefined, 0]);
 });
+
+test('an installation makes two at a time, however many are due', async () => {
+  const { server, team } = await founded();
+  for (const name of ['A', 'B', 'C']) {
+    const { id: workspace } = await call(team.owner, 'create_workspace', { name });
+    await call(team.owner, 'create_dataset', { workspace, name });
+  }
+  await server.sql('update private.datasets set row_count = 10000 where true');
+  const claim = () => call(server.withSecretKey(), 'claim_work', { runner: team.workspace });
+  while ((await claim()).more);
+  expect((await claim()).leases).toHaveLength(2);
+});

@@ -20,7 +20,6 @@ declare
     private.prune_generations,
     private.prune_import_history,
     private.prune_changes,
-    private.prune_snapshots,
     private.prune_mutations,
     private.prune_invitations,
     private.prune_shares,
@@ -37,6 +36,7 @@ declare
     private.clear_unpaired_screens,
     private.list_updated_datasets,
     private.list_edited_boards,
+    private.prune_snapshots,
     private.orphaned_objects
   }';
   chore regproc;

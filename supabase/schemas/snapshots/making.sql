@@ -9,24 +9,29 @@ create unlogged table private.snapshot_turns (
 );
 alter table private.snapshot_turns enable row level security;
 
--- One dataset at a time for each workspace. It stays listed while it is worked on, which keeps the
--- lease. Smaller datasets load about as fast without.
+-- Two datasets at a time, each of another workspace, so that an upgrade does not load them all at once.
+-- One stays listed while it is worked on, which keeps the lease. Small ones load about as fast without.
 create function private.snapshot_jobs() returns table (workspace_id uuid, jobs jsonb)
 language sql stable set search_path = '' as $$
-  select distinct on (datasets.workspace_id) datasets.workspace_id, jsonb_build_array(datasets.id)
-  from private.datasets
-  left join private.snapshot_turns as turn on turn.dataset_id = datasets.id
-  left join private.leases on leases.id = turn.lease_id and ends_at > now()
-  where row_count >= 10000
-    and (
-      turn.dataset_id is null or leases.id is not null
-      or began_at < now() - interval '1 minute' * 2 ^ least(failures, 8)
-    )
-    and not exists (
-      select from private.snapshots
-      where dataset_id = datasets.id and part_count is not null and private.snapshot_lag(snapshots) <= 0.05
-    )
-  order by datasets.workspace_id, leases.id is null, began_at nulls first, updated_at desc
+  select workspace_id, jsonb_build_array(id)
+  from (
+    select distinct on (datasets.workspace_id)
+      datasets.workspace_id, datasets.id, leases.id is null as is_waiting, began_at, updated_at
+    from private.datasets
+    left join private.snapshot_turns as turn on turn.dataset_id = datasets.id
+    left join private.leases on leases.id = turn.lease_id and ends_at > now()
+    where row_count >= 10000
+      and (
+        turn.dataset_id is null or leases.id is not null
+        or began_at < now() - interval '1 minute' * 2 ^ least(failures, 8)
+      )
+      and not exists (
+        select from private.snapshots
+        where dataset_id = datasets.id and part_count is not null and private.snapshot_lag(snapshots) <= 0.05
+      )
+    order by datasets.workspace_id, is_waiting, began_at nulls first, updated_at desc
+  ) as due
+  order by is_waiting, began_at nulls first, updated_at desc limit 2
 $$;
 
 -- Whether to go ahead. A runner that asks again under one lease has failed, and must rest.

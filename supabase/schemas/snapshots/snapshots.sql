@@ -98,7 +98,8 @@ end $$;
 grant execute on function private.snapshot_lag, public.read_snapshot, public.read_snapshot_part to authenticated;
 
 -- Drops one that is of no more use. One that is unfinished or has a successor first gets five
--- minutes, for whoever is writing or reading it.
+-- minutes, for whoever is writing or reading it. It comes after the chores that lock a dataset, since
+-- a change of columns takes the two locks in that order.
 create function private.prune_snapshots() returns boolean language plpgsql set search_path = '' as $$
 begin
   delete from private.snapshots where id = (
