@@ -338,7 +338,6 @@ declare
     private.prune_generations,
     private.prune_import_history,
     private.prune_changes,
-    private.prune_snapshots,
     private.prune_mutations,
     private.prune_invitations,
     private.prune_shares,
@@ -355,6 +354,7 @@ declare
     private.clear_unpaired_screens,
     private.list_updated_datasets,
     private.list_edited_boards,
+    private.prune_snapshots,
     private.orphaned_objects
   }';
   chore regproc;
@@ -402,24 +402,29 @@ returns float8 language sql stable set search_path = '' as $$
   from private.streams where id = snapshot.dataset_id;
 $$;
 
--- One dataset at a time for each workspace. It stays listed while it is worked on, which keeps the
--- lease. Smaller datasets load about as fast without.
+-- Two datasets at a time, each of another workspace, so that an upgrade does not load them all at once.
+-- One stays listed while it is worked on, which keeps the lease. Small ones load about as fast without.
 create function private.snapshot_jobs() returns table (workspace_id uuid, jobs jsonb)
 language sql stable set search_path = '' as $$
-  select distinct on (datasets.workspace_id) datasets.workspace_id, jsonb_build_array(datasets.id)
-  from private.datasets
-  left join private.snapshot_turns as turn on turn.dataset_id = datasets.id
-  left join private.leases on leases.id = turn.lease_id and ends_at > now()
-  where row_count >= 10000
-    and (
-      turn.dataset_id is null or leases.id is not null
-      or began_at < now() - interval '1 minute' * 2 ^ least(failures, 8)
-    )
-    and not exists (
-      select from private.snapshots
-      where dataset_id = datasets.id and part_count is not null and private.snapshot_lag(snapshots) <= 0.05
-    )
-  order by datasets.workspace_id, leases.id is null, began_at nulls first, updated_at desc
+  select workspace_id, jsonb_build_array(id)
+  from (
+    select distinct on (datasets.workspace_id)
+      datasets.workspace_id, datasets.id, leases.id is null as is_waiting, began_at, updated_at
+    from private.datasets
+    left join private.snapshot_turns as turn on turn.dataset_id = datasets.id
+    left join private.leases on leases.id = turn.lease_id and ends_at > now()
+    where row_count >= 10000
+      and (
+        turn.dataset_id is null or leases.id is not null
+        or began_at < now() - interval '1 minute' * 2 ^ least(failures, 8)
+      )
+      and not exists (
+        select from private.snapshots
+        where dataset_id = datasets.id and part_count is not null and private.snapshot_lag(snapshots) <= 0.05
+      )
+    order by datasets.workspace_id, is_waiting, began_at nulls first, updated_at desc
+  ) as due
+  order by is_waiting, began_at nulls first, updated_at desc limit 2
 $$;
 
 -- What there is to do, by workspace. Each kind of job is a key of `work`.
@@ -559,7 +564,8 @@ begin
 end $$;
 
 -- Drops one that is of no more use. One that is unfinished or has a successor first gets five
--- minutes, for whoever is writing or reading it.
+-- minutes, for whoever is writing or reading it. It comes after the chores that lock a dataset, since
+-- a change of columns takes the two locks in that order.
 create function private.prune_snapshots() returns boolean language plpgsql set search_path = '' as $$
 begin
   delete from private.snapshots where id = (
