@@ -66,6 +66,8 @@ async function plantMarkers(team: Team) {
     ['area', 'Area', { measures: [measure], groupBy: 'c1', cumulative: true, goal: 3000 }],
     ['bar', 'Bar', { measures: [measure], groupBy: 'c3', splitBy: 'c2' }],
     ['donut', 'Donut', { measure, groupBy: 'c3' }],
+    ['funnel', 'Funnel', { measure, groupBy: 'c3', exits: ['MARKER exit'] }],
+    ['pivot', 'Pivot', { measure, groupBy: 'c3', thenBy: 'c2', splitBy: 'c1' }],
     ['scatter', 'Scatter', { x: 'c4', y: 'c7', splitBy: 'c3' }],
     ['leaderboard', 'Leaders', { measure, groupBy: 'c3' }],
     ['table', 'Groups', { measures: [measure], groupBy: 'c3', columns: ['c5'] }],

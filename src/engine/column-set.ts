@@ -14,6 +14,7 @@ import type { Lookups } from './lookup/lookups.ts';
 import type { SourceTable } from './lookup/source-table.ts';
 import { Scans } from './scans.ts';
 import { QueryError, Scope, type ColumnReader } from './scope.ts';
+import { putArrowRows } from './store/arrow-reader.ts';
 import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
 import type { Vector } from './store/vector.ts';
@@ -140,6 +141,11 @@ export class ColumnSet implements ColumnReader {
   putJson(json: Uint8Array): number {
     this.#dropComputed();
     return putJsonRows(this.store, json);
+  }
+
+  putArrow(stream: Uint8Array): number {
+    this.#dropComputed();
+    return putArrowRows(this.store, stream);
   }
 
   /** The lookup columns that copy from a table, and the rows of theirs that may have these keys. */

@@ -54,7 +54,8 @@ test('a change of name does not bring back a member who is just being removed', 
     `delete from private.members where id = '${member}'`,
   );
   const { changes } = await call(team.owner, 'read_changes', { stream: team.workspace, after: 0 });
-  expect(changes.at(-1).entities).toEqual({ members: { [member]: null } });
+  const ofMembers = changes.filter(({ entities }) => entities.members);
+  expect(ofMembers.at(-1).entities).toEqual({ members: { [member]: null } });
 });
 
 test('deleting a workspace waits for a write rather than deadlock with it', async () => {

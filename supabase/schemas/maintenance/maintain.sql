@@ -36,6 +36,7 @@ declare
     private.clear_unpaired_screens,
     private.list_updated_datasets,
     private.list_edited_boards,
+    private.prune_snapshots,
     private.orphaned_objects
   }';
   chore regproc;
