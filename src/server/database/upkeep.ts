@@ -3,12 +3,17 @@ import { type Database, queryValue } from './database.ts';
 
 const WAL_BYTES_BETWEEN_CHECKPOINTS = 32 * 1024 * 1024;
 
+/** A few large values that are rewritten leave their dead rows in the table's TOAST table. */
 const TABLES_IN_NEED = `
-  select relid::regclass::text as name, bloated
-  from pg_stat_all_tables
-  join pg_class on pg_class.oid = relid,
-  lateral (select n_dead_tup > 1000 + 0.2 * reltuples as bloated) as state
-  where relkind = 'r' and (bloated or n_mod_since_analyze > 1000 + 0.2 * reltuples)`;
+  select own.oid::regclass::text as name, bloated
+  from pg_class as own
+  left join pg_class as toast on toast.oid = own.reltoastrelid,
+  lateral (
+    select pg_stat_get_dead_tuples(own.oid) > 1000 + 0.2 * own.reltuples
+      or coalesce(pg_stat_get_dead_tuples(toast.oid) > 1000 + 0.2 * toast.reltuples, false) as bloated
+  ) as state
+  where own.relkind = 'r'
+    and (bloated or pg_stat_get_mod_since_analyze(own.oid) > 1000 + 0.2 * own.reltuples)`;
 
 /** `slowly` wraps each statement that takes longer the larger the data is. */
 export async function keepUp(

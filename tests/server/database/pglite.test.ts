@@ -55,3 +55,15 @@ test("another PostgreSQL release's files are refused", async () => {
   fs.writeFileSync(path.join(other, 'PG_VERSION'), '17\n');
   await expect(openPglite(other)).rejects.toThrow(/PostgreSQL 17 files/);
 });
+
+test('upkeep stops a table of a few large values from growing', async () => {
+  const large = `(select string_agg(md5(random()::text), '') from generate_series(1, 100000))`;
+  const size = () => queryValue<number>(database, `select pg_total_relation_size('large')`);
+  await database.script(`create table large as select ${large} as text`);
+  const first = await size();
+  for (let round = 0; round < 6; round++) {
+    await database.script(`update large set text = ${large}`);
+    await keepUp(database, (work) => work());
+  }
+  expect(await size()).toBeLessThan(3 * first!);
+});
