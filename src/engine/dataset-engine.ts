@@ -128,7 +128,7 @@ export class DatasetEngine {
 
   /** The same for an Arrow IPC stream. */
   putArrow(stream: Uint8Array): number {
-    for (const follower of this.#followers()) follower.reset();
+    this.#resetAll();
     return this.#columnSet.putArrow(stream);
   }
 
