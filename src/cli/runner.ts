@@ -32,6 +32,7 @@ async function run(backend: Options): Promise<void> {
   process.on('SIGINT', () => runner.stop()).on('SIGTERM', () => runner.stop());
   // Only one that `serve` started has a parent to lose.
   process.on('disconnect', () => process.exit(1));
+  if (process.send && !process.connected) process.exit(1);
 
   await runner.run().catch((error: unknown) => {
     if (!isLoginRefused(error)) throw error;

@@ -59,6 +59,8 @@ setInterval(() => {
 
 let jobs: WorkspaceJobs | undefined;
 process.on('disconnect', () => process.exit());
+// The runner may have gone while this was loading.
+if (!process.connected) process.exit();
 process.on('message', ({ backend, outside, ...orders }: Orders) => {
   const { id: lease } = orders.lease;
   jobs ??= new WorkspaceJobs(orders.lease, {
