@@ -13,14 +13,19 @@ const CLI = 'supabase@3.5.0';
 /** The warnings that stand. docs/development/database.md says why. */
 const ACCEPTED = {
   function_search_path_mutable: [
+    'private.bit_of',
+    'private.changed_cells',
     'private.column_list',
     'private.compound_key',
     'private.date_of',
     'private.fits',
+    'private.former_cells',
     'private.is_outdated',
     'private.key_of',
     'private.keyed_lines',
     'private.lives_in',
+    'private.matches_between',
+    'private.next_trail',
     'private.numbered_lines',
     'private.record_with_id',
     'private.record_with_key',
