@@ -64,7 +64,7 @@ export async function uploadPicture({ owner, workspace }: Team): Promise<string>
   return id;
 }
 
-/** A dataset of sales, and two boards that between them have every kind of widget. */
+/** A dataset of sales, and two boards that between them have every kind of widget but pivot and funnel. */
 export async function createShowcase(team: Team, rowCount = 600) {
   const rows = Array.from({ length: rowCount }, (_, number) => sale(number));
   const dataset = await team.createDataset('Orders', SALES_COLUMNS, { rows });
