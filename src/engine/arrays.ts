@@ -59,3 +59,8 @@ export function firstIndex(length: number, test: (index: number) => boolean): nu
   }
   return low;
 }
+
+/** From `first` to `last`, both included. */
+export function wholeNumbers(first: number, last: number): number[] {
+  return Array.from({ length: Math.max(last - first + 1, 0) }, (_, step) => first + step);
+}

@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { useAtomValue } from 'jotai';
 import { useState, type ReactNode } from 'react';
 import type { Destination, DestinationKind } from '../../model/message.ts';
@@ -11,6 +10,7 @@ import { Select } from '../../ui/Select.tsx';
 import { Row } from '../../ui/Stack.tsx';
 import { TextInput } from '../../ui/TextInput.tsx';
 import { workspaceIdAtom } from '../accounts/workspace-atoms.ts';
+import { useScreens } from '../screens/use-screens.ts';
 import { client } from '../state/client.ts';
 import { KIND_LABELS } from './destinations.ts';
 import styles from './messages.module.css';
@@ -96,7 +96,7 @@ export function DestinationDialog({
         />
       </Field>
       {kind === 'wall' ? (
-        <ScreenField workspace={workspace} value={screen} onChange={setScreen} />
+        <ScreenField value={screen} onChange={setScreen} />
       ) : (
         <Field
           label={kind === 'email' ? 'Email address' : 'Webhook address'}
@@ -124,16 +124,12 @@ export function DestinationDialog({
 }
 
 interface ScreenFieldProps {
-  workspace: string;
   value: string;
   onChange: (screen: string) => void;
 }
 
-function ScreenField({ workspace, value, onChange }: ScreenFieldProps): ReactNode {
-  const { data: screens = [] } = useQuery({
-    queryKey: ['screens', workspace],
-    queryFn: () => client.select('screens', { workspace_id: workspace }),
-  });
+function ScreenField({ value, onChange }: ScreenFieldProps): ReactNode {
+  const screens = useScreens();
   const options = screens.map(({ id, name }) => ({ value: id, label: name }));
   return (
     <Field

@@ -2,6 +2,7 @@ import type { Calendar } from '../../model/calendar.ts';
 import { CYCLE_PLACES, placeInCycle, type Cycle } from '../../model/cycle.ts';
 import { Timeline } from '../../model/timeline.ts';
 import type { Zone } from '../../model/zone.ts';
+import { wholeNumbers } from '../arrays.ts';
 import type { Vector } from '../store/vector.ts';
 import type { Divider } from './divider.ts';
 
@@ -30,6 +31,6 @@ export class CycleBuckets implements Divider {
   }
 
   unbrokenRun(first: number, last: number): number[] {
-    return Array.from({ length: Math.max(last - first + 1, 0) }, (_, step) => first + step);
+    return wholeNumbers(first, last);
   }
 }

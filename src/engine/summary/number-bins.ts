@@ -1,6 +1,6 @@
 import { divide, movePoint, multiply } from '../../model/decimal.ts';
 import { MAX_MARKS } from '../../model/result.ts';
-import { keep, type Slots } from '../arrays.ts';
+import { keep, type Slots, wholeNumbers } from '../arrays.ts';
 import { extentOf } from '../passes.ts';
 import type { Vector } from '../store/vector.ts';
 import type { Divider } from './divider.ts';
@@ -73,7 +73,7 @@ export class NumberBins implements Divider {
   }
 
   unbrokenRun(first: number, last: number): number[] {
-    return Array.from({ length: Math.max(last - first + 1, 0) }, (_, step) => first + step);
+    return wholeNumbers(first, last);
   }
 
   #extentOf(slots: Slots): [number, number] {
