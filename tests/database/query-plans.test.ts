@@ -84,3 +84,30 @@ test('a member reads a page at the cost of its own records, however far along it
     expect(cost).toBeLessThan(200);
   }
 });
+
+test('a batch reads only its own stretch, even if the statistics know of no key', async () => {
+  const rows = Array.from({ length: 5000 }, (_, index) => [`item ${index}`]);
+  await server.sql('truncate private.record_versions');
+  await team.createDataset('Without a key', { Item: 'text' }, { rows });
+  await server.sql('analyze private.record_versions');
+  const dataset = await team.createDataset('Keyed', { Item: 'text' }, { key: ['Item'], rows });
+  const key = await call(team.owner, 'create_feed_key', { dataset });
+
+  await server.sql(`
+    create function private.cost_of_repeating(key text, lines text) returns integer language plpgsql as $$
+    declare
+      before numeric := private.entries_read();
+      import uuid := gen_random_uuid();
+    begin
+      perform public.begin_feed_import(key, import, 'merge', 'file');
+      perform public.write_feed_batch(key, import, 0, lines);
+      return private.entries_read() - before;
+    end $$`);
+  const lines = rows.slice(2000, 2100).map(([c1]) => JSON.stringify({ c1 }));
+  const [{ cost }] = await server.sql('select private.cost_of_repeating($1, $2) as cost', [
+    key,
+    lines.join('\n'),
+  ]);
+  expect(cost).toBeGreaterThanOrEqual(lines.length);
+  expect(cost).toBeLessThan(3 * lines.length);
+});

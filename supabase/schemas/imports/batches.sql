@@ -1,80 +1,81 @@
 -- An import's batches: rows that are new, or that match older records by key or by id.
 
--- For each line, the record that it repeats to the letter, or 0. A file that is sent again mostly has
--- the same rows in the same order, and reading those between its first and last costs a fraction of
--- looking up each key. Null if the lines do not lie together like that.
-create function private.repeated_records(dataset private.datasets, lines text)
-returns bigint[] language plpgsql stable set search_path = '' as $$
-declare
-  first_id bigint;
-  last_id bigint;
+-- The ids from the record of a batch's first line to that of its last, if they are about as many as
+-- its lines. A file that is sent again mostly has the same rows in the same order, and reading that
+-- stretch costs a fraction of looking up each key.
+create function private.stretch_of(dataset private.datasets, lines text, out first_id bigint, out last_id bigint)
+language plpgsql stable set search_path = '' as $$
 begin
   select min(record_id), max(record_id) into first_id, last_id
   from unnest(array[split_part(lines collate "C", e'\n', 1), split_part(lines collate "C", e'\n', -1)]) as line
   cross join private.record_with_key(
     dataset.id, dataset.generation, private.key_of(nullif(line, '')::jsonb, dataset.key_columns)
-  );
-  return case when last_id - first_id between 1 and 2 * (select count(*) from private.numbered_lines(lines)) then
-    private.records_spelled_as(dataset, lines, first_id, last_id)
-  end;
+  )
+  having max(record_id) - min(record_id) < 2 * (octet_length(lines) - octet_length(replace(lines collate "C", e'\n', '')));
 end $$;
 
--- Neither side's size is known to the planner, which must not compare each with each.
-create function private.records_spelled_as(dataset private.datasets, lines text, first_id bigint, last_id bigint)
-returns bigint[] language sql stable set search_path = '' set enable_nestloop = off as $$
-  select array(
-    select distinct on (place) coalesce(record_id, 0)
-    from (select private.without_blanks(line), place from private.numbered_lines(lines) offset 0) as incoming (line, place)
+-- A batch's lines by what their keys find: the records that they repeat to the letter, patches for
+-- the other records, and the lines that find none. The planner knows the size of neither the batch
+-- nor the stretch, and must not compare each with each.
+create function private.pair_lines(
+  dataset private.datasets, import private.imports, lines text,
+  out unchanged bigint[], out patches private.record_patch[], out unmatched text[]
+) language plpgsql stable set search_path = '' set enable_nestloop = off set enable_mergejoin = off as $$
+declare
+  brings_key boolean := private.brings_key(import);
+  first_id bigint;
+  last_id bigint;
+begin
+  if not brings_key then
+    select * into first_id, last_id from private.stretch_of(dataset, lines);
+  end if;
+  select
+    coalesce(array_agg(record_id) filter (where is_same), '{}'),
+    coalesce(array_agg((record_id, line, weight)::private.record_patch) filter (where not is_same), '{}'),
+    array_agg(line order by place) filter (where record_id is null)
+  into unchanged, patches, unmatched
+  from (
+    select
+      place, line, coalesce(near.record_id, far.record_id) as record_id,
+      private.weight_of(coalesce(near.cells_json, far.cells_json)) as weight,
+      private.without_blanks(line) = coalesce(near.cells_json, far.cells_json) as is_same
+    from private.keyed_lines(lines, import.columns, import.key_columns) as incoming (line, place, wanted)
     left join (
-      select record_id, cells_json from private.records_in(dataset.id, dataset.generation)
-      where record_id between first_id and last_id and key is not null and octet_length(cells_json) < 2000
-    ) as stored on cells_json collate "C" = line
-    order by place
-  );
-$$;
+      select record_id, key, cells_json from private.records_in(dataset.id, dataset.generation)
+      where record_id between first_id and last_id offset 0
+    ) as near on near.key = wanted
+    left join lateral (
+      select * from private.record_with_key(dataset.id, dataset.generation, wanted)
+      where near.record_id is null and not brings_key
+      union all
+      select * from private.staged_with_key(dataset.id, import.generation, wanted) where brings_key
+    ) as far on true
+    offset 0
+  ) as paired;
+end $$;
 
 create function private.stage_by_key(dataset private.datasets, import private.imports, lines text)
 returns bigint[] language plpgsql set search_path = '' as $$
 declare
-  brings_key boolean := private.brings_key(import);
-  repeated bigint[] := case when not brings_key and import.mode <> 'append' then private.repeated_records(dataset, lines) end;
   patches private.record_patch[];
   unchanged bigint[];
+  unmatched text[];
   matched bigint[];
-  unmatched text;
-  first_match jsonb;
 begin
-  with paired as materialized (
-    select
-      place, line, record_id, private.weight_of(cells_json) as weight,
-      case when record_id is not null then private.without_blanks(line) = cells_json end as is_same
-    from private.keyed_lines(lines, import.columns, import.key_columns) as incoming (line, place, wanted)
-    left join lateral (
-      select * from private.record_with_key(dataset.id, dataset.generation, wanted) where not brings_key
-      union all
-      select * from private.staged_with_key(dataset.id, import.generation, wanted) where brings_key
-    ) as stored on true
-    where coalesce(repeated[place], 0) = 0
-  )
-  select
-    array(select (record_id, line, weight)::private.record_patch from paired where not is_same),
-    array(select record_id from paired where is_same),
-    (select string_agg(line, e'\n' order by place) from paired where record_id is null),
-    (select line::jsonb from paired where record_id is not null order by place limit 1),
-    array(select record_id from paired where record_id is not null)
-  into patches, unchanged, unmatched, first_match, matched;
-  repeated := array_remove(repeated, 0);
-  unchanged := unchanged || repeated;
-  perform private.note_matches(import, matched || repeated);
+  select * into unchanged, patches, unmatched from private.pair_lines(dataset, import, lines);
+  matched := unchanged || array(select record_id from unnest(patches));
+  perform private.note_matches(import, matched);
 
-  if import.mode = 'append' and first_match is not null then
+  if import.mode = 'append' and matched <> '{}' then
     perform private.refuse(409, format(
       'The dataset already has a row with the key %s. Merge to update it.',
-      private.describe_key(first_match, import.key_columns)
-    ));
+      private.describe_key(line::jsonb, import.key_columns)
+    ))
+    from unnest(string_to_array(lines, e'\n'), unmatched) as side_by_side (line, new_line)
+    where line is distinct from new_line;
   end if;
   -- Among the staged records are those that earlier batches added.
-  if brings_key and import.last_record_id_before < any (matched) then
+  if private.brings_key(import) and import.last_record_id_before < any (matched) then
     perform private.refuse_repeated_key(import);
   end if;
   -- The first batch that can tell speaks for the file.
@@ -87,7 +88,7 @@ begin
     where id = import.id;
   end if;
   perform private.renew_records(dataset, unchanged);
-  return private.stage_or_defer(import, patches) || private.stage_new_records(import, unmatched);
+  return private.stage_or_defer(import, patches) || private.stage_new_records(import, array_to_string(unmatched, e'\n'));
 end $$;
 
 -- A rewrite's rows carry the converted cells of the records that they name.

@@ -13,10 +13,11 @@ create table private.import_patches (
 alter table private.import_patches enable row level security;
 
 -- What a record's cells become with a line, once they have lost `cleared`; null if they stay as
--- they are. A replace keeps none of them. The line's own spelling is kept where it says it all, so
--- that the next file's line is known for the same without being parsed.
-create function private.changed_cells(stored_json text, line text, mode private.import_mode, cleared text[])
-returns table (cells_json text) language sql immutable as $$
+-- they are. A replace keeps none of them, and nor does a line that has `every` column. The line's own
+-- spelling is kept where it says it all, so that the next file's is known for the same unparsed.
+create function private.changed_cells(
+  stored_json text, line text, mode private.import_mode, cleared text[], every text[]
+) returns table (cells_json text) language sql immutable as $$
   select case
     when mode <> 'rewrite' and merged = stored then null
     when not has_blanks and merged = incoming then line
@@ -25,7 +26,7 @@ returns table (cells_json text) language sql immutable as $$
   from (
     select stored, incoming, has_blanks, case
       when has_blanks then jsonb_strip_nulls(case when mode = 'replace' then incoming else stored || incoming end)
-      when mode = 'replace' then incoming
+      when mode = 'replace' or incoming ?& every then incoming
       else stored || incoming
     end
     from (
@@ -54,6 +55,10 @@ declare
     )
     else '{}'
   end;
+  every text[] := array(
+    select 'c' || generate_series(1, dataset.last_column_number)
+    except select id from private.column_list(import.columns) where is_computed
+  );
   successors private.staged_record[];
   unchanged bigint[];
 begin
@@ -61,7 +66,7 @@ begin
     select stored.record_id, key, hand_edits, written_at, cells
     from unnest(patches) as patch
     cross join private.record_with_id(dataset.id, dataset.generation, patch.record_id) as stored
-    cross join private.changed_cells(stored.cells_json, line, import.mode, cleared) as changed (cells)
+    cross join private.changed_cells(stored.cells_json, line, import.mode, cleared, every) as changed (cells)
   )
   select
     array(
