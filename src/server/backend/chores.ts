@@ -2,7 +2,7 @@ import { setImmediate as yieldToRequests } from 'node:timers/promises';
 import { pruneSignIns } from '../auth/sessions.ts';
 import { backUpDaily } from '../backup/automatic.ts';
 import { hasFunction, queryValue } from '../database/database.ts';
-import { keepUp } from '../database/upkeep.ts';
+import { Upkeep } from '../database/upkeep.ts';
 import type { Fetch } from '../lite/app.ts';
 import { log } from '../log.ts';
 import { type MaintenanceReport, maintainUntilDone } from '../maintenance.ts';
@@ -61,7 +61,8 @@ export function startChores(context: Context, storage: Fetch, uploads: Resumable
     repeat('The daily backup', () => backUpDaily(context), hour, minute);
   }
   if (database.kind === 'pglite') {
+    const upkeep = new Upkeep(database, whileBusy);
     // Often, because a table that has just been filled is slow to read until it is analysed.
-    repeat('Database upkeep', () => keepUp(database, whileBusy), Math.min(minute, 5));
+    repeat('Database upkeep', () => upkeep.round(), Math.min(minute, 5));
   }
 }

@@ -23,6 +23,8 @@ export interface Database extends Session {
   kind: 'pglite' | 'postgres';
   /** `work` must use only the session it is given: PGlite has one connection, which it holds. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
+  /** For work that is known to take long: what arrives during one such goes before the next. */
+  givingWay<T>(work: () => Promise<T>): Promise<T>;
   listen(channel: string, listener: Listener): Promise<void>;
   close(): Promise<void>;
 }

@@ -6,6 +6,7 @@ import { flush } from '../durable-files.ts';
 import { OperatorError } from '../errors.ts';
 import type { Database, Result, Session } from './database.ts';
 import { connectDisk, DURABLE_START_PARAMETERS } from './pglite-disk.ts';
+import { slowLane } from './slow-lane.ts';
 import { VALUE_TYPES } from './value-types.ts';
 
 /** The PostgreSQL release inside the pinned PGlite. No other can open its files. */
@@ -64,6 +65,7 @@ export async function openPglite(directory: string): Promise<Database> {
     kind: 'pglite',
     ...sessionOn(pglite),
     transaction: (work) => pglite.transaction((tx) => work(sessionOn(tx))),
+    givingWay: slowLane(),
     async listen(channel, listener) {
       await pglite.listen(channel, (payload) => listener.onNotice(payload));
     },

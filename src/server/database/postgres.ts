@@ -75,6 +75,7 @@ export async function openPostgres(url: string, statementSeconds: number): Promi
     kind: 'postgres',
     ...sessionOn(pool),
     transaction: (work) => transact(pool, work),
+    givingWay: (work) => work(),
     async listen(channel, listener) {
       let listenedBefore = false;
       await pool.listen(

@@ -37,6 +37,8 @@ export interface DirectRpc {
   call(name: string, body: string | object, claims: Claims, address?: string): Promise<RpcOutcome>;
 }
 
+const BULK_CHARACTERS = 50_000;
+
 const SIGNATURES = `
   select proname as name, quote_ident(proname) as quoted,
     proretset as "returnsSet", prorettype = 'void'::regtype as "returnsVoid",
@@ -84,8 +86,11 @@ function bind(type: string, argument: Argument, placeholder: string): [string, s
   return [converted, `{"v":${json}}`];
 }
 
-function statementFor(signature: Signature, given: Map<string, Argument>): [string, unknown[]] {
-  const values: unknown[] = [];
+function statementFor(
+  signature: Signature,
+  given: Map<string, Argument>,
+): [string, (string | null)[]] {
+  const values: (string | null)[] = [];
   const list: string[] = [];
   for (const { name, quoted, type } of signature.parameters) {
     const argument = given.get(name);
@@ -121,12 +126,10 @@ export async function createDirectRpc(database: Database): Promise<DirectRpc> {
     if (rival) return failure(300, 'PGRST203', `Several functions match ${described}`);
 
     const [sql, values] = statementFor(signature, given);
-    const json = await asCaller(
-      database,
-      claims,
-      (tx) => queryValue<string>(tx, sql, values),
-      address,
-    );
+    const run = (): Promise<string | undefined> =>
+      asCaller(database, claims, (tx) => queryValue<string>(tx, sql, values), address);
+    const isBulk = values.some((value) => value !== null && value.length > BULK_CHARACTERS);
+    const json = await (isBulk ? database.givingWay(run) : run());
     return { json: signature.returnsVoid ? null : (json ?? 'null') };
   }
 
