@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { batchesOf, cellsOf, columnIdsByName } from '../formats/batches.ts';
 import { FormatError } from '../formats/errors.ts';
 import { confinementOf, partColumnToAdd } from '../formats/feed-part.ts';
@@ -9,7 +8,6 @@ import { formatCount } from '../model/format.ts';
 import { newId } from '../model/id.ts';
 import type { ImportCounts, ImportMode } from '../model/import.ts';
 import { LIMITS } from '../model/limits.ts';
-import { Sleeper } from '../sync/retry.ts';
 import { runImport } from '../sync/run-import.ts';
 import type { DirectWrite, FeedDatabase } from './feed-database.ts';
 import { FeedError, tooLarge } from './feed-error.ts';
@@ -20,8 +18,6 @@ const WAIT_FOR_IMPORT_MS = 30_000;
 /** A statement that writes more would hold up everyone else on a database with one connection. */
 const ROWS_AT_ONCE = 5000;
 const BATCH_ROWS = 2500;
-/** The embedded server runs this on its database's thread, so other requests need a gap to get in. */
-const BETWEEN_BATCHES_MS = 20;
 /** The notices that say that something was left out, or may not be as the sender meant. */
 const LOSSES = new Set<Notice['code']>([
   'totals-row',
@@ -141,18 +137,8 @@ async function importRows(
 ): Promise<ImportCounts> {
   const id = newId();
   const giveUpAt = Date.now() + patienceMs;
-  const steps = database.steps(id);
-  const inTurn = pLimit(1);
   return runImport(
-    {
-      ...steps,
-      begin: () => database.begin(id, plan),
-      writeBatch: (batch, rows) =>
-        inTurn(async () => {
-          await new Sleeper().sleep(BETWEEN_BATCHES_MS);
-          return steps.writeBatch(batch, rows);
-        }),
-    },
+    { ...database.steps(id), begin: () => database.begin(id, plan) },
     {
       batches: (columns) =>
         file

@@ -37,7 +37,7 @@ export interface DirectRpc {
   call(name: string, body: string | object, claims: Claims, address?: string): Promise<RpcOutcome>;
 }
 
-const BULK_CHARACTERS = 50_000;
+const BULK_CHARACTERS = 20_000;
 
 const SIGNATURES = `
   select proname as name, quote_ident(proname) as quoted,
