@@ -1,7 +1,7 @@
 // Texts, days, booleans and small whole numbers repeat. Whatever follows from such cells is worked
 // out once for all the rows that are alike in them.
 import type { Slots } from './arrays.ts';
-import { appendDigits, extentOf, hasFraction, keepMarked, tally, translate } from './passes.ts';
+import { appendDigits, extentOf, hasFraction, keepMarked, translate } from './passes.ts';
 import type { Vector } from './store/vector.ts';
 
 /** Fewer rows than this are quicker taken one by one. */
@@ -30,41 +30,63 @@ function combinationsOf(digits: Digits[]): number {
   return digits.reduce((product, { base }) => product * base, 1);
 }
 
-/** The most ways in which these rows can differ in these columns, or Infinity if it is hard to tell. */
-export function mostKinds(slots: Slots, vectors: Vector[]): number {
-  return combinationsOf(vectors.map((vector) => digitsOf(vector, slots)));
+/** Numbers the cells of some rows, reading each column once. It holds until the next write. */
+export class Numbering {
+  readonly #slots: Slots;
+  readonly #known = new Map<Vector, Digits>();
+
+  constructor(slots: Slots) {
+    this.#slots = slots;
+  }
+
+  digitsOf(vector: Vector): Digits {
+    const digits = this.#known.get(vector) ?? digitsOf(vector, this.#slots);
+    this.#known.set(vector, digits);
+    return digits;
+  }
+
+  /** The most ways in which the rows can differ in these columns, or Infinity if it is hard to tell. */
+  mostKinds(vectors: Vector[]): number {
+    return combinationsOf(vectors.map((vector) => this.digitsOf(vector)));
+  }
 }
 
 /**
  * A whole number for each row. `numberFor` must rest on these columns alone: it is given one row in
- * place of `count` that are alike.
+ * place of all that are alike, and `repeat` is then told how many others have that number.
  */
 export function mapAlike(
   slots: Slots,
   vectors: Vector[],
-  numberFor: (slot: number, count: number) => number,
+  numberFor: (slot: number) => number,
+  repeat?: (number: number, others: number) => void,
+  numbering?: Numbering,
 ): Uint32Array {
   const numbers = new Uint32Array(slots.length);
-  if (vectors.length === 0) {
-    const number = slots.length > 0 ? numberFor(slots[0]!, slots.length) : 0;
+  if (vectors.length === 0 && slots.length > 0) {
+    const number = numberFor(slots[0]!);
+    repeat?.(number, slots.length - 1);
     return number === 0 ? numbers : numbers.fill(number);
   }
-  const digits = slots.length >= FEWEST_ROWS && vectors.map((it) => digitsOf(it, slots));
+  const digits =
+    slots.length >= FEWEST_ROWS &&
+    vectors.map((it) => numbering?.digitsOf(it) ?? digitsOf(it, slots));
   const end = digits ? combinationsOf(digits) : Infinity;
   if (!digits || end > slots.length) {
-    for (let index = 0; index < slots.length; index++) numbers[index] = numberFor(slots[index]!, 1);
+    for (let index = 0; index < slots.length; index++) numbers[index] = numberFor(slots[index]!);
     return numbers;
   }
 
   for (const [place, { vector, least, base }] of digits.entries()) {
     appendDigits(numbers, vector.values, slots, least, vector.step, place === 0 ? 0 : base);
   }
-  const [counts, samples] = [new Uint32Array(end), new Uint32Array(end)];
-  tally(numbers, slots, counts, samples);
-  translate(
-    numbers,
-    counts.map((count, kind) => count && numberFor(samples[kind]!, count)),
-  );
+  const [table, counts] = [new Uint32Array(end), new Uint32Array(end)];
+  for (let index = 0; (index = translate(numbers, index, table, counts)) < slots.length; index++) {
+    numbers[index] = table[numbers[index]!] = numberFor(slots[index]!);
+  }
+  for (let kind = 0; repeat && kind < end; kind++) {
+    if (counts[kind]! > 1) repeat(table[kind]!, counts[kind]! - 1);
+  }
   return numbers;
 }
 

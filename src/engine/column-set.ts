@@ -161,7 +161,7 @@ export class ColumnSet implements ColumnReader {
       const finder = this.#finders.get(name) ?? new KeyFinder(cells.key, () => ids.indexes());
       this.#finders.set(name, finder);
       columns.add(id);
-      found.push(finder.find(keys));
+      found.push(finder.find(keys, (key) => cells.spellingsOf(key)));
     }
     const slots = unique(Uint32Array.from(found.flat()));
     return { columns, slots: keep(slots, (slot) => ids.uses(slot) > 0) };

@@ -102,7 +102,7 @@ export class LiveQuery {
   /** Whether an edit to these stored columns of existing rows can change the result. */
   dependsOn(columns: Set<ColumnId>): boolean {
     if (this.#query.kind === 'rows') return columns.size > 0;
-    return [...columns].some((column) => this.#built?.scope.inputs.has(column));
+    return this.#built?.scope.readsAny(columns) ?? false;
   }
 
   update(change: 'add' | 'remove', slots: Slots): void {

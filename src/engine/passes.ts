@@ -1,5 +1,5 @@
-// Loops over every row. Each does one thing and calls nothing, which makes it several times faster.
-// Those that keep rows write each and count it only if it passes, since a branch would be mispredicted.
+// Loops over every row. Each does one thing and calls nothing per row, which is several times faster.
+// Those that keep rows do not branch on whether one passes, since that would be mispredicted.
 import type { Slots } from './arrays.ts';
 import type { Vector } from './store/vector.ts';
 
@@ -16,12 +16,31 @@ export function keepBetween(
 ): Slots {
   const kept = new Uint32Array(slots.length);
   let count = 0;
-  for (let index = 0; index < slots.length; index++) {
-    const value = values[places[index]!]!;
-    kept[count] = slots[index]!;
-    count += +(value >= low) & +(value <= high) & +(value !== except);
+  for (let start = 0; start < slots.length; start += 32) {
+    let bits = bitsBetween(values, places, start, low, high, except);
+    for (; bits !== 0; bits &= bits - 1) {
+      kept[count++] = slots[start + 31 - Math.clz32(bits & -bits)]!;
+    }
   }
   return count === slots.length ? slots : kept.subarray(0, count);
+}
+
+/** A bit for each of 32 rows, the lowest first. Writing nothing lets the processor read ahead. */
+function bitsBetween(
+  values: Values,
+  places: Uint32Array,
+  start: number,
+  low: number,
+  high: number,
+  except: number,
+): number {
+  const end = Math.min(start + 32, places.length);
+  let bits = 0;
+  for (let index = start; index < end; index++) {
+    const value = values[places[index]!]!;
+    bits |= (+(value >= low) & +(value <= high) & +(value !== except)) << (index - start);
+  }
+  return bits;
 }
 
 /** The rows that have a 1 at their index of `marks`, where all others have a 0. */
@@ -70,42 +89,44 @@ export function appendDigits(
   base: number,
 ): void {
   const scale = 1 / step;
+  const shift = -least;
   for (let index = 0; index < numbers.length; index++) {
     // Half a step more, so that rounding cannot reach the digit before.
-    const digit = ((values[places[index]!]! - least) * scale + 1.5) | 0;
+    const digit = ((values[places[index]!]! + shift) * scale + 1.5) | 0;
     numbers[index] = base === 0 ? digit : Math.imul(numbers[index]!, base) + digit;
   }
 }
 
-/** Counts the rows that have each number, and notes one of them. */
-export function tally(
+/**
+ * From `start`, counts each row's number and replaces it with the table's entry. It stops at one
+ * that had not been counted before, and so has no entry yet, and says where.
+ */
+export function translate(
   numbers: Uint32Array,
-  slots: Slots,
+  start: number,
+  table: Uint32Array,
   counts: Uint32Array,
-  samples: Slots,
-): void {
-  for (let index = 0; index < numbers.length; index++) {
+): number {
+  let index = start;
+  for (; index < numbers.length; index++) {
     const number = numbers[index]!;
-    counts[number]!++;
-    samples[number] = slots[index]!;
+    const entry = table[number]!;
+    if (counts[number]!++ === 0) break;
+    numbers[index] = entry;
   }
-}
-
-/** Replaces each number with the table's entry for it. */
-export function translate(numbers: Uint32Array, table: Uint32Array): void {
-  for (let index = 0; index < numbers.length; index++) numbers[index] = table[numbers[index]!]!;
+  return index;
 }
 
 /** Infinity and its opposite if all are blank. */
 export function extentOf(values: Values, slots: Slots): [least: number, greatest: number] {
   // Held in variables, the two would be boxed on every turn.
-  const extent = Float64Array.of(Infinity, -Infinity);
+  const extent: [number, number] = [Infinity, -Infinity];
   for (let index = 0; index < slots.length; index++) {
     const value = values[slots[index]!]!;
-    if (value < extent[0]!) extent[0] = value;
-    if (value > extent[1]!) extent[1] = value;
+    if (value < extent[0]) extent[0] = value;
+    if (value > extent[1]) extent[1] = value;
   }
-  return [extent[0]!, extent[1]!];
+  return extent;
 }
 
 export function hasFraction(values: Values, slots: Slots): boolean {

@@ -49,6 +49,14 @@ export interface ColumnReader {
   vector(id: ColumnId, reader: Scope): Vector;
 }
 
+/** Asked many times for each write, so it copies nothing. */
+function isSameCalendar(a: Clock, b: Clock): boolean {
+  let key: keyof Clock;
+  for (key in a) if (key !== 'now' && a[key] !== b[key] && !dequal(a[key], b[key])) return false;
+  for (key in b) if (!(key in a)) return false;
+  return true;
+}
+
 /** How long something worked out at one reading of the clock stays true. */
 export class Lifetime {
   readonly clock: Clock;
@@ -69,7 +77,7 @@ export class Lifetime {
   /** A clock that was set back ends it too, if the clock mattered at all. */
   covers(clock: Clock): boolean {
     const { now } = clock;
-    if (!dequal({ ...this.clock, now }, { ...clock })) return false;
+    if (!isSameCalendar(this.clock, clock)) return false;
     return this.#end === Infinity || (now >= floorTo(this.clock.now, MINUTE) && now < this.#end);
   }
 }
@@ -90,6 +98,11 @@ export class Scope extends Lifetime {
     if (!types || types.includes(vector.type)) return vector;
     const wanted = new Intl.ListFormat('en', { type: 'disjunction' });
     throw this.wrongType(id, `but this needs ${wanted.format(types.map((type) => HOLDS[type]))}`);
+  }
+
+  readsAny(columns: Set<ColumnId>): boolean {
+    for (const id of columns) if (this.inputs.has(id)) return true;
+    return false;
   }
 
   /** Takes on the inputs and the lifetime of something that it reads. */

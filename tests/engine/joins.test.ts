@@ -255,3 +255,31 @@ test('a rollup by looked-up cells follows its source, its columns and a load', (
   }
   expect(read).toHaveBeenCalledTimes(changes.length - 1);
 });
+
+test('a change in a source reaches every spelling of its key, as keys come and go', () => {
+  const products = new DatasetEngine([column('code', 'text'), column('price', 'number')]);
+  const orders = new DatasetEngine([
+    column('sku', 'text'),
+    column('price', 'number', lookup('products', 'price', ['sku', 'code'])),
+  ]);
+  const order = (id, sku) => orders.apply({ put: [[id, { sku }]] });
+  const product = (id, code, price) => products.apply({ put: [[id, { code, price }]] });
+  const settle = linked({ products, orders });
+  const total = () => {
+    settle();
+    const query = { kind: 'summary', measures: [{ op: 'sum', column: 'price' }], groupBy: [] };
+    return orders.query(query, CLOCK).totals[0];
+  };
+  ['a', ' A', 'b', 'B '].forEach((sku, at) => order(at + 1, sku));
+  product(1, 'a', 1);
+  expect(total()).toBe(2);
+
+  order(5, 'A');
+  product(1, 'a', 2);
+  expect(total()).toBe(6);
+  product(1, 'b', 10);
+  expect(total()).toBe(20);
+  order(1, 'B');
+  product(1, 'b', 100);
+  expect(total()).toBe(300);
+});

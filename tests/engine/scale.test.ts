@@ -239,3 +239,60 @@ test.each([
     expect(atOnce.results(CLOCK)).toEqual(byParts.results(CLOCK));
   }
 });
+
+test('summaries that share a rollup equal those of the rows, beside one that is wrong', () => {
+  const cells = (id) => ({ region: `R${id % 5}`, paid: id % 7 > 1, units: id % 3, amount: id / 4 });
+  const sound = [
+    summary({ measures: [SUM], groupBy: [{ column: 'region' }] }),
+    summary({ measures: [{ op: 'mean', column: 'units' }], groupBy: [{ column: 'units' }] }),
+    summary({ measures: [COUNT, SUM] }),
+  ];
+  const wrong = summary({ measures: [{ op: 'sum', column: 'key' }] });
+  const filter = { column: 'paid', op: 'is', value: true };
+
+  for (const queries of [sound, [...sound, wrong]]) {
+    const engine = engineWith(range(2000).map(cells));
+    queries.forEach((query, at) => engine.watch(String(at), query));
+    queries.forEach((query, at) => engine.watch(String(at), { ...query, filter }));
+    for (const put of [[], [[3, { region: 'New', paid: true, units: 9, amount: 0.1 }]]]) {
+      const read = vi.spyOn(RollupView.prototype, 'result').mockClear();
+      engine.apply({ put });
+      const shown = [...engine.results(CLOCK).values()].slice(0, sound.length);
+      expect(read).toHaveBeenCalledTimes(sound.length);
+      expect(new Set(read.mock.contexts.map(({ rollup }) => rollup)).size).toBeLessThan(3);
+      // With another signature, so that it reads the rows.
+      expect(shown).toEqual(
+        sound.map((it) => engine.query({ ...it, filter, soFar: false }, CLOCK)),
+      );
+    }
+  }
+});
+
+test.each([
+  { groupBy: [{ column: 'region' }] },
+  { groupBy: [{ column: 'region' }, { column: 'paid' }] },
+  { groupBy: [{ column: 'region' }], inner: { column: 'paid' } },
+  {
+    groupBy: [{ column: 'region' }],
+    period: { column: 'day', range: { kind: 'this', unit: 'week' } },
+    compare: 'period',
+  },
+])('a write changes the next result, and not one that was handed out: %j', (parts) => {
+  const day = (id) => (id % 2 ? '2026-03-03' : '2026-03-10');
+  const rows = range(50).map((id) => ({
+    region: `R${id % 5}`,
+    paid: true,
+    day: day(id),
+    amount: 1,
+  }));
+  const engine = engineWith(rows);
+  const query = summary({ measures: [SUM], ...parts });
+  engine.watch('sum', query);
+  const first = engine.results(CLOCK).get('sum');
+  const copy = structuredClone(first);
+
+  rows[1] = { ...rows[1], paid: false, amount: 5 };
+  engine.apply({ put: [[2, rows[1]]] });
+  expect(engine.results(CLOCK).get('sum')).toEqual(engineWith(rows).query(query, CLOCK));
+  expect(first).toEqual(copy);
+});

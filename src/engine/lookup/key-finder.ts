@@ -36,9 +36,11 @@ export class KeyFinder {
   }
 
   /** In no order, and perhaps with repeats and with slots that are no longer in use. */
-  find(keys: string[]): number[] {
+  find(keys: string[], spellingsOf: (key: string) => number[] | undefined): number[] {
     this.#scans += keys.length;
-    if (this.#scans <= SCANS_PER_INDEX) return keys.flatMap((key) => scanFor(key, this.#vectors));
+    if (this.#scans <= SCANS_PER_INDEX) {
+      return keys.flatMap((key) => scanFor(key, this.#vectors, spellingsOf(key)));
+    }
     const index = (this.#index ??= new KeyIndex(this.#vectors, this.#allSlots()));
     return keys.flatMap((key) => index.find(key));
   }

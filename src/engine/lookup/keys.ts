@@ -70,22 +70,30 @@ function combine(first: Int32Array, second: Int32Array): Int32Array {
   return first.map((spelling, index) => pairs.intern(spelling * INDEX_LIMIT + second[index]!));
 }
 
-/** The slots whose first cell fits a key, by a look at every row. */
-export function scanFor(key: string, [first]: Vector[]): number[] {
+/** The slots whose first cell fits a key, by a look at every row. `spellings` spares one at every text. */
+export function scanFor(key: string, [first]: Vector[], spellings?: number[]): number[] {
   const { dictionary } = first!;
   const [part] = key.split(SEPARATOR);
   if (!dictionary) return slotsHolding([Number(part)], first!);
-  const sought = new Dictionary();
-  sought.intern(part!);
-  const spellings = keep(dictionary.indexes(), (text) => sought.findKey(dictionary, text) !== NONE);
-  return slotsHolding(spellings, first!);
+  return slotsHolding(spellings ?? textsSpelling(part!, dictionary), first!);
 }
 
-function slotsHolding(wanted: Iterable<number>, { values, key }: Vector): number[] {
+function textsSpelling(key: string, texts: Dictionary): Uint32Array {
+  const sought = new Dictionary();
+  sought.intern(key);
+  return keep(texts.indexes(), (text) => sought.findKey(texts, text) !== NONE);
+}
+
+export function placesHolding(wanted: Iterable<number>, values: Vector['values']): number[] {
   const places: number[] = [];
   for (const value of wanted) {
     for (let place = -1; (place = values.indexOf(value, place + 1)) >= 0;) places.push(place);
   }
+  return places;
+}
+
+function slotsHolding(wanted: Iterable<number>, { values, key }: Vector): number[] {
+  const places = placesHolding(wanted, values);
   if (!key) return places;
   const texts = new Set(places.map((place) => place - 1));
   return Array.from(keep(upTo(key.values.length), (slot) => texts.has(key.at(slot))));

@@ -1,7 +1,8 @@
 import { withRoom, type Slots } from '../arrays.ts';
 import { NONE } from '../store/interner.ts';
 import { Vector } from '../store/vector.ts';
-import { codesOfKeys } from './keys.ts';
+import { copier } from './copier.ts';
+import { codesOfKeys, placesHolding } from './keys.ts';
 import type { SourceTable } from './source-table.ts';
 
 /**
@@ -15,6 +16,8 @@ export class LookupColumn {
   ambiguousRows = 0;
   /** By slot. It stays empty until a row has several matches. */
   #isAmbiguous = new Uint8Array(0);
+  /** By place, if that is a text of the key: the code of the table's key that it last matched. */
+  #matched = new Float32Array(0);
   #isNew = true;
 
   constructor(key: Vector[], table: SourceTable) {
@@ -27,6 +30,7 @@ export class LookupColumn {
 
   /** The first call must be for every row. */
   fill(slots: Slots): void {
+    if (this.#isByText) this.#matched = withRoom(this.#matched, this.vector.values.length, NONE);
     const isNew = this.#isNew;
     this.#isNew = false;
     if (isNew && this.#fillByText()) return;
@@ -45,9 +49,21 @@ export class LookupColumn {
     if (!this.vector.key) for (const slot of slots) this.vector.setCell(slot, null);
   }
 
+  /** The codes of the texts that may spell a key, if that is known without reading them all. */
+  spellingsOf(key: string): number[] | undefined {
+    const code = this.table.keys.find(key);
+    if (!this.#isByText || code === NONE) return undefined;
+    return placesHolding([code], this.#matched).map((place) => place - 1);
+  }
+
+  get #isByText(): boolean {
+    return this.key[0] === this.vector.key;
+  }
+
   #copy(code: number, place: number): void {
     const { values } = this.table;
     const { vector } = this;
+    if (place < this.#matched.length) this.#matched[place] = code;
     if (code === NONE) vector.setCell(place, null);
     else if (vector.dictionary) vector.setCell(place, values.cellAt(code));
     else vector.values[place] = values.at(code);
@@ -70,13 +86,14 @@ export class LookupColumn {
   /** The usual case reads no row: a key of one text, with no duplicates. Says whether it was that. */
   #fillByText(): boolean {
     const texts = this.vector.key?.dictionary;
-    if (!texts || this.key[0] !== this.vector.key) return false;
-    const { keys } = this.table;
-    for (const text of texts.indexes()) {
-      const code = keys.findKey(texts, text);
-      if (code !== NONE && keys.uses(code) > 1) return false;
-      this.#copy(code, text + 1);
-    }
-    return true;
+    if (!texts || !this.#isByText) return false;
+    const { keys, values } = this.table;
+    const copy = copier(values, this.vector);
+    return texts.indexes().every((text) => {
+      const code = (this.#matched[text + 1] = keys.findKey(texts, text));
+      if (code === NONE) return true;
+      copy(code, text + 1);
+      return keys.uses(code) === 1;
+    });
   }
 }

@@ -8,6 +8,7 @@ import { QueryError, Scope, type ColumnReader } from '../scope.ts';
 import { Dictionary } from '../store/dictionary.ts';
 import { NONE } from '../store/interner.ts';
 import { Vector } from '../store/vector.ts';
+import { copier } from './copier.ts';
 import { keyAt } from './keys.ts';
 import type { KeyEntry, TableReplacement, TableUpdate } from './source-table.ts';
 
@@ -60,7 +61,10 @@ class KeyedRows {
 
   valuesByCode(): Vector {
     const values = new Vector(this.#values.type, this.keys.end);
-    for (const code of this.keys.indexes()) values.setCell(code, this.#valueOf(code));
+    const copy = copier(this.#values, values);
+    this.keys.indexes().forEach((code) => {
+      if (this.keys.uses(code) === 1) copy(this.#slots[code]!, code);
+    });
     return values;
   }
 
@@ -94,7 +98,7 @@ export class Offer {
   }
 
   dependsOn(columns: Set<ColumnId>): boolean {
-    return [...columns].some((column) => this.#built?.scope.inputs.has(column));
+    return this.#built?.scope.readsAny(columns) ?? false;
   }
 
   update(change: 'add' | 'remove', slots: Slots): void {

@@ -17,9 +17,9 @@ function hashOf(vectors: Vector[], slot: number): number {
   for (const vector of vectors) {
     const value = vector.at(slot);
     // NaN has more than one pattern of bits.
-    hash = Math.imul(hash, 31) + (Number.isNaN(value) ? 1 : hashNumber(value + 0));
+    hash = (Math.imul(hash, 31) + (Number.isNaN(value) ? 1 : hashNumber(value + 0))) | 0;
   }
-  return hash | 0;
+  return hash;
 }
 
 /** Gives each combination of some columns' values an index, whose uses are its rows. */
@@ -39,11 +39,11 @@ export class CellIndex extends Interner {
     return this.table[this.#probe(slot)]!;
   }
 
-  /** Counts a row, and `count - 1` like it, into their cell. */
-  enter(slot: number, count: number): number {
+  /** Counts a row into its cell. */
+  enter(slot: number): number {
     const position = this.#probe(slot);
     const known = this.table[position]!;
-    if (known !== NONE) return this.retain(known, count);
+    if (known !== NONE) return this.retain(known);
 
     const cell = this.claim(position);
     this.vectors.forEach((vector, index) => {
@@ -51,7 +51,7 @@ export class CellIndex extends Interner {
       vector.values[cell] = this.#columns[index]!.at(slot);
     });
     this.growIfCrowded();
-    return this.retain(cell, count - 1);
+    return cell;
   }
 
   protected hashAt(cell: number): number {

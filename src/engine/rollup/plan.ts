@@ -26,6 +26,10 @@ function conditionsIn({ filter }: Query): Filter[] {
   return conjuncts(allOf(filter));
 }
 
+function union(...lists: ColumnId[][]): ColumnId[] {
+  return [...new Set(lists.flat())].sort();
+}
+
 function columnsOf(...filters: (Filter | undefined)[]): ColumnId[] {
   return conditionsOf(allOf(...filters)).map(({ column }) => column);
 }
@@ -81,8 +85,8 @@ export function plansFor(query: SummaryQuery, explored: ColumnId[]): RollupPlans
   const dates: Filter[] = period && !compare ? [{ op: 'within', ...period }] : [];
   const planBy = (varying: ColumnId[]): RollupPlan => ({
     fixed: [...dates, ...fixedConditions(query, varying)],
-    columns: [...new Set([...varying, ...divided, ...needs.columns])].sort(),
-    summed: [...new Set(needs.summed)].sort(),
+    columns: union(varying, divided, needs.columns),
+    summed: union(needs.summed),
   });
   // A comparison reads two periods, which may be few of the rows.
   return { present: period && compare ? undefined : planBy([]), next: planBy(explored) };
@@ -92,6 +96,16 @@ export function plansFor(query: SummaryQuery, explored: ColumnId[]): RollupPlans
 export function withoutFixed(query: SummaryQuery, { fixed }: RollupPlan): SummaryQuery {
   const all = conditionsIn(query).filter((it) => !fixed.some((other) => dequal(it, other)));
   return { ...query, filter: { all } };
+}
+
+/** One plan that covers both, if they are of the same rows. */
+export function joined(a: RollupPlan, b: RollupPlan): RollupPlan | undefined {
+  if (!dequal(a.fixed, b.fixed)) return undefined;
+  return {
+    fixed: a.fixed,
+    columns: union(a.columns, b.columns),
+    summed: union(a.summed, b.summed),
+  };
 }
 
 /** Whether a rollup made for one plan can serve another. */

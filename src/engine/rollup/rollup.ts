@@ -1,14 +1,17 @@
 import type { Column, ColumnId } from '../../model/column.ts';
-import { mapAlike, mostKinds } from '../alike.ts';
+import { mapAlike, Numbering } from '../alike.ts';
 import type { Slots } from '../arrays.ts';
 import { Scans } from '../scans.ts';
-import type { ColumnReader, Gathered, Scope } from '../scope.ts';
+import { Scope, type ColumnReader, type Gathered } from '../scope.ts';
 import { Selection } from '../selection.ts';
 import type { RowStore } from '../store/row-store.ts';
 import type { Vector } from '../store/vector.ts';
 import { Sums } from '../summary/aggregates.ts';
 import { CellIndex } from './cell-index.ts';
-import type { RollupPlan } from './plan.ts';
+import { joined, type RollupPlan } from './plan.ts';
+
+/** Each summary reads every cell, and again after a write, so sharing must not make many. */
+const MAX_SHARED_CELLS = 4096;
 
 /**
  * The rows gathered into cells, each with its count and exact sums, and kept up with every write.
@@ -24,12 +27,31 @@ export class Rollup implements ColumnReader, Gathered {
   readonly #cells: CellIndex;
   readonly #sums: Map<ColumnId, Sums>;
 
-  /** Undefined if there may be fewer than `rowsACell` rows to a cell. Throws if a column cannot be read. */
-  static build(plan: RollupPlan, rowsACell: number, scope: Scope): Rollup | undefined {
-    const rollup = new Rollup(plan, scope);
-    const slots = rollup.#selection.all();
-    if (mostKinds(slots, rollup.#columns) > slots.length / rowsACell) return undefined;
-    rollup.#add(slots);
+  /**
+   * Undefined if there may be fewer than `rowsACell` rows to a cell. Throws if a column cannot be
+   * read. It serves those `others` too that leave it small, which spares their passes over the rows.
+   */
+  static build(
+    plan: RollupPlan,
+    others: RollupPlan[],
+    rowsACell: number,
+    scope: Scope,
+  ): Rollup | undefined {
+    const slots = Selection.of({ all: plan.fixed }, scope).all();
+    const numbering = new Numbering(slots);
+    const room = slots.length / rowsACell;
+    // A scope of its own, so that the rollup does not follow columns that were only considered.
+    const trial = new Scope(scope.columnSet, scope.clock);
+    const cellsOf = ({ columns }: RollupPlan): number =>
+      numbering.mostKinds(columns.map((id) => trial.vector(id)));
+    if (cellsOf(plan) > room) return undefined;
+
+    const shared = others.reduce((narrow, other) => {
+      const wide = joined(narrow, other);
+      return wide && cellsOf(wide) <= Math.min(room, MAX_SHARED_CELLS) ? wide : narrow;
+    }, plan);
+    const rollup = new Rollup(shared, scope);
+    rollup.#add(slots, numbering);
     return rollup;
   }
 
@@ -74,7 +96,7 @@ export class Rollup implements ColumnReader, Gathered {
   }
 
   dependsOn(columns: Set<ColumnId>): boolean {
-    return [...columns].some((id) => this.scope.inputs.has(id));
+    return this.scope.readsAny(columns);
   }
 
   update(change: 'add' | 'remove', slots: Slots): void {
@@ -83,8 +105,14 @@ export class Rollup implements ColumnReader, Gathered {
     else this.#remove(selected);
   }
 
-  #add(slots: Slots): void {
-    const cells = mapAlike(slots, this.#columns, (slot, count) => this.#cells.enter(slot, count));
+  #add(slots: Slots, numbering?: Numbering): void {
+    const cells = mapAlike(
+      slots,
+      this.#columns,
+      (slot) => this.#cells.enter(slot),
+      (cell, others) => this.#cells.retain(cell, others),
+      numbering,
+    );
     this.#sum(slots, cells, 1);
   }
 

@@ -58,23 +58,28 @@ export class Rollups {
 
   /** The finest go first, since they may serve the others too. */
   #buildOne(wanted: RollupPlan[], rowsACell: number, clock: Clock): boolean {
-    const [plan] = wanted
+    const [plan, ...others] = wanted
       .filter((it) => !this.#smallestFor(it) && !this.#declined.some((other) => dequal(it, other)))
       .sort((a, b) => b.columns.length - a.columns.length || b.summed.length - a.summed.length);
     if (!plan) return false;
-    const rollup = this.#tryBuilding(plan, rowsACell, clock);
+    const rollup = this.#tryBuilding(plan, others, rowsACell, clock);
     if (rollup) this.#built.push(rollup);
     else this.#declined.push(plan);
     return true;
   }
 
-  #tryBuilding(plan: RollupPlan, rowsACell: number, clock: Clock): Rollup | undefined {
+  #tryBuilding(
+    plan: RollupPlan,
+    others: RollupPlan[],
+    rowsACell: number,
+    clock: Clock,
+  ): Rollup | undefined {
     try {
-      return Rollup.build(plan, rowsACell, new Scope(this.#columnSet, clock));
+      return Rollup.build(plan, others, rowsACell, new Scope(this.#columnSet, clock));
     } catch (error) {
-      // The query itself reports it.
-      if (error instanceof QueryError) return undefined;
-      throw error;
+      if (!(error instanceof QueryError)) throw error;
+      // The query itself reports it, and must not cost this one its rollup.
+      return others.length > 0 ? this.#tryBuilding(plan, [], rowsACell, clock) : undefined;
     }
   }
 }

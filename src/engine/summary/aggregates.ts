@@ -123,20 +123,24 @@ export class Sums implements Aggregate {
   }
 
   update(batch: Batch): void {
-    this.#blanks = withRoom(this.#blanks, batch.groupEnd);
-    this.#sums.reserve(batch.groupEnd);
+    this.#reserve(batch.groupEnd);
     const source = this.#source;
     if (!(source instanceof Sums)) {
-      const slots = source.placesOf(batch.slots);
-      return this.#sums.update({ ...batch, slots }, source.values, this.#blanks);
+      const placed = source.key ? { ...batch, slots: source.placesOf(batch.slots) } : batch;
+      return this.#sums.update(placed, source.values, this.#blanks);
     }
     batch.slots.forEach((cell, index) => this.#merge(batch.groups[index]!, source, cell));
   }
 
   absorb(finer: Sums): void {
-    this.#blanks = withRoom(this.#blanks, 1);
-    this.#sums.reserve(1);
+    this.#reserve(1);
     for (let group = 0; group < finer.#blanks.length; group++) this.#merge(0, finer, group);
+  }
+
+  #reserve(groupCount: number): void {
+    if (groupCount <= this.#blanks.length) return;
+    this.#blanks = withRoom(this.#blanks, groupCount);
+    this.#sums.reserve(this.#blanks.length);
   }
 
   #merge(group: number, other: Sums, part: number): void {

@@ -7,6 +7,7 @@ import type { Scope } from '../scope.ts';
 import { NONE } from '../store/interner.ts';
 import { BLANK, type Vector } from '../store/vector.ts';
 import { dividerFor, type Divider } from './divider.ts';
+import { MarkList } from './mark-list.ts';
 import { MeasuredGroups } from './measured-groups.ts';
 import type { Gauge } from './measures.ts';
 import { Ranking } from './ranking.ts';
@@ -38,6 +39,7 @@ export class Axis {
   readonly vector: Vector;
   readonly measured: MeasuredGroups;
   readonly buckets: Divider | undefined;
+  readonly markList: MarkList;
   readonly #plan: AxisPlan;
   readonly #firstMeasure: Gauge;
   #ranking: Ranking | undefined;
@@ -58,7 +60,11 @@ export class Axis {
     this.buckets = buckets;
     this.measured = new MeasuredGroups({ keyOf, vectors: [vector] }, plan.measures, scope);
     this.measured.add(slots);
-    this.measured.onTouch = (groups) => this.#ranking?.touch(groups);
+    this.markList = new MarkList(this.measured);
+    this.measured.onTouch = (groups) => {
+      this.markList.touch(groups);
+      this.#ranking?.touch(groups);
+    };
     this.#firstMeasure = this.measured.gauges[0] ?? {
       read: (group) => this.measured.groups.uses(group),
     };

@@ -101,13 +101,14 @@ export class Comparison {
 
     if (query.groupBy.length === 1) this.#addEarlierGroups(result);
     const shown = this.#keysOf(result.marks);
-    for (const mark of result.marks) {
+    result.marks = result.marks.map((mark) => {
       const key = this.#storedKey(mark.key);
-      if (!mark.other && this.#matched?.has(key) === false) continue;
+      if (!mark.other && this.#matched?.has(key) === false) return mark;
       const measure = (side: ComparedSide): Cell[] =>
         mark.other ? side.valuesOutside(shown, rows) : side.valuesAt(key);
-      mark.comparison = { current: measure(this.#current), previous: measure(this.#previous) };
-    }
+      const comparison = { current: measure(this.#current), previous: measure(this.#previous) };
+      return { ...mark, comparison };
+    });
   }
 
   /** A group that has gone is a change too. These follow the others, for as long as there is room. */

@@ -8,10 +8,8 @@ const HUGE = 2 ** 960;
 const HUGE_SCALE = 2 ** 64;
 
 const BILLION = 1e9;
-/** Below this, a float holds all of nine decimals. */
-const SMALL = 1e6;
-/** Past this, one more small value could take a count of billionths beyond the exact integers. */
-const MAX_BILLIONTHS = Number.MAX_SAFE_INTEGER - SMALL * BILLION;
+/** Past this, a count of billionths is carried before more is merged into it, to stay an exact integer. */
+const MAX_BILLIONTHS = 8e15;
 
 /** What rounding took from `a + b` when it gave `sum`. */
 function roundingError(a: number, b: number, sum: number): number {
@@ -59,15 +57,11 @@ export class ExactSums {
   update(batch: Batch, values: Vector['values'], blanks: Uint32Array): void {
     const { slots, groups, sign } = batch;
     const sums = this.#billionths;
-    const addRun = batch.groupEnd === 1 ? addShortToOne : addShort;
-    for (
-      let index = 0;
-      (index = addRun(batch, index, values, sums, blanks)) < slots.length;
-      index++
-    ) {
+    for (let index = 0; (index = addShort(batch, index, values, sums)) < slots.length; index++) {
       const group = groups[index]!;
-      if (Math.abs(sums[group]!) > MAX_BILLIONTHS) this.#carry(group);
-      this.#addLong(group, sign * values[slots[index]!]!);
+      const value = values[slots[index]!]!;
+      if (Number.isNaN(value)) blanks[group]! += sign;
+      else this.#addLong(group, sign * value);
     }
   }
 
@@ -90,6 +84,7 @@ export class ExactSums {
   }
 
   #addLong(group: number, value: number): void {
+    this.#carry(group);
     const scale = Math.min(scaleFor(Math.abs(value)), BILLION);
     const units = nearestWhole(value * scale);
     if (units / scale !== value) return this.#addBinary(group, value);
@@ -125,55 +120,27 @@ export class ExactSums {
   }
 }
 
-/** Adds from `start` for as long as values are short and sums have room, and says where it stopped. */
+/**
+ * Adds from `start` for as long as values are short and sums have room, and says where it stopped.
+ * Its limits are written out, since a bundle's constants are variables that it would read for each row.
+ */
 function addShort(
   { slots, groups, sign }: Batch,
   start: number,
   values: Vector['values'],
   sums: Float64Array,
-  blanks: Uint32Array,
-): number {
-  for (let index = start; index < slots.length; index++) {
-    const value = sign * values[slots[index]!]!;
-    const group = groups[index]!;
-    const sum = sums[group]!;
-    if (Number.isNaN(value)) {
-      blanks[group]! += sign;
-      continue;
-    }
-    const billionths = nearestWhole(value * BILLION);
-    if (!isShort(value, billionths) || Math.abs(sum) > MAX_BILLIONTHS) return index;
-    sums[group] = sum + billionths;
-  }
-  return slots.length;
-}
-
-/** The same for a single group, as a total is, with no writes on the way. */
-function addShortToOne(
-  { slots, sign }: Batch,
-  start: number,
-  values: Vector['values'],
-  sums: Float64Array,
-  blanks: Uint32Array,
 ): number {
   let index = start;
-  let sum = sums[0]!;
   for (; index < slots.length; index++) {
-    const value = sign * values[slots[index]!]!;
-    if (Number.isNaN(value)) {
-      blanks[0]! += sign;
-      continue;
-    }
-    const billionths = nearestWhole(value * BILLION);
-    if (!isShort(value, billionths) || Math.abs(sum) > MAX_BILLIONTHS) break;
-    sum += billionths;
+    const value = values[slots[index]!]!;
+    const group = groups[index]!;
+    const sum = sums[group]!;
+    const billionths = Math.floor(value * 1e9 + 0.5);
+    // Below a million a float holds all of nine decimals, and 8e15 + 1e15 is still an exact integer.
+    if (!(billionths / 1e9 === value && Math.abs(value) < 1e6 && Math.abs(sum) <= 8e15)) break;
+    sums[group] = sum + sign * billionths;
   }
-  sums[0] = sum;
   return index;
-}
-
-function isShort(value: number, billionths: number): boolean {
-  return Math.abs(value) < SMALL && billionths / BILLION === value;
 }
 
 function spill(lists: Map<number, number[]>, group: number, value: number): void {

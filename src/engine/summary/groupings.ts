@@ -2,7 +2,6 @@ import type { Measure } from '../../model/query.ts';
 import { MAX_MARKS, type Group, type Mark, type SummaryResult } from '../../model/result.ts';
 import type { Slots } from '../arrays.ts';
 import type { Scope } from '../scope.ts';
-import { NONE } from '../store/interner.ts';
 import { Axis, type AxisPlan, type Layout } from './axis.ts';
 import { Breakdown, Remainder } from './breakdown.ts';
 import { Fold, foldedGroups } from './fold.ts';
@@ -109,9 +108,10 @@ export class Groupings {
     const seriesLayout = second.layout(limit, false);
     const breakdown = this.#breakdownFor(first, layout, second, seriesLayout);
     const series = foldedGroups(seriesLayout);
-    foldedGroups(layout).forEach((mark, index) => {
-      result.marks[index]!.bySeries = series.map((it) => breakdown.valuesAt(mark, it));
-    });
+    result.marks = foldedGroups(layout).map((mark, index) => ({
+      ...result.marks[index]!,
+      bySeries: series.map((it) => breakdown.valuesAt(mark, it)),
+    }));
     result.series = this.#groupsOf(second, seriesLayout);
     result.reduced ||= seriesLayout.reduced;
     if (second.buckets) result.seriesBy = second.buckets.division;
@@ -124,16 +124,15 @@ export class Groupings {
     const innerMarks = this.#nesting.innerMarks(levels);
     if (!innerMarks) return;
     const [, { axis, layout }] = levels;
-    innerMarks.forEach((inner, index) => (result.marks[index]!.inner = inner));
+    innerMarks.forEach(
+      (inner, index) => (result.marks[index] = { ...result.marks[index]!, inner }),
+    );
     result.innerBy = axis.buckets?.division ?? {};
     result.reduced ||= layout.reduced;
   }
 
   #groupsOf(axis: Axis, layout: Layout): Mark[] {
-    const groups = layout.entries.map(({ key, group }): Mark => {
-      const values = axis.measured.values(group);
-      return group === NONE ? { key, values, empty: true } : { key, values };
-    });
+    const groups = axis.markList.marksFor(layout.entries);
     if (layout.other) groups.push(this.#otherOf(axis, layout));
     else this.#remainders.delete(axis);
     return groups;

@@ -70,8 +70,11 @@ export class MeasuredGroups {
   /** Counts each row into its group, and gives the groups. */
   protected enter(slots: Slots): Uint32Array {
     const { keyOf, vectors } = this.key;
-    const groups = mapAlike(slots, vectors, (slot, count) =>
-      this.groups.retain(this.groups.intern(keyOf(slot)), count - 1),
+    const groups = mapAlike(
+      slots,
+      vectors,
+      (slot) => this.groups.intern(keyOf(slot)),
+      (group, others) => this.groups.retain(group, others),
     );
     const gathered = this.#gathered;
     for (let index = 0; gathered && index < slots.length; index++) {

@@ -31,6 +31,8 @@ export class TimeBuckets implements Divider {
   readonly #period: Span | undefined;
   /** Holds every row's time. Once an outermost row has left, it may be wider than they need. */
   #extent: Span = { start: Infinity, end: -Infinity };
+  /** Whether the extent has changed since it was found to call for this unit. */
+  #hasSpread = false;
   readonly #isLoose = { start: false, end: false };
   readonly #cachedDays = new Float64Array(CACHED_DAYS).fill(NaN);
   readonly #cachedStarts = new Float64Array(CACHED_DAYS);
@@ -52,6 +54,7 @@ export class TimeBuckets implements Divider {
     );
     this.add(slots);
     this.unit = this.#unitFor(period ?? this.#extent);
+    this.#hasSpread = false;
     this.reduced = asked !== 'auto' && this.unit !== this.#units[0];
   }
 
@@ -79,6 +82,7 @@ export class TimeBuckets implements Divider {
     const [first, last] = extentOf(this.#vector.values, this.#vector.placesOf(slots));
     const { start, end } = this.#extent;
     this.#extent = { start: Math.min(start, first), end: Math.max(end, last + 1) };
+    this.#hasSpread ||= first < start || last + 1 > end;
     this.#isLoose.start &&= first > start;
     this.#isLoose.end &&= last + 1 < end;
   }
@@ -91,7 +95,8 @@ export class TimeBuckets implements Divider {
 
   stillSuits(first: number, last: number, rows: () => Slots): boolean {
     if (this.#period) return true;
-    const widest = this.#unitFor(this.#extent);
+    const widest = this.#hasSpread ? this.#unitFor(this.#extent) : this.unit;
+    this.#hasSpread = widest !== this.unit;
     if (!this.#isLoose.start && !this.#isLoose.end) return widest === this.unit;
 
     // The true extent lies between these two, so the rows need a scan only if they disagree.
