@@ -3,7 +3,12 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
 import { codeSplitting } from './scripts/chunks.ts';
 import { licences } from './scripts/licences.ts';
-import { BROWSERS, unlayeredCopies } from './scripts/televisions.ts';
+import {
+  BROWSERS,
+  refuseNewerSyntax,
+  SCRIPT_TARGETS,
+  unlayeredCopies,
+} from './scripts/televisions.ts';
 import { releaseFile } from './scripts/release-file.ts';
 import { leaveOutUnusedParts } from './scripts/unused-parts.ts';
 
@@ -14,11 +19,12 @@ const bundled = licences();
 const web: UserConfig = {
   root: fromRoot('src/app'),
   publicDir: fromRoot('public'),
-  plugins: [react(), leaveOutUnusedParts, bundled.write, releaseFile()],
-  worker: { format: 'es', plugins: () => [bundled.collect] },
+  plugins: [react(), leaveOutUnusedParts, refuseNewerSyntax, bundled.write, releaseFile()],
+  worker: { format: 'es', plugins: () => [refuseNewerSyntax, bundled.collect] },
   css: { postcss: { plugins: [unlayeredCopies] } },
   build: {
-    target: BROWSERS,
+    target: SCRIPT_TARGETS,
+    cssTarget: BROWSERS,
     outDir: fromRoot('dist/web'),
     emptyOutDir: true,
     modulePreload: { polyfill: false },

@@ -1,7 +1,27 @@
 // What the build does so that the wall and the share page run in the browsers of televisions.
 import type { AtRule, Helpers, Plugin, Rule } from 'postcss';
+import type { Plugin as BundlerPlugin } from 'vite';
 
 export const BROWSERS = ['chrome87', 'firefox115', 'safari16'];
+
+/**
+ * Chromium 87 has private fields, but naming it makes the bundler turn each into a `WeakMap`, which
+ * slows the engine by half. These lower all else that it lacks, but for `NEWER_SYNTAX`.
+ */
+export const SCRIPT_TARGETS = ['firefox115', 'safari16'];
+
+/** `#field in`, a static block, and the static fields that Chromium mishandles before 98. */
+const NEWER_SYNTAX = /#[A-Za-z_$][\w$]* in\b|\bstatic\s*(\{|(name|length)\s*=)/;
+
+export const refuseNewerSyntax = {
+  name: 'refuse-newer-syntax',
+  generateBundle(_options, bundle) {
+    for (const file of Object.values(bundle)) {
+      const found = file.type === 'chunk' && NEWER_SYNTAX.exec(file.code);
+      if (found) this.error(`Chromium 87 cannot run “${found[0]}” in ${file.fileName}.`);
+    }
+  },
+} satisfies BundlerPlugin;
 
 /** Chromium gained this in 99, with cascade layers. */
 const LACKS_LAYERS = 'not (all: revert-layer)';
