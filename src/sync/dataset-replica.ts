@@ -16,7 +16,7 @@ const LARGE_LOAD_ROWS = 10_000;
 export interface RemoteRows {
   beginSeed(dataset: Dataset): Promise<void> | void;
   addPage(page: RecordPage): Promise<number> | number;
-  addSnapshotPart(part: SnapshotPart): Promise<number>;
+  addSnapshotPart(part: SnapshotPart): Promise<number> | number;
   stagePage(page: RecordPage): Promise<void> | void;
   applyChanges(changes: DatasetChange[], edits?: RowEdit[]): Promise<number> | number;
   showEdits(edits: RowEdit[]): Promise<void> | void;
@@ -108,31 +108,42 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     dataset: RowOf<'datasets'>,
     signal: AbortSignal,
   ): Promise<number | undefined> {
-    const { transport, copy, onProgress } = this.#options;
+    const { transport, copy } = this.#options;
     const snapshot = await transport.call('read_snapshot', { dataset: dataset.id });
     // A later one may have other columns than these.
     if (!snapshot || snapshot.seq > dataset.seq) return undefined;
 
-    void copy.beginSeed(dataset);
-    let loaded = 0;
-    for await (const part of snapshotParts(transport, dataset.id, snapshot, signal)) {
-      loaded += await copy.addSnapshotPart(part);
-      onProgress({ loaded, total: snapshot.rows });
-    }
+    const parts = snapshotParts(transport, dataset.id, snapshot, signal);
+    const loaded = await this.#fill(dataset, snapshot.rows, parts, (it) =>
+      copy.addSnapshotPart(it),
+    );
     return loaded === snapshot.rows ? snapshot.seq : undefined;
   }
 
   async #seedFromRecords(dataset: RowOf<'datasets'>, signal: AbortSignal): Promise<number> {
-    const { transport, copy, onProgress } = this.#options;
-    const wanted = { dataset: dataset.id, since: dataset.seq };
-    let adding = Promise.resolve(copy.beginSeed(dataset)).then(() => 0);
-    for await (const page of recordPages(transport, wanted, signal)) {
-      const loaded = await adding;
-      onProgress({ loaded, total: dataset.row_count });
-      adding = Promise.resolve(copy.addPage(page)).then((rowCount) => loaded + rowCount);
-    }
-    await adding;
+    const { transport, copy } = this.#options;
+    const pages = recordPages(transport, { dataset: dataset.id, since: dataset.seq }, signal);
+    await this.#fill(dataset, dataset.row_count, pages, (it) => copy.addPage(it));
     return dataset.seq;
+  }
+
+  /** Returns how many rows there were. The copy has the next piece before it is done with the last. */
+  async #fill<Piece>(
+    dataset: Dataset,
+    total: number,
+    pieces: AsyncIterable<Piece>,
+    add: (piece: Piece) => Promise<number> | number,
+  ): Promise<number> {
+    const { copy, onProgress } = this.#options;
+    let adding = Promise.resolve(copy.beginSeed(dataset)).then(() => 0);
+    for await (const piece of pieces) {
+      const before = adding;
+      adding = Promise.all([before, add(piece)]).then(([loaded, added]) => loaded + added);
+      // A failure is raised where it is awaited, if it ever is.
+      adding.catch(() => {});
+      onProgress({ loaded: await before, total });
+    }
+    return adding;
   }
 
   #edits(): RowEdit[] {

@@ -4,7 +4,7 @@ import type { IdSpan, RowId } from '../model/row.ts';
 import type { RowEdit } from './edit.ts';
 import { rowsIn, type RecordPage } from './record-page.ts';
 import { RowOverlay, type RowStore } from './row-overlay.ts';
-import { unpack, type SnapshotPart } from './snapshot-parts.ts';
+import type { SnapshotPart } from './snapshot-parts.ts';
 
 export interface ColumnStore extends RowStore {
   readonly rowCount: number;
@@ -55,10 +55,10 @@ export class ReplicaRows<Store extends ColumnStore> {
     return this.#seeded.store.putJson(rowsIn(page));
   }
 
-  /** The same for a snapshot's part. Wait for it before making another call. */
-  async addSnapshotPart(part: SnapshotPart): Promise<number> {
+  /** The same for a snapshot's part. */
+  addSnapshotPart(part: SnapshotPart): number {
     if (!this.#seeded) throw new Error('A part arrived for a seed that has not begun.');
-    return this.#seeded.store.putArrow(await unpack(part));
+    return this.#seeded.store.putArrow(part);
   }
 
   stagePage(page: RecordPage): void {

@@ -9,6 +9,8 @@ const SPACE = 0x20;
 const DECODED_CODES = 4096;
 const SHORT_TEXT_BYTES = 12;
 const MIN_GARBAGE_BYTES = 4096;
+/** Later keys tend to be longer than the first. */
+const SPARE_BYTES = 1.25;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -72,6 +74,20 @@ export class Dictionary extends Interner {
     return this.#internStaged(length);
   }
 
+  /** Makes room for so many texts in all, as long as those that it has. */
+  reserve(count: number): void {
+    if (count <= this.starts.length) return;
+    this.bytes = withRoom(this.bytes, Math.ceil((this.#used / this.size) * count * SPARE_BYTES));
+    this.#reserveCodes(count);
+    this.reserveIndexes(count);
+  }
+
+  #reserveCodes(count: number): void {
+    this.starts = withRoom(this.starts, count);
+    this.lengths = withRoom(this.lengths, count);
+    this.#hashes = withRoom(this.#hashes, count);
+  }
+
   #findStaged(length: number): number {
     return this.table[this.#probe(hashBytes(this.bytes, this.#used, length), length)]!;
   }
@@ -83,11 +99,7 @@ export class Dictionary extends Interner {
     if (known !== NONE) return this.retain(known);
 
     const code = this.claim(position);
-    if (code === this.starts.length) {
-      this.starts = withRoom(this.starts, this.end);
-      this.lengths = withRoom(this.lengths, this.end);
-      this.#hashes = withRoom(this.#hashes, this.end);
-    }
+    if (code === this.starts.length) this.#reserveCodes(this.end);
     this.#hashes[code] = hash;
     this.starts[code] = this.#used;
     this.lengths[code] = length;

@@ -111,5 +111,6 @@ export function putJsonRows(store: RowStore, bytes: Uint8Array): number {
     if (count > 0) json.expect(COMMA);
     loader.loadRow();
   }
+  store.reserveKeys();
   return count;
 }

@@ -5,6 +5,9 @@ import { NONE } from './interner.ts';
 import { NumberIndex, type NumberIndexState } from './number-index.ts';
 import { Vector, type VectorState } from './vector.ts';
 
+/** Fewer texts than this may all differ by chance. */
+const TELLING_ROWS = 1000;
+
 export interface RowStoreState {
   ids: NumberIndexState;
   vectors: Map<ColumnId, VectorState>;
@@ -24,6 +27,7 @@ export class RowStore {
   /** A row's slot is the index of its id. */
   readonly ids = new NumberIndex();
   #vectors = new Map<ColumnId, Vector>();
+  #expectedRows = 0;
 
   get vectors(): ReadonlyMap<ColumnId, Vector> {
     return this.#vectors;
@@ -37,8 +41,17 @@ export class RowStore {
   }
 
   reserve(rowCount: number): void {
+    this.#expectedRows = rowCount;
     this.ids.reserve(rowCount);
     for (const vector of this.#vectors.values()) vector.reserve(rowCount);
+  }
+
+  /** A column whose texts all differ so far is likely a key, and gets room for every row to come. */
+  reserveKeys(): void {
+    for (const { dictionary } of this.#vectors.values()) {
+      if (this.ids.size >= TELLING_ROWS && dictionary?.size === this.ids.size)
+        dictionary.reserve(this.#expectedRows);
+    }
   }
 
   /** The slots of those of these rows that exist, each once. */
