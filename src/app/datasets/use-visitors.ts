@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai';
-import { useEffect, useMemo } from 'react';
+import { useEffect, useMemo, useRef } from 'react';
 import * as z from 'zod/mini';
 import type { RowId } from '../../model/row.ts';
 import { personColour } from '../../ui/colour-slot.ts';
@@ -7,6 +7,9 @@ import { peerSignal } from '../presence/peer-signal.ts';
 import { client } from '../state/client.ts';
 import type { Visitor } from './grid/GridRow.tsx';
 import type { Grid } from './grid/use-grid.ts';
+
+/** The typed value goes first, or others would be redrawing the cursor just as it reaches them. */
+const VALUE_FIRST_MS = 100;
 
 /** By ids rather than by position, since everyone sorts and filters for themselves. */
 const activeCells = peerSignal(
@@ -20,9 +23,16 @@ export function useVisitors({ dataset, selection, draft }: Grid): Map<RowId, Vis
   const rowId = pinnedId === undefined ? undefined : client.outbox.realId(pinnedId);
   const isEditing = draft !== undefined;
 
+  const wasEditing = useRef(false);
   useEffect(() => {
     const isOnACell = rowId !== undefined && columnId !== undefined;
-    activeCells.share(dataset.id, isOnACell ? { rowId, columnId, isEditing } : null);
+    const share = (): void =>
+      activeCells.share(dataset.id, isOnACell ? { rowId, columnId, isEditing } : null);
+    const hasFinished = wasEditing.current && !isEditing;
+    wasEditing.current = isEditing;
+    if (!hasFinished) return share();
+    const timer = setTimeout(share, VALUE_FIRST_MS);
+    return () => clearTimeout(timer);
   }, [dataset.id, rowId, columnId, isEditing]);
   useEffect(() => () => activeCells.share(dataset.id, null), [dataset.id]);
 
