@@ -4,7 +4,8 @@ import { Provider } from 'jotai';
 import { StrictMode, type ComponentType } from 'react';
 import { createRoot } from 'react-dom/client';
 import { loadConfig } from './backend/config.ts';
-import { isWall, visit } from './backend/surface.ts';
+import { startSpareWorker } from './backend/spare-worker.ts';
+import { isWall, showsRows, visit } from './backend/surface.ts';
 import { reloadOnMissingChunk, reloadWhenServerAnswers } from './shell/reload.ts';
 import { applyChosenTheme } from './shell/theme.ts';
 import { store } from './state/store.ts';
@@ -15,6 +16,7 @@ async function loadSurface(): Promise<ComponentType> {
   if (top !== self && !visit?.isEmbed) return () => <p>This page cannot be shown in a frame.</p>;
   // A browser that has this has all the rest.
   if (!('toSorted' in Array.prototype)) await import('./polyfills.ts');
+  if (showsRows) startSpareWorker();
   await loadConfig();
   if (visit) return (await import('./visitor/VisitorPage.tsx')).VisitorPage;
   if (isWall) return (await import('./wall/Wall.tsx')).Wall;

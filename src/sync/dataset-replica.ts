@@ -52,14 +52,13 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   }
 
   async seed(signal: AbortSignal): Promise<number> {
-    const { transport, dataset: id, onProgress, beforeLargeLoad } = this.#options;
+    const { transport, dataset: id, onProgress } = this.#options;
     const [dataset] = await transport.select('datasets', { id });
     if (!dataset) throw new Unavailable('The dataset has no data yet.');
     this.#missing = [];
     onProgress({ loaded: 0, total: dataset.row_count });
     if (dataset.row_count < LARGE_LOAD_ROWS) return this.#seedFromRecords(dataset, signal);
 
-    await beforeLargeLoad?.();
     const seq = await this.#seedFromSnapshot(dataset, signal).catch((error: unknown) => {
       // A snapshot may be dropped or unreadable, and the records are always there.
       if (error instanceof Unavailable || signal.aborted) throw error;
@@ -108,8 +107,10 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     dataset: RowOf<'datasets'>,
     signal: AbortSignal,
   ): Promise<number | undefined> {
-    const { transport, copy } = this.#options;
-    const snapshot = await transport.call('read_snapshot', { dataset: dataset.id });
+    const { transport, copy, beforeLargeLoad } = this.#options;
+    const snapshot = await transport
+      .call('read_snapshot', { dataset: dataset.id })
+      .finally(beforeLargeLoad);
     // A later one may have other columns than these.
     if (!snapshot || snapshot.seq > dataset.seq) return undefined;
 

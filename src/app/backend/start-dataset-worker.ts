@@ -1,6 +1,7 @@
 import { wrap } from 'comlink';
 import type { WorkerDataset } from '../../client/datasets/worker-dataset.ts';
 import type { RunningWorker } from '../../client/host.ts';
+import { takeWorker } from './spare-worker.ts';
 
 /** Longer than the slowest honest piece of work on the largest dataset. */
 const SILENCE_LIMIT_MS = 60_000;
@@ -8,7 +9,7 @@ const PROBE_MS = 15_000;
 
 /** A worker that runs out of memory or hangs raises no event, so it is also asked for signs of life. */
 export function startDatasetWorker(onCrash: () => void): RunningWorker {
-  const worker = new Worker(new URL('./dataset.worker.ts', import.meta.url), { type: 'module' });
+  const worker = takeWorker();
   const dataset = wrap<WorkerDataset>(worker);
   let unanswered = 0;
 

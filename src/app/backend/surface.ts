@@ -5,3 +5,6 @@ export const visit = link ? { token: link[2] ?? '', isEmbed: link[1] === 'embed'
 
 /** Whether this page is a wall screen rather than the app. */
 export const isWall = /^\/wall\/?$/.test(location.pathname);
+
+/** Whether this visit begins on a board or a dataset. */
+export const showsRows = /^\/(boards|datasets)\//.test(location.pathname);

@@ -38,7 +38,8 @@ async function preload(id: string): Promise<void> {
 
 /** Resolves as soon as it is known that the board has no published results. */
 async function untilPublishedIsPainted(id: string, signal: AbortSignal): Promise<void> {
-  for (let isDrawn = false; !isDrawn && !signal.aborted;) {
+  // A hidden tab paints nothing.
+  for (let isDrawn = false; !isDrawn && !signal.aborted && !document.hidden;) {
     const { status, boards } = client.publishedBoard(id).peek();
     if (status === 'gone' || (boards && !boards[id])) return;
     isDrawn = boards !== undefined && document.querySelector('[data-widget]') !== null;
