@@ -15,7 +15,6 @@ import type { SourceTable } from './lookup/source-table.ts';
 import { Scans } from './scans.ts';
 import { QueryError, Scope, type ColumnReader } from './scope.ts';
 import { putArrowRows } from './store/arrow-reader.ts';
-import { putJsonRows } from './store/json-rows.ts';
 import { RowStore } from './store/row-store.ts';
 import type { Vector } from './store/vector.ts';
 
@@ -138,9 +137,10 @@ export class ColumnSet implements ColumnReader {
     return slots;
   }
 
-  putJson(json: Uint8Array): number {
+  putMany(rows: Row[]): void {
     this.#dropComputed();
-    return putJsonRows(this.store, json);
+    this.store.put(rows);
+    this.store.reserveKeys();
   }
 
   putArrow(stream: Uint8Array): number {

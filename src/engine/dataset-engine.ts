@@ -4,7 +4,7 @@ import type { Column, ColumnId } from '../model/column.ts';
 import type { LookupPreview, LookupRequest, LookupState } from '../model/lookup.ts';
 import type { Query } from '../model/query.ts';
 import type { QueryProblem, Result, ResultOf } from '../model/result.ts';
-import type { Cells, RowChange, RowId } from '../model/row.ts';
+import type { Cells, Row, RowChange, RowId } from '../model/row.ts';
 import { LiveQuery, signatureOf, windowOf, type Answer } from './live-query.ts';
 import { Lookups } from './lookup/lookups.ts';
 import { Offer } from './lookup/offer.ts';
@@ -120,13 +120,13 @@ export class DatasetEngine {
     for (const follower of affected) follower.update('add', arriving);
   }
 
-  /** Puts a great many rows, given as the UTF-8 of `[[id, cells], …]`, and says how many. */
-  putJson(json: Uint8Array): number {
+  /** Puts so many rows that answering every query afresh costs less than keeping them up. */
+  putMany(rows: Row[]): void {
     this.#resetAll();
-    return this.#columnSet.putJson(json);
+    this.#columnSet.putMany(rows);
   }
 
-  /** The same for an Arrow IPC stream. */
+  /** The same for an Arrow IPC stream. Says how many rows it held. */
   putArrow(stream: Uint8Array): number {
     this.#resetAll();
     return this.#columnSet.putArrow(stream);

@@ -42,8 +42,7 @@ export function leasedTransport(open: () => SupabaseClient, lease: string): Tran
         : transport.call(name, args as never, signal);
     },
 
-    download: (name, args, onHead) =>
-      transport.download(LEASED_CALLS[name]!, { ...args, lease } as never, onHead),
+    download: (name, args) => transport.download(LEASED_CALLS[name]!, { ...args, lease } as never),
 
     select: async (view, slice) =>
       // A board's stream carries its activity too, of which nothing is ever published.

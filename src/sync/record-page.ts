@@ -1,4 +1,4 @@
-import type { IdSpan, RowId } from '../model/row.ts';
+import type { IdSpan, Row, RowId } from '../model/row.ts';
 import { Refusal, Unavailable } from './errors.ts';
 import { withRetries } from './retry.ts';
 import type { Transport } from './transport.ts';
@@ -59,54 +59,39 @@ function* inRequests(spans: IdSpan[]): Generator<IdSpan[]> {
   while (joined.length > 0) yield joined.splice(0, SPANS_PER_REQUEST);
 }
 
-/** The id to read on from: null after the last page, undefined if these bytes do not say. */
-function nextAfter(head: Uint8Array): RowId | null | undefined {
-  const text = new TextDecoder().decode(head.subarray(0, HEAD_BYTES));
-  const next = /"next"\s*:\s*(\d+|null)\s*,/.exec(text)?.[1];
-  return next === undefined ? undefined : (JSON.parse(next) as RowId | null);
+/**
+ * The id to read on from, or null after the last page. To wait until the worker has parsed the page
+ * would leave the database idle meanwhile, and make a load a quarter longer.
+ */
+function nextAfter(page: RecordPage): RowId | null {
+  const head = new TextDecoder().decode(page.subarray(0, HEAD_BYTES));
+  const next = /"next"\s*:\s*(\d+|null)\s*,/.exec(head)?.[1];
+  if (next === undefined) throw new Unavailable('The server is not answering properly.');
+  return JSON.parse(next) as RowId | null;
 }
 
-/** From the list of rows on. */
-export function rowsIn(page: RecordPage): Uint8Array {
-  return page.subarray(page.indexOf('['.charCodeAt(0)));
+export function rowsIn(page: RecordPage): Row[] {
+  return (JSON.parse(new TextDecoder().decode(page)) as { rows: Row[] }).rows;
 }
 
-interface PageRequest {
-  after: RowId;
-  page: Promise<RecordPage>;
-  /** What its first bytes say comes next. */
-  forecast: Promise<RowId | null | undefined>;
-}
-
-/** The database works on each page while the one before is on the wire. */
+/** The database works on each page while the one before is read. */
 async function* pagesOf(
   transport: Transport,
   wanted: WantedRecords,
   signal: AbortSignal,
 ): AsyncGenerator<RecordPage> {
-  function request(after: RowId | null | undefined): PageRequest | undefined {
-    if (after == null) return undefined;
-    let foretell: (next: RowId | null | undefined) => void;
-    const forecast: PageRequest['forecast'] = new Promise((resolve) => (foretell = resolve));
-    const onHead = (head: Uint8Array): void => foretell(nextAfter(head));
-    const page = withRetries(
-      () => transport.download('read_records', { ...wanted, after }, onHead),
-      {
-        signal,
-      },
-    );
+  function request(after: RowId): Promise<RecordPage> {
+    const args = { ...wanted, after };
+    const page = withRetries(() => transport.download('read_records', args), { signal });
     // A failure is raised where the page is awaited, if it ever is.
-    void page.catch(() => {}).then(() => foretell(undefined));
-    return { after, page, forecast };
+    page.catch(() => {});
+    return page;
   }
 
-  for (let current = request(0); current;) {
-    const early = request(await current.forecast);
-    const page = await current.page;
+  for (let coming: Promise<RecordPage> | undefined = request(0); coming;) {
+    const page = await coming;
     const next = nextAfter(page);
-    if (next === undefined) throw new Unavailable('The server is not answering properly.');
-    // A page that had to be fetched again may end elsewhere.
-    current = early?.after === next ? early : request(next);
+    coming = next === null ? undefined : request(next);
     yield page;
   }
 }

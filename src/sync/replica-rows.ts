@@ -1,6 +1,6 @@
 import type { Column } from '../model/column.ts';
 import type { Dataset, DatasetChange } from '../model/dataset.ts';
-import type { IdSpan, RowId } from '../model/row.ts';
+import type { IdSpan, Row, RowId } from '../model/row.ts';
 import type { RowEdit } from './edit.ts';
 import { rowsIn, type RecordPage } from './record-page.ts';
 import { RowOverlay, type RowStore } from './row-overlay.ts';
@@ -9,8 +9,8 @@ import type { SnapshotPart } from './snapshot-parts.ts';
 export interface ColumnStore extends RowStore {
   readonly rowCount: number;
   setColumns(columns: Column[]): void;
-  /** Puts rows that are given as the UTF-8 of a JSON list, and returns how many. */
-  putJson(json: Uint8Array): number;
+  putMany(rows: Row[]): void;
+  /** Returns how many rows it held. */
   putArrow(stream: Uint8Array): number;
 }
 
@@ -52,7 +52,9 @@ export class ReplicaRows<Store extends ColumnStore> {
   /** Returns how many rows the page held. */
   addPage(page: RecordPage): number {
     if (!this.#seeded) throw new Error('A page arrived for a seed that has not begun.');
-    return this.#seeded.store.putJson(rowsIn(page));
+    const rows = rowsIn(page);
+    this.#seeded.store.putMany(rows);
+    return rows.length;
   }
 
   /** The same for a snapshot's part. */
@@ -77,7 +79,7 @@ export class ReplicaRows<Store extends ColumnStore> {
 
     this.#withoutEdits(() => {
       for (const part of this.#staged.splice(0)) {
-        if (part instanceof Uint8Array) version.store.putJson(rowsIn(part));
+        if (part instanceof Uint8Array) version.store.putMany(rowsIn(part));
         else applyChange(version, part);
       }
       if (!edits) return;

@@ -45,13 +45,6 @@ async function answerOf<Answer>(
   return unwrap(response);
 }
 
-async function firstChunkOf(response: Response): Promise<Uint8Array> {
-  const reader = response.clone().body?.getReader();
-  const chunk = await reader?.read();
-  reader?.cancel().catch(() => {});
-  return chunk?.value ?? new Uint8Array(0);
-}
-
 /** For each download, which is known by its signal, what takes its answer. */
 const downloads = new WeakMap<AbortSignal, (response: Response) => Promise<void>>();
 
@@ -74,7 +67,7 @@ export function supabaseTransport(supabase: SupabaseClient): Transport {
     call: (name, args, signal) =>
       answerOf((timely) => supabase.rpc<string, object>(name, args).abortSignal(timely), signal),
 
-    async download(name, args, onHead) {
+    async download(name, args) {
       const patience = new AbortController();
       const giveUpIn = (ms: number): ReturnType<typeof setTimeout> =>
         setTimeout(() => patience.abort(), ms);
@@ -84,7 +77,6 @@ export function supabaseTransport(supabase: SupabaseClient): Transport {
       downloads.set(patience.signal, async (response) => {
         clearTimeout(deadline);
         deadline = giveUpIn(LARGE_BODY_TIMEOUT_MS);
-        void firstChunkOf(response).then(onHead, () => {});
         bytes = await response.arrayBuffer();
       });
       const outcome = await supabase.rpc<string, object>(name, args).abortSignal(patience.signal);

@@ -17,11 +17,10 @@ export interface Transport {
     args: Exact<Args, ArgsOf<Name>>,
     signal?: AbortSignal,
   ): Promise<AnswerOf<Name>>;
-  /** The same, for an answer that is too large to parse here. `onHead` gets its first bytes early. */
+  /** The same, for an answer that is too large to parse here. */
   download<Name extends FunctionName>(
     name: Name,
     args: ArgsOf<Name>,
-    onHead?: (head: Uint8Array) => void,
   ): Promise<Uint8Array<ArrayBuffer>>;
   /** In the order of their ids. */
   select<View extends ViewName>(view: View, slice: Slice<View>): Promise<RowOf<View>[]>;

@@ -70,6 +70,20 @@ test.each([
   expect(JSON.stringify(rowsOf(copyOf(store))) === JSON.stringify(rowsOf(store))).toBe(true);
 });
 
+test('room made for a column that began like a key loses none of its texts', () => {
+  const textOf = (row) => (row < 66_000 ? `${row}` : `${row % 2000}`.padEnd(row % 40, 'x'));
+  const store = storeOf(
+    Array.from({ length: 70_000 }, (_, row) => [row + 1, { text: textOf(row) }]),
+  );
+  const copy = storeOf([]);
+  copy.reserve(70_000);
+  for (const part of arrowParts(store)) putArrowRows(copy, part);
+
+  expect(JSON.stringify(rowsOf(copy)) === JSON.stringify(rowsOf(store))).toBe(true);
+  const [texts, copied] = [store, copy].map(({ vectors }) => vectors.get('text')!.dictionary!);
+  expect([copied.size, copied.find('65999')]).toEqual([texts.size, texts.find('65999')]);
+});
+
 test('a reader ignores columns that it lacks, and leaves blank those that the part lacks', () => {
   const store = storeOf([[7, { text: 'a', number: 1 }]], COLUMNS.slice(0, 2));
   expect(rowsOf(copyOf(store, COLUMNS.slice(1)))).toEqual([[7, { number: 1 }]]);

@@ -238,7 +238,7 @@ test('a rollup by looked-up cells follows its source, its columns and a load', (
     () => products.apply({ put: [product(1, 'Kind 1', 7.25)] }),
     () => products.apply({ put: [product(2, 'Kind 0', 3), product(6, 'Kind 9', 1)], remove: [3] }),
     () => orders.setColumns([...columns, total('[units] + [price]')]),
-    () => orders.putJson(Buffer.from(JSON.stringify(ordersFrom(1001)))),
+    () => orders.putMany(ordersFrom(1001)),
     () => products.setColumns([...products.columns, column('note', 'text')]),
   ];
   for (const [turn, change] of changes.entries()) {

@@ -34,10 +34,10 @@ export function openTab(transport: Transport, kept = new Map<string, Edit>(), no
   const client = new Client({
     transport: {
       ...transport,
-      download(name, args, onHead) {
+      download(name, args) {
         if (args.after === 0 && !args.spans)
           seeds.set(args.dataset, (seeds.get(args.dataset) ?? 0) + 1);
-        return transport.download(name, args, onHead);
+        return transport.download(name, args);
       },
     },
     now,

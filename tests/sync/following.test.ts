@@ -42,8 +42,8 @@ async function watching(dataset: string, tab = tabOn()) {
 /** Ben's transport, with something that happens around each of its calls. */
 function intercepted(around: (name: string, args, send: () => Promise<unknown>) => unknown) {
   const real = supabaseTransport(ben);
-  const through = (method: string) => async (name, args, onHead) =>
-    around(name, args, () => real[method](name, args, onHead));
+  const through = (method: string) => async (name, args) =>
+    around(name, args, () => real[method](name, args));
   return { ...real, call: through('call'), download: through('download') };
 }
 

@@ -32,9 +32,9 @@ function follow(dataset: string, beforePage = async (_args) => {}) {
   const shown: string[] = [];
   const tab = openTab({
     ...real,
-    async download(name, args, onHead) {
+    async download(name, args) {
       await beforePage(args);
-      const page = await real.download(name, args, onHead);
+      const page = await real.download(name, args);
       fetched.push(...JSON.parse(new TextDecoder().decode(page)).rows.map(([, { c1 }]) => c1));
       return page;
     },
