@@ -20,10 +20,12 @@ begin
   end if;
 end $$;
 
--- What each of `rows` does to its record; one without an "id" adds a record.
+-- What each of `rows` does to its record; one without an "id" adds a record. In plain SQL,
+-- PostgreSQL 15 would plan it again for each edit.
 create function private.plan_writes(dataset private.datasets, rows jsonb, by_hand boolean, writer text default null)
-returns private.record_write[] language sql stable set search_path = '' as $$
-  select array(
+returns private.record_write[] language plpgsql stable set search_path = '' as $$
+begin
+  return array(
     select (
       coalesce(
         given_id, dataset.last_record_id + count(*) filter (where given_id is null) over (order by place)
@@ -48,7 +50,7 @@ returns private.record_write[] language sql stable set search_path = '' as $$
     cross join lateral jsonb_strip_nulls(coalesce(stored, '{}') || patch) as merged
     order by place
   );
-$$;
+end $$;
 
 -- Takes records out of the present generation, and returns the ids of those that were in it.
 create function private.retire_records(dataset private.datasets, ids bigint[])
