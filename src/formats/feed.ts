@@ -5,6 +5,7 @@ import { FormatError, quote } from './errors.ts';
 import { assertInPart, confinementOf, partColumnToAdd, type FeedScope } from './feed-part.ts';
 import { checkKey } from './keys.ts';
 import { matchColumns } from './match.ts';
+import { nameKey } from './names.ts';
 import { withColumn, type ReadOptions } from './options.ts';
 import { assertOptionsApply, assertSettled, readTable } from './read.ts';
 import type { NamedFile, Table } from './types.ts';
@@ -88,14 +89,22 @@ export async function readFeedFile(
   };
 }
 
-/** A script does not hear that someone has renamed or deleted a column, and goes on sending it. */
+/**
+ * A script does not hear that someone has renamed or deleted a column, and goes on sending it. An
+ * export that is sent back has the computed ones too.
+ */
 async function withPresentColumns(
   table: Table,
-  { columns, former_names }: FeedTarget,
+  { columns, former_names, computed_names = [] }: FeedTarget,
 ): Promise<Pick<FeedFile, 'table' | 'omissions'>> {
   const { same, deleted } = matchColumns(table.columns, columns, former_names);
+  const computed = table.columns.filter(
+    (column) =>
+      computed_names.some((name) => nameKey(name) === nameKey(column.name)) &&
+      !same.some(({ file }) => file === column),
+  );
   // With nothing left of what it sends, the dataset is being started afresh.
-  const omitted = same.length > 0 ? deleted : [];
+  const omitted = same.length > 0 ? [...new Set([...deleted, ...computed])] : [];
   const changes = [
     ...same
       .filter(({ file, dataset }) => file.name !== dataset.name)
@@ -105,9 +114,10 @@ async function withPresentColumns(
   return {
     table:
       changes.length > 0 ? await table.reread(changes.reduce(withColumn, table.options)) : table,
-    omissions: omitted.map(
-      ({ name }) =>
-        `${quote(name)} was deleted from the dataset, so it is left out. Add it there to take it again.`,
+    omissions: omitted.map((column) =>
+      computed.includes(column)
+        ? `${quote(column.name)} is worked out by the dataset, so it is left out.`
+        : `${quote(column.name)} was deleted from the dataset, so it is left out. Add it there to take it again.`,
     ),
   };
 }
@@ -156,8 +166,11 @@ async function assertFitting(table: Table, blanked: string[]): Promise<void> {
     const known = table.options.known?.map(({ name }) => ({ name, type: 'text' as const }));
     const asText = await table.reread({ ...table.options, known });
     const suspects = rowsOnLine(table, line);
-    const row = suspects.find((it) => asText.rows(it, it + 1)[0]?.[position] === value);
-    throw new FormatError({ ...error.fault, row: (row ?? suspects[0] ?? 0) + 1 });
+    const found = suspects.find((it) => asText.rows(it, it + 1)[0]?.[position] === value);
+    const row = (found ?? suspects[0] ?? 0) + 1;
+    const isTelling = found !== undefined && suspects.length > 1;
+    const problem = error.fault.problem + (isTelling ? ` It is in row ${row}.` : '');
+    throw new FormatError({ ...error.fault, problem, row });
   }
 }
 

@@ -13,6 +13,8 @@ export interface FeedTarget {
   name: string;
   /** The stored ones. */
   columns: Column[];
+  /** Of formulas and lookups. An older server does not say. */
+  computed_names?: string[];
   former_names: FormerName[];
   key_columns: ColumnId[];
   part_column: ColumnId | null;

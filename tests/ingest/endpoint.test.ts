@@ -152,6 +152,24 @@ describe('rows', () => {
     },
   );
 
+  test.each(['merge', 'mirror'])('a %s leaves out the formula of an export', async (mode) => {
+    const feed = await stock();
+    const changes = [{ name: 'Twice', type: 'number', formula: '[c2] * 2' }];
+    await call(team.owner, 'change_columns', { dataset: feed.dataset, changes });
+    const { body } = await feed.post({ Item: 'ink', Count: 9, Twice: 4 }, `mode=${mode}`);
+    expect(body).toMatchObject({
+      changed: 1,
+      notices: ['"Twice" is worked out by the dataset, so it is left out.'],
+    });
+    expect((await feed.rows()).at(-1).slice(0, 2)).toEqual(['ink', 9]);
+  });
+
+  test('a misfit among rows that share a line is placed by its row', async () => {
+    const feed = await stock();
+    const rows = [1, 2, 'bad'].map((Count, index) => ({ Item: `item ${index}`, Count }));
+    expect((await feed.post(rows)).body.message).toContain('is not a number. It is in row 3.');
+  });
+
   test('no rows says that the feed is alive, and empties a dataset only when that is meant', async () => {
     const feed = await stock();
     const before = (await feed.described()).updated_at;

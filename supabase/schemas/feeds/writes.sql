@@ -11,6 +11,7 @@ returns jsonb language sql stable set search_path = '' as $$
   select jsonb_build_object(
     'name', dataset.name,
     'columns', jsonb_path_query_array(dataset.columns, '$[*] ? (!exists(@.formula) && !exists(@.lookup))'),
+    'computed_names', array(select name from private.column_list(dataset.columns) where is_computed order by place),
     'former_names', dataset.former_names,
     'key_columns', dataset.key_columns,
     'part_column', dataset.part_column,
