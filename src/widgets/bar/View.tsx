@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
+import { ComposedChart, XAxis, YAxis } from 'recharts';
+import { Area } from '../chart/Area.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from '../chart/axis-props.tsx';
 import { Grid, GuideLines } from '../chart/Guides.tsx';
 import { paced } from '../chart/paced.tsx';

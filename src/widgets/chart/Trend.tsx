@@ -1,5 +1,5 @@
 import { useId, useMemo, type ReactNode } from 'react';
-import { Area, ComposedChart, XAxis, YAxis } from 'recharts';
+import { ComposedChart, XAxis, YAxis } from 'recharts';
 import type { TimeUnit } from '../../model/calendar.ts';
 import type { ViewProps } from '../contract.ts';
 import { hasNothingToShow, summaryOf } from '../results/groups.ts';
@@ -8,6 +8,7 @@ import { buildPlot, isEmptyPlot, type Plot, type Point, sumOf } from '../results
 import type { Box } from '../parts/Measured.tsx';
 import { NoRows } from '../parts/NoRows.tsx';
 import { withWholeStacks } from '../results/panels.ts';
+import { Area } from './Area.tsx';
 import { bottomAxis, leftAxis, thinOut, valueScale } from './axis-props.tsx';
 import { ChosenLine, Grid, GuideLines } from './Guides.tsx';
 import { headroom, Pins } from './Pins.tsx';
