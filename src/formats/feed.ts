@@ -8,7 +8,7 @@ import { matchColumns } from './match.ts';
 import { nameKey } from './names.ts';
 import { withColumn, type ReadOptions } from './options.ts';
 import { assertOptionsApply, assertSettled, readTable } from './read.ts';
-import type { NamedFile, Table } from './types.ts';
+import type { NamedFile, OnProgress, Table } from './types.ts';
 
 export interface FeedOptions extends FeedScope {
   mode: FeedMode;
@@ -37,9 +37,10 @@ export async function readFeedFile(
   bytes: Uint8Array | NamedFile[],
   target: FeedTarget,
   { mode, allowNewColumns, keyNames, read, blanked = [], ...scope }: FeedOptions,
+  onProgress?: OnProgress,
 ): Promise<FeedFile> {
   const known = target.columns.map(({ name, type }) => ({ name, type }));
-  const asSent = await readTable(bytes, { timeZone: target.time_zone, ...read, known });
+  const asSent = await readTable(bytes, { timeZone: target.time_zone, ...read, known }, onProgress);
   const { table: current, omissions } = await withPresentColumns(asSent, target);
   const table = await withRoomForTimes(await withScriptNumbers(current));
   assertOptionsApply(table);

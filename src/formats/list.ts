@@ -59,6 +59,11 @@ export const FORMATS: Record<FormatId, Format> = {
   },
 };
 
+export function formatOf(bytes: Uint8Array, { format }: ReadOptions): Format {
+  if (format) return FORMATS[format];
+  return Object.values(FORMATS).find(({ claims }) => claims?.(bytes)) ?? FORMATS.csv;
+}
+
 /** `CSV, TSV, XLSX, JSON or NDJSON`. */
 export const FORMAT_NAMES = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
   Object.values(FORMATS).map(({ label }) => label),

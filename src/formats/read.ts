@@ -3,7 +3,7 @@ import { formatCount } from '../model/format.ts';
 import { encode } from './bytes.ts';
 import { checkFileSize, emptyFile, FormatError, quote } from './errors.ts';
 import type { ParsedFile } from './grid.ts';
-import { FORMATS } from './list.ts';
+import { formatOf } from './list.ts';
 import { nameKey, uniqueNames } from './names.ts';
 import { FILE_COLUMN, readOptionsSchema, type ReadOptions } from './options.ts';
 import { NO_PERIODS } from './reshape/unpivot.ts';
@@ -34,10 +34,9 @@ async function parse(
 ): Promise<ParsedFile> {
   checkFileSize(bytes.length);
   refuseForeignFile(bytes);
-  const format = options.format
-    ? FORMATS[options.format]
-    : (Object.values(FORMATS).find(({ claims }) => claims?.(bytes)) ?? FORMATS.csv);
-  const parsed = await (await format.loadReader()).read(bytes, options, onProgress);
+  const parsed = await (
+    await formatOf(bytes, options).loadReader()
+  ).read(bytes, options, onProgress);
   if (!parsed.names && !parsed.grid.row(0)) throw emptyFile();
   return parsed;
 }
@@ -100,10 +99,10 @@ async function open(
   const fileNames = uniqueNames(files.map(({ name }) => stemOf(name) || 'File'));
   const sheets: Sheet[] = [];
   let done = 0;
-  const report = (fraction: number): void => onProgress?.((done = Math.max(done, fraction)));
+  const report = (fraction: number): unknown => onProgress?.((done = Math.max(done, fraction)));
 
   for (const [at, { bytes, name: fileName }] of files.entries()) {
-    const reportShare = (share: number): void => report((at + share) / files.length);
+    const reportShare = (share: number): unknown => report((at + share) / files.length);
     const parseWith = async (asked: ReadOptions): Promise<ParsedFile> => {
       const key = parseKey(at, asked);
       const last = earlier?.parses.get(key);
@@ -121,7 +120,7 @@ async function open(
         if (isStack) name = parts.filter(Boolean).join(': ') || fileNames[at];
         const start = Math.max(done * files.length - at, 0);
         sheets.push(
-          readSheet({ parsed, name, fileName }, options, (it) =>
+          await readSheet({ parsed, name, fileName }, options, (it) =>
             reportShare(start + it * (1 - start)),
           ),
         );

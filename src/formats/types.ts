@@ -9,8 +9,8 @@ import type {
   Separator,
 } from './options.ts';
 
-/** Called with the fraction done, from 0 to 1. */
-export type OnProgress = (fraction: number) => void;
+/** Called with the fraction done, from 0 to 1. The pass over a sheet's rows waits for what it returns. */
+export type OnProgress = (fraction: number) => unknown;
 
 export interface Example {
   line: number;

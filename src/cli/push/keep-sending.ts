@@ -31,7 +31,7 @@ export async function keepSending(
       await delivery.client.sayAlive(delivery.part?.value);
       return 'Unchanged.';
     }
-    const summary = await sendFile(bytes, delivery);
+    const summary = await sendFile([{ name: '', bytes }], delivery);
     sentHash = hash;
     return summary;
   }

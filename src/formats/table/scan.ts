@@ -48,13 +48,13 @@ export function bodyOf(grid: Grid, start: number | number[], onProgress?: OnProg
   }
   for (let index = start, row; (row = grid.row(index)); index++) {
     addRow(body, grid, index, row);
-    report(grid, index, onProgress);
+    if (index % ROWS_PER_REPORT === 0) onProgress?.(progressAt(grid, index));
   }
   return body;
 }
 
-function report(grid: Grid, index: number, onProgress?: OnProgress): void {
-  if (index % ROWS_PER_REPORT === 0) onProgress?.((index / grid.lines.length) * grid.progress);
+function progressAt(grid: Grid, index: number): number {
+  return (index / grid.lines.length) * grid.progress;
 }
 
 function repeatTest(header: RawRow | undefined): (row: RawRow) => boolean {
@@ -67,12 +67,12 @@ function repeatTest(header: RawRow | undefined): (row: RawRow) => boolean {
 }
 
 /** The one pass over a clean file. One that has totals in it takes more. */
-export function scanGrid(
+export async function scanGrid(
   { grid, names, declared, table }: ParsedFile,
   header: Header,
   { keepTotals, keepFootnotes, numberStyle }: ScanOptions,
   onProgress?: OnProgress,
-): Scan {
+): Promise<Scan> {
   const none: Totals = { rows: [], doubtful: [], heads: [] };
   // A program wrote these, with nothing in them but data.
   if (names ?? declared) {
@@ -104,7 +104,7 @@ export function scanGrid(
     else waiting.push({ index, row });
     const oldest = waiting.length > FOOTER_ROWS && waiting.shift();
     if (oldest) addRow(body, grid, oldest.index, oldest.row);
-    report(grid, index, onProgress);
+    if (index % ROWS_PER_REPORT === 0) await onProgress?.(progressAt(grid, index));
   }
 
   const last = waiting.map(({ index }) => index);

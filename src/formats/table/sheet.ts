@@ -35,17 +35,17 @@ export interface Sheet extends NamedSheet {
 /** Each parsed file's last scan, which holds until the header or what is left out changes. */
 const scans = new WeakMap<ParsedFile, { key: string; scan: Scan }>();
 
-function scanOnce(
+async function scanOnce(
   parsed: ParsedFile,
   header: Header,
   { keepTotals = false, keepFootnotes = false, numberStyle }: ScanOptions,
   onProgress?: OnProgress,
-): Scan {
+): Promise<Scan> {
   const options = { keepTotals, keepFootnotes, numberStyle };
   const key = JSON.stringify([header, options]);
   const last = scans.get(parsed);
   if (last?.key === key) return last.scan;
-  const scan = scanGrid(parsed, header, options, onProgress);
+  const scan = await scanGrid(parsed, header, options, onProgress);
   scans.set(parsed, { key, scan });
   return scan;
 }
@@ -59,7 +59,11 @@ function headingsOf({ grid, names }: ParsedFile, header: Header): string[] {
   return headings.slice(0, LIMITS.columns);
 }
 
-export function readSheet(named: NamedSheet, options: ReadOptions, onProgress?: OnProgress): Sheet {
+export async function readSheet(
+  named: NamedSheet,
+  options: ReadOptions,
+  onProgress?: OnProgress,
+): Promise<Sheet> {
   const { name } = named;
   const parsed = corrected(
     named.parsed,
@@ -70,7 +74,7 @@ export function readSheet(named: NamedSheet, options: ReadOptions, onProgress?: 
     ? { bodyStart: 0 }
     : findHeader(parsed, parsed.declared ? { headerRow: 1, ...options } : options);
   const headings = headingsOf(parsed, header);
-  const scan = scanOnce(parsed, header, options, onProgress);
+  const scan = await scanOnce(parsed, header, options, onProgress);
 
   const choices = options.rows?.filter((it) => it.sheet === undefined || it.sheet === name) ?? [];
   const { chosen, rows, notices } = chooseRows(parsed, header, scan.rows, choices);

@@ -72,11 +72,13 @@ export class ImportHost {
   /** Several files are stacked. Between calls they may differ only in how many are given. */
   async read(files: File[], options: ReadOptions, onProgress?: OnProgress): Promise<ReadOutcome> {
     const before = files.length === this.#fileCount ? this.#table : undefined;
+    // Not to wait for the page to have heard.
+    const report = (fraction: number): void => void onProgress?.(fraction);
     try {
       checkFileSize(files.reduce((sum, { size }) => sum + size, 0));
       this.#table = before
-        ? await before.reread(options, onProgress)
-        : await readTable(await Promise.all(files.map(loaded)), options, onProgress);
+        ? await before.reread(options, report)
+        : await readTable(await Promise.all(files.map(loaded)), options, report);
       this.#fileCount = files.length;
     } catch (error) {
       if (error instanceof FormatError) return { fault: error.fault };
