@@ -11,6 +11,7 @@ import type {
   BatchAnswer,
   BeginAnswer,
   FinishAnswer,
+  FirstImport,
   Import,
   ImportCounts,
   RestorePreview,
@@ -78,6 +79,7 @@ type JsonAnswers = ByFunction<{
   read_board_results: ResultsPage;
   read_changes: ChangePage<Change>;
   read_file_link: LinkedFile | null;
+  read_first_import: FirstImport | null;
   read_invitation: InvitationSummary;
   read_members_without_factor: string[];
   read_next_messages: OutgoingMessage[];

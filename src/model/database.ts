@@ -805,6 +805,10 @@ export interface Database {
         Args: { token: string };
         Returns: unknown;
       };
+      read_first_import: {
+        Args: { dataset: string };
+        Returns: unknown;
+      };
       read_invitation: {
         Args: { token: string };
         Returns: unknown;
@@ -848,7 +852,13 @@ export interface Database {
         Returns: unknown;
       };
       read_records: {
-        Args: { dataset: string; after?: number; since?: number | null; spans?: Json | null };
+        Args: {
+          dataset: string;
+          after?: number;
+          since?: number | null;
+          spans?: Json | null;
+          staged?: boolean;
+        };
         Returns: unknown;
       };
       read_row_changes: {

@@ -46,6 +46,13 @@ export interface Import extends RowCounts {
   ended_at: string | null;
 }
 
+/** A new dataset's import. The description counts the rows that it has written so far. */
+export interface FirstImport {
+  id: string;
+  status: 'running' | 'committed';
+  dataset: Dataset;
+}
+
 /** What a preview rested on. The database refuses an import that would do more than it showed. */
 export interface Shown extends Pick<
   Dataset,

@@ -4,13 +4,17 @@ import type { IdSpan } from '../model/row.ts';
 import type { Position } from '../model/stream.ts';
 import type { RowEdit } from './edit.ts';
 import { Unavailable } from './errors.ts';
+import { FIRST_CHANGE, FirstImportReader } from './first-import.ts';
 import type { EditWatcher, Outbox } from './outbox.ts';
 import { recordPages, type RecordPage } from './record-page.ts';
+import { Sleeper } from './retry.ts';
 import { snapshotParts, type SnapshotPart } from './snapshot-parts.ts';
 import type { Replica } from './stream-follower.ts';
 import type { Transport } from './transport.ts';
 
 const LARGE_LOAD_ROWS = 10_000;
+/** A draft whose import has stopped is soon deleted, unless another begins. */
+const DRAFT_CHECK_MS = 1000;
 
 /** A `ReplicaRows`, here or in a worker. Calls take effect in the order they are made. */
 export interface RemoteRows {
@@ -52,18 +56,15 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   }
 
   async seed(signal: AbortSignal): Promise<number> {
-    const { transport, dataset: id, onProgress } = this.#options;
-    const [dataset] = await transport.select('datasets', { id });
-    if (!dataset) throw new Unavailable('The dataset has no data yet.');
+    const { transport, dataset: id } = this.#options;
     this.#missing = [];
-    onProgress({ loaded: 0, total: dataset.row_count });
-    if (dataset.row_count < LARGE_LOAD_ROWS) return this.#seedFromRecords(dataset, signal);
-
-    const seq = await this.#seedFromSnapshot(dataset, signal).catch((error: unknown) => {
-      // A snapshot may be dropped or unreadable, and the records are always there.
-      if (error instanceof Unavailable || signal.aborted) throw error;
-    });
-    return seq ?? this.#seedFromRecords(dataset, signal);
+    for (;;) {
+      const [dataset] = await transport.select('datasets', { id });
+      if (dataset) return this.#seedListed(dataset, signal);
+      if (await this.#seedFromFirstImport(signal)) return FIRST_CHANGE;
+      await new Sleeper().sleep(DRAFT_CHECK_MS);
+      signal.throwIfAborted();
+    }
   }
 
   async refill({ seq }: Position, signal: AbortSignal): Promise<void> {
@@ -102,6 +103,32 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     this.#options.onEdited();
   }
 
+  async #seedListed(dataset: RowOf<'datasets'>, signal: AbortSignal): Promise<number> {
+    this.#options.onProgress({ loaded: 0, total: dataset.row_count });
+    if (dataset.row_count < LARGE_LOAD_ROWS) return this.#seedFromRecords(dataset, signal);
+
+    const seq = await this.#seedFromSnapshot(dataset, signal).catch((error: unknown) => {
+      // A snapshot may be dropped or unreadable, and the records are always there.
+      if (error instanceof Unavailable || signal.aborted) throw error;
+    });
+    return seq ?? this.#seedFromRecords(dataset, signal);
+  }
+
+  /** Loads a draft as its rows are written, and says whether that made a copy. */
+  async #seedFromFirstImport(signal: AbortSignal): Promise<boolean> {
+    const { transport, dataset, copy } = this.#options;
+    const first = await transport.call('read_first_import', { dataset });
+    if (!first) return false;
+    const reader = new FirstImportReader(transport, first);
+    const total = (): number => reader.dataset?.row_count ?? 0;
+    await this.#fill(first.dataset, total, reader.pages(signal), (it) => copy.addPage(it));
+    if (!reader.dataset) return false;
+    await copy.applyChanges([
+      { seq: FIRST_CHANGE, actor: null, mutation: null, dataset: reader.dataset },
+    ]);
+    return true;
+  }
+
   /** Undefined if there is none to start from. */
   async #seedFromSnapshot(
     dataset: RowOf<'datasets'>,
@@ -115,8 +142,11 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     if (!snapshot || snapshot.seq > dataset.seq) return undefined;
 
     const parts = snapshotParts(transport, dataset.id, snapshot, signal);
-    const loaded = await this.#fill(dataset, snapshot.rows, parts, (it) =>
-      copy.addSnapshotPart(it),
+    const loaded = await this.#fill(
+      dataset,
+      () => snapshot.rows,
+      parts,
+      (it) => copy.addSnapshotPart(it),
     );
     return loaded === snapshot.rows ? snapshot.seq : undefined;
   }
@@ -124,14 +154,19 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
   async #seedFromRecords(dataset: RowOf<'datasets'>, signal: AbortSignal): Promise<number> {
     const { transport, copy } = this.#options;
     const pages = recordPages(transport, { dataset: dataset.id, since: dataset.seq }, signal);
-    await this.#fill(dataset, dataset.row_count, pages, (it) => copy.addPage(it));
+    await this.#fill(
+      dataset,
+      () => dataset.row_count,
+      pages,
+      (it) => copy.addPage(it),
+    );
     return dataset.seq;
   }
 
   /** Returns how many rows there were. The copy has the next piece before it is done with the last. */
   async #fill<Piece>(
     dataset: Dataset,
-    total: number,
+    total: () => number,
     pieces: AsyncIterable<Piece>,
     add: (piece: Piece) => Promise<number> | number,
   ): Promise<number> {
@@ -142,7 +177,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
       adding = Promise.all([before, add(piece)]).then(([loaded, added]) => loaded + added);
       // A failure is raised where it is awaited, if it ever is.
       adding.catch(() => {});
-      onProgress({ loaded: await before, total });
+      onProgress({ loaded: await before, total: total() });
     }
     return adding;
   }

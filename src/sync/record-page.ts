@@ -17,12 +17,14 @@ export interface WantedRecords {
   since: number;
   /** In any order, and they may overlap. Without them, every record. */
   spans?: IdSpan[];
+  /** With those that a first import has yet to commit. */
+  staged?: boolean;
 }
 
 /** Has the database keep what a reader needs to finish, until the returned function is called. */
 export function holdRecords(
   transport: Transport,
-  reader: Omit<WantedRecords, 'spans'>,
+  reader: Pick<WantedRecords, 'dataset' | 'since'>,
 ): () => void {
   // If the hold is lost, the next read says so.
   const hold = (): void => void transport.call('hold_records', reader).catch(() => {});
@@ -33,13 +35,13 @@ export function holdRecords(
 /** The pages in order, however long they take. */
 export async function* recordPages(
   transport: Transport,
-  { spans, ...reader }: WantedRecords,
+  { spans, staged, ...reader }: WantedRecords,
   signal: AbortSignal,
 ): AsyncGenerator<RecordPage> {
   const release = holdRecords(transport, reader);
   try {
     for (const some of spans ? inRequests(spans) : [undefined]) {
-      yield* pagesOf(transport, { ...reader, spans: some }, signal);
+      yield* pagesOf(transport, { ...reader, spans: some, staged }, signal);
     }
   } catch (error) {
     const isHoldLost = error instanceof Refusal && error.status === 409;

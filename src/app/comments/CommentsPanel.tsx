@@ -1,7 +1,7 @@
 import { atom, useAtomValue } from 'jotai';
 import { atomFamily } from 'jotai-family';
 import { X } from 'lucide-react';
-import { useEffect, useEffectEvent, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { Board, BoardView } from '../../model/board.ts';
 import { formatNumber } from '../../model/format.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -10,6 +10,7 @@ import { IconButton } from '../../ui/IconButton.tsx';
 import { SidePanel } from '../../ui/SidePanel.tsx';
 import { Spinner } from '../../ui/Spinner.tsx';
 import { Stack } from '../../ui/Stack.tsx';
+import { usePageVisible } from '../../ui/use-page-visible.ts';
 import { useBoard } from '../boards/board-context.ts';
 import { atomOf } from '../state/atoms.ts';
 import { serverNow } from '../state/server-clock.ts';
@@ -36,11 +37,6 @@ interface CommentsPanelProps {
   onReturn: (view: BoardView, widget: string | null) => void;
 }
 
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
 export function CommentsPanel(props: CommentsPanelProps): ReactNode {
   const { board, discussion, sought, onReturn } = props;
   const { board: live, openPanel } = useBoard();
@@ -64,7 +60,7 @@ export function CommentsPanel(props: CommentsPanelProps): ReactNode {
   const [fresh, setFresh] = useState<ReadonlySet<string>>(new Set());
   if (unread.some(({ id }) => !fresh.has(id)))
     setFresh(new Set([...fresh, ...unread.map(({ id }) => id)]));
-  const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+  const isVisible = usePageVisible();
   const markRead = useEffectEvent(discussion.markRead);
   const newest = unread.at(-1)?.id;
   useEffect(() => {

@@ -14,6 +14,7 @@ import { BoardGallery } from '../boards/BoardGallery.tsx';
 import { Freshness } from '../feeds/Freshness.tsx';
 import { NewFeedDataset } from '../feeds/NewFeedDataset.tsx';
 import { DropCard } from '../imports/DropCard.tsx';
+import { useLoadAhead } from '../imports/use-load-ahead.ts';
 import { datasetListAtom } from './dataset-list.ts';
 import styles from './HomePage.module.css';
 
@@ -24,6 +25,7 @@ export function HomePage(): ReactNode {
   const boards = useAtomValue(boardsAtom);
   const deletedBoards = useAtomValue(deletedBoardsAtom);
   const isEmpty = datasets.length + boards.size + deletedBoards.size === 0;
+  useLoadAhead();
 
   return (
     <Stack gap={5} className={styles.home}>

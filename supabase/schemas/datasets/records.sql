@@ -145,13 +145,15 @@ grant execute on function private.readable_generation to authenticated;
 --   - `since` is the reader's place in the stream. The records then stay as they were before the
 --     first large import after it; see private.holds.
 --   - `spans` are the only ids wanted, as [[first, last], …] in rising order.
+--   - `staged` takes in what a first import has not yet committed; see public.read_first_import.
 create function public.read_records(
-  dataset uuid, after bigint default 0, since bigint default null, spans jsonb default null
+  dataset uuid, after bigint default 0, since bigint default null, spans jsonb default null,
+  staged boolean default false
 ) returns json language plpgsql stable set search_path = ''
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   present integer := private.readable_generation(dataset);
-  wanted integer := coalesce(private.held_generation(dataset, since), present);
+  wanted integer := coalesce(private.held_generation(dataset, since), greatest(present, staged::integer));
   parts text[] := '{}';
   part text;
   bytes integer := 0;

@@ -203,6 +203,7 @@ export function functionsIn(world: World): Record<string, [string[], object]> {
     read_changes: [MEMBERS, { stream: dataset, after: 0 }],
     read_clock: [['unpassed', ...SIGNED_IN], {}],
     read_file_link: [RUNNER, { token: world.fileLink.token }],
+    read_first_import: [MEMBERS, { dataset }],
     read_invitation: [EVERYONE, { token: world.invitation.token }],
     read_leased_changes: [RUNNER, { lease, stream: dataset }],
     read_leased_records: [RUNNER, { lease, dataset }],

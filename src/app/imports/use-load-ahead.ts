@@ -1,0 +1,39 @@
+import { atom, useAtomValue } from 'jotai';
+import { useEffect } from 'react';
+import { liveDataset } from '../../client/datasets/live-dataset.ts';
+import { usePageVisible } from '../../ui/use-page-visible.ts';
+import { preloadView } from '../../widgets/views.ts';
+import { datasetsAtom } from '../datasets/dataset-atoms.ts';
+import { client } from '../state/client.ts';
+import { userIdAtom } from '../state/session.ts';
+import { importsAtom } from './import-atoms.ts';
+
+const USUAL_STARTER_KINDS = ['number', 'line', 'bar', 'donut', 'leaderboard', 'table'] as const;
+
+/** A phone or a tablet may be paying for each byte. */
+const computer = matchMedia('(pointer: fine)');
+
+/** A dataset that a colleague is making. One's own is cached as it is sent. */
+const arrivingAtom = atom(
+  (get) =>
+    [...get(importsAtom).values()].find(
+      ({ status, actor_id, dataset_id }) =>
+        status === 'running' && actor_id !== get(userIdAtom) && !get(datasetsAtom).has(dataset_id),
+    )?.dataset_id,
+);
+
+/**
+ * Loads a colleague's new dataset while it is being imported, so that its board opens at once. Each
+ * reader slows the import, so this is only for someone who has nothing else open.
+ */
+export function useLoadAhead(): void {
+  const dataset = useAtomValue(arrivingAtom);
+  const isVisible = usePageVisible();
+
+  useEffect(() => {
+    if (!dataset || !isVisible || !computer.matches) return undefined;
+    // The board says so, if it needs one that cannot be fetched.
+    Promise.all(USUAL_STARTER_KINDS.map(preloadView)).catch(() => {});
+    return liveDataset(client, dataset).state.subscribe(() => {});
+  }, [dataset, isVisible]);
+}
