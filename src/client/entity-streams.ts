@@ -78,6 +78,7 @@ export function followEntities<Views extends StreamViews>(
           stream,
           replica,
           edits: replica,
+          read: (after) => replica.read(after),
           onState: ({ status, topic }) => update({ ...(status !== 'gone' && live), status, topic }),
         });
       }

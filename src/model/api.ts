@@ -26,7 +26,7 @@ import type { CheckIn, PairedScreen, Screen } from './screen.ts';
 import type { Share, SharePage } from './share.ts';
 import type { StoredSnapshot } from './snapshot.ts';
 import type { Link, Pull, Source, SourcePreview } from './source.ts';
-import type { Change, ChangePage } from './stream.ts';
+import type { Change, ChangePage, EntityChange } from './stream.ts';
 import type {
   Invitation,
   InvitationSummary,
@@ -78,6 +78,7 @@ type JsonAnswers = ByFunction<{
   read_account: Permissions;
   read_board_results: ResultsPage;
   read_changes: ChangePage<Change>;
+  read_entities: ChangePage<EntityChange>;
   read_file_link: LinkedFile | null;
   read_first_import: FirstImport | null;
   read_invitation: InvitationSummary;

@@ -801,6 +801,10 @@ export interface Database {
         Args: Record<string, never>;
         Returns: number;
       };
+      read_entities: {
+        Args: { stream: string; views: Json };
+        Returns: unknown;
+      };
       read_file_link: {
         Args: { token: string };
         Returns: unknown;
@@ -815,6 +819,10 @@ export interface Database {
       };
       read_leased_changes: {
         Args: { lease: string; stream: string; after?: number | null };
+        Returns: unknown;
+      };
+      read_leased_entities: {
+        Args: { lease: string; stream: string; views: Json };
         Returns: unknown;
       };
       read_leased_records: {

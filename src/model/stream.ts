@@ -21,7 +21,7 @@ export interface Change {
 export interface ChangePage<C extends Change> extends Position {
   topic: string;
   changes: C[];
-  /** A stream that keeps no log answers with this instead: all that it holds, as one change. */
+  /** In place of them, all that the stream holds, as one change. */
   whole?: C;
   more?: ChangeMessage<C>['more'];
 }

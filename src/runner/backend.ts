@@ -9,6 +9,7 @@ const CHANNELS_PER_SOCKET = 90;
 
 const LEASED_CALLS: Partial<Record<FunctionName, FunctionName>> = {
   read_changes: 'read_leased_changes',
+  read_entities: 'read_leased_entities',
   read_records: 'read_leased_records',
   hold_records: 'hold_leased_records',
   read_snapshot: 'read_leased_snapshot',
@@ -45,10 +46,7 @@ export function leasedTransport(open: () => SupabaseClient, lease: string): Tran
     download: (name, args) => transport.download(LEASED_CALLS[name]!, { ...args, lease } as never),
 
     select: async (view, slice) =>
-      // A board's stream carries its activity too, of which nothing is ever published.
-      view === 'board_activity'
-        ? []
-        : ((await transport.call('read_leased_view', { lease, view, slice })) as never),
+      (await transport.call('read_leased_view', { lease, view, slice })) as never,
 
     listen(topic, listener) {
       if (sockets.every(({ channels }) => channels >= CHANNELS_PER_SOCKET)) {

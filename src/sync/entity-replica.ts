@@ -1,5 +1,5 @@
 import type { RowOf, ViewName } from '../model/api.ts';
-import type { Entity, EntityChange, Position } from '../model/stream.ts';
+import type { ChangePage, Entity, EntityChange, Position } from '../model/stream.ts';
 import type { EntityPreview } from './edit.ts';
 import type { EditWatcher, Outbox } from './outbox.ts';
 import type { Replica } from './stream-follower.ts';
@@ -38,13 +38,17 @@ export class EntityReplica<Views extends StreamViews>
     this.#options = options;
   }
 
+  /** For the follower. Without a position to go on from, it brings all the rows as one change. */
+  read(after?: number): Promise<ChangePage<EntityChange>> {
+    const { transport, stream, views } = this.#options;
+    return after === undefined
+      ? transport.call('read_entities', { stream, views })
+      : (transport.call('read_changes', { stream, after }) as Promise<ChangePage<EntityChange>>);
+  }
+
   async seed(): Promise<void> {
-    const { transport, views, stream } = this.#options;
-    const tables = Object.entries(views).map(async ([view, column]) => {
-      const rows = await transport.select(view as ViewName, { [column]: stream });
-      return [view, new Map((rows as Entity[]).map((row) => [row.id, row]))] as const;
-    });
-    this.#working = Object.fromEntries(await Promise.all(tables));
+    const views = Object.keys(this.#options.views);
+    this.#working = Object.fromEntries(views.map((view) => [view, new Map()]));
   }
 
   apply(changes: EntityChange[], position: Position, isWhole: boolean): void {

@@ -53,7 +53,7 @@ export interface FollowerOptions<C extends Change> {
   transport: Transport;
   stream: string;
   replica: Replica<C>;
-  /** For a stream that is not read with `read_changes`. */
+  /** For a stream that is not read with `read_changes` alone. */
   read?: (after?: number) => Promise<ChangePage<C>>;
   /** Where the replica stands, if it was seeded from a copy kept since an earlier visit. */
   resumeAt?: Promise<Position | undefined>;

@@ -108,6 +108,11 @@ describe('with a runner', () => {
     await expect(
       call(runner, 'read_leased_records', { lease: theirs.id, dataset }),
     ).rejects.toMatchObject({ status: 404 });
+    const views = { boards: 'workspace_id', members: 'workspace_id' };
+    const readEntities = (stream) =>
+      call(runner, 'read_leased_entities', { lease: theirs.id, stream, views });
+    await expect(readEntities(workspace)).rejects.toMatchObject({ status: 404 });
+    expect(Object.keys((await readEntities(other)).whole.entities)).toEqual(['boards']);
     expect(
       await call(runner, 'read_leased_view', {
         lease: theirs.id,

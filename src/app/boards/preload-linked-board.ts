@@ -1,4 +1,5 @@
 import { liveDataset } from '../../client/datasets/live-dataset.ts';
+import { until } from '../../client/signals.ts';
 import { isWidgetKind } from '../../widgets/specs.ts';
 import { preloadView } from '../../widgets/views.ts';
 import { client } from '../state/client.ts';
@@ -24,12 +25,12 @@ export function preloadLinkedBoard(): void {
 }
 
 async function preload(id: string): Promise<void> {
-  // The rows take longest, so they do not wait for the stream's three requests in a row.
-  const selecting = client.select('widgets', { board_id: id }, { patienceMs: 0 });
-  const watching = [client.publishedBoard(id), client.board(id)].map((it) =>
-    it.subscribe(() => {}),
-  );
-  const widgets = await selecting.finally(() => watching.forEach((letLinger) => letLinger()));
+  const letLinger = client.publishedBoard(id).subscribe(() => {});
+  const { entities } = await until(
+    client.board(id),
+    (it) => it.entities !== undefined || it.status === 'gone',
+  ).finally(letLinger);
+  const widgets = [...(entities?.widgets.values() ?? [])];
 
   for (const { dataset_id } of widgets) if (dataset_id) liveDataset(client, dataset_id).preload();
   const kinds = widgets.map(({ kind }) => kind).filter(isWidgetKind);

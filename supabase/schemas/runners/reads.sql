@@ -33,13 +33,25 @@ begin
   perform private.renew_hold(dataset, since);
 end $$;
 
+create function private.is_runners_view(view text) returns boolean language sql immutable set search_path = ''
+return view = any ('{alerts, boards, datasets, sources, widgets}');
+
+-- Without the views that a runner has no use for, such as a board's activity.
+create function public.read_leased_entities(lease uuid, stream uuid, views jsonb)
+returns jsonb language plpgsql stable security definer set search_path = '' as $$
+begin
+  perform private.require_leased(lease, stream);
+  return public.read_entities(stream, jsonb_object_agg(key, value))
+  from jsonb_each(views) where private.is_runners_view(key);
+end $$;
+
 -- The rows of a view that have the values in `slice`.
 create function public.read_leased_view(lease uuid, view text, slice jsonb)
 returns jsonb language plpgsql stable security definer set search_path = '' as $$
 declare
   found_rows jsonb;
 begin
-  if view <> all ('{alerts, boards, datasets, sources, widgets}') then
+  if not private.is_runners_view(view) then
     perform private.refuse(400, format('A runner has no use for "%s".', view));
   end if;
   execute format(
@@ -51,5 +63,6 @@ begin
 end $$;
 
 grant execute on function
-  public.read_leased_changes, public.read_leased_records, public.hold_leased_records, public.read_leased_view
+  public.read_leased_changes, public.read_leased_records, public.hold_leased_records,
+  public.read_leased_entities, public.read_leased_view
 to service_role;
