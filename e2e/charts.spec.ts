@@ -234,3 +234,21 @@ test('a pivot of 1,000 values by 1,000 draws a page of them, and answers a click
   await figure(page, 'Pivot').getByRole('button', { name: 'r0', exact: true }).click();
   await expect(figure(page, 'Rows')).toHaveText(/^Rows20\s*$/);
 });
+
+test('a chart that is drawn again takes the same ids, since Recharts forgets none', async ({
+  team,
+  openAs,
+}) => {
+  const rows = [['2026-01-01'], ['2026-01-02']];
+  const dataset_id = await team.createDataset('Visits', { Day: 'date' }, { rows });
+  const config = { measures: [{ op: 'count' }], groupBy: 'c1' };
+  const board = await createBoard(team, 'Traffic', [{ kind: 'area', dataset_id, config }]);
+  const page = await openAs(team.owner, `/boards/${board}`);
+  const area = page.locator('.recharts-area-area');
+  const id = await area.getAttribute('id');
+
+  await page.getByRole('link', { name: 'Files' }).click();
+  await expect(area).toHaveCount(0);
+  await page.goBack();
+  await expect(area).toHaveId(id!);
+});

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { headOf, HeadStart } from '../../src/cli/push/head-start.ts';
 import { batchesOf, columnIdsByName } from '../../src/formats/batches.ts';
 import { readFeedFile } from '../../src/formats/feed.ts';
@@ -63,6 +63,23 @@ describe('the guess', () => {
     expect(sent[0]).toContain('"c2":1250,');
     expect(failure).toBeInstanceOf(Error);
     expect(await start.wasRight()).toBe(false);
+  });
+
+  test.each([
+    ['stands after a long wait for another import', 60_000, 0, true],
+    ['is given up if reading outlasts the lease', 0, 60_000, false],
+  ])('%s', async (_, waitedMs, readMs, isRight) => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const file = named(csvOf('1'));
+    let finishReading;
+    const reading = new Promise((resolve) => (finishReading = resolve)).then(() => read(file));
+    const start = new HeadStart(await read(headOf([file], {})), reading, batchesIn);
+    vi.advanceTimersByTime(waitedMs);
+    await start.batches(columns).next();
+    vi.advanceTimersByTime(readMs);
+    finishReading();
+    expect(await start.wasRight()).toBe(isRight);
   });
 
   test('is not made for a small file, several files or JSON', () => {

@@ -38,25 +38,26 @@ export class HeadStart {
   readonly #reading: Promise<FeedFile>;
   readonly #batchesOf: BatchesOf;
   readonly #sent: string[] = [];
-  readonly #startedAt = Date.now();
   #columns: Column[] = [];
-  #isRead = false;
+  #begunAt = Infinity;
+  #readAt = Infinity;
   #rest: Promise<Iterable<Batch> | undefined> | undefined;
 
   constructor(head: FeedFile, reading: Promise<FeedFile>, batchesOf: BatchesOf) {
     this.#head = head;
     this.#reading = reading;
     this.#batchesOf = batchesOf;
-    const stop = (): boolean => (this.#isRead = true);
+    const stop = (): number => (this.#readAt = Date.now());
     reading.then(stop, stop);
   }
 
   /** All the file's batches. Throws before they end if the guess was wrong, so nothing commits. */
   async *batches(columns: Column[]): AsyncGenerator<Batch> {
     this.#columns = columns;
+    this.#begunAt = Date.now();
     for (const { rows, progress } of this.#batchesOf(this.#head, columns)) {
       // The last one ends where the head was cut.
-      if (this.#isRead || progress === 1) break;
+      if (this.#readAt < Infinity || progress === 1) break;
       this.#sent.push(rows);
       yield { rows, progress: progress * HEAD_SHARE };
     }
@@ -75,7 +76,7 @@ export class HeadStart {
     const whole = await this.#reading;
     const batches = this.#batchesOf(whole, this.#columns);
     const isRight =
-      Date.now() - this.#startedAt < LONGEST_READING_MS &&
+      this.#readAt - this.#begunAt < LONGEST_READING_MS &&
       dequal(planOf(whole), planOf(this.#head)) &&
       this.#sent.splice(0).every((rows) => rows === batches.next().value?.rows);
     return isRight ? batches : undefined;
