@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { readTable, withEvidentReshaping } from '../../src/formats/index.ts';
+import { seededRandom } from '../support/random.ts';
 import { brief } from './support.ts';
 
 const linesOf = (rows) => rows.map((row) => row.join()).join(' ');
@@ -77,4 +78,40 @@ test("a budget's section headings are offered as a column", async () => {
     'Income,Sales,100 Income,Grants,15 Costs,Rent,50 Costs,Fuel,5',
   );
   expect(reshaped.savedRows(1, 2)[0].fate).toBe('title');
+});
+
+describe('the subtotals of a long report, with an id on each row', () => {
+  /** A shape lists its groups, each a count of rows or a shape. One row alone gets no subtotal. */
+  function report(shape, isAbove = false) {
+    const lines: string[] = [];
+    const random = seededRandom(3);
+    let rowCount = 0;
+    function write(group): number {
+      const at = lines.length;
+      let sum = 0;
+      if (Array.isArray(group)) for (const inner of group) sum += write(inner);
+      for (let row = 0; !Array.isArray(group) && row < group; row++) {
+        const amount = 100 + random.below(9000);
+        lines.push(`A${rowCount++},Depot,${amount}`);
+        sum += amount;
+      }
+      if (group !== 1) lines.splice(isAbove ? at : lines.length, 0, `Subtotal,,${sum}`);
+      return sum;
+    }
+    const sum = write(shape);
+    return { text: ['Id,Place,Amount', ...lines].join('\n'), rowCount, sum };
+  }
+  const shops = Array.from({ length: 250 }, () => 2);
+
+  test.each([
+    ['large groups', [1000, 200, 300, 1000], false],
+    ['large groups, with their sums above', [1000, 200, 300, 1000], true],
+    ['groups of many groups', [shops, shops, shops], false],
+    ['large groups after single rows', [300, 1, 1, 300, 1, 300], false],
+  ])('are left out of %s', async (_, shape, isAbove) => {
+    const { text, rowCount, sum } = report(shape, isAbove);
+    const table = await readTable(text);
+    expect(table.rowCount).toBe(rowCount);
+    expect(table.rows().reduce((total, row) => total + row[2], 0)).toBe(sum);
+  });
 });

@@ -12,6 +12,7 @@ import {
   MEAN_LABEL,
   RATIO_LABEL,
 } from '../values/labels.ts';
+import { GroupStarts } from './group-starts.ts';
 import { groupHeads } from './pivot.ts';
 import type { Body } from './scan.ts';
 import { holds, numberIn, Sums, type Mark, type NumberColumn, type Verdict } from './sums.ts';
@@ -19,8 +20,6 @@ import { sharedNumberStyle, spellingOf } from './typing.ts';
 
 /** A longer table is gone through again only if its columns show signs of a total. */
 const HAND_KEPT_ROWS = 5000;
-/** How many of the latest places where a group may begin are tried. */
-const MARKS_TRIED = 100;
 const SUMMARY_ROWS = 12;
 const FIGURE = Shape.point | Shape.comma | Shape.duration;
 
@@ -118,7 +117,7 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
   const found: Sweep = { rows: [], doubtful: [], unproved: 0, unlabelled };
   const sums = new Sums(numbers);
   const start = sums.mark();
-  let marks: Mark[] = [];
+  const starts = new GroupStarts();
   let lastTotals: RawRow[] = [];
   let neighbour: RawRow = [];
   let group = '';
@@ -127,9 +126,8 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
   for (const index of order) {
     const row = grid.row(index) ?? [];
     const hasNumbers = numbers.some(({ position }) => isFilled(row[position]));
-    if (marks.length > MARKS_TRIED * 2) marks = marks.slice(-MARKS_TRIED);
     if (known.has(index) || !hasNumbers) {
-      marks.push(sums.mark());
+      starts.addBreak(sums.mark());
       group = labelOf(row);
       continue;
     }
@@ -141,8 +139,8 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
       (subject === group ||
         found.rows.length > 0 ||
         neighbour.some((cell) => textOf(cell) === subject));
-    const mark =
-      sign && [start, ...marks].findLast((it) => proves(sign, sums.judge(row, it), namesGroup));
+    const sumsFrom = (it: Mark): boolean => proves(sign!, sums.judge(row, it), namesGroup);
+    const mark = sign && (starts.findLast(sumsFrom) ?? [start].find(sumsFrom));
     const isChance =
       mark && sign === 'unlabelled' && mayBeChance(row, sums.judge(row, mark), layout);
     if (sign === 'unlabelled') unlabelled[mark ? 'totals' : 'others']++;
@@ -157,9 +155,8 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
       found.rows.push(index);
       totalBefore = row;
       lastTotals = [...lastTotals.slice(-1), row];
-      // No later group begins inside this one, though a wider one may begin with it.
-      if (mark) marks = marks.slice(0, marks.indexOf(mark) + 1);
-      marks.push(sums.mark());
+      if (mark) starts.close(mark, sums.mark());
+      else starts.addBreak(sums.mark());
       continue;
     }
 
@@ -167,12 +164,12 @@ function sweep(order: number[], known: Set<number>, layout: Layout): Sweep {
     if (isChance || sign === 'total' || namesGroup) found.doubtful.push(index);
     const label = labels.length > 1 ? textOf(row[labels[0]!]) : '';
     if (label !== '' && label !== group && sign === undefined) {
-      marks.push(sums.mark());
+      starts.addLabel(sums.mark());
       group = label;
     }
     // A total that has gone stale must not hide the sound ones after it.
     if (sign !== 'total' && !namesGroup) sums.add(row);
-    if (sign === 'total' || sign === 'worded' || sign === 'mean') marks.push(sums.mark());
+    if (sign === 'total' || sign === 'worded' || sign === 'mean') starts.addBreak(sums.mark());
     else neighbour = row;
   }
   return found;
