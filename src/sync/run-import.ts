@@ -6,7 +6,7 @@ import type {
   FinishAnswer,
   ImportCounts,
 } from '../model/import.ts';
-import { withRetries } from './retry.ts';
+import { Sleeper, withRetries } from './retry.ts';
 
 const WAIT_FOR_LEASE_MS = 1000;
 /**
@@ -14,6 +14,7 @@ const WAIT_FOR_LEASE_MS = 1000;
  * they would share it, and both outlast the lease.
  */
 const QUICK_BATCH_MS = 5000;
+const LANDING_MS = 2000;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -80,17 +81,28 @@ async function write(
 
   const sent: Promise<void>[] = [];
   onProgress?.({ phase: 'writing', progress: 0 });
-  for await (const batch of batches?.(columns) ?? []) {
-    const previous = sent.at(-1);
-    await sent.at(-2);
-    if (!isQuick || lastEarly === sent.length - 1) await previous;
-    const sending = send(sent.length, batch, previous);
-    // A failure is raised where it is next awaited, not as an unhandled rejection before that.
-    sending.catch(() => {});
-    sent.push(sending);
+  try {
+    for await (const batch of batches?.(columns) ?? []) {
+      const previous = sent.at(-1);
+      await sent.at(-2);
+      if (!isQuick || lastEarly === sent.length - 1) await previous;
+      const sending = send(sent.length, batch, previous);
+      // A failure is raised where it is next awaited, not as an unhandled rejection before that.
+      sending.catch(() => {});
+      sent.push(sending);
+    }
+    for (const sending of sent) await sending;
+    return sent.length;
+  } finally {
+    await letLand(sent);
   }
-  for (const sending of sent) await sending;
-  return sent.length;
+}
+
+/** A batch that the cancelling overtook would be refused, and a feed's log would show that as a fault. */
+async function letLand(sent: Promise<void>[]): Promise<void> {
+  const patience = new Sleeper();
+  void Promise.allSettled(sent).then(() => patience.wake());
+  await patience.sleep(LANDING_MS);
 }
 
 async function finish(

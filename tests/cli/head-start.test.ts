@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { headOf, HeadStart } from '../../src/cli/push/head-start.ts';
 import { batchesOf, columnIdsByName } from '../../src/formats/batches.ts';
 import { readFeedFile } from '../../src/formats/feed.ts';
 import type { FeedTarget } from '../../src/model/feed.ts';
+import { runImport } from '../../src/sync/run-import.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { feedFor } from '../support/feed.ts';
 import { startServer, type TestServer } from '../support/server.ts';
@@ -148,4 +150,23 @@ describe('push', () => {
     expect(rows).toEqual([['pens', 1, 'old']]);
     expect(imports).toEqual(['cancelled']);
   });
+});
+
+test('an import that is given up is cancelled after the batches that are on their way', async () => {
+  const calls: string[] = [];
+  const steps = {
+    begin: async () => ({ status: 'running', columns: [] }),
+    async writeBatch() {
+      await setImmediate();
+      calls.push('batch');
+      return { status: 'written' };
+    },
+    cancel: async () => calls.push('cancel'),
+  };
+  function* batches() {
+    yield { rows: '{}', progress: 0 };
+    throw new Error('Misread');
+  }
+  await expect(runImport(steps, { batches })).rejects.toThrow('Misread');
+  expect(calls).toEqual(['batch', 'cancel']);
 });
