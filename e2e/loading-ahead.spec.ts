@@ -1,7 +1,10 @@
 import type { Page } from '@playwright/test';
+import { call } from '../tests/support/team.ts';
+import { connectionOf } from './support/accounts.ts';
 import { figure } from './support/boards.ts';
-import { fileOf, importButton, pick, uploads } from './support/files.ts';
+import { cachedDatasets, fileOf, importButton, pick, uploads } from './support/files.ts';
 import { expect, test } from './support/fixtures.ts';
+import { cell } from './support/grid.ts';
 
 const ROWS = 12_000;
 
@@ -18,6 +21,14 @@ test('a colleague on the home page loads a dataset during its import, and nobody
   openAs,
 }) => {
   const colleague = await team.invite('Ben');
+  // As a tab that was closed midway leaves it.
+  const draft = { workspace: team.workspace, name: 'Abandoned', draft: true };
+  await call(team.owner, 'begin_import', {
+    dataset: await call(team.owner, 'create_dataset', draft),
+    import: '00000000-0000-4000-8000-000000000000',
+    mode: 'append',
+    source: 'abandoned.csv',
+  });
   const ada = await openAs(team.owner);
   const ben = await openAs(colleague);
   const others = [
@@ -48,4 +59,16 @@ test('a colleague on the home page loads a dataset during its import, and nobody
   await expect(figure(ben, 'Total Amount')).toContainText('180,000');
   expect(byBen()).toBe(beforeCommit);
   expect(byOthers.map((count) => count())).toEqual([0, 0, 0]);
+});
+
+test('the cache lets go of a deleted dataset that is not open', async ({ team, openAs }) => {
+  const rows = Array.from({ length: ROWS }, (_, index) => [index]);
+  const dataset = await team.createDataset('Counts', { Count: 'number' }, { rows });
+  const page = await openAs(team.owner, `/datasets/${dataset}`);
+  await expect(cell(page, 1, 1)).toHaveText('0');
+  await expect.poll(() => cachedDatasets(page)).toBe(1);
+  await page.goto('/');
+  await expect(connectionOf(page)).toHaveText('Live');
+  await call(team.owner, 'delete_dataset', { dataset });
+  await expect.poll(() => cachedDatasets(page)).toBe(0);
 });

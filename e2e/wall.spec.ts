@@ -3,6 +3,7 @@ import type { Page } from '@playwright/test';
 import { call } from '../tests/support/team.ts';
 import { expectAccessible } from './support/axe.ts';
 import { createBoard, figure } from './support/boards.ts';
+import { cachedDatasets } from './support/files.ts';
 import { expect, test } from './support/fixtures.ts';
 import {
   addRow,
@@ -16,19 +17,6 @@ import {
 } from './support/wall.ts';
 
 const HOUR = 3_600_000;
-
-function cachedDatasets(tv: Page) {
-  return tv.evaluate(
-    () =>
-      new Promise((resolve) => {
-        const opening = indexedDB.open('tallywall-cache');
-        opening.onsuccess = () => {
-          const counting = opening.result.transaction('datasets').objectStore('datasets').count();
-          counting.onsuccess = () => resolve(counting.result);
-        };
-      }),
-  );
-}
 
 async function chooseAction(app: Page, name: string) {
   await app.getByRole('button', { name: 'More actions' }).click();

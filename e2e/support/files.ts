@@ -25,3 +25,16 @@ export async function drop(page: Page, name: string, text: string) {
 
 export const importButton = (page: Page) => page.getByRole('button', { name: 'Import' });
 export const uploads = (page: Page) => page.getByRole('list', { name: 'Uploads' });
+
+export function cachedDatasets(page: Page) {
+  return page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const opening = indexedDB.open('tallywall-cache');
+        opening.onsuccess = () => {
+          const counting = opening.result.transaction('datasets').objectStore('datasets').count();
+          counting.onsuccess = () => resolve(counting.result);
+        };
+      }),
+  );
+}

@@ -81,7 +81,7 @@ export class Client {
     this.host = host;
     this.#monitor = new ConnectionMonitor(() => host.hasNetwork());
     this.connection = this.#monitor.connection;
-    this.events.on('access', () => void this.#dropUnreadableDatasets());
+    this.events.on('access', () => void this.dropUnreadableDatasets());
   }
 
   get userId(): string | undefined {
@@ -213,6 +213,17 @@ export class Client {
     await Promise.all([...this.#followings].map((following) => following.catchUp()));
   }
 
+  /** Takes out of the cache what has been deleted, or may no longer be read. */
+  dropUnreadableDatasets(): Promise<void> {
+    const { datasetCache, transport } = this.host;
+    return dropCachedDatasets(datasetCache, this.#userId, (id) =>
+      transport.select('datasets', { id }).then(
+        (found) => found.length > 0,
+        () => true,
+      ),
+    );
+  }
+
   /** Ends all traffic at once. Workers end as their datasets stop being watched. */
   stop(): void {
     this.#leaveUser();
@@ -236,15 +247,5 @@ export class Client {
     this.#outbox?.stop();
     this.#leaveOwnTopic?.();
     this.#outbox = this.#leaveOwnTopic = undefined;
-  }
-
-  #dropUnreadableDatasets(): Promise<void> {
-    const { datasetCache, transport } = this.host;
-    return dropCachedDatasets(datasetCache, this.#userId, (id) =>
-      transport.select('datasets', { id }).then(
-        (found) => found.length > 0,
-        () => true,
-      ),
-    );
   }
 }

@@ -8,6 +8,9 @@ import type { Transport } from './transport.ts';
 export const FIRST_CHANGE = 1;
 /** A batch sends no message, so the reader asks. */
 const ASK_EVERY_MS = 200;
+/** An import whose tab was closed counts as running until its lease ends. */
+const STALLED_AFTER_ASKS = 10;
+const ASK_IF_STALLED_MS = 2000;
 
 /** Reads a new dataset's rows while they are still being imported. */
 export class FirstImportReader {
@@ -25,10 +28,13 @@ export class FirstImportReader {
   }
 
   async *pages(signal: AbortSignal): AsyncGenerator<RecordPage> {
-    for (let lastId = 0; this.#import;) {
+    for (let [lastId, idleAsks] = [0, 0]; this.#import;) {
       const { id, status } = this.#import;
       const { id: dataset, row_count: written } = this.#import.dataset;
-      const rest = new Sleeper().sleep(ASK_EVERY_MS);
+      idleAsks = written > lastId ? 0 : idleAsks + 1;
+      const rest = new Sleeper().sleep(
+        idleAsks < STALLED_AFTER_ASKS ? ASK_EVERY_MS : ASK_IF_STALLED_MS,
+      );
       if (written > lastId) {
         const wanted = { dataset, since: FIRST_CHANGE, staged: true };
         yield* recordPages(this.#transport, { ...wanted, spans: [[lastId + 1, written]] }, signal);

@@ -13,14 +13,14 @@ const USUAL_STARTER_KINDS = ['number', 'line', 'bar', 'donut', 'leaderboard', 't
 /** A phone or a tablet may be paying for each byte. */
 const computer = matchMedia('(pointer: fine)');
 
-/** A dataset that a colleague is making. One's own is cached as it is sent. */
-const arrivingAtom = atom(
-  (get) =>
-    [...get(importsAtom).values()].find(
-      ({ status, actor_id, dataset_id }) =>
-        status === 'running' && actor_id !== get(userIdAtom) && !get(datasetsAtom).has(dataset_id),
-    )?.dataset_id,
-);
+/** The latest dataset that a colleague is making. One's own is cached as it is sent. */
+const arrivingAtom = atom((get) => {
+  const [userId, listed] = [get(userIdAtom), get(datasetsAtom)];
+  return [...get(importsAtom).values()]
+    .filter((it) => it.status === 'running' && it.actor_id !== userId && !listed.has(it.dataset_id))
+    .sort((a, b) => Date.parse(a.started_at) - Date.parse(b.started_at))
+    .at(-1)?.dataset_id;
+});
 
 /**
  * Loads a colleague's new dataset while it is being imported, so that its board opens at once. Each

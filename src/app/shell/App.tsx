@@ -18,6 +18,7 @@ import { FactorRequiredPage, PassFactorPage } from '../accounts/second-factor/Fa
 import { isRestartingAtom, watchSignOuts } from '../accounts/sign-out.ts';
 import { workspaceAtom } from '../accounts/workspace-atoms.ts';
 import { preloadLinkedBoard } from '../boards/preload-linked-board.ts';
+import { forgetDeletedDatasets } from '../datasets/forget-deleted.ts';
 import { client } from '../state/client.ts';
 import { owesFactorAtom, userAtom } from '../state/session.ts';
 import { Frame } from './Frame.tsx';
@@ -39,6 +40,7 @@ export async function startApp(): Promise<() => ReactNode> {
   watchSignOuts();
   preloadLinkedBoard();
   followAccount();
+  forgetDeletedDatasets();
   return () => <App linkOutcome={linkOutcome} />;
 }
 

@@ -132,8 +132,10 @@ export const WidgetHost = memo(function WidgetHost({
 
 function Progress({ datasetId }: { datasetId: string }): ReactNode {
   const listed = useAtomValue(datasetsAtom).get(datasetId)?.row_count ?? 0;
-  const { loaded = 0, total = listed } = useAtomValue(liveDatasetAtom(datasetId)).progress ?? {};
-  if (total < WORTH_PROGRESS_ROWS) return null;
+  const { status, progress } = useAtomValue(liveDatasetAtom(datasetId));
+  const { loaded = 0, total = listed } = progress ?? {};
+  const areRowsIn = status !== 'loading' && !progress;
+  if (areRowsIn || total < WORTH_PROGRESS_ROWS) return null;
   const share = Math.min(loaded / total, 1);
   return (
     <>
