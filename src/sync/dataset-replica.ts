@@ -120,8 +120,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     const first = await transport.call('read_first_import', { dataset });
     if (!first) return false;
     const reader = new FirstImportReader(transport, first);
-    const total = (): number => reader.dataset?.row_count ?? 0;
-    await this.#fill(first.dataset, total, reader.pages(signal), (it) => copy.addPage(it));
+    await this.#fill(first.dataset, reader, reader.pages(signal), (it) => copy.addPage(it));
     if (!reader.dataset) return false;
     await copy.applyChanges([
       { seq: FIRST_CHANGE, actor: null, mutation: null, dataset: reader.dataset },
@@ -142,31 +141,21 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
     if (!snapshot || snapshot.seq > dataset.seq) return undefined;
 
     const parts = snapshotParts(transport, dataset.id, snapshot, signal);
-    const loaded = await this.#fill(
-      dataset,
-      () => snapshot.rows,
-      parts,
-      (it) => copy.addSnapshotPart(it),
-    );
+    const loaded = await this.#fill(dataset, snapshot, parts, (it) => copy.addSnapshotPart(it));
     return loaded === snapshot.rows ? snapshot.seq : undefined;
   }
 
   async #seedFromRecords(dataset: RowOf<'datasets'>, signal: AbortSignal): Promise<number> {
     const { transport, copy } = this.#options;
     const pages = recordPages(transport, { dataset: dataset.id, since: dataset.seq }, signal);
-    await this.#fill(
-      dataset,
-      () => dataset.row_count,
-      pages,
-      (it) => copy.addPage(it),
-    );
+    await this.#fill(dataset, { rows: dataset.row_count }, pages, (it) => copy.addPage(it));
     return dataset.seq;
   }
 
   /** Returns how many rows there were. The copy has the next piece before it is done with the last. */
   async #fill<Piece>(
     dataset: Dataset,
-    total: () => number,
+    source: { rows: number },
     pieces: AsyncIterable<Piece>,
     add: (piece: Piece) => Promise<number> | number,
   ): Promise<number> {
@@ -177,7 +166,7 @@ export class DatasetReplica implements Replica<DatasetChange>, EditWatcher {
       adding = Promise.all([before, add(piece)]).then(([loaded, added]) => loaded + added);
       // A failure is raised where it is awaited, if it ever is.
       adding.catch(() => {});
-      onProgress({ loaded: await before, total: total() });
+      onProgress({ loaded: await before, total: source.rows });
     }
     return adding;
   }

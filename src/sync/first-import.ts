@@ -1,5 +1,6 @@
 import type { Dataset } from '../model/dataset.ts';
 import type { FirstImport } from '../model/import.ts';
+import type { RowId } from '../model/row.ts';
 import { recordPages, type RecordPage } from './record-page.ts';
 import { Sleeper, withRetries } from './retry.ts';
 import type { Transport } from './transport.ts';
@@ -11,6 +12,9 @@ const ASK_EVERY_MS = 200;
 /** An import whose tab was closed counts as running until its lease ends. */
 const STALLED_AFTER_ASKS = 10;
 const ASK_IF_STALLED_MS = 2000;
+const ROWS_BETWEEN_ASKS = 100_000;
+/** A snapshot takes about as long to load as this share of the records. */
+const SNAPSHOT_SHARE = 1 / 4;
 
 /** Reads a new dataset's rows while they are still being imported. */
 export class FirstImportReader {
@@ -27,27 +31,38 @@ export class FirstImportReader {
     return this.#import?.dataset;
   }
 
+  /** How many there are so far. */
+  get rows(): number {
+    return this.dataset?.row_count ?? 0;
+  }
+
   async *pages(signal: AbortSignal): AsyncGenerator<RecordPage> {
     for (let [lastId, idleAsks] = [0, 0]; this.#import;) {
-      const { id, status } = this.#import;
-      const { id: dataset, row_count: written } = this.#import.dataset;
-      idleAsks = written > lastId ? 0 : idleAsks + 1;
-      const rest = new Sleeper().sleep(
-        idleAsks < STALLED_AFTER_ASKS ? ASK_EVERY_MS : ASK_IF_STALLED_MS,
-      );
-      if (written > lastId) {
-        const wanted = { dataset, since: FIRST_CHANGE, staged: true };
-        yield* recordPages(this.#transport, { ...wanted, spans: [[lastId + 1, written]] }, signal);
-        lastId = written;
+      const known = this.#import;
+      const upTo = Math.min(this.rows, lastId + ROWS_BETWEEN_ASKS);
+      idleAsks = upTo > lastId ? 0 : idleAsks + 1;
+      const restMs = idleAsks < STALLED_AFTER_ASKS ? ASK_EVERY_MS : ASK_IF_STALLED_MS;
+      const rest = new Sleeper().sleep(restMs);
+      if (upTo > lastId) {
+        const wanted = { dataset: known.dataset.id, since: FIRST_CHANGE, staged: true };
+        yield* recordPages(this.#transport, { ...wanted, spans: [[lastId + 1, upTo]] }, signal);
+        lastId = upTo;
       }
-      if (status === 'committed') return;
+      if (known.status === 'committed' && lastId === this.rows) return;
 
       await rest;
-      const ask = (): Promise<FirstImport | null> =>
-        this.#transport.call('read_first_import', { dataset });
-      const next = await withRetries(ask, { signal });
+      this.#import = await withRetries(() => this.#ask(known, lastId), { signal });
       signal.throwIfAborted();
-      this.#import = next?.id === id ? next : undefined;
     }
+  }
+
+  /** Nothing if the import is no longer the first, or if there is by now a quicker way to its rows. */
+  async #ask(known: FirstImport, lastId: RowId): Promise<FirstImport | undefined> {
+    const asked = { dataset: known.dataset.id };
+    const next = await this.#transport.call('read_first_import', asked);
+    if (next?.id !== known.id) return undefined;
+    const isFarBehind =
+      next.status === 'committed' && lastId < next.dataset.row_count * (1 - SNAPSHOT_SHARE);
+    return isFarBehind && (await this.#transport.call('read_snapshot', asked)) ? undefined : next;
   }
 }

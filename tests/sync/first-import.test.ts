@@ -138,6 +138,28 @@ test.each([
   await expectStored(grid, dataset);
 });
 
+test('a reader who is far behind at the commit starts again if there is a snapshot', async () => {
+  const dataset = await createDraft();
+  const running = await begin(dataset);
+  await running.write(rowsOf('a'));
+  let wake;
+  const asleep = new Promise((resolve) => (wake = resolve));
+  const grid = follow(dataset, {
+    ...ben,
+    async call(name, args) {
+      if (name === 'read_first_import' && grid.fetched.length > 0) await asleep;
+      // So few rows get none, and so are then read as records.
+      return name === 'read_snapshot' ? { seq: 1 } : ben.call(name, args);
+    },
+  });
+  await eventually(() => grid.fetched.length).toBe(BATCH_ROWS);
+  await running.write(rowsOf('b'));
+  await running.commit();
+  wake();
+  await expectStored(grid, dataset);
+  expect(grid.seeds()).toBe(1);
+});
+
 test('a row that is added to the draft meanwhile is not missed', async () => {
   const { dataset, running, grid } = await halfway();
   await call(team.owner, 'edit_records', { dataset, rows: [{ c1: 'typed' }] });
