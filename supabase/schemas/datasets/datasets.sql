@@ -118,6 +118,14 @@ begin
   return plan.columns;
 end $$;
 
+-- Sorts after nearly every older id, random ones too. A new dataset's records then go at the end of
+-- each index, which spares a search for each and a quarter of a first load's time on PGlite.
+create function private.new_dataset_id() returns uuid language sql volatile set search_path = ''
+return (
+  'fff' || lpad(to_hex(floor(extract(epoch from clock_timestamp()) * 10)::bigint), 9, '0')
+    || right(replace(gen_random_uuid()::text, '-', ''), 20)
+)::uuid;
+
 create function public.create_dataset(
   workspace uuid,
   name text,
@@ -127,7 +135,7 @@ create function public.create_dataset(
   mutation uuid default null
 ) returns uuid language plpgsql security definer set search_path = '' as $$
 declare
-  dataset uuid := gen_random_uuid();
+  dataset uuid := private.new_dataset_id();
   plan record;
 begin
   perform private.require_role(workspace, 'editor');
