@@ -25,6 +25,8 @@ export function preloadLinkedBoard(): void {
 }
 
 async function preload(id: string): Promise<void> {
+  // These bring the code of most kinds. React holds back for 300 ms what has had to wait for its own.
+  Promise.all([preloadView('number'), preloadView('bar')]).catch(() => undefined);
   const letLinger = client.publishedBoard(id).subscribe(() => {});
   const { entities } = await until(
     client.board(id),
